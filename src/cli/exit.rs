@@ -1,0 +1,34 @@
+//! How a command ends.
+
+use std::fmt::Display;
+use std::process::ExitCode;
+
+/// The exit codes. Where boards differ, the greatest one stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Exit {
+    Done,
+    Unproved,
+    CheckFailed,
+    BadInput,
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(match exit {
+            Exit::Done => 0,
+            Exit::CheckFailed => 1,
+            Exit::BadInput => 2,
+            Exit::Unproved => 3,
+        })
+    }
+}
+
+/// Ends a command early, with exit code 2.
+#[derive(Debug)]
+pub(crate) struct Refusal(pub String);
+
+impl<E: Display> From<E> for Refusal {
+    fn from(cause: E) -> Self {
+        Self(cause.to_string())
+    }
+}

@@ -1,0 +1,5 @@
+//! The native family.
+
+use super::registry::Builtin;
+
+pub(crate) const BUILTINS: &[Builtin] = &[];

@@ -1,0 +1,1 @@
+//! Why a board has no solution, or no better one.

@@ -1,0 +1,1 @@
+//! Generated boards, experiments, their reports, and stress tests.

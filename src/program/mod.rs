@@ -1,0 +1,190 @@
+//! A 0-1 linear program: all that an engine sees of a puzzle.
+//!
+//! A program always *minimises* its cost. [`Objective`] turns a cost into the value that the model's
+//! author asked about.
+
+mod assignment;
+mod outcome;
+mod row;
+
+pub use assignment::Assignment;
+pub use outcome::{Claim, Limit, Outcome, Stats, Witness};
+pub use row::{Relation, Row, RowId, Var};
+
+use serde::{Deserialize, Serialize};
+
+/// No row's weights and right-hand side, nor the costs and their offset, add up to more than this in
+/// absolute value, so an engine may add and subtract a few such sums in an `i64`.
+pub const MAX_MAGNITUDE: i64 = 1_000_000_000_000_000_000;
+
+/// What the model asks for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Sense {
+    /// The least value.
+    Minimize,
+    /// The greatest value.
+    Maximize,
+    /// Any solution.
+    #[default]
+    Satisfy,
+}
+
+/// The way from a program's cost to the model's value.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Objective {
+    /// What the model asks for.
+    pub sense: Sense,
+    /// The value of the assignment that costs nothing.
+    pub offset: i64,
+}
+
+impl Objective {
+    /// `-1` where the model maximises, else `1`.
+    pub fn sign(self) -> i64 {
+        if self.sense == Sense::Maximize { -1 } else { 1 }
+    }
+
+    /// The model's value for a cost.
+    pub fn value(self, cost: i64) -> i64 {
+        self.offset.saturating_add(cost.saturating_mul(self.sign()))
+    }
+}
+
+/// Where a row's terms lie in the program's flat arrays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct RowHead {
+    start: u32,
+    end: u32,
+    /// `UNIT` where every weight is 1, as in most rows, which then store none.
+    weights: u32,
+    relation: Relation,
+    rhs: i64,
+}
+
+const UNIT: u32 = u32::MAX;
+
+/// Minimise a sum of costs over 0-1 variables, subject to linear rows.
+///
+/// Within a row each variable stands once, in ascending order, with a weight other than 0.
+/// A row may be empty, and a program may have no variables or no rows.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Program {
+    costs: Vec<i64>,
+    objective: Objective,
+    heads: Vec<RowHead>,
+    vars: Vec<Var>,
+    weights: Vec<i64>,
+}
+
+impl Program {
+    /// The number of variables.
+    pub fn num_vars(&self) -> usize {
+        self.costs.len()
+    }
+
+    /// The number of rows.
+    pub fn num_rows(&self) -> usize {
+        self.heads.len()
+    }
+
+    /// The number of terms in all rows together.
+    pub fn num_terms(&self) -> usize {
+        self.vars.len()
+    }
+
+    /// What each variable costs when it is true.
+    pub fn costs(&self) -> &[i64] {
+        &self.costs
+    }
+
+    /// The way from a cost to the model's value.
+    pub fn objective(&self) -> Objective {
+        self.objective
+    }
+
+    /// One row.
+    #[inline]
+    pub fn row(&self, id: RowId) -> Row<'_> {
+        self.row_at(&self.heads[id.index()])
+    }
+
+    /// Every row, in the order of their ids.
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> + Clone {
+        self.heads.iter().map(|head| self.row_at(head))
+    }
+
+    #[inline]
+    fn row_at(&self, head: &RowHead) -> Row<'_> {
+        let vars = &self.vars[head.start as usize..head.end as usize];
+        let weights =
+            (head.weights != UNIT).then(|| &self.weights[head.weights as usize..][..vars.len()]);
+        Row { vars, weights, relation: head.relation, rhs: head.rhs }
+    }
+
+    /// The cost of an assignment.
+    pub fn cost(&self, assignment: &Assignment) -> i64 {
+        assignment.true_vars().map(|var| self.costs[var.index()]).sum()
+    }
+
+    /// Whether an assignment has one value for each variable and meets every row.
+    pub fn accepts(&self, assignment: &Assignment) -> bool {
+        assignment.len() == self.num_vars() && self.rows().all(|row| row.holds(assignment))
+    }
+}
+
+/// Building. The caller keeps to the order of terms and to [`MAX_MAGNITUDE`].
+impl Program {
+    /// Empties the program and keeps its buffers.
+    pub(crate) fn clear(&mut self) {
+        self.costs.clear();
+        self.objective = Objective::default();
+        self.heads.clear();
+        self.vars.clear();
+        self.weights.clear();
+    }
+
+    pub(crate) fn set_objective(&mut self, sense: Sense, offset: i64) {
+        self.objective = Objective { sense, offset };
+    }
+
+    /// Adds `count` variables that cost nothing, and returns the first.
+    pub(crate) fn add_vars(&mut self, count: usize) -> Var {
+        let first = Var::new(self.costs.len());
+        self.costs.resize(self.costs.len() + count, 0);
+        first
+    }
+
+    pub(crate) fn costs_mut(&mut self) -> &mut [i64] {
+        &mut self.costs
+    }
+
+    /// Adds a row in which every weight is 1.
+    #[inline]
+    pub(crate) fn add_unit_row(&mut self, vars: &[Var], relation: Relation, rhs: i64) -> RowId {
+        let start = self.vars.len();
+        self.vars.extend_from_slice(vars);
+        self.close_row(start, UNIT, relation, rhs)
+    }
+
+    pub(crate) fn add_row(&mut self, terms: &[(Var, i64)], relation: Relation, rhs: i64) -> RowId {
+        debug_assert!(terms.iter().all(|&(_, weight)| weight != 0));
+        let start = self.vars.len();
+        self.vars.extend(terms.iter().map(|&(var, _)| var));
+        let mut weights = UNIT;
+        if terms.iter().any(|&(_, weight)| weight != 1) {
+            weights = self.weights.len() as u32;
+            self.weights.extend(terms.iter().map(|&(_, weight)| weight));
+        }
+        self.close_row(start, weights, relation, rhs)
+    }
+
+    #[inline]
+    fn close_row(&mut self, start: usize, weights: u32, relation: Relation, rhs: i64) -> RowId {
+        debug_assert!(self.vars[start..].is_sorted_by(|a, b| a < b));
+        let (start, end) = (start as u32, self.vars.len() as u32);
+        self.heads.push(RowHead { start, end, weights, relation, rhs });
+        RowId::new(self.heads.len() - 1)
+    }
+}

@@ -1,0 +1,1 @@
+//! Certificates on disk, and the outside checker that reads them.
