@@ -3,6 +3,8 @@
 //! Engines of different [`Family`] share no presolve, bound or solution, so that one bug cannot move
 //! all of their answers together.
 
+#[cfg(test)]
+pub(crate) mod conformance;
 pub(crate) mod native;
 mod options;
 mod registry;
