@@ -1,5 +1,11 @@
 //! The native family.
 
+mod parts;
+mod pipeline;
+mod problem;
+mod reduce;
+mod task;
+
 use super::registry::Builtin;
 
 pub(crate) const BUILTINS: &[Builtin] = &[];
