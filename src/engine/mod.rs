@@ -5,10 +5,12 @@
 
 #[cfg(test)]
 pub(crate) mod conformance;
+mod ilp;
 pub(crate) mod native;
 mod options;
 mod registry;
 mod request;
+mod sat;
 
 pub(crate) use options::{OptionSpec, Options};
 pub use registry::*;

@@ -1,0 +1,113 @@
+//! The branch-and-bound solvers behind good_lp. They compute in floating point, so what they find is
+//! rounded and checked in integers.
+
+#[cfg(feature = "highs")]
+mod highs;
+mod microlp;
+
+use good_lp::{Expression, ProblemVariables, Solver, SolverModel, Variable, variable};
+
+use super::job::{Abort, Job, Listener, News, Optimum};
+use super::model::{Model, common_divisor};
+
+/// Beyond this, a difference of 1 is lost in the solvers' tolerances.
+const LARGEST_NUMBER: i64 = 1_000_000_000;
+const BYTES_PER_ITEM: usize = 200;
+
+#[derive(Clone, Copy)]
+pub(super) enum Backend {
+    Microlp,
+    #[cfg(feature = "highs")]
+    Highs,
+}
+
+impl Backend {
+    pub fn version(self) -> String {
+        match self {
+            Self::Microlp => "microlp 0.9".to_owned(),
+            #[cfg(feature = "highs")]
+            Self::Highs => highs::version(),
+        }
+    }
+
+    pub fn optimise(self, model: &Model, job: &mut Job<'_>, to: &mut Listener<'_>) -> Optimum {
+        job.check_time()?;
+        if model.rows.is_empty() {
+            return Ok(Some(model.costs.iter().map(|&cost| cost < 0).collect()));
+        }
+        let unit = common_divisor(model.costs.iter().copied());
+        let mut exchange = Exchange { model, unit, listener: to };
+        if exchange.largest_number() > LARGEST_NUMBER {
+            let cause = "a weight or cost is above 10^9, too much for floating point to stay exact";
+            return Err(Abort::Declined(cause.into()));
+        }
+        job.check_memory(model.size().saturating_mul(BYTES_PER_ITEM))?;
+        job.stats.add("columns", model.width() as u64);
+        job.stats.add("rows", model.rows.len() as u64);
+        job.stats.add("calls", 1);
+        match self {
+            Self::Microlp => microlp::optimise(&mut exchange, job),
+            #[cfg(feature = "highs")]
+            Self::Highs => highs::optimise(&mut exchange, job),
+        }
+    }
+}
+
+/// Carries a model into floating point, and results back.
+struct Exchange<'a, 'l> {
+    model: &'a Model,
+    /// Costs are divided by this.
+    unit: i64,
+    listener: &'a mut Listener<'l>,
+}
+
+impl Exchange<'_, '_> {
+    fn largest_number(&self) -> i64 {
+        let weights = self.model.rows.iter().flat_map(|row| &row.terms).map(|&(_, weight)| weight);
+        let costs = self.model.costs.iter().map(|cost| cost / self.unit);
+        weights.chain(costs).map(i64::abs).max().unwrap_or(0)
+    }
+
+    /// The solver's first columns are the model's, in order.
+    fn formulate<S: Solver>(&self, solver: S) -> S::Model {
+        let mut variables = ProblemVariables::new();
+        let columns: Vec<Variable> = variables.add_vector(variable().binary(), self.model.width());
+        let costs = self.model.costs.iter().map(|cost| cost / self.unit).enumerate();
+        let mut problem = variables.minimise(sum(&columns, costs)).using(solver);
+        for row in &self.model.rows {
+            let left = || sum(&columns, row.terms.iter().copied());
+            let sides = match (row.lower.map(|n| n as f64), row.upper.map(|n| n as f64)) {
+                (Some(lower), Some(upper)) if lower == upper => [Some(left().eq(lower)), None],
+                (lower, upper) => [lower.map(|n| left().geq(n)), upper.map(|n| left().leq(n))],
+            };
+            for side in sides.into_iter().flatten() {
+                problem.add_constraint(side);
+            }
+        }
+        problem
+    }
+
+    /// Rounds a solution, and passes it on if it holds exactly.
+    fn incumbent(&mut self, values: impl Iterator<Item = f64>) -> Result<Vec<bool>, Abort> {
+        let values: Vec<bool> = values.take(self.model.width()).map(|value| value > 0.5).collect();
+        if !self.model.is_met_by(&values) {
+            return Err(Abort::Failed("the back end's solution breaks a row once rounded".into()));
+        }
+        (self.listener)(News::Incumbent(&values));
+        Ok(values)
+    }
+
+    /// Passes on a bound, rounded up after an allowance for the solver's tolerances.
+    fn dual_bound(&mut self, bound: f64) {
+        let safe = (bound - 1e-4 - 1e-7 * bound.abs()).ceil();
+        if let Some(bound) = (safe as i64).checked_mul(self.unit).filter(|_| safe.is_finite()) {
+            (self.listener)(News::DualBound(bound));
+        }
+    }
+}
+
+fn sum(columns: &[Variable], terms: impl ExactSizeIterator<Item = (usize, i64)>) -> Expression {
+    let mut sum = Expression::with_capacity(terms.len());
+    terms.for_each(|(column, weight)| sum.add_mul(weight as f64, columns[column]));
+    sum
+}

@@ -1,0 +1,197 @@
+//! Presolves a model, solves its blocks one by one, and shares the linking row out among them.
+
+use std::time::{Duration, Instant};
+
+use super::blocks::{self, Block};
+use super::dive::dive;
+use super::domains::Domains;
+use super::job::{Job, Listener, News, Optimum};
+use super::model::{Model, Range, Submodel};
+use super::presolve::presolve;
+
+pub(super) fn optimise(
+    model: &Model,
+    may_link: bool,
+    job: &mut Job<'_>,
+    listener: &mut Listener<'_>,
+) -> Optimum {
+    job.check_time()?;
+    let Ok(mut domains) = Domains::new(model) else { return Ok(None) };
+    let (point, rest) = if job.plan.reductions {
+        let Ok(()) = presolve(&mut domains, job.request) else { return Ok(None) };
+        (domains.point(), domains.remainder())
+    } else {
+        let origins = (0..model.width()).collect();
+        (vec![false; model.width()], Submodel { model: model.clone(), origins })
+    };
+    drop(domains);
+    job.check_time()?;
+    let (blocks, capacity) = if job.plan.parts {
+        let (mut blocks, capacity) = blocks::find(rest.model, may_link);
+        let origins = blocks.iter_mut().flat_map(|block| &mut block.sub.origins);
+        origins.for_each(|origin| *origin = rest.origins[*origin]);
+        (blocks, capacity)
+    } else {
+        (vec![Block { sub: rest, link: Range { terms: Vec::new(), lower: None, upper: None } }], 0)
+    };
+    job.stats.raise("parts", blocks.len() as u64);
+
+    let bounds = blocks.iter().map(|block| block.sub.model.least_conceivable_cost()).collect();
+    let mut master = Master {
+        fixed_cost: model.cost(&point),
+        incumbents: vec![None; blocks.len()],
+        blocks: &blocks,
+        capacity,
+        point,
+        bounds,
+        listener,
+        quiet_until: Instant::now(),
+    };
+    let optimum = master.run(job);
+    if optimum.is_err() {
+        master.announce();
+    }
+    optimum
+}
+
+/// A solution of one block.
+#[derive(Clone)]
+struct Proposal {
+    amount: i64,
+    cost: i64,
+    values: Vec<bool>,
+}
+
+impl Proposal {
+    fn new(block: &Block, values: Vec<bool>) -> Self {
+        Self { amount: block.link.sum(&values), cost: block.sub.model.cost(&values), values }
+    }
+}
+
+struct Master<'a, 'l> {
+    blocks: &'a [Block],
+    capacity: i64,
+    point: Vec<bool>,
+    fixed_cost: i64,
+    /// For each block, the solution that takes least of the linking row, and then costs least.
+    incumbents: Vec<Option<Proposal>>,
+    bounds: Vec<i64>,
+    listener: &'a mut Listener<'l>,
+    quiet_until: Instant,
+}
+
+/// The block with no more than `amount` of the linking row, if that is a restriction.
+fn restricted(block: &Block, amount: i64) -> Option<Model> {
+    let link = Range { upper: Some(amount), ..block.link.clone() }.strengthened()?;
+    let mut model = block.sub.model.clone();
+    model.rows.push(link);
+    Some(model)
+}
+
+impl Master<'_, '_> {
+    fn run(&mut self, job: &mut Job<'_>) -> Optimum {
+        if job.plan.start {
+            for (at, block) in self.blocks.iter().enumerate() {
+                job.check_time()?;
+                let within = |amount| dive(restricted(block, amount).as_ref()?);
+                let found = within(0).or_else(|| dive(&block.sub.model));
+                self.incumbents[at] = found.map(|values| Proposal::new(block, values));
+            }
+        }
+        self.announce();
+        let mut menus = Vec::with_capacity(self.blocks.len());
+        for (at, block) in self.blocks.iter().enumerate() {
+            let mut menu: Vec<Proposal> = Vec::new();
+            let mut amount = self.capacity;
+            while amount >= 0 {
+                let Some(values) = self.solve_block(at, amount, job)? else { break };
+                menu.push(Proposal::new(block, values));
+                amount = menu[menu.len() - 1].amount - 1;
+            }
+            if menu.is_empty() {
+                return Ok(None);
+            }
+            menus.push(menu);
+        }
+        let Some(choices) = choose(&menus, self.capacity as usize) else { return Ok(None) };
+        for (block, choice) in self.blocks.iter().zip(choices) {
+            block.sub.lift(&choice.values, &mut self.point);
+        }
+        Ok(Some(std::mem::take(&mut self.point)))
+    }
+
+    fn solve_block(&mut self, at: usize, amount: i64, job: &mut Job<'_>) -> Optimum {
+        let block = &self.blocks[at];
+        let bounds_count = amount == self.capacity;
+        let mut listener = |news: News<'_>| match news {
+            News::DualBound(_) if !bounds_count => {}
+            news => self.hear(at, news),
+        };
+        let optimum = match restricted(block, amount) {
+            Some(model) => optimise(&model, false, job, &mut listener)?,
+            None => job.plan.backend.optimise(&block.sub.model, job, &mut listener)?,
+        };
+        if let Some(values) = &optimum {
+            listener(News::Incumbent(values));
+            listener(News::DualBound(block.sub.model.cost(values)));
+        }
+        Ok(optimum)
+    }
+
+    fn hear(&mut self, at: usize, news: News<'_>) {
+        match news {
+            News::DualBound(bound) => self.bounds[at] = bound.max(self.bounds[at]),
+            News::Incumbent(values) => {
+                let new = Proposal::new(&self.blocks[at], values.to_vec());
+                let rank = |proposal: &Proposal| (proposal.amount, proposal.cost);
+                if self.incumbents[at].as_ref().is_none_or(|old| rank(&new) < rank(old)) {
+                    self.incumbents[at] = Some(new);
+                }
+            }
+        }
+        if Instant::now() >= self.quiet_until {
+            self.announce();
+        }
+    }
+
+    fn announce(&mut self) {
+        (self.listener)(News::DualBound(self.fixed_cost + self.bounds.iter().sum::<i64>()));
+        let amounts = self.incumbents.iter().map(|each| each.as_ref().map(|each| each.amount));
+        if amounts.sum::<Option<i64>>().is_some_and(|amount| amount <= self.capacity) {
+            for (block, incumbent) in self.blocks.iter().zip(self.incumbents.iter().flatten()) {
+                block.sub.lift(&incumbent.values, &mut self.point);
+            }
+            (self.listener)(News::Incumbent(&self.point));
+        }
+        // An announcement costs as much as the model is wide.
+        self.quiet_until = Instant::now() + Duration::from_nanos(300 * self.point.len() as u64);
+    }
+}
+
+/// The cheapest choice of one proposal from each menu within the capacity: a multiple-choice knapsack.
+fn choose(menus: &[Vec<Proposal>], capacity: usize) -> Option<Vec<&Proposal>> {
+    // For each number of menus and each exact amount: the least cost, and the last proposal in it.
+    let mut stages = vec![vec![None::<(i64, usize)>; capacity + 1]; menus.len() + 1];
+    stages[0][0] = Some((0, 0));
+    for (stage, menu) in menus.iter().enumerate() {
+        for taken in 0..=capacity {
+            let Some((cost, _)) = stages[stage][taken] else { continue };
+            for (at, proposal) in menu.iter().enumerate() {
+                let offer = (cost + proposal.cost, at);
+                if let Some(best) = stages[stage + 1].get_mut(taken + proposal.amount as usize) {
+                    *best = Some(best.map_or(offer, |best| best.min(offer)));
+                }
+            }
+        }
+    }
+    let ends = stages[menus.len()].iter().enumerate();
+    let (_, mut taken) = ends.filter_map(|(taken, end)| Some((end.as_ref()?.0, taken))).min()?;
+    let mut choices = Vec::with_capacity(menus.len());
+    for (menu, stage) in menus.iter().zip(&stages[1..]).rev() {
+        let proposal = &menu[stage[taken]?.1];
+        taken -= proposal.amount as usize;
+        choices.push(proposal);
+    }
+    choices.reverse();
+    Some(choices)
+}

@@ -1,0 +1,190 @@
+//! MaxSAT search on one part.
+
+mod cores;
+mod linear;
+
+use rustsat::types::Lit;
+
+use super::assemble::Goal;
+use super::encode::Encoder;
+use super::groups::{Wishes, wishes};
+use super::oracle::{Oracle, Verdict};
+use super::problem::Problem;
+use super::run::{Answer, Halt, Progress, Run};
+use super::walk::Walk;
+
+/// Local search looks at this many terms for each conflict of the SAT solver.
+const WALK_PER_CONFLICT: usize = 1000;
+
+pub(super) fn solve(
+    problem: &Problem,
+    goal: Goal,
+    run: &mut Run<'_>,
+    progress: &mut dyn Progress,
+) -> Answer {
+    let (mut search, wishes) = Search::start(problem, goal, run, progress);
+    if !search.is_done() {
+        search.ask_the_oracle(wishes)?;
+    }
+    Ok(search.best.take().map(|(_, values)| values))
+}
+
+pub(super) type Formula<'r> = Encoder<Box<dyn Oracle + 'r>>;
+
+/// A formula whose solutions are exactly the optimal ones of the problem.
+pub(super) fn optimal_formula<'r>(
+    problem: &Problem,
+    run: &mut Run<'r>,
+    progress: &mut dyn Progress,
+) -> Result<Formula<'r>, Halt> {
+    let (mut search, wishes) = Search::start(problem, Goal::Optimum, run, progress);
+    let (mut formula, softs) = search.encode(wishes)?;
+    for lit in cores::minimise(&mut search, &mut formula, softs)? {
+        formula.clause(&[lit]);
+    }
+    Ok(formula)
+}
+
+/// The two ends of the gap, and the means to move them.
+struct Search<'a, 'r> {
+    problem: &'a Problem,
+    goal: Goal,
+    run: &'a mut Run<'r>,
+    progress: &'a mut dyn Progress,
+    bound: i64,
+    best: Option<(i64, Vec<bool>)>,
+    walk: Option<Walk<'a>>,
+    /// The oracle's effort when local search last had its turn.
+    walked_at: usize,
+}
+
+impl<'a, 'r> Search<'a, 'r> {
+    /// Does all that needs no SAT solver.
+    fn start(
+        problem: &'a Problem,
+        goal: Goal,
+        run: &'a mut Run<'r>,
+        progress: &'a mut dyn Progress,
+    ) -> (Self, Wishes) {
+        let mut wishes = wishes(problem, run.settings.grouping, &|| run.request.should_stop());
+        let bound = wishes.base;
+        progress.bound(bound);
+        let mut search =
+            Self { problem, goal, run, progress, bound, best: None, walk: None, walked_at: 0 };
+        if search.run.settings.start {
+            if let Some(hint) = wishes.hint.take() {
+                search.offer(hint);
+            }
+            let size = problem.size();
+            search.walk(20 * size + (size * size / 16).min(2_000_000));
+        }
+        (search, wishes)
+    }
+
+    fn is_done(&self) -> bool {
+        let enough = |cost| self.goal == Goal::AnySolution || cost <= self.bound;
+        self.best.as_ref().is_some_and(|&(cost, _)| enough(cost))
+    }
+
+    fn best_cost(&self) -> i64 {
+        self.best.as_ref().map_or(i64::MAX, |&(cost, _)| cost)
+    }
+
+    fn offer(&mut self, values: Vec<bool>) {
+        let cost = self.problem.cost(&values);
+        if cost < self.best_cost() && self.problem.accepts(&values) {
+            self.progress.solution(cost, &values);
+            self.best = Some((cost, values));
+        }
+    }
+
+    fn raise_bound(&mut self, by: i64) {
+        self.bound += by;
+        self.progress.bound(self.bound);
+    }
+
+    fn walk(&mut self, effort: usize) {
+        if self.is_done() {
+            return;
+        }
+        let (to_beat, request) = (self.best_cost(), self.run.request);
+        let walk = self.walk.get_or_insert_with(|| Walk::new(self.problem, request.seed));
+        if let Some(values) = walk.improve(to_beat, self.bound, effort, &request) {
+            self.offer(values);
+        }
+    }
+
+    /// The constraints as clauses, and the literals that cost their weight when false.
+    fn encode(&mut self, wishes: Wishes) -> Result<(Formula<'r>, Vec<(Lit, i64)>), Halt> {
+        let Run { settings, request, .. } = *self.run;
+        let oracle = settings.backend.start(request);
+        let num_vars = self.problem.num_vars();
+        let mut formula =
+            Encoder::new(oracle, num_vars, settings.at_most_one, request.memory_limit);
+        for constraint in &self.problem.constraints {
+            self.run.go_on()?;
+            formula.constraint(constraint)?;
+        }
+        let mut softs = wishes.singles;
+        for (mut members, weight) in wishes.groups {
+            let any = formula.new_lit();
+            members.push(!any);
+            formula.clause(&members);
+            softs.push((any, weight));
+        }
+        Ok((formula, softs))
+    }
+
+    fn ask_the_oracle(&mut self, wishes: Wishes) -> Result<(), Halt> {
+        let (mut formula, softs) = self.encode(wishes)?;
+        let ended = self.close_the_gap(&mut formula, softs);
+        self.run.stats.add("variables", formula.num_vars() as u64);
+        self.run.stats.add("clauses", formula.out.clauses as u64);
+        ended?;
+        if self.goal == Goal::Optimum && self.best.is_some() && self.best_cost() != self.bound {
+            return Err(Halt::Broken("its solution and its bound do not meet".into()));
+        }
+        Ok(())
+    }
+
+    fn close_the_gap(
+        &mut self,
+        formula: &mut Formula<'_>,
+        softs: Vec<(Lit, i64)>,
+    ) -> Result<(), Halt> {
+        if self.best.is_none() && self.core(formula, &[])?.is_some() || self.is_done() {
+            Ok(())
+        } else if self.run.settings.linear {
+            linear::minimise(self, formula, &softs)
+        } else {
+            cores::minimise(self, formula, softs).map(drop)
+        }
+    }
+
+    /// Assumptions that cannot all hold. `None` if they can, and then the solution is kept.
+    fn core(
+        &mut self,
+        formula: &mut Formula<'_>,
+        assumptions: &[Lit],
+    ) -> Result<Option<Vec<Lit>>, Halt> {
+        self.run.go_on()?;
+        self.run.stats.add("calls", 1);
+        let oracle = &mut formula.out.sink;
+        let core = match oracle.solve(assumptions)? {
+            Verdict::Core(core) => Some(core),
+            Verdict::Satisfiable => {
+                self.offer(oracle.model(self.problem.num_vars()));
+                if self.best.is_none() {
+                    return Err(Halt::Broken("the SAT solver's solution breaks a row".into()));
+                }
+                None
+            }
+        };
+        let conflicts = oracle.effort() - self.walked_at;
+        if self.run.settings.start && conflicts > 100 {
+            self.walked_at += conflicts;
+            self.walk(conflicts * WALK_PER_CONFLICT);
+        }
+        Ok(core)
+    }
+}
