@@ -3,18 +3,23 @@
 //! Engines of different [`Family`] share no presolve, bound or solution, so that one bug cannot move
 //! all of their answers together.
 
+mod child;
 #[cfg(test)]
 pub(crate) mod conformance;
 mod ilp;
+pub(crate) mod isolate;
 pub(crate) mod native;
 mod options;
+pub(crate) mod outside;
 mod registry;
 mod request;
 mod sat;
 
 pub(crate) use options::{OptionSpec, Options};
+pub use outside::read_as_solver_output;
 pub use registry::*;
 pub use request::{Cancel, Observer, Request};
+pub(crate) use sat::Clauses;
 
 use std::ops::ControlFlow;
 

@@ -1,7 +1,7 @@
 //! The choices that an engine exposes, written `NAME:key=value:key=value`.
 
 /// One choice of an engine. The first value is the default.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct OptionSpec {
     pub key: &'static str,
     pub values: &'static [&'static str],

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Engine, Family, OptionSpec, Options, ilp, native, sat};
+use super::outside::{Catalogue, Definition, KNOWN_NAMES};
+use super::{Engine, Family, OptionSpec, Options, ilp, isolate, native, sat};
 
 /// A built-in engine, before its options are chosen.
 #[derive(Clone, Copy)]
@@ -20,13 +21,19 @@ pub(crate) struct Builtin {
 /// An engine that is built in only with a cargo feature.
 pub(crate) struct Optional {
     pub name: &'static str,
+    pub family: Family,
     feature: &'static str,
     needs: &'static str,
 }
 
 pub(crate) const OPTIONAL: &[Optional] = &[
-    Optional { name: "sat-cadical", feature: "cadical", needs: "g++" },
-    Optional { name: "ilp-highs", feature: "highs", needs: "cmake, g++ and libclang" },
+    Optional { name: "sat-cadical", family: Family::Sat, feature: "cadical", needs: "g++" },
+    Optional {
+        name: "ilp-highs",
+        family: Family::Ilp,
+        feature: "highs",
+        needs: "cmake, g++ and libclang",
+    },
 ];
 
 impl Optional {
@@ -45,28 +52,63 @@ pub(crate) fn builtins() -> impl Iterator<Item = &'static Builtin> {
     native::BUILTINS.iter().chain(sat::BUILTINS).chain(ilp::BUILTINS)
 }
 
-/// The engine that `spec` names, such as `sat` or `backtrack:symmetry=off`.
+/// Every name that means an engine without a solvers file, whether or not it can run here.
+pub(super) fn fixed_names() -> impl Iterator<Item = &'static str> {
+    let names = builtins().map(|builtin| builtin.name);
+    names.chain(OPTIONAL.iter().map(|optional| optional.name)).chain(KNOWN_NAMES)
+}
+
+/// The engine that `spec` names, such as `sat`, `backtrack:symmetry=off` or `scip`.
+///
+/// A name that is not built in is looked up among the outside solvers: those that gridproof knows, and
+/// those of the user's solvers file.
 pub fn by_name(spec: &str) -> Result<Arc<dyn Engine>, UnknownEngine> {
+    let name = spec.split(':').next().unwrap_or_default();
+    match builtins().find(|builtin| builtin.name == name) {
+        Some(builtin) if builtin.family == Family::Native => in_process(spec),
+        Some(_) => in_process(spec).map(isolate::if_enabled),
+        None => outside(name, spec).map_err(UnknownEngine),
+    }
+}
+
+/// A built-in engine that never starts a child process.
+pub(super) fn in_process(spec: &str) -> Result<Arc<dyn Engine>, UnknownEngine> {
     let mut pieces = spec.split(':');
     let name = pieces.next().unwrap_or_default();
-    let builtin = builtins().find(|builtin| builtin.name == name).ok_or_else(|| unknown(name))?;
+    let builtin = builtins()
+        .find(|builtin| builtin.name == name)
+        .ok_or_else(|| UnknownEngine(unknown(name, &[])))?;
     let options = Options::parse(builtin.options, pieces)
         .map_err(|cause| UnknownEngine(format!("engine `{name}`: {cause}")))?;
     Ok((builtin.build)(spec.to_owned(), &options))
 }
 
-fn unknown(name: &str) -> UnknownEngine {
+fn outside(name: &str, spec: &str) -> Result<Arc<dyn Engine>, String> {
     if let Some(optional) = OPTIONAL.iter().find(|optional| optional.name == name) {
-        return UnknownEngine(format!("engine `{name}` is not built in; {}", optional.advice()));
+        return Err(format!("engine `{name}` is not built in; {}", optional.advice()));
     }
-    let names = builtins().map(|builtin| builtin.name).chain(OPTIONAL.iter().map(|each| each.name));
-    let distances = names.map(|known| (strsim::damerau_levenshtein(name, known), known));
-    UnknownEngine(match distances.min_by_key(|&(distance, _)| distance) {
+    let Catalogue { definitions } =
+        if KNOWN_NAMES.contains(&name) { Catalogue::known() } else { Catalogue::of_the_user()? };
+    let definition = definitions.iter().find(|definition| definition.name == name);
+    let definition = definition.ok_or_else(|| unknown(name, &definitions))?;
+    if spec != name {
+        return Err(format!("engine `{name}`: it takes no options"));
+    }
+    Ok(Arc::new(definition.locate().map_err(|cause| format!("engine `{name}`: {cause}"))?))
+}
+
+fn unknown(name: &str, of_the_user: &[Definition]) -> String {
+    let mut names: Vec<&str> = fixed_names().collect();
+    names.extend(of_the_user.iter().map(|definition| definition.name.as_str()));
+    let distances = names
+        .into_iter()
+        .map(|known| (strsim::damerau_levenshtein(&name.to_lowercase(), known), known));
+    match distances.min_by_key(|&(distance, _)| distance) {
         Some((distance, nearest)) if distance <= 1 + name.len() / 3 => {
             format!("there is no engine `{name}`; did you mean `{nearest}`?")
         }
         _ => format!("there is no engine `{name}`; `gridproof engines` lists them"),
-    })
+    }
 }
 
 /// The engines that `--engine all` runs.

@@ -1,1 +1,102 @@
 //! A program in other solvers' formats.
+//!
+//! In every format the program's variable `i` has the number `i + 1`. Any further ones follow.
+
+mod dimacs;
+mod lp;
+mod opb;
+mod text;
+
+use std::io::{self, Write};
+
+use serde::Deserialize;
+
+use crate::engine::Request;
+use crate::program::{Objective, Program, RowId, Sense, Var};
+
+pub(crate) use opb::write_for_certificate as write_certificate_opb;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Format {
+    /// Pseudo-Boolean constraints
+    Opb,
+    /// CPLEX LP, for ILP solvers
+    Lp,
+    /// DIMACS CNF, for SAT solvers
+    Cnf,
+    /// Weighted CNF with a `p` line, for MaxSAT solvers
+    Wcnf,
+    /// Weighted CNF with `h` lines, as in the MaxSAT Evaluations since 2022
+    Wcnf2022,
+}
+
+/// The way back from a program to its board, in words. Each method appends to `text`.
+pub(crate) trait Labels {
+    fn variable(&self, var: Var, text: &mut String);
+    fn row(&self, row: RowId, text: &mut String);
+}
+
+/// What is to be written.
+#[derive(Clone, Copy)]
+pub(crate) struct Export<'a> {
+    pub program: &'a Program,
+    pub labels: Option<&'a dyn Labels>,
+    /// What a solver's objective should stand for, as far as the format can say it.
+    pub objective: Objective,
+    /// Writing fails once this says to stop, or if the clauses would not fit in its memory.
+    pub request: Request<'a>,
+}
+
+impl<'a> Export<'a> {
+    /// For people: with names, and the model's value as the objective.
+    pub fn labelled(program: &'a Program, labels: &'a dyn Labels) -> Self {
+        let (objective, request) = (program.objective(), Request::default());
+        Self { program, labels: Some(labels), objective, request }
+    }
+
+    /// For an engine: without names, and the program's cost as the objective.
+    pub fn bare(program: &'a Program, request: Request<'a>) -> Self {
+        Self {
+            program,
+            labels: None,
+            objective: Objective { sense: Sense::Minimize, offset: 0 },
+            request,
+        }
+    }
+
+    /// [`Format::Cnf`] leaves the objective out.
+    pub fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
+        let mut text = text::Text::new(out, self.request);
+        match format {
+            Format::Opb => opb::write(self, &mut text),
+            Format::Lp => lp::write(self, &mut text),
+            Format::Cnf | Format::Wcnf | Format::Wcnf2022 => dimacs::write(self, format, &mut text),
+        }?;
+        text.finish()
+    }
+
+    fn costs(&self) -> impl Iterator<Item = (Var, i64)> + Clone + 'a {
+        let costs = self.program.costs().iter().enumerate();
+        costs.filter(|&(_, &cost)| cost != 0).map(|(at, &cost)| (Var::new(at), cost))
+    }
+
+    /// Whether there is a constant or an empty part, which most readers take only as a multiple of a
+    /// variable that is fixed at 1.
+    fn needs_a_one(&self) -> bool {
+        self.objective.offset != 0
+            || self.program.num_rows() == 0
+            || self.program.rows().any(|row| row.vars().is_empty())
+    }
+}
+
+impl Format {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Opb => "opb",
+            Self::Lp => "lp",
+            Self::Cnf => "cnf",
+            Self::Wcnf | Self::Wcnf2022 => "wcnf",
+        }
+    }
+}

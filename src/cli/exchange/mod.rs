@@ -1,12 +1,23 @@
 //! Commands that deal with other solvers.
 
+mod engines;
+
 use super::{Exit, Refusal};
+use crate::engine::isolate;
 
 #[derive(clap::Subcommand)]
-pub(super) enum Command {}
+pub(super) enum Command {
+    /// List the engines with their options, the outside solvers found, and how to get the rest
+    Engines,
+    #[command(name = isolate::WORKER_COMMAND, hide = true)]
+    EngineWorker,
+}
 
 impl Command {
     pub fn run(self) -> Result<Exit, Refusal> {
-        match self {}
+        match self {
+            Self::Engines => engines::run(),
+            Self::EngineWorker => isolate::serve().map(|()| Exit::Done).map_err(Refusal),
+        }
     }
 }

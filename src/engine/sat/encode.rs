@@ -116,7 +116,10 @@ impl<S: Sink> Encoder<S> {
     pub fn constraint(&mut self, constraint: &Constraint) -> Result<(), Halt> {
         let room = constraint.room;
         if room < 0 {
-            self.clause(&[]);
+            // Not every reader of a file takes an empty clause.
+            let absurd = self.new_lit();
+            self.clause(&[absurd]);
+            self.clause(&[!absurd]);
         } else if constraint.is_clause() {
             self.reserve(1)?;
             self.clause(&constraint.lits().map(|lit| !lit).collect::<Vec<_>>());

@@ -4,6 +4,7 @@
 
 mod adder;
 mod assemble;
+mod clauses;
 mod encode;
 mod groups;
 mod listing;
@@ -23,6 +24,7 @@ use num_bigint::BigUint;
 use super::{Builtin, Engine, Family, OptionSpec, Options, Request, Unfinished, Visitor};
 use crate::program::{Assignment, Claim, Limit, Outcome, Program, Stats};
 use assemble::Goal;
+pub(crate) use clauses::Clauses;
 use encode::AtMostOne;
 use oracle::Backend;
 use problem::Problem;

@@ -3,7 +3,7 @@
 use rustsat::types::Lit;
 use smallvec::SmallVec;
 
-use crate::program::{Program, Relation};
+use crate::program::{Program, Relation, Row};
 
 /// The weights of the true literals add up to at most `room`. Weights are positive, and the
 /// variables ascend.
@@ -22,6 +22,22 @@ pub(super) fn holds(lit: Lit, values: &[bool]) -> bool {
 }
 
 impl Constraint {
+    /// One for each side of the row that can be broken.
+    pub fn all_of(row: Row<'_>) -> impl Iterator<Item = Self> {
+        let signs: &[i64] = match row.relation() {
+            Relation::AtMost => &[1],
+            Relation::AtLeast => &[-1],
+            Relation::Equal => &[1, -1],
+        };
+        signs.iter().filter_map(move |sign| {
+            let signed = row.terms().map(|(var, weight)| (var.index(), sign * weight));
+            let negative: i64 = signed.clone().map(|(_, weight)| weight.min(0)).sum();
+            let terms = signed.map(|(var, weight)| (literal(var, weight > 0), weight.abs()));
+            let mut constraint = Self { terms: terms.collect(), room: sign * row.rhs() - negative };
+            constraint.tighten().then_some(constraint)
+        })
+    }
+
     pub fn lits(&self) -> impl ExactSizeIterator<Item = Lit> + Clone + '_ {
         self.terms.iter().map(|&(lit, _)| lit)
     }
@@ -83,24 +99,7 @@ pub(super) struct Problem {
 
 impl Problem {
     pub fn new(program: &Program) -> Self {
-        let mut constraints = Vec::with_capacity(program.num_rows());
-        for row in program.rows() {
-            let signs: &[i64] = match row.relation() {
-                Relation::AtMost => &[1],
-                Relation::AtLeast => &[-1],
-                Relation::Equal => &[1, -1],
-            };
-            for sign in signs {
-                let signed = row.terms().map(|(var, weight)| (var.index(), sign * weight));
-                let negative: i64 = signed.clone().map(|(_, weight)| weight.min(0)).sum();
-                let terms = signed.map(|(var, weight)| (literal(var, weight > 0), weight.abs()));
-                let mut constraint =
-                    Constraint { terms: terms.collect(), room: sign * row.rhs() - negative };
-                if constraint.tighten() {
-                    constraints.push(constraint);
-                }
-            }
-        }
+        let constraints = program.rows().flat_map(Constraint::all_of).collect();
         Self { costs: program.costs().to_vec(), constraints }
     }
 

@@ -1,0 +1,131 @@
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+
+use fastrand::Rng;
+
+use super::answer::{self, Status};
+use super::verdict::{Run, judge};
+use super::*;
+use crate::engine::conformance::programs::{GENERATORS, with_costs};
+use crate::engine::conformance::{audit_solve, brute_force, describe};
+use crate::program::{Limit, Relation, Var};
+
+/// Minimise `x1 + 2 x2` with `x1 + x2 >= 1`.
+fn either() -> Program {
+    let mut program = with_costs([1, 2]);
+    program.add_unit_row(&[Var::new(0), Var::new(1)], Relation::AtLeast, 1);
+    program
+}
+
+fn claim(output: &str, wait_status: i32, stopped: Option<Limit>) -> Claim {
+    let answer = answer::competition(output.as_bytes(), 2, true);
+    let (exit, last_words) = (ExitStatus::from_raw(wait_status), String::new());
+    judge(&either(), Run { answer, exit, stopped, had_a_clock: false, offset: 0, last_words })
+}
+
+#[test]
+fn every_way_of_writing_a_solution_is_read() {
+    for solution in ["v x1 -x2", "v x1\nv ~x2 x3", "v 1 -2\nv 0", "v 100", "v -1 2\nv 1 -2 0\r"] {
+        let output = format!("c hello\no 2\no 1\ns OPTIMUM FOUND\n{solution}\n");
+        assert_eq!(claim(&output, 30 << 8, None), Claim::Optimal(vec![true, false].into()));
+    }
+    assert_eq!(claim("s UNSATISFIABLE\n", 20 << 8, None), Claim::Infeasible);
+}
+
+#[test]
+fn garbage_and_crashes_are_failures() {
+    let proof = "s OPTIMUM FOUND\nv x1 -x2\n";
+    let runs = [
+        ("", 0),
+        ("Segmentation fault\n", 0),
+        ("s UNKNOWN\n", 0),
+        ("s UNSATISFIABLE", 0),
+        ("s UNSATISFIABLE, maybe\n", 0),
+        ("s UNSATISFIABLE\nv x1 -x2\n", 0),
+        ("o 2\ns UNSATISFIABLE\n", 0),
+        ("s UNSATISFIABLE\ns OPTIMUM FOUND\nv x1 -x2\n", 0),
+        ("s OPTIMUM FOUND\n", 0),
+        ("s OPTIMUM FOUND\nv x2\n", 0),
+        ("s OPTIMUM FOUND\nv x1 -y2\n", 0),
+        ("o 1\ns OPTIMUM FOUND\nv -x1 x2\n", 0),
+        ("s UNSATISFIABLE\n", 1 << 8),
+        (proof, 134 << 8),
+        (proof, libc::SIGSEGV),
+    ];
+    for (output, wait_status) in runs {
+        let claim = claim(output, wait_status, None);
+        assert!(matches!(claim, Claim::Failed(_)), "{output:?}: {claim:?}");
+    }
+}
+
+#[test]
+fn a_stopped_solver_proves_nothing_and_keeps_a_legal_solution() {
+    let stopped = |best: Option<Vec<bool>>| Claim::Stopped {
+        limit: Limit::Time,
+        best: best.map(Into::into),
+        bound: None,
+    };
+    let at_the_limit = |output| claim(output, 0, Some(Limit::Time));
+    assert_eq!(at_the_limit("s UNSATISFIABLE\n"), stopped(None));
+    assert_eq!(at_the_limit("s OPTIMUM FOUND\nv -x1 x2\n"), stopped(Some(vec![false, true])));
+    assert_eq!(at_the_limit("v -x1 x2\nv -x1 -x2\n"), stopped(None));
+    assert_eq!(claim("s SATISFIABLE\nv x1 x2\n", 0, None), stopped(Some(vec![true, true])));
+}
+
+#[test]
+fn ilp_solvers_at_a_limit_give_their_last_whole_solution_and_their_bound() {
+    let improving = b"Objective 2\n# Columns 2\nx1 0\nx2 1\nObjective 1\n# Columns 2\nx1 1\nx2";
+    let highs = answer::highs(improving, b"  Dual bound        0.5\n", 2).unwrap();
+    let solution = b"solution status: user interrupt\nobjective value: 2\nx2  1 \t(obj:2)\n";
+    let scip = answer::scip(solution, b"Dual Bound         : +5.0e-01\n", 2).unwrap();
+    assert_eq!((highs.status, scip.status), (None, Some(Status::Unproved)));
+    for answer in [highs, scip] {
+        assert_eq!(answer.values, Some(vec![Some(false), Some(true)]));
+        assert_eq!((answer.objective, answer.bound), (Some(2.0), Some(0.5)));
+    }
+    assert!(answer::scip(b"objective value: 1\nx1 0.5\n", b"", 2).is_err());
+}
+
+#[test]
+fn a_fault_in_the_solvers_file_is_named_with_its_line() {
+    let faults = [
+        ("[a]\ncommand = ['a']\nformt = 'opb'", "f.toml:3: unknown field `formt`"),
+        ("[a]\ncommand = ['a']\nformat = 'lp'", "f.toml:3: a solver's format is"),
+        ("[a]\ncommand = []\nformat = 'opb'", "f.toml:2: `command` needs"),
+        ("\n[sat]\ncommand = ['a']\nformat = 'opb'", "f.toml:2: gridproof has an engine"),
+        ("['a,b']\ncommand = ['a']\nformat = 'opb'", "f.toml:1: a solver's name"),
+    ];
+    for (text, expected) in faults {
+        let message = Catalogue::parse(text, "f.toml".as_ref()).err().unwrap();
+        assert!(message.starts_with(expected), "{message}");
+    }
+}
+
+#[test]
+fn real_solvers_prove_what_enumeration_finds() {
+    let maxsat = "[clasp-maxsat]\ncommand = ['clasp']\nformat = 'wcnf'";
+    let mut definitions = Catalogue::known().definitions;
+    definitions.extend(Catalogue::parse(maxsat, "f.toml".as_ref()).unwrap().definitions);
+    let rounds: u64 = std::env::var("GRIDPROOF_ROUNDS").map_or(1, |text| text.parse().unwrap());
+    for definition in definitions {
+        let solver = match definition.locate() {
+            Ok(solver) => solver,
+            Err(cause) => {
+                assert!(std::env::var_os("GRIDPROOF_REQUIRE_TOOLS").is_none(), "{cause}");
+                use std::io::Write;
+                writeln!(std::io::stderr(), "skipped: {cause}").unwrap();
+                continue;
+            }
+        };
+        assert!(solver.backend().is_some());
+        let mut programs = vec![with_costs([]), with_costs([0]), with_costs([-2, 3, 0])];
+        for (_, generate) in GENERATORS {
+            programs.extend((0..3 * rounds).map(|seed| generate(&mut Rng::with_seed(seed))));
+        }
+        for program in programs {
+            let optimum = brute_force(&program).map(|optima| optima.cost);
+            let claim = audit_solve(&solver, &program, optimum, Request::default(), None);
+            assert!(!matches!(claim, Claim::Stopped { .. }), "{claim:?}\n{}", describe(&program));
+        }
+    }
+}

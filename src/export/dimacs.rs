@@ -1,0 +1,56 @@
+//! DIMACS CNF and weighted CNF, with the clauses that the `sat` engine would make of each row.
+
+use std::io;
+
+use super::text::{Subject, Text, go_on};
+use super::{Export, Format};
+use crate::engine::Clauses;
+use crate::program::RowId;
+
+pub(super) fn write(export: &Export<'_>, format: Format, text: &mut Text<'_>) -> io::Result<()> {
+    let Export { program, objective, request, .. } = *export;
+    let mut clauses = Clauses::new(program.num_vars(), request.memory_limit);
+    let mut ends = Vec::with_capacity(program.num_rows());
+    for row in program.rows() {
+        go_on(&request)?;
+        clauses.add_row(row)?;
+        ends.push(clauses.len());
+    }
+    let softs = export.costs().filter(|_| format != Format::Cnf);
+
+    if let Some(labels) = export.labels {
+        if format != Format::Cnf {
+            let floor = softs.clone().map(|(_, cost)| cost.min(0)).sum();
+            text.put("c value = ").number(objective.value(floor));
+            text.put(if objective.sign() < 0 { " - cost" } else { " + cost" }).end_line()?;
+        }
+        text.legend("c variable ", labels, program.num_vars())?;
+        for (at, (&end, &start)) in ends.iter().zip([&0].into_iter().chain(&ends)).enumerate() {
+            if start < end {
+                text.put("c clauses ").number(start + 1).put(" to ").number(end).put(": ");
+                text.comment(labels, Subject::Row(RowId::new(at))).end_line()?;
+            }
+        }
+    }
+
+    let top = 1 + softs.clone().map(|(_, cost)| cost.abs()).sum::<i64>();
+    let (num_vars, num_clauses) = (clauses.num_vars(), clauses.len() + softs.clone().count());
+    let (header, hard) = match format {
+        Format::Wcnf => (format!("p wcnf {num_vars} {num_clauses} {top}\n"), format!("{top} ")),
+        Format::Wcnf2022 => (String::new(), "h ".to_owned()),
+        _ => (format!("p cnf {num_vars} {num_clauses}\n"), String::new()),
+    };
+    text.put(&header);
+    for clause in clauses.iter() {
+        text.put(&hard);
+        for &literal in clause {
+            text.number(literal).put(" ");
+        }
+        text.put("0").end_line()?;
+    }
+    for (var, cost) in softs {
+        text.number(cost.abs()).put(if cost > 0 { " -" } else { " " }).number(var.index() + 1);
+        text.put(" 0").end_line()?;
+    }
+    Ok(())
+}
