@@ -1,5 +1,7 @@
 //! The native family.
 
+mod engines;
+mod matching;
 mod parts;
 mod pipeline;
 mod problem;
@@ -8,4 +10,4 @@ mod task;
 
 use super::registry::Builtin;
 
-pub(crate) const BUILTINS: &[Builtin] = &[];
+pub(crate) const BUILTINS: &[Builtin] = &[engines::MATCHING];
