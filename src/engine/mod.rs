@@ -14,6 +14,8 @@ pub(crate) mod outside;
 mod registry;
 mod request;
 mod sat;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use options::{OptionSpec, Options};
 pub use outside::read_as_solver_output;

@@ -149,7 +149,9 @@ impl Master<'_, '_> {
                 }
             }
         }
-        if Instant::now() >= self.quiet_until {
+        // News of a wide block is rare, and a long LP may follow it.
+        let is_wide = 8 * self.blocks[at].sub.origins.len() >= self.point.len();
+        if is_wide || Instant::now() >= self.quiet_until {
             self.announce();
         }
     }

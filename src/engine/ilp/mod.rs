@@ -7,6 +7,7 @@ mod blocks;
 mod dive;
 mod domains;
 mod job;
+mod jump;
 mod master;
 mod model;
 mod pool;
@@ -28,7 +29,7 @@ const BYTES_PER_ITEM: usize = 70;
 const OPTIONS: &[OptionSpec] = &[
     OptionSpec::switch("reductions", "fix columns, and drop dominated columns and rows"),
     OptionSpec::switch("parts", "solve independent blocks apart, sharing out one linking row"),
-    OptionSpec::switch("start", "find a first solution by fixing and propagating"),
+    OptionSpec::switch("start", "find solutions by diving and by local search"),
     OptionSpec::switch("presolve", "the back end's own presolve"),
 ];
 

@@ -24,10 +24,16 @@ pub(crate) const WORKER_COMMAND: &str = "engine-worker";
 const LARGEST_IN_PROCESS: usize = 10_000;
 
 static IS_ENABLED: AtomicBool = AtomicBool::new(false);
+static IS_WORKER: AtomicBool = AtomicBool::new(false);
 
 /// Declares that this executable answers to [`WORKER_COMMAND`].
 pub(crate) fn enable() {
     IS_ENABLED.store(true, Ordering::Relaxed);
+}
+
+/// Whether this process is such a child, and so will be killed if it does not stop.
+pub(super) fn is_worker() -> bool {
+    IS_WORKER.load(Ordering::Relaxed)
 }
 
 /// The engine's name must be one that the registry knows.

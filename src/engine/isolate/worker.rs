@@ -3,6 +3,7 @@
 use std::io::{self, BufReader, BufWriter, Stdout};
 use std::ops::ControlFlow;
 use std::sync::Mutex;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use super::wire::{self, Ending, Message, Question, Report, Task};
@@ -33,6 +34,7 @@ impl Observer for Line {
 
 /// Takes one task from standard input, and reports on standard output.
 pub(crate) fn serve() -> Result<(), String> {
+    super::IS_WORKER.store(true, Ordering::Relaxed);
     let mut input = BufReader::new(io::stdin());
     let task: Task<'_> =
         wire::receive(&mut input).ok_or("this command is for gridproof's own use")?;

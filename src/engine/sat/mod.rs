@@ -50,7 +50,7 @@ const OPTIONS: &[OptionSpec] = &[
         values: &["matching", "greedy", "off"],
         help: "how at-most-one rows are chosen to group the objective",
     },
-    OptionSpec::switch("minimize", "shrink each core until it is minimal"),
+    OptionSpec::switch("minimize", "shrink each core while that is cheap"),
     OptionSpec::switch("exhaust", "raise each new core's bound as far as it goes alone"),
     OptionSpec::switch("stratify", "take heavy costs before light ones"),
     OptionSpec::switch("disjoint", "collect disjoint cores before relaxing any"),

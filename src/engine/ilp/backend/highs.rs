@@ -19,7 +19,6 @@ pub(super) fn version() -> String {
 struct Session<'s, 'a, 'l> {
     exchange: &'s mut Exchange<'a, 'l>,
     request: &'s Request<'s>,
-    bound: f64,
 }
 
 /// # Safety
@@ -40,13 +39,12 @@ unsafe extern "C" fn callback(
             // SAFETY: the solution has that many values.
             let values = unsafe { std::slice::from_raw_parts(out.mip_solution, width) };
             // Only the last solution has to hold exactly.
-            let _ = session.exchange.incumbent(values.iter().copied());
+            let _ = session.exchange.round(values.iter().copied());
         }
         return;
     }
-    if kind == sys::kHighsCallbackMipInterrupt && out.mip_dual_bound > session.bound {
-        session.bound = out.mip_dual_bound;
-        session.exchange.dual_bound(session.bound);
+    if kind == sys::kHighsCallbackMipInterrupt {
+        session.exchange.dual_bound(out.mip_dual_bound);
     }
     if let Some(reply) = reply {
         reply.user_interrupt = session.request.should_stop().into();
@@ -73,7 +71,7 @@ pub(super) fn optimise(exchange: &mut Exchange<'_, '_>, job: &mut Job<'_>) -> Op
         highs.set_option("time_limit", left.as_secs_f64());
     }
 
-    let mut session = Session { exchange, request: job.request, bound: f64::NEG_INFINITY };
+    let mut session = Session { exchange, request: job.request };
     // SAFETY: the session outlives the solver, which calls back on this thread only while it runs.
     unsafe {
         sys::Highs_setCallback(highs.as_mut_ptr(), Some(callback), (&raw mut session).cast());
@@ -85,7 +83,8 @@ pub(super) fn optimise(exchange: &mut Exchange<'_, '_>, job: &mut Job<'_>) -> Op
     // SAFETY: the pointer is the live solver's.
     match unsafe { sys::Highs_getModelStatus(solved.as_ptr()) } {
         sys::MODEL_STATUS_OPTIMAL => {
-            session.exchange.incumbent(solved.get_solution().columns().iter().copied()).map(Some)
+            let cost = session.exchange.round(solved.get_solution().columns().iter().copied())?;
+            session.exchange.conclude(cost)
         }
         sys::MODEL_STATUS_INFEASIBLE => Ok(None),
         sys::MODEL_STATUS_REACHED_TIME_LIMIT | sys::MODEL_STATUS_REACHED_INTERRUPT => {

@@ -1,61 +1,76 @@
-//! microlp, which is pure Rust. It cannot be interrupted, so it runs in slices.
+//! microlp, which is pure Rust. It cannot be interrupted, so it runs in slices. It has no primal
+//! heuristic either, so ours runs between them.
 
 use std::time::Duration;
 
-use microlp::{Error, ResumeOptions, SolveOptions, TerminationReason};
+use microlp::{Error, SolveOptions};
 
 use super::{Abort, Exchange, Job, Optimum};
+use crate::engine::ilp::dive::dive;
+use crate::engine::ilp::domains::Domains;
+use crate::engine::ilp::jump::Jump;
+use crate::engine::isolate;
 
-/// The root LP is sliced by time.
-const ROOT_SLICE: Duration = Duration::from_millis(40);
-/// The tree is sliced by nodes, because a node that is cut short changes the search. This only guards
-/// against nodes that are very slow.
-const LONGEST_SLICE: Duration = Duration::from_millis(700);
-/// A slice has as many nodes as the model's size goes into this.
+/// A slice is a number of nodes: as many as the model's size goes into this.
 const WORK_PER_SLICE: usize = 20_000;
+/// Cutting an LP short changes the search, so a slice ends by the clock only when it is very slow.
+const LONGEST_SLICE: Duration = Duration::from_millis(700);
+/// The heuristic's effort for each pivot and each column or row: about a quarter of the time.
+const JUMP_PER_PIVOT: usize = 12;
 
 pub(super) fn optimise(exchange: &mut Exchange<'_, '_>, job: &mut Job<'_>) -> Optimum {
     let model = exchange.model;
+    let (size, lines) = (model.size(), model.width() + model.rows.len());
+    let mut jump = None;
+    if job.plan.start {
+        let Ok(matrix) = Domains::new(model) else { return Ok(None) };
+        let start = dive(model).unwrap_or_else(|| matrix.point());
+        let jump = jump.insert(Jump::new(matrix, start, job.request.seed));
+        let effort = 200 * size + (size.saturating_mul(size) / 4).min(2_000_000);
+        jump.run(i64::MAX, effort, job.request).into_iter().for_each(|found| exchange.offer(found));
+        job.check_time()?;
+    }
+
     let mut options = SolveOptions::default();
     // With the defaults, large weights let illegal solutions in and keep better ones out.
     options.int_tol = 0.0;
     options.tolerances.prune_epsilon = 1e-13;
     options.presolve = job.plan.backend_presolve;
-    options.time_limit = Some(ROOT_SLICE);
-    options.node_limit = Some(0);
+    options.time_limit = Some(LONGEST_SLICE).filter(|_| !isolate::is_worker());
+    options.node_limit = Some((WORK_PER_SLICE / size).max(1) as u64);
     let mut slice = exchange.formulate(good_lp::microlp).as_inner().solve_with(options);
 
-    let nodes_per_slice = (WORK_PER_SLICE / model.size()).max(1) as u64;
     // An open node keeps a basis, and about every other node stays open.
-    let bytes_per_node = (model.width() + model.rows.len()) / 2 + 200;
-    let (mut nodes, mut pivots, mut best, mut is_rooted) = (0, 0, f64::INFINITY, false);
+    let bytes_per_node = lines / 2 + 200;
+    let (mut nodes, mut pivots) = (0, 0);
     loop {
         let outcome = match slice {
             Ok(outcome) => outcome,
-            Err(Error::Infeasible) => return Ok(None),
+            Err(Error::Infeasible) if exchange.best.is_none() => return Ok(None),
             Err(cause) => return Err(Abort::Failed(format!("microlp: {cause}"))),
         };
         let stats = outcome.stats();
+        let new_pivots = stats.lp_iterations.saturating_sub(pivots);
         job.stats.add("nodes", stats.nodes_solved - nodes);
-        job.stats.add("pivots", stats.lp_iterations.saturating_sub(pivots));
+        job.stats.add("pivots", new_pivots);
         (nodes, pivots) = (stats.nodes_solved, stats.lp_iterations);
-        if let Some(solution) = outcome.solution()
-            && (outcome.is_optimal() || solution.objective() < best)
-        {
-            best = solution.objective();
-            let values = exchange.incumbent(solution.iter().map(|(_, value)| value))?;
+        if let Some(solution) = outcome.solution() {
+            let cost = exchange.round(solution.iter().map(|(_, value)| value))?;
             if outcome.is_optimal() {
-                return Ok(Some(values));
+                return exchange.conclude(cost);
             }
         }
         stats.best_bound.into_iter().for_each(|bound| exchange.dual_bound(bound));
+        if let Some(jump) = jump.as_mut().filter(|_| exchange.bound < exchange.best_cost()) {
+            let effort = JUMP_PER_PIVOT * lines * new_pivots as usize;
+            let found = jump.run(exchange.best_cost(), effort, job.request);
+            found.into_iter().for_each(|found| exchange.offer(found));
+        }
+        if exchange.bound >= exchange.best_cost() {
+            return exchange.conclude(exchange.bound);
+        }
         job.check_time()?;
         job.check_memory((nodes as usize).saturating_mul(bytes_per_node))?;
-
-        is_rooted |= outcome.termination_reason() == TerminationReason::NodeLimit;
-        let mut next = ResumeOptions::default();
-        next.time_limit = Some(if is_rooted { LONGEST_SLICE } else { ROOT_SLICE });
-        next.node_limit = Some(if is_rooted { nodes_per_slice } else { 0 });
-        slice = outcome.resume_with(next);
+        slice = outcome.resume();
     }
 }

@@ -36,7 +36,7 @@ impl Backend {
             return Ok(Some(model.costs.iter().map(|&cost| cost < 0).collect()));
         }
         let unit = common_divisor(model.costs.iter().copied());
-        let mut exchange = Exchange { model, unit, listener: to };
+        let mut exchange = Exchange { model, unit, listener: to, best: None, bound: i64::MIN };
         if exchange.largest_number() > LARGEST_NUMBER {
             let cause = "a weight or cost is above 10^9, too much for floating point to stay exact";
             return Err(Abort::Declined(cause.into()));
@@ -59,6 +59,8 @@ struct Exchange<'a, 'l> {
     /// Costs are divided by this.
     unit: i64,
     listener: &'a mut Listener<'l>,
+    best: Option<(i64, Vec<bool>)>,
+    bound: i64,
 }
 
 impl Exchange<'_, '_> {
@@ -87,20 +89,45 @@ impl Exchange<'_, '_> {
         problem
     }
 
-    /// Rounds a solution, and passes it on if it holds exactly.
-    fn incumbent(&mut self, values: impl Iterator<Item = f64>) -> Result<Vec<bool>, Abort> {
+    fn best_cost(&self) -> i64 {
+        self.best.as_ref().map_or(i64::MAX, |&(cost, _)| cost)
+    }
+
+    /// Keeps a solution, and passes it on, if it is the best so far.
+    fn offer(&mut self, values: Vec<bool>) {
+        let cost = self.model.cost(&values);
+        if cost < self.best_cost() {
+            (self.listener)(News::Incumbent(&values));
+            self.best = Some((cost, values));
+        }
+    }
+
+    /// Rounds the solver's solution, checks it exactly, and offers it. Returns its cost.
+    fn round(&mut self, values: impl Iterator<Item = f64>) -> Result<i64, Abort> {
         let values: Vec<bool> = values.take(self.model.width()).map(|value| value > 0.5).collect();
         if !self.model.is_met_by(&values) {
             return Err(Abort::Failed("the back end's solution breaks a row once rounded".into()));
         }
-        (self.listener)(News::Incumbent(&values));
-        Ok(values)
+        let cost = self.model.cost(&values);
+        self.offer(values);
+        Ok(cost)
+    }
+
+    /// The best solution, now that the solver has proved that none costs less than `least`.
+    fn conclude(&mut self, least: i64) -> Optimum {
+        match self.best.take() {
+            Some((cost, values)) if cost == least => Ok(Some(values)),
+            _ => Err(Abort::Failed("a solution is cheaper than the back end's bound".into())),
+        }
     }
 
     /// Passes on a bound, rounded up after an allowance for the solver's tolerances.
     fn dual_bound(&mut self, bound: f64) {
         let safe = (bound - 1e-4 - 1e-7 * bound.abs()).ceil();
-        if let Some(bound) = (safe as i64).checked_mul(self.unit).filter(|_| safe.is_finite()) {
+        if let Some(bound) = (safe as i64).checked_mul(self.unit).filter(|_| safe.is_finite())
+            && bound > self.bound
+        {
+            self.bound = bound;
             (self.listener)(News::DualBound(bound));
         }
     }

@@ -10,6 +10,10 @@ use rustsat::types::Lit;
 use super::{Formula, Halt, Search};
 use crate::engine::sat::encode::Counter;
 
+/// Finding and shrinking one core may take about this many conflicts. Beyond that, a smaller core saves
+/// less than it costs.
+const SHRINKING_EFFORT: usize = 1000;
+
 struct Soft {
     lit: Lit,
     weight: i64,
@@ -43,10 +47,12 @@ pub(super) fn minimise(
     let mut level = if settings.stratify { cores.level_below(i64::MAX).unwrap_or(1) } else { 1 };
     while !cores.search.is_done() {
         let assumptions = cores.assumptions(level);
+        let effort_before = cores.formula.out.sink.effort();
         match cores.search.core(cores.formula, &assumptions)? {
             Some(core) if core.is_empty() => break,
             Some(core) => {
-                let core = if settings.minimize { cores.shrink(core)? } else { core };
+                let until = effort_before + SHRINKING_EFFORT;
+                let core = if settings.minimize { cores.shrink(core, until)? } else { core };
                 cores.pay_for(core);
                 if !settings.disjoint {
                     cores.relax_pending()?;
@@ -95,11 +101,14 @@ impl Cores<'_, '_, '_, '_> {
         }
     }
 
-    /// Drops each literal that the core can do without.
-    fn shrink(&mut self, mut core: Vec<Lit>) -> Result<Vec<Lit>, Halt> {
+    /// Drops each literal that the core can do without, until the oracle's effort reaches `until`.
+    fn shrink(&mut self, mut core: Vec<Lit>, until: usize) -> Result<Vec<Lit>, Halt> {
         core.sort_by_key(|lit| self.places[lit]);
         let mut needed = 0;
         while needed < core.len() && core.len() > 1 && !self.search.is_done() {
+            if self.formula.out.sink.effort() >= until {
+                break;
+            }
             let mut rest = core.clone();
             rest.remove(needed);
             match self.search.core(self.formula, &rest)? {

@@ -1,0 +1,81 @@
+//! The registry, and the SAT and ILP families on programs too large to enumerate.
+
+use fastrand::Rng;
+
+use super::conformance::programs::with_costs;
+use super::conformance::{audit_solve, describe};
+use super::{Family, Request, builtins, by_name};
+use crate::program::Relation::{AtLeast, AtMost, Equal};
+use crate::program::{Claim, Program, Var};
+
+fn refusal(spec: &str) -> String {
+    by_name(spec).err().unwrap().to_string()
+}
+
+#[test]
+fn a_wrong_name_or_option_is_refused_with_a_way_out() {
+    assert!(refusal("stat").ends_with("did you mean `sat`?"));
+    assert!(refusal("HiGHS").ends_with("did you mean `highs`?"));
+    assert!(refusal("simulated-annealing").contains("gridproof engines"));
+    assert!(refusal("sat:search=binary").contains("core, linear"));
+    assert!(refusal("scip:gap=1").contains("no options"));
+    #[cfg(not(feature = "highs"))]
+    assert!(refusal("ilp-highs:parts=off").contains("--features highs"));
+}
+
+/// Clusters of covering, packing and weighted rows that a hidden assignment meets, and one budget.
+fn clustered(rng: &mut Rng) -> Program {
+    let (clusters, size) = (rng.usize(1..=4), rng.usize(8..=18));
+    let num_vars = clusters * size;
+    let heaviest = [1, 1, 5, 1000, 10_000_000][rng.usize(..5)];
+    let sign = |rng: &mut Rng| if rng.usize(..5) == 0 { -1 } else { 1 };
+    let mut program = with_costs((0..num_vars).map(|_| sign(rng) * rng.i64(1..=heaviest.min(50))));
+    let hidden: Vec<bool> = (0..num_vars).map(|_| rng.bool()).collect();
+    for row in 0..num_vars {
+        let first = row % clusters * size;
+        let mut vars = rng.choose_multiple(first..first + size, 3 + row % 6);
+        vars.sort();
+        let is_weighted = rng.usize(..4) == 0;
+        let mut weight = || if is_weighted { sign(rng) * rng.i64(1..=heaviest) } else { 1 };
+        let terms: Vec<(Var, i64)> = vars.iter().map(|&var| (Var::new(var), weight())).collect();
+        let sum: i64 = terms.iter().filter(|term| hidden[term.0.index()]).map(|term| term.1).sum();
+        match rng.usize(..12) {
+            0 => program.add_row(&terms, Equal, sum),
+            1..=3 => program.add_row(&terms, AtMost, sum),
+            _ => program.add_row(&terms, AtLeast, if is_weighted { sum } else { sum.min(1) }),
+        };
+    }
+    let scarce = (0..num_vars).filter(|&var| !hidden[var] || rng.usize(..12) == 0);
+    program.add_unit_row(&scarce.map(Var::new).collect::<Vec<_>>(), AtMost, rng.i64(1..=4));
+    program
+}
+
+#[test]
+fn sat_and_ilp_agree_on_larger_programs() {
+    let rounds: u64 = std::env::var("GRIDPROOF_ROUNDS").map_or(1, |text| text.parse().unwrap());
+    let mut specs = vec!["sat:search=linear".to_owned()];
+    for builtin in builtins().filter(|builtin| builtin.family != Family::Native) {
+        let options = ["", ":start=off", ":reductions=off:parts=off"];
+        specs.extend(options.map(|options| format!("{}{options}", builtin.name)));
+    }
+    let engines: Vec<_> = specs.iter().map(|spec| by_name(spec).unwrap()).collect();
+    let (plain, request) =
+        (by_name("sat:reductions=off:parts=off:start=off").unwrap(), Request::default());
+    for seed in 0..100 * rounds {
+        let program = clustered(&mut Rng::with_seed(seed));
+        let optimum = match plain.solve(&program, &request).claim {
+            Claim::Optimal(solution) => Some(program.cost(&solution)),
+            _ => None,
+        };
+        let count = optimum.map(|optimum| plain.count(&program, optimum, &request).unwrap());
+        for engine in &engines {
+            let context = || format!("{}\n{}", engine.name(), describe(&program));
+            let claim = audit_solve(engine.as_ref(), &program, optimum, request, None);
+            assert!(matches!(claim, Claim::Optimal(_) | Claim::Infeasible), "{}", context());
+            if !engine.name().contains(':') && count < Some(50_u8.into()) {
+                let ours = optimum.map(|cost| engine.count(&program, cost, &request).unwrap());
+                assert_eq!(ours, count, "{}", context());
+            }
+        }
+    }
+}
