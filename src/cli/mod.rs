@@ -1,18 +1,38 @@
 //! The command line: arguments, signals and exit codes. It is public only for the binary's sake.
 
+mod boards;
+mod engines;
 mod evidence;
 mod exchange;
 mod exit;
+mod inspect;
+mod interrupt;
 mod lab;
+mod output;
+mod pipeline;
+mod progress;
+mod puzzle;
+mod solve;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use boards::Entry;
+use engines::EngineArgs;
 use exit::{Exit, Refusal};
+use interrupt::interrupt;
+use puzzle::{PuzzleArgs, load_model};
 
 #[derive(Parser)]
-#[command(version, about)]
+#[command(
+    version,
+    about,
+    after_help = "Examples:
+  gridproof solve firenet examples/firenet.in
+  gridproof solve queen-domination --size 8
+  gridproof models"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -20,6 +40,12 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Solve boards, and cross-check the answers
+    Solve(solve::Args),
+    /// List the embedded models, or print one
+    Models(inspect::ModelsArgs),
+    /// Show a board's constraints under their rules' names
+    Ground(inspect::GroundArgs),
     #[command(flatten)]
     Evidence(evidence::Command),
     #[command(flatten)]
@@ -31,13 +57,16 @@ enum Command {
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     let ended = match Cli::parse().command {
+        Command::Solve(args) => args.run(),
+        Command::Models(args) => args.run(),
+        Command::Ground(args) => args.run(),
         Command::Evidence(command) => command.run(),
         Command::Exchange(command) => command.run(),
         Command::Lab(command) => command.run(),
     };
     ended
         .unwrap_or_else(|Refusal(cause)| {
-            eprintln!("error: {cause}");
+            output::say(format!("error: {cause}"));
             Exit::BadInput
         })
         .into()

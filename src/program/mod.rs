@@ -11,6 +11,8 @@ pub use assignment::Assignment;
 pub use outcome::{Claim, Limit, Outcome, Stats, Witness};
 pub use row::{Relation, Row, RowId, Var};
 
+use std::collections::TryReserveError;
+
 use serde::{Deserialize, Serialize};
 
 /// No row's weights and right-hand side, nor the costs and their offset, add up to more than this in
@@ -143,6 +145,22 @@ impl Program {
         self.heads.clear();
         self.vars.clear();
         self.weights.clear();
+    }
+
+    /// Makes room for more variables, rows and terms, where running out of memory must not end the process.
+    pub(crate) fn try_reserve(
+        &mut self,
+        vars: usize,
+        rows: usize,
+        terms: usize,
+    ) -> Result<(), TryReserveError> {
+        self.costs.try_reserve(vars)?;
+        self.heads.try_reserve(rows)?;
+        self.vars.try_reserve(terms)
+    }
+
+    pub(crate) fn try_reserve_weights(&mut self, terms: usize) -> Result<(), TryReserveError> {
+        self.weights.try_reserve(terms)
     }
 
     pub(crate) fn set_objective(&mut self, sense: Sense, offset: i64) {

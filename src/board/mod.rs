@@ -1,0 +1,235 @@
+//! Grids, and the files that hold them.
+
+mod alphabet;
+mod lines;
+mod parser;
+mod reader;
+mod row;
+mod writer;
+
+pub(crate) use alphabet::{Alphabet, Symbol, TileSet};
+pub(crate) use parser::{Header, Layout};
+pub(crate) use reader::Polled;
+pub use reader::{BoardReader, InputFormat};
+pub(crate) use writer::BoardWriter;
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::limits::{MAX_CELLS, MAX_SIDE, grouped};
+
+/// A fault in a board file, or a warning about one.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {cause}")]
+#[non_exhaustive]
+pub struct BoardError {
+    /// The line, counting from 1.
+    pub line: usize,
+    /// What is wrong there.
+    pub cause: String,
+}
+
+/// A cell's position in row-major order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Cell(pub u32);
+
+impl Cell {
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Rows downwards and columns to the right.
+pub(crate) type Offset = (i32, i32);
+
+/// A rectangle of cells, each holding a character of a model's tiles or a number.
+///
+/// It comes from [`Model::board`](crate::Model::board) or a [`BoardReader`], and displays as a bare grid.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Board {
+    alphabet: Arc<Alphabet>,
+    rows: u32,
+    cols: u32,
+    symbols: Vec<Symbol>,
+    /// One for each cell where the alphabet has numbers, and else empty.
+    numbers: Vec<i64>,
+    /// The numbers that followed the size in its header.
+    settings: Vec<i64>,
+}
+
+impl Board {
+    /// A board without cells, to read into.
+    pub(crate) fn empty(alphabet: Arc<Alphabet>) -> Self {
+        Self { alphabet, rows: 0, cols: 0, symbols: vec![], numbers: vec![], settings: vec![] }
+    }
+
+    pub(crate) fn from_rows(
+        alphabet: Arc<Alphabet>,
+        rows: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<Self, BoardError> {
+        let mut board = Self::empty(alphabet);
+        for (line, row) in (1..).zip(rows) {
+            board.push_row(row.as_ref().as_bytes()).map_err(|cause| BoardError { line, cause })?;
+        }
+        if board.symbols.is_empty() {
+            return Err(BoardError { line: 1, cause: "the board has no cells".into() });
+        }
+        Ok(board)
+    }
+
+    /// A board with the same symbol in every cell.
+    pub(crate) fn filled(
+        alphabet: Arc<Alphabet>,
+        (rows, cols): (usize, usize),
+        symbol: Symbol,
+    ) -> Result<Self, String> {
+        check_size(rows, cols)?;
+        let mut board = Self::empty(alphabet);
+        (board.rows, board.cols) = (rows as u32, cols as u32);
+        board.symbols = vec![symbol; rows * cols];
+        if board.alphabet.has_numbers() {
+            board.numbers = vec![alphabet::digit(symbol); rows * cols];
+        }
+        Ok(board)
+    }
+
+    fn clear(&mut self) {
+        (self.rows, self.cols) = (0, 0);
+        self.symbols.clear();
+        self.numbers.clear();
+        self.settings.clear();
+    }
+
+    /// The number of rows.
+    #[inline]
+    pub fn rows(&self) -> usize {
+        self.rows as usize
+    }
+
+    /// The number of columns.
+    #[inline]
+    pub fn cols(&self) -> usize {
+        self.cols as usize
+    }
+
+    #[inline]
+    pub(crate) fn num_cells(&self) -> usize {
+        self.symbols.len()
+    }
+
+    pub(crate) fn alphabet(&self) -> &Arc<Alphabet> {
+        &self.alphabet
+    }
+
+    pub(crate) fn settings(&self) -> &[i64] {
+        &self.settings
+    }
+
+    /// The cell in a row and a column, both counted from 0.
+    #[inline]
+    pub(crate) fn cell(&self, row: usize, col: usize) -> Cell {
+        Cell(row as u32 * self.cols + col as u32)
+    }
+
+    /// A cell's row and column, both counted from 0.
+    #[inline]
+    pub(crate) fn position(&self, cell: Cell) -> (usize, usize) {
+        ((cell.0 / self.cols) as usize, (cell.0 % self.cols) as usize)
+    }
+
+    #[inline]
+    pub(crate) fn symbol(&self, cell: Cell) -> Symbol {
+        self.symbols[cell.index()]
+    }
+
+    #[inline]
+    pub(crate) fn is_on(&self, cell: Cell, tiles: &TileSet) -> bool {
+        tiles.contains(self.symbol(cell))
+    }
+
+    /// The number in a cell, or 0 where it holds none.
+    pub(crate) fn value(&self, cell: Cell) -> i64 {
+        let digit = || alphabet::digit(self.symbol(cell));
+        self.numbers.get(cell.index()).copied().unwrap_or_else(digit)
+    }
+
+    /// Equal for two cells exactly when they read the same.
+    pub(crate) fn label(&self, cell: Cell) -> (Symbol, i64) {
+        (self.symbol(cell), self.value(cell))
+    }
+
+    /// A cell as it is written.
+    pub(crate) fn text(&self, cell: Cell) -> String {
+        match self.alphabet.character(self.symbol(cell)) {
+            Some(character) => character.into(),
+            None => self.value(cell).to_string(),
+        }
+    }
+
+    /// `(2,3)`, counting from 1.
+    pub(crate) fn cell_name(&self, cell: Cell) -> String {
+        let (row, col) = self.position(cell);
+        format!("({},{})", row + 1, col + 1)
+    }
+
+    /// The first cell on `tiles` that `is_wanted`.
+    pub(crate) fn first_on(
+        &self,
+        tiles: &TileSet,
+        is_wanted: impl Fn(Cell) -> bool,
+    ) -> Option<Cell> {
+        let mut cells = self
+            .stretches_on(tiles)
+            .flat_map(|(first, stretch)| (first..).map(Cell).take(stretch.len()));
+        cells.find(|&cell| self.is_on(cell, tiles) && is_wanted(cell))
+    }
+
+    /// Stretches of symbols, each with its first cell, leaving out those with nothing on `tiles`.
+    fn stretches_on(&self, tiles: &TileSet) -> impl Iterator<Item = (u32, &[Symbol])> {
+        const STRETCH: usize = 64;
+        (0..).step_by(STRETCH).zip(self.symbols.chunks(STRETCH)).filter(|&(_, stretch)| {
+            <&[Symbol; STRETCH]>::try_from(stretch).map_or(true, |all| tiles.contains_any(all))
+        })
+    }
+
+    /// Appends the cells that lie on `tiles`, in row-major order. Stretches without any cost next to nothing.
+    pub(crate) fn cells_on(&self, tiles: &TileSet, cells: &mut Vec<Cell>) {
+        for (first, stretch) in self.stretches_on(tiles) {
+            // Branch-free: walls fall at random, so a test here would often be mispredicted.
+            let mut end = cells.len();
+            cells.resize(end + stretch.len(), Cell(0));
+            for (cell, &symbol) in (first..).zip(stretch) {
+                cells[end] = Cell(cell);
+                end += usize::from(tiles.contains(symbol));
+            }
+            cells.truncate(end);
+        }
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let separator = if self.alphabet.has_numbers() { " " } else { "" };
+        for row in 0..self.rows() {
+            let cells: Vec<_> =
+                (0..self.cols()).map(|col| self.text(self.cell(row, col))).collect();
+            writeln!(out, "{}", cells.join(separator))?;
+        }
+        Ok(())
+    }
+}
+
+#[inline]
+fn check_size(rows: usize, cols: usize) -> Result<(), String> {
+    if rows == 0 || cols == 0 {
+        return Err("a board has at least one row and one column".into());
+    }
+    if rows > MAX_SIDE || cols > MAX_SIDE || rows.saturating_mul(cols) > MAX_CELLS {
+        let (cells, side) = (grouped(MAX_CELLS), grouped(MAX_SIDE));
+        return Err(format!(
+            "a board of {rows}x{cols} is past the limit of {cells} cells and {side} to a side"
+        ));
+    }
+    Ok(())
+}

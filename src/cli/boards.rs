@@ -1,0 +1,201 @@
+//! The boards of all files of a command, in order.
+
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{self, IsTerminal};
+use std::os::fd::AsFd;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::interrupt::Impatient;
+use super::{Refusal, output};
+use crate::board::{Board, BoardError, BoardReader, InputFormat, Polled};
+use crate::engine::Cancel;
+use crate::model::Model;
+use crate::render::Place;
+use crate::text::file_name;
+
+/// A board, and where it came from.
+pub(crate) struct Entry {
+    pub board: Board,
+    pub place: Place,
+}
+
+struct OpenFile {
+    name: Arc<str>,
+    reader: BoardReader<'static>,
+    /// Reading a regular file never waits for another program.
+    is_regular: bool,
+    boards_before: usize,
+}
+
+/// Reads boards as they are asked for, and ends after the first fault. Warnings go to standard error.
+pub(crate) struct Boards {
+    model: Arc<Model>,
+    format: Option<InputFormat>,
+    paths: VecDeque<PathBuf>,
+    file: Option<OpenFile>,
+    count: usize,
+    /// What was read ahead.
+    ahead: Option<Result<Entry, Refusal>>,
+    /// Ends a wait for input.
+    pub stop: Cancel,
+}
+
+impl Boards {
+    pub fn in_files(model: Arc<Model>, paths: &[PathBuf], format: Option<InputFormat>) -> Self {
+        let paths = if paths.is_empty() { vec!["-".into()] } else { paths.to_vec() };
+        Self {
+            model,
+            format,
+            paths: paths.into(),
+            file: None,
+            count: 0,
+            ahead: None,
+            stop: Cancel::new(),
+        }
+    }
+
+    pub fn single(model: Arc<Model>, board: Board) -> Self {
+        let file = format!("{}x{}", board.rows(), board.cols()).into();
+        let entry = Entry { board, place: Place { file, board: 1, line: None } };
+        Self { paths: VecDeque::new(), ahead: Some(Ok(entry)), ..Self::in_files(model, &[], None) }
+    }
+
+    /// Something to read into.
+    pub fn blank_entry(&self) -> Entry {
+        let place = Place { file: Arc::default(), board: 0, line: None };
+        Entry { board: Board::empty(self.model.alphabet.clone()), place }
+    }
+
+    /// The one board of the input, for a command that takes no more.
+    pub fn only(mut self, command: &str) -> Result<Entry, Refusal> {
+        let first = self.next().ok_or("there is no board")??;
+        match self.next().transpose()? {
+            Some(second) => {
+                Err(format!("{}: `{command}` takes one board at a time", second.place).into())
+            }
+            None => Ok(first),
+        }
+    }
+
+    /// Whether another board can be had without waiting.
+    pub fn is_another_ready(&mut self) -> bool {
+        if self.ahead.is_none() {
+            let mut entry = self.blank_entry();
+            self.ahead =
+                self.read(&mut entry, false).map(|is_read| is_read.then_some(entry)).transpose();
+        }
+        matches!(self.ahead, Some(Ok(_)))
+    }
+
+    /// Whether all input has been handed out.
+    pub fn is_at_end(&self) -> bool {
+        self.ahead.is_none() && self.file.is_none() && self.paths.is_empty()
+    }
+
+    /// Reads the next board into `entry`'s buffers. It is false at the end, and where it would have to
+    /// wait but may not.
+    pub fn read(&mut self, entry: &mut Entry, may_wait: bool) -> Result<bool, Refusal> {
+        if let Some(ahead) = self.ahead.take() {
+            *entry = ahead?;
+            return Ok(true);
+        }
+        self.read_on(entry, may_wait).inspect_err(|_| {
+            self.paths.clear();
+            self.file = None;
+        })
+    }
+
+    fn read_on(&mut self, entry: &mut Entry, may_wait: bool) -> Result<bool, Refusal> {
+        loop {
+            let Some(file) = &mut self.file else {
+                let Some(path) = self.paths.pop_front_if(|path| may_wait || path.is_file()) else {
+                    return Ok(false);
+                };
+                let cannot_read =
+                    |cause| format!("cannot read {}: {cause}", file_name(&path.to_string_lossy()));
+                self.file = Some(self.open(&path).map_err(cannot_read)?);
+                continue;
+            };
+            let step = match file.reader.poll(&mut entry.board) {
+                Ok(Polled::Board(line)) => {
+                    self.count += 1;
+                    (entry.place.board, entry.place.line) = (self.count, Some(line));
+                    if !Arc::ptr_eq(&entry.place.file, &file.name) {
+                        entry.place.file = file.name.clone();
+                    }
+                    return Ok(true);
+                }
+                Ok(Polled::Pending) if may_wait || file.is_regular => file.reader.fill(),
+                Ok(Polled::Pending) => return Ok(false),
+                Ok(Polled::End) => {
+                    for BoardError { line, cause } in file.reader.warnings() {
+                        output::say(format!("warning: {}:{line}: {cause}", file_name(&file.name)));
+                    }
+                    self.file = None;
+                    continue;
+                }
+                Err(fault) => Err(fault),
+            };
+            match step {
+                Ok(()) => {}
+                Err(_) if self.stop.is_cancelled() => return Ok(false),
+                Err(BoardError { line, cause }) => {
+                    let hint = (self.count == file.boards_before)
+                        .then(|| other_readers(file.reader.head()));
+                    let hint = hint.flatten().unwrap_or_default();
+                    return Err(format!("{}:{line}: {cause}{hint}", file_name(&file.name)).into());
+                }
+            }
+        }
+    }
+
+    fn open(&self, path: &Path) -> io::Result<OpenFile> {
+        let file = match path.to_str() {
+            Some("-") => io::stdin().as_fd().try_clone_to_owned()?.into(),
+            _ => File::open(path)?,
+        };
+        let kind = file.metadata()?.file_type();
+        if kind.is_dir() {
+            return Err(io::ErrorKind::IsADirectory.into());
+        }
+        let mut reader = if kind.is_file() {
+            self.model.read_boards(file)
+        } else {
+            if file.is_terminal() {
+                output::say(
+                    "Type or paste boards; a blank line ends a bare grid, and Ctrl-D the input.",
+                );
+            }
+            self.model.read_boards(Impatient { file, stop: self.stop.clone() })
+        };
+        if let Some(format) = self.format {
+            reader = reader.format(format);
+        }
+        let name = path.to_string_lossy().into();
+        Ok(OpenFile { name, reader, is_regular: kind.is_file(), boards_before: self.count })
+    }
+}
+
+impl Iterator for Boards {
+    type Item = Result<Entry, Refusal>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let mut entry = self.blank_entry();
+        self.read(&mut entry, true).map(|is_read| is_read.then_some(entry)).transpose()
+    }
+}
+
+/// A hint that names the embedded models that would read a file with this beginning.
+fn other_readers(head: &[u8]) -> Option<String> {
+    let fitting = Model::embedded_names().filter(|name| {
+        Model::embedded(name).is_ok_and(|model| model.read_boards(head).starts_well(head.len()))
+    });
+    let names: Vec<_> = fitting.map(|name| format!("`{name}`")).collect();
+    match &names[..] {
+        [] => None,
+        [only] => Some(format!("\nhint: the model {only} would read this file")),
+        _ => Some(format!("\nhint: the models {} would read this file", names.join(", "))),
+    }
+}

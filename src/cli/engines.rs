@@ -1,0 +1,98 @@
+//! The arguments that choose engines and limit them.
+
+use std::num::NonZero;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::Refusal;
+use crate::engine::{self, Engine};
+use crate::solve::{Settings, Until};
+
+#[derive(clap::Args)]
+pub(crate) struct EngineArgs {
+    /// `all` races the built-in engines and cross-checks them; `auto` is the fastest way to one proof; or
+    /// name engines, with options as in `sat,backtrack:symmetry=off`
+    #[arg(long, value_name = "all|auto|NAME,…", value_delimiter = ',', default_value = "all")]
+    pub engine: Vec<String>,
+
+    /// The time for each board, grounding included [default: none]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    pub time_limit: Option<Duration>,
+
+    /// With `all`, how long the others may go on after the first proof [default: 2, or twice that proof's time]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    pub patience: Option<Duration>,
+
+    /// The memory for each engine, in megabytes or with a unit as in `2G`
+    #[arg(long, value_name = "MB", value_parser = parse_memory, default_value = "4096")]
+    pub memory_limit: usize,
+
+    /// Threads for boards side by side, or for the search on a lone board [default: all cores]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<NonZero<u16>>,
+
+    /// Seed the engines' random choices
+    #[arg(long, value_name = "SEED", default_value_t = 0)]
+    pub seed: u64,
+
+    /// Permute the variables and rows by this seed before the engines see them
+    #[arg(long, value_name = "SEED")]
+    pub shuffle: Option<u64>,
+}
+
+impl EngineArgs {
+    /// With `needs_agreement`, the engines run until two families have a proof.
+    pub fn settings(&self, needs_agreement: bool) -> Result<Settings, Refusal> {
+        let mut engines: Vec<Arc<dyn Engine>> = Vec::new();
+        for spec in self.engine.iter().map(|spec| spec.trim()) {
+            let named = if spec == "all" { engine::all() } else { vec![engine::by_name(spec)?] };
+            for engine in named {
+                if engines.iter().all(|known| known.name() != engine.name()) {
+                    engines.push(engine);
+                }
+            }
+        }
+        let has = |name| self.engine.iter().any(|spec| spec.trim().split(':').next() == Some(name));
+        if needs_agreement && has("auto") && engines.len() == 1 {
+            let family = engines[0].family();
+            engines.extend(engine::all().into_iter().filter(|other| other.family() != family));
+        }
+        let until = match self.patience {
+            _ if needs_agreement => Until::Agreed,
+            patience if has("all") || patience.is_some() => Until::Patience(patience),
+            _ => Until::AllFinish,
+        };
+        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
+        Ok(Settings {
+            until,
+            time_limit: self.time_limit,
+            memory_limit: self.memory_limit,
+            threads: self.threads.map_or_else(cores, |threads| threads.get().into()),
+            seed: self.seed,
+            shuffle: self.shuffle,
+            ..Settings::with_engines(engines)
+        })
+    }
+}
+
+pub(crate) fn parse_seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.trim_end_matches('s').parse().ok().filter(|&seconds: &f64| seconds >= 0.0);
+    let seconds = seconds.ok_or("write a number of seconds, such as 10 or 0.5")?;
+    // A century is as good as for ever, and can be added to any moment.
+    Ok(Duration::from_secs_f64(seconds.min(3e9)))
+}
+
+/// Megabytes, or a number with `K`, `M` or `G`, as bytes.
+pub(crate) fn parse_memory(text: &str) -> Result<usize, String> {
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let shift = match unit.to_uppercase().as_str() {
+        "K" | "KB" | "KIB" => Some(10),
+        "" | "M" | "MB" | "MIB" => Some(20),
+        "G" | "GB" | "GIB" => Some(30),
+        _ => None,
+    };
+    let number = number.trim().parse().ok().filter(|&number: &f64| number > 0.0);
+    let (number, shift) =
+        number.zip(shift).ok_or("write megabytes, such as 500, or a size such as 2G")?;
+    Ok((number * f64::from(1 << shift)) as usize)
+}

@@ -1,0 +1,94 @@
+//! A line that says how far a long run has got.
+
+use std::io::{IsTerminal, stderr};
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::output;
+use crate::program::Sense;
+use crate::solve::{Listener, Progress};
+
+const QUIET_START: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Work {
+    board: usize,
+    started: Instant,
+    value: Option<i64>,
+    bound: Option<i64>,
+}
+
+/// What one worker is at.
+#[derive(Clone, Default)]
+pub(super) struct Desk(Arc<Mutex<Option<Work>>>);
+
+impl Desk {
+    fn work(&self) -> MutexGuard<'_, Option<Work>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn begin(&self, board: usize) {
+        *self.work() = Some(Work { board, started: Instant::now(), value: None, bound: None });
+    }
+
+    pub fn end(&self) {
+        *self.work() = None;
+    }
+
+    /// Keeps the best value and the best bound of all engines.
+    pub fn listener(&self, sense: Sense) -> Listener {
+        let (desk, sign) = (self.clone(), if sense == Sense::Maximize { -1 } else { 1 });
+        Arc::new(move |progress: Progress| {
+            if let Some(work) = &mut *desk.work() {
+                let cost = |value: &i64| value.saturating_mul(sign);
+                work.value = work.value.into_iter().chain(progress.value).min_by_key(cost);
+                work.bound = work.bound.into_iter().chain(progress.bound).max_by_key(cost);
+            }
+        })
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Ticker {
+    desks: Mutex<Vec<Desk>>,
+}
+
+impl Ticker {
+    pub fn new_desk(&self) -> Desk {
+        let desk = Desk::default();
+        self.desks.lock().unwrap_or_else(PoisonError::into_inner).push(desk.clone());
+        desk
+    }
+
+    /// Shows the progress on the earliest unfinished board while `work` runs.
+    pub fn during<T>(&self, work: impl FnOnce() -> T) -> T {
+        let period = Duration::from_millis(if stderr().is_terminal() { 200 } else { 2000 });
+        let (is_working, ended) = channel::<()>();
+        std::thread::scope(|scope| {
+            scope.spawn(move || {
+                let mut wait = QUIET_START;
+                while ended.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
+                    self.show();
+                    wait = period;
+                }
+                drop(output::clear_progress());
+            });
+            let _is_working = is_working;
+            work()
+        })
+    }
+
+    fn show(&self) {
+        let desks = self.desks.lock().unwrap_or_else(PoisonError::into_inner);
+        let Some(work) = desks.iter().filter_map(|desk| *desk.work()).min() else { return };
+        let number =
+            |number: Option<i64>| number.map_or("none".to_owned(), |number| number.to_string());
+        let (value, bound, seconds) =
+            (number(work.value), number(work.bound), work.started.elapsed().as_secs());
+        output::show_progress(&format!(
+            "board {}: {seconds} s, best {value}, bound {bound}",
+            work.board
+        ));
+    }
+}

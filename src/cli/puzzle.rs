@@ -1,0 +1,112 @@
+//! The arguments that name a model and its boards.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::Refusal;
+use super::boards::Boards;
+use crate::board::InputFormat;
+use crate::model::Model;
+use crate::text;
+
+/// An embedded model by its name, or else the model in a file.
+pub(crate) fn load_model(name_or_path: impl AsRef<Path>) -> Result<Model, Refusal> {
+    let path = name_or_path.as_ref();
+    let name = path.to_string_lossy();
+    let is_embedded = Model::embedded_names().any(|known| known == name);
+    let is_path = || path.is_file() || name.contains(['/', '.']);
+    Ok(if !is_embedded && is_path() { Model::from_file(path)? } else { Model::embedded(&name)? })
+}
+
+/// A model, with its parameters.
+#[derive(clap::Args)]
+pub(crate) struct ModelArgs {
+    /// An embedded model's name (see `gridproof models`), or the path of a .gp file
+    #[arg(value_name = "MODEL")]
+    pub model: PathBuf,
+
+    /// Change a parameter of the model
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = parse_setting)]
+    pub settings: Vec<(String, i64)>,
+}
+
+impl ModelArgs {
+    pub fn load(&self) -> Result<Model, Refusal> {
+        let mut model = load_model(&self.model)?;
+        self.settings.iter().try_for_each(|(name, value)| model.set(name, *value))?;
+        Ok(model)
+    }
+}
+
+/// A model, its boards and the question about them.
+#[derive(clap::Args)]
+pub(crate) struct PuzzleArgs {
+    #[command(flatten)]
+    pub model: ModelArgs,
+
+    /// Files of boards; none, or `-`, is standard input
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+
+    /// A board of the model's first tile, in place of a file
+    #[arg(long, value_name = "N|RxC", value_parser = parse_size, conflicts_with = "files")]
+    pub size: Option<(usize, usize)>,
+
+    /// How the files are laid out [default: told from their first lines]
+    #[arg(long, value_name = "LAYOUT")]
+    pub input: Option<InputFormat>,
+
+    /// Fix and forbid placements, by lines such as `place lamp 2 1` and `forbid special 1 1 90`
+    #[arg(long, value_name = "FILE")]
+    pub given: Option<PathBuf>,
+
+    /// Ask only for a solution of this value or better
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    pub bound: Option<i64>,
+}
+
+impl PuzzleArgs {
+    /// The model, with `--given` and `--bound` among its rules, and its boards, not yet read.
+    pub fn open(&self) -> Result<(Arc<Model>, Boards), Refusal> {
+        let mut model = self.model.load()?;
+        if let Some(path) = &self.given {
+            let file = path.display().to_string();
+            let given =
+                text::read_file(path).map_err(|cause| format!("cannot read {file}: {cause}"))?;
+            model.give_named(&file, &given)?;
+        }
+        if let Some(bound) = self.bound {
+            model.bound(bound)?;
+        }
+        if self.input == Some(InputFormat::Judge) && model.layout.is_none() {
+            return Err("`--input judge` needs a model whose `judge` statement has a header".into());
+        }
+        let model = Arc::new(model);
+        let boards = match self.size {
+            Some((rows, cols)) => {
+                let board = model
+                    .blank_board(rows, cols)
+                    .map_err(|fault| format!("--size: {}", fault.cause))?;
+                Boards::single(model.clone(), board)
+            }
+            None => Boards::in_files(model.clone(), &self.files, self.input),
+        };
+        Ok((model, boards))
+    }
+}
+
+pub(crate) fn parse_setting(text: &str) -> Result<(String, i64), String> {
+    let (name, value) = text.split_once('=').ok_or("write NAME=VALUE")?;
+    let value =
+        value.trim().parse().map_err(|_| "the value is a whole number of at most 18 digits")?;
+    Ok((name.trim().to_owned(), value))
+}
+
+/// `8` or `6x10`, as rows and columns.
+pub(crate) fn parse_size(text: &str) -> Result<(usize, usize), String> {
+    let (rows, cols) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let side = |side: &str| side.trim().parse().ok().filter(|&side| side > 0);
+    side(rows)
+        .zip(side(cols))
+        .ok_or_else(|| "write a side such as 8, or rows and columns such as 6x10".into())
+}

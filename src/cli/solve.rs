@@ -1,0 +1,214 @@
+//! `gridproof solve`.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::Arc;
+
+use anstyle::Style;
+
+use super::boards::{Boards, Entry};
+use super::pipeline::{Printed, answer_boards};
+use super::progress::Ticker;
+use super::{EngineArgs, Exit, PuzzleArgs, Refusal, interrupt, output};
+use crate::check::{Crosscheck, Status, Verdict};
+use crate::model::Model;
+use crate::program::Limit;
+use crate::render::{self, Paint, Picture};
+use crate::solve::{Answer, Settings, Solver};
+use crate::text::printable;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Format {
+    /// The solved board, each engine's claim and the verdict
+    Text,
+    /// The contest's output and nothing else
+    Judge,
+    /// One line for each board
+    Json,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum Requirement {
+    /// Engines of two families prove the same answer
+    Agreed,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  gridproof solve firenet examples/firenet.in
+  gridproof solve lights examples/lights.in --format judge --engine auto
+  gridproof solve queen-domination --size 8 --require agreed --time-limit 60")]
+pub(super) struct Args {
+    #[command(flatten)]
+    puzzle: PuzzleArgs,
+
+    /// What to print
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+
+    /// Go on until this is met, and fail with exit code 1 if it is not
+    #[arg(long, value_enum, value_name = "CHECK", value_delimiter = ',')]
+    require: Vec<Requirement>,
+
+    /// Record each engine's values and bounds over time, for `--format json`
+    #[arg(long)]
+    trace: bool,
+
+    /// Show progress even where standard error is not a terminal
+    #[arg(long)]
+    progress: bool,
+
+    #[command(flatten, next_help_heading = "Engines and limits")]
+    engines: EngineArgs,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Exit, Refusal> {
+        let (model, mut boards) = self.puzzle.open()?;
+        let needs_agreement = self.require.contains(&Requirement::Agreed);
+        let settings = Settings { trace: self.trace, ..self.engines.settings(needs_agreement)? };
+        boards.stop = interrupt().child();
+        let job =
+            Job { model, settings, format: self.format, needs_agreement, paint: output::paint() };
+        if self.progress || io::stderr().is_terminal() {
+            let ticker = Ticker::default();
+            return Ok(ticker.during(|| job.run(boards, Some(&ticker), &mut io::stdout())));
+        }
+        Ok(job.run(boards, None, &mut io::stdout()))
+    }
+}
+
+/// What is done with each board.
+pub(super) struct Job {
+    pub model: Arc<Model>,
+    pub settings: Settings,
+    pub format: Format,
+    pub needs_agreement: bool,
+    pub paint: Paint,
+}
+
+impl Job {
+    pub fn run(
+        &self,
+        boards: Boards,
+        ticker: Option<&Ticker>,
+        sink: &mut (dyn Write + Send),
+    ) -> Exit {
+        let cancel = boards.stop.clone();
+        answer_boards(boards, self.settings.threads, sink, || {
+            let desk = ticker.map(Ticker::new_desk);
+            let listener = desk.as_ref().map(|desk| desk.listener(self.model.sense()));
+            let settings = Settings { cancel: cancel.clone(), listener, ..self.settings.clone() };
+            let mut solver = Solver::new(self.model.clone(), settings);
+            let picture = Picture::new(&self.model, self.paint);
+            move |entry: &Entry, threads: usize, printed: &mut Printed| {
+                desk.iter().for_each(|desk| desk.begin(entry.place.board));
+                let decided = solver.decide(&entry.board, threads);
+                desk.iter().for_each(|desk| desk.end());
+                let exit = match decided {
+                    Ok(verdict) => {
+                        let exit = self.check(&solver, verdict, entry, printed);
+                        self.print(&solver, &picture, entry, exit, &mut printed.out);
+                        exit
+                    }
+                    Err(cause) => {
+                        printed.fail(Exit::BadInput, format!("{}: {cause}", entry.place));
+                        Exit::BadInput
+                    }
+                };
+                // No line of a contest's output may be unproved or out of place.
+                printed.is_last = self.format == Format::Judge && exit != Exit::Done;
+            }
+        })
+    }
+
+    /// Notes what is wrong with a board's answer, and returns the exit code that it calls for.
+    fn check(
+        &self,
+        solver: &Solver,
+        verdict: Verdict,
+        entry: &Entry,
+        printed: &mut Printed,
+    ) -> Exit {
+        let lacks_agreement = self.needs_agreement && verdict.crosscheck != Crosscheck::Agreed;
+        if verdict.status.is_proved() && !lacks_agreement && !solver.has_failure() {
+            return Exit::Done;
+        }
+        let (answer, place) = (solver.summary(&entry.board), &entry.place);
+        for engine in answer.engines.iter().filter(|engine| engine.status == Status::Failed) {
+            let failure = format!(
+                "{} failed: {}",
+                engine.name,
+                engine.message.as_deref().unwrap_or_default()
+            );
+            printed.messages.push(format!("warning: {place}: {}", printable(&failure)));
+        }
+        let (exit, cause) = if verdict.crosscheck == Crosscheck::Disagreed {
+            (
+                Exit::CheckFailed,
+                format!("the engines disagreed: {}", answer.disagreements.join("; ")),
+            )
+        } else if lacks_agreement {
+            (
+                Exit::CheckFailed,
+                format!("two families of engines did not prove the answer: {}", obstacles(&answer)),
+            )
+        } else if !verdict.status.is_proved() {
+            (Exit::Unproved, format!("there is no proof: {}", obstacles(&answer)))
+        } else {
+            return Exit::Done;
+        };
+        printed.fail(exit, format!("{place}: {}", printable(&cause)));
+        exit
+    }
+
+    fn print(
+        &self,
+        solver: &Solver,
+        picture: &Picture<'_>,
+        Entry { board, place }: &Entry,
+        exit: Exit,
+        out: &mut Vec<u8>,
+    ) {
+        match self.format {
+            Format::Judge if exit == Exit::Done => {
+                self.model.judge.print(place.board, solver.value(), out)
+            }
+            Format::Judge => {}
+            Format::Json => {
+                render::json_line(place, &solver.answer(board), out)
+                    .expect("memory takes any JSON");
+            }
+            Format::Text => {
+                let headline = self
+                    .paint
+                    .apply(Style::new().bold(), render::headline(&self.model, board, place));
+                let drawn = picture.draw(board, solver.solution().unwrap_or_default());
+                let report = render::report(&solver.summary(board), self.model.sense(), self.paint);
+                let gap = if place.board == 1 { "" } else { "\n" };
+                out.extend_from_slice(format!("{gap}{headline}\n\n{drawn}\n{report}").as_bytes());
+            }
+        }
+    }
+}
+
+/// Why the engines without a proof have none.
+fn obstacles(answer: &Answer) -> String {
+    let is_stopped = answer.engines.iter().any(|engine| engine.limit.is_some());
+    let mut reasons = Vec::new();
+    for engine in &answer.engines {
+        let reason = match (engine.status, engine.limit, &engine.message) {
+            (_, Some(Limit::Memory), _) => format!("{} reached the memory limit", engine.name),
+            (_, Some(_), _) if interrupt().is_cancelled() => "interrupted".to_owned(),
+            (_, Some(_), _) => "the time limit came first".to_owned(),
+            (Status::Declined, _, Some(why)) if !is_stopped => {
+                format!("{} declined: {why}", engine.name)
+            }
+            (Status::Failed, ..) => format!("{} failed", engine.name),
+            _ => continue,
+        };
+        if !reasons.contains(&reason) {
+            reasons.push(reason);
+        }
+    }
+    if reasons.is_empty() { "`--engine` names only one".into() } else { reasons.join("; ") }
+}

@@ -1,0 +1,91 @@
+//! What grounding may spend, and how it ends when that is gone.
+
+use crate::engine::Request;
+use crate::limits::{MAX_GROUNDING_STEPS, grouped};
+use crate::program::Limit;
+use crate::text::printable;
+
+const STEPS_BETWEEN_CHECKS: u64 = 1 << 16;
+
+/// Why a board has no program. It is boxed so that the results of the hot functions stay in registers.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{}", .0.1)]
+pub(crate) struct Halt(Box<(Option<Limit>, String)>);
+
+pub(super) type Grounded<T = ()> = Result<T, Halt>;
+
+impl Halt {
+    /// The limit of the run that came first, or none where the input itself is refused.
+    pub fn limit(&self) -> Option<Limit> {
+        self.0.0
+    }
+
+    #[cold]
+    pub(super) fn refused(cause: String) -> Self {
+        Self(Box::new((None, cause)))
+    }
+
+    #[cold]
+    pub(super) fn past(limit: impl ToString, noun: &str) -> Self {
+        Self::refused(format!("the program is past the limit of {} {noun}", grouped(limit)))
+    }
+
+    #[cold]
+    pub(super) fn overflow() -> Self {
+        Self::refused("the numbers add up to more than the limit of 10^18".into())
+    }
+
+    #[cold]
+    pub(super) fn no_memory() -> Self {
+        Self::refused("the program is past the limit of this process's memory".into())
+    }
+
+    #[cold]
+    fn stopped(limit: Limit) -> Self {
+        Self(Box::new((Some(limit), "grounding was stopped".into())))
+    }
+
+    pub(super) fn within(mut self, place: &str) -> Self {
+        self.0.1 = format!("{}: {}", printable(place), self.0.1);
+        self
+    }
+}
+
+pub(super) struct Budget<'a> {
+    limits: &'a Request<'a>,
+    steps: u64,
+    next_check: u64,
+}
+
+impl<'a> Budget<'a> {
+    pub fn new(limits: &'a Request<'a>) -> Self {
+        Self { limits, steps: 0, next_check: STEPS_BETWEEN_CHECKS }
+    }
+
+    #[inline]
+    pub fn spend(&mut self, steps: usize) -> Grounded {
+        self.steps += steps as u64;
+        if self.steps < self.next_check { Ok(()) } else { self.check() }
+    }
+
+    #[cold]
+    fn check(&mut self) -> Grounded {
+        self.next_check = self.steps + STEPS_BETWEEN_CHECKS;
+        if self.steps > MAX_GROUNDING_STEPS {
+            return Err(Halt::past(MAX_GROUNDING_STEPS, "grounding steps"));
+        }
+        if self.limits.should_stop() { Err(Halt::stopped(Limit::Time)) } else { Ok(()) }
+    }
+
+    /// Stops before a table takes more than the memory limit.
+    #[inline]
+    pub fn hold(&self, bytes: usize) -> Grounded {
+        if bytes > self.limits.memory_limit { Err(Halt::stopped(Limit::Memory)) } else { Ok(()) }
+    }
+}
+
+/// Makes room in a table, or refuses the board where the system would end the process.
+#[inline]
+pub(super) fn reserve<T>(table: &mut Vec<T>, more: usize) -> Grounded {
+    table.try_reserve(more).map_err(|_| Halt::no_memory())
+}

@@ -1,0 +1,106 @@
+//! From a model and a board to a program, and the way back from a variable to its placement and from a
+//! row to its rule.
+//!
+//! The grounder merges repeated terms and drops duplicate and always-true rows, and that is all: it never
+//! fixes or removes a placement. The placements are the first variables, in row-major order.
+
+mod budget;
+mod families;
+mod geometry;
+mod logic;
+mod names;
+mod placements;
+mod rows;
+mod rules;
+mod sums;
+
+pub(crate) use budget::Halt;
+pub(crate) use geometry::Geometry;
+pub(crate) use names::Origin;
+
+use std::sync::Arc;
+
+use crate::board::Board;
+use crate::engine::Request;
+use crate::model::{Model, Placement};
+use crate::program::Program;
+use budget::Budget;
+use families::{Member, Scope};
+use placements::Placements;
+use rows::RowIndex;
+
+/// One board's program with the way back to the board. Its buffers serve board after board.
+#[derive(Default)]
+pub(crate) struct Ground {
+    program: Arc<Program>,
+    tables: Tables,
+}
+
+#[derive(Default)]
+struct Tables {
+    placements: Placements,
+    scope: Scope,
+    index: RowIndex,
+    /// Each rule's first row, and then the objective's.
+    first_rows: Vec<u32>,
+    /// For each row, the member of its rule's family that it is about.
+    members: Vec<Member>,
+    /// For each auxiliary variable, the rows that define it.
+    definitions: Vec<std::ops::Range<u32>>,
+    conditions: logic::Conditions,
+    spare: sums::Spare,
+}
+
+/// The grounding of one board.
+struct Pass<'a> {
+    model: &'a Model,
+    board: &'a Board,
+    geometry: Geometry<'a>,
+    budget: Budget<'a>,
+    program: &'a mut Program,
+    tables: &'a mut Tables,
+    /// What the rows now being written are about.
+    member: Member,
+}
+
+impl Ground {
+    /// Grounds one board without a time limit.
+    pub fn new(model: &Model, board: &Board) -> Result<Self, Halt> {
+        let mut ground = Self::default();
+        ground.build(model, board, &Request { memory_limit: usize::MAX, ..Request::default() })?;
+        Ok(ground)
+    }
+
+    /// Replaces the program with this board's, within the request's limits of time and memory.
+    pub fn build(
+        &mut self,
+        model: &Model,
+        board: &Board,
+        limits: &Request<'_>,
+    ) -> Result<(), Halt> {
+        let (program, tables) = (Arc::make_mut(&mut self.program), &mut self.tables);
+        program.clear();
+        tables.scope.reset(model);
+        tables.first_rows.clear();
+        tables.members.clear();
+        tables.definitions.clear();
+        tables.conditions.clear();
+        let (geometry, budget) = (Geometry::new(model, board), Budget::new(limits));
+        let mut pass =
+            Pass { model, board, geometry, budget, program, tables, member: Member::NONE };
+        pass.place()?;
+        for rule in &model.rules {
+            pass.rule(rule).map_err(|halt| halt.within(&format!("rule \"{}\"", rule.name)))?;
+        }
+        pass.objective().map_err(|halt| halt.within("the objective"))
+    }
+
+    pub fn program(&self) -> &Arc<Program> {
+        &self.program
+    }
+
+    /// What the first variables stand for. Any further ones are auxiliary.
+    pub fn placements(&self) -> &[Placement] {
+        &self.tables.placements.list
+    }
+}

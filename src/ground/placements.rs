@@ -1,0 +1,264 @@
+//! A board's placements, and which of them meet each cell.
+
+use rustc_hash::FxHashSet;
+
+use super::budget::{Budget, Grounded, reserve};
+use super::{Geometry, Halt, Pass};
+use crate::board::Cell;
+use crate::limits::{MAX_TERMS, MAX_VARIABLES};
+use crate::model::{Contact, Piece, Placement};
+use crate::program::Var;
+
+#[derive(Default)]
+pub(super) struct Placements {
+    pub list: Vec<Placement>,
+    /// For each cell, 0 or else one more than the first placement that it anchors.
+    first: Vec<u32>,
+    /// Where no piece fills, `first` says who is at a cell, and `held` is empty.
+    has_filling: bool,
+    held: Incidence,
+    reached: Incidence,
+}
+
+/// The placements that meet each cell. Only cells that some placement meets are ever written.
+#[derive(Default)]
+struct Incidence {
+    /// For each cell, 0 or else one more than its position in `cells`.
+    slots: Vec<u32>,
+    cells: Vec<Cell>,
+    spans: Vec<(u32, u32)>,
+    vars: Vec<Var>,
+}
+
+impl Placements {
+    /// Appends the placements that meet a cell, in ascending order.
+    #[inline(always)]
+    pub fn meeting(&self, contact: Contact, cell: Cell, vars: &mut Vec<Var>) {
+        match self.incidence(contact) {
+            Some(incidence) => vars.extend_from_slice(incidence.at(cell)),
+            None => {
+                let mut at = (self.first[cell.index()] as usize).wrapping_sub(1);
+                while self.list.get(at).is_some_and(|placement| placement.cell == cell) {
+                    vars.push(Var::new(at));
+                    at += 1;
+                }
+            }
+        }
+    }
+
+    /// The cells that any placement meets, each once.
+    pub fn cells_met(&self, contact: Contact, mut visit: impl FnMut(Cell)) {
+        match self.incidence(contact) {
+            Some(incidence) => incidence.cells.iter().copied().for_each(visit),
+            None => {
+                self.list.chunk_by(|a, b| a.cell == b.cell).for_each(|same| visit(same[0].cell))
+            }
+        }
+    }
+
+    /// At least the number of [`cells_met`](Self::cells_met).
+    pub fn most_cells_met(&self, contact: Contact) -> usize {
+        self.incidence(contact).map_or(self.list.len(), |incidence| incidence.cells.len())
+    }
+
+    #[inline(always)]
+    fn incidence(&self, contact: Contact) -> Option<&Incidence> {
+        match contact {
+            Contact::Reaching => Some(&self.reached),
+            Contact::At => self.has_filling.then_some(&self.held),
+        }
+    }
+}
+
+impl Pass<'_> {
+    /// Lists the placements, and gives each a variable.
+    pub fn place(&mut self) -> Grounded {
+        let (model, geometry, num_cells) = (self.model, self.geometry, self.board.num_cells());
+        let placements = &mut self.tables.placements;
+        placements
+            .list
+            .drain(..)
+            .for_each(|placement| placements.first[placement.cell.index()] = 0);
+        cover(&mut placements.first, num_cells);
+        placements.has_filling = model.pieces.iter().any(|piece| piece.fills);
+        for piece in &model.pieces {
+            self.place_piece(piece)?;
+        }
+
+        let Placements { list, first, has_filling, held, reached } = &mut self.tables.placements;
+        if model.pieces.len() > 1 {
+            list.sort();
+        }
+        for (at, placement) in list.iter().enumerate().rev() {
+            first[placement.cell.index()] = at as u32 + 1;
+        }
+        if *has_filling {
+            let is_spread = |placement: Placement| model.piece_of(placement.kind).fills;
+            held.build(list, geometry, is_spread, num_cells, &mut self.budget)?;
+        }
+        if model.speaks_of_reach {
+            reached.build(list, geometry, |_| true, num_cells, &mut self.budget)?;
+        }
+        self.tables.index.reset(list.len())?;
+        self.program.try_reserve(list.len(), 0, 0).map_err(|_| Halt::no_memory())?;
+        self.program.add_vars(list.len());
+        Ok(())
+    }
+
+    fn place_piece(&mut self, piece: &Piece) -> Grounded {
+        let (model, board, geometry) = (self.model, self.board, self.geometry);
+        let cells = self.tables.scope.cells_on(model, board, piece.on);
+        let list = &mut self.tables.placements.list;
+        let most = cells.len() * piece.kinds.len();
+        if list.len() + most > MAX_VARIABLES {
+            return Err(Halt::past(MAX_VARIABLES, "variables"));
+        }
+        self.budget.hold((list.len() + most) * (size_of::<Placement>() + size_of::<i64>()))?;
+        self.budget.spend(most)?;
+        reserve(list, most)?;
+        if !piece.fills {
+            for &cell in cells {
+                piece.kind_ids().for_each(|kind| list.push(Placement { cell, kind }));
+            }
+            return Ok(());
+        }
+
+        // On a flat board, different turns or cells of a shape never fill the same cells.
+        let may_repeat = model.wraps || piece.through.is_some();
+        let (mut seen, mut cells_seen) = (FxHashSet::default(), 0);
+        let tiles = model.tile_set(piece.on);
+        for &cell in cells {
+            for kind in piece.kind_ids() {
+                let (placement, offsets) = (Placement { cell, kind }, &model.kind(kind).offsets);
+                let (mut size, mut fits) = (0, true);
+                geometry.reach(placement, |cell| {
+                    (size, fits) = (size + 1, fits && board.is_on(cell, tiles))
+                });
+                self.budget.spend(size + offsets.len())?;
+                if !fits || piece.through.is_none() && size < offsets.len() {
+                    continue;
+                }
+                if may_repeat && !seen.insert(geometry.cells_reached(placement)) {
+                    continue;
+                }
+                cells_seen += size;
+                if cells_seen > MAX_TERMS {
+                    return Err(too_many_reached());
+                }
+                list.push(placement);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Incidence {
+    #[inline]
+    fn at(&self, cell: Cell) -> &[Var] {
+        let span = self.spans.get((self.slots[cell.index()] as usize).wrapping_sub(1));
+        span.map_or(&[], |&(start, end)| &self.vars[start as usize..end as usize])
+    }
+
+    /// A placement meets all that it reaches if it `is_spread`, and else its own cell.
+    fn build(
+        &mut self,
+        list: &[Placement],
+        geometry: Geometry<'_>,
+        is_spread: impl Fn(Placement) -> bool,
+        num_cells: usize,
+        budget: &mut Budget<'_>,
+    ) -> Grounded {
+        let Self { slots, cells, spans, vars } = self;
+        cells.drain(..).for_each(|cell| slots[cell.index()] = 0);
+        cover(slots, num_cells);
+        spans.clear();
+        vars.clear();
+        if list.len().saturating_mul(num_cells) > MAX_TERMS {
+            check_total(list, geometry, &is_spread, budget)?;
+        }
+
+        for &placement in list {
+            let size = meet(geometry, placement, is_spread(placement), |cell| {
+                if slots[cell.index()] == 0 {
+                    cells.push(cell);
+                    spans.push((0, 0));
+                    slots[cell.index()] = cells.len() as u32;
+                }
+                spans[slots[cell.index()] as usize - 1].1 += 1;
+            });
+            budget.spend(size)?;
+        }
+        let mut total = 0;
+        for span in spans.iter_mut() {
+            (*span, total) = ((total, total), total + span.1);
+        }
+        budget.hold(total as usize * size_of::<Var>())?;
+        reserve(vars, total as usize)?;
+        while vars.len() < total as usize {
+            let more = (total as usize - vars.len()).min(1 << 20);
+            vars.resize(vars.len() + more, Var::new(0));
+            budget.spend(more)?;
+        }
+        for (at, &placement) in list.iter().enumerate() {
+            let size = meet(geometry, placement, is_spread(placement), |cell| {
+                let (start, end) = &mut spans[slots[cell.index()] as usize - 1];
+                if start == end || vars[*end as usize - 1] != Var::new(at) {
+                    vars[*end as usize] = Var::new(at);
+                    *end += 1;
+                }
+            });
+            budget.spend(size)?;
+        }
+        Ok(())
+    }
+}
+
+/// Counts the cells that all placements meet, before memory is spent on them.
+fn check_total(
+    list: &[Placement],
+    geometry: Geometry<'_>,
+    is_spread: impl Fn(Placement) -> bool,
+    budget: &mut Budget<'_>,
+) -> Grounded {
+    let mut total = 0;
+    for &placement in list {
+        let size = meet(geometry, placement, is_spread(placement), |_| {});
+        budget.spend(size)?;
+        total += size;
+        if total > MAX_TERMS {
+            return Err(too_many_reached());
+        }
+    }
+    Ok(())
+}
+
+fn too_many_reached() -> Halt {
+    Halt::past(MAX_TERMS, "cells reached by all placements together")
+}
+
+#[inline]
+fn meet(
+    geometry: Geometry<'_>,
+    placement: Placement,
+    is_spread: bool,
+    mut visit: impl FnMut(Cell),
+) -> usize {
+    let mut size = 0;
+    let mut counting = |cell| {
+        size += 1;
+        visit(cell);
+    };
+    if is_spread {
+        geometry.reach(placement, counting)
+    } else {
+        counting(placement.cell)
+    }
+    size
+}
+
+/// Makes a table of zeros long enough. A new one is left to the system, which maps only the pages in use.
+fn cover(zeros: &mut Vec<u32>, length: usize) {
+    if zeros.len() < length {
+        *zeros = vec![0; length];
+    }
+}

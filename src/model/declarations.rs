@@ -1,0 +1,170 @@
+//! Tiles, parameters, shapes and pieces.
+
+use std::sync::Arc;
+
+use super::error::{Fault, Parsed};
+use super::parser::Parser;
+use super::tokens::Class;
+use super::{Kind, Param, Piece, TilesId};
+use crate::board::{Alphabet, Offset, TileSet};
+use crate::limits::{MAX_KINDS, MAX_OFFSET, grouped};
+
+impl Parser<'_> {
+    pub fn tile(&mut self) -> Parsed<()> {
+        let name = self.new_name("tile")?;
+        let alphabet = Arc::make_mut(&mut self.model.alphabet);
+        let (tiles, first) = if self.tokens.eat("numbers") {
+            alphabet.add_numbers();
+            (TileSet::numbers(), b'1')
+        } else {
+            let token = self.tokens.peek();
+            let characters = self.tokens.string("`numbers`, or the tile's characters")?;
+            if characters.is_empty() || characters.contains(char::is_control) {
+                return Err(token.fault("a tile has one or more printable characters"));
+            }
+            if characters.contains(char::REPLACEMENT_CHARACTER) {
+                return Err(token.fault("this is not text").help("save the file as UTF-8"));
+            }
+            let symbols: Option<Vec<_>> =
+                characters.chars().map(|next| alphabet.add(next)).collect();
+            let symbols = symbols.ok_or_else(|| {
+                let limit = Alphabet::MAX_WIDE;
+                token.fault(format!(
+                    "the tiles are past the limit of {limit} characters beyond ASCII"
+                ))
+            })?;
+            (symbols.iter().copied().collect(), symbols[0])
+        };
+        if self.model.tiles.is_empty() {
+            self.model.filler = first;
+        }
+        let id = self.intern(tiles);
+        self.model.tiles.push((name.to_owned(), id));
+        Ok(())
+    }
+
+    fn intern(&mut self, tiles: TileSet) -> TilesId {
+        let sets = &mut self.model.tile_sets;
+        TilesId(sets.iter().position(|known| *known == tiles).unwrap_or_else(|| {
+            sets.push(tiles);
+            sets.len() - 1
+        }))
+    }
+
+    /// `a | b | …`
+    pub fn tiles(&mut self) -> Parsed<TilesId> {
+        let mut symbols = Vec::new();
+        loop {
+            let name = self.name("tile")?;
+            let (_, id) = self.model.tiles[self.resolve("tile", name)?];
+            symbols.extend(self.model.tile_set(id).symbols());
+            if !self.tokens.eat("|") {
+                return Ok(self.intern(symbols.into_iter().collect()));
+            }
+        }
+    }
+
+    pub fn param(&mut self) -> Parsed<()> {
+        let name = self.new_name("parameter")?.to_owned();
+        self.tokens.expect("=")?;
+        let value = self.tokens.integer()?;
+        self.model.params.push(Param { name, value, setting: None });
+        Ok(())
+    }
+
+    pub fn named_shape(&mut self) -> Parsed<()> {
+        let name = self.new_name("shape")?;
+        self.tokens.expect("=")?;
+        let offsets = self.offsets()?;
+        self.shapes.push((name, offsets));
+        Ok(())
+    }
+
+    /// One or more offsets, returned in row-major order and each once.
+    fn offsets(&mut self) -> Parsed<Vec<Offset>> {
+        let mut offsets = Vec::new();
+        while offsets.is_empty() || self.tokens.peek().text == "(" {
+            let first = self.tokens.peek();
+            self.tokens.expect("(")?;
+            let row = self.tokens.integer()?;
+            self.tokens.expect(",")?;
+            let col = self.tokens.integer()?;
+            self.tokens.expect(")")?;
+            if row.abs().max(col.abs()) > MAX_OFFSET {
+                let cause = format!("this offset is past the limit of {}", grouped(MAX_OFFSET));
+                return Err(Fault::new(self.tokens.span_from(first), cause));
+            }
+            offsets.push((row as i32, col as i32));
+        }
+        offsets.sort_unstable();
+        offsets.dedup();
+        Ok(offsets)
+    }
+
+    fn shape(&mut self) -> Parsed<Vec<Offset>> {
+        if self.tokens.peek().text == "(" {
+            return self.offsets();
+        }
+        let name = self.name("shape")?;
+        Ok(self.shapes[self.resolve("shape", name)?].1.clone())
+    }
+
+    /// A shape, or `rays(SHAPE) through TILES`.
+    pub fn reach(&mut self) -> Parsed<(Vec<Offset>, Option<TilesId>)> {
+        if !self.tokens.eat_call("rays") {
+            return Ok((self.shape()?, None));
+        }
+        let mut shape = self.shape()?;
+        // A ray that stands still adds no cell.
+        shape.retain(|&offset| offset != (0, 0));
+        self.tokens.expect(")")?;
+        self.tokens.expect("through")?;
+        Ok((shape, Some(self.tiles()?)))
+    }
+
+    pub fn piece(&mut self) -> Parsed<()> {
+        let token = self.tokens.peek();
+        let name = self.new_name("piece")?.to_owned();
+        self.tokens.expect("on")?;
+        let on = self.tiles()?;
+        let fills = self.tokens.eat("fills");
+        let has_reach = fills || self.tokens.eat("reaches");
+        let (shape, through) = if has_reach { self.reach()? } else { (vec![(0, 0)], None) };
+        let turns = if self.tokens.eat("turned") { self.turns()? } else { vec![0] };
+        let sides = if self.tokens.eat("mirrored") { &[false, true][..] } else { &[false] };
+
+        let (kinds, first) = (&mut self.model.kinds, self.model.pieces.len());
+        let mut piece = Piece { name, on, fills, through, kinds: kinds.len()..kinds.len() };
+        for &mirrored in sides {
+            for &turn in &turns {
+                let offsets = piece.orient(&shape, turn, mirrored);
+                if kinds[piece.kinds.clone()].iter().all(|known| known.offsets != offsets) {
+                    kinds.push(Kind { piece: first, turn, mirrored, offsets });
+                    piece.kinds.end += 1;
+                }
+            }
+        }
+        if kinds.len() > MAX_KINDS {
+            let limit = grouped(MAX_KINDS);
+            return Err(
+                token.fault(format!("the pieces and their turns are past the limit of {limit}"))
+            );
+        }
+        self.model.pieces.push(piece);
+        Ok(())
+    }
+
+    fn turns(&mut self) -> Parsed<Vec<u16>> {
+        let mut turns = Vec::new();
+        while turns.is_empty() || self.tokens.peek().class == Class::Number {
+            let token = self.tokens.peek();
+            match self.tokens.integer()? {
+                turn @ (0 | 90 | 180 | 270) => turns.push(turn as u16),
+                _ => return Err(token.fault("a turn is 0, 90, 180 or 270")),
+            }
+        }
+        turns.sort_unstable();
+        turns.dedup();
+        Ok(turns)
+    }
+}

@@ -1,0 +1,205 @@
+//! The language: syntax, names and diagnostics.
+
+mod declarations;
+mod embedded;
+mod error;
+mod expressions;
+mod given;
+mod judge;
+mod parser;
+mod pieces;
+pub(crate) mod random;
+mod rules;
+mod tokens;
+
+pub use error::ModelError;
+pub(crate) use judge::Judge;
+pub(crate) use pieces::{Kind, KindId, Piece, Placement};
+pub(crate) use rules::*;
+
+use std::io::{self, Read, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::board::{
+    Alphabet, Board, BoardError, BoardReader, BoardWriter, InputFormat, Layout, Symbol, TileSet,
+};
+use crate::limits::MAX_MAGNITUDE;
+use crate::program::Sense;
+use crate::text;
+
+/// A number with a name.
+#[derive(Clone, Debug)]
+pub(crate) struct Param {
+    pub name: String,
+    pub value: i64,
+    /// Its place among the numbers that follow the size in a board's header.
+    setting: Option<usize>,
+}
+
+/// A puzzle's rules, compiled from the `.gp` language.
+///
+/// ```
+/// let model = gridproof::Model::parse(
+///     r#"tile square "."
+///        piece rook on square
+///        rule "one to a line" for s in segments(square): count(rook in s) <= 1
+///        maximize count(rook)"#,
+/// )?;
+/// assert_eq!(model.board(["...", "..."])?.cols(), 3);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Model {
+    source: String,
+    title: Option<String>,
+    pub(crate) alphabet: Arc<Alphabet>,
+    /// What `--size` fills a board with.
+    filler: Symbol,
+    /// The tiles by name, in the order of their statements.
+    pub(crate) tiles: Vec<(String, TilesId)>,
+    /// Every distinct tile and union of tiles that the model speaks of.
+    pub(crate) tile_sets: Vec<TileSet>,
+    pub(crate) wraps: bool,
+    pub(crate) layout: Option<Arc<Layout>>,
+    pub(crate) judge: Judge,
+    pub(crate) params: Vec<Param>,
+    pub(crate) pieces: Vec<Piece>,
+    /// Every turn of every piece, piece by piece.
+    pub(crate) kinds: Vec<Kind>,
+    pub(crate) rules: Vec<Rule>,
+    pub(crate) sense: Sense,
+    pub(crate) objective: Expr,
+    /// Whether a rule or the objective asks what pieces reach.
+    pub(crate) speaks_of_reach: bool,
+}
+
+impl Model {
+    /// Compiles a model from its text.
+    pub fn parse(source: &str) -> Result<Self, ModelError> {
+        Self::parse_named("model", source)
+    }
+
+    /// Compiles a model whose errors speak of `file`.
+    pub(crate) fn parse_named(file: &str, source: &str) -> Result<Self, ModelError> {
+        let source = text::with_plain_line_ends(source);
+        match parser::parse(&source) {
+            Ok(model) => Ok(Self { source, ..model }),
+            Err(fault) => Err(fault.in_file(file, &source)),
+        }
+    }
+
+    /// Compiles the model in a file.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self, ModelError> {
+        let file = path.as_ref().display().to_string();
+        let source = text::read_file(path.as_ref())
+            .map_err(|cause| ModelError::plain(format!("cannot read {file}: {cause}")))?;
+        Self::parse_named(&file, &source)
+    }
+
+    /// The name that its `puzzle` statement gives it.
+    pub fn title(&self) -> Option<&str> {
+        self.title.as_deref()
+    }
+
+    /// The text that it was compiled from.
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
+    /// Whether it minimises, maximises or only asks for a solution.
+    pub fn sense(&self) -> Sense {
+        self.sense
+    }
+
+    /// Changes a parameter for every board, whatever the board's header says.
+    pub fn set(&mut self, name: &str, value: i64) -> Result<(), ModelError> {
+        check_range(value)?;
+        let Some(param) = self.params.iter_mut().find(|param| param.name == name) else {
+            let known: Vec<_> = self.params.iter().map(|param| param.name.as_str()).collect();
+            let (name, help) = (text::excerpt(name), error::suggest("parameter", name, &known));
+            return Err(ModelError::plain(format!("the model has no parameter `{name}`; {help}")));
+        };
+        (param.value, param.setting) = (value, None);
+        Ok(())
+    }
+
+    /// A board from its rows.
+    pub fn board(
+        &self,
+        rows: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<Board, BoardError> {
+        Board::from_rows(self.alphabet.clone(), rows)
+    }
+
+    /// A board filled with the first character of the first tile, or with 1 if that is `numbers`.
+    pub fn blank_board(&self, rows: usize, cols: usize) -> Result<Board, BoardError> {
+        Board::filled(self.alphabet.clone(), (rows, cols), self.filler)
+            .map_err(|cause| BoardError { line: 1, cause })
+    }
+
+    /// The boards of a file: bare grids, or the contest file that the model describes.
+    ///
+    /// ```
+    /// let model = gridproof::Model::embedded("firenet")?;
+    /// let file = "2\n.X\n..\n1\n.\n0\n";
+    /// let boards: Vec<_> = model.read_boards(file.as_bytes()).collect::<Result<_, _>>()?;
+    /// assert_eq!(boards[0].to_string(), ".X\n..\n");
+    /// assert_eq!(boards.len(), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn read_boards<'a>(&self, source: impl Read + Send + 'a) -> BoardReader<'a> {
+        BoardReader::new(source, &self.alphabet, self.layout.clone())
+    }
+
+    /// A parameter's value on a board.
+    #[inline]
+    pub(crate) fn param(&self, param: usize, board: &Board) -> i64 {
+        let Param { value, setting, .. } = &self.params[param];
+        *setting.and_then(|at| board.settings().get(at)).unwrap_or(value)
+    }
+
+    #[inline]
+    pub(crate) fn tile_set(&self, id: TilesId) -> &TileSet {
+        &self.tile_sets[id.0]
+    }
+
+    #[inline]
+    pub(crate) fn kind(&self, id: KindId) -> &Kind {
+        &self.kinds[id.index()]
+    }
+
+    #[inline]
+    pub(crate) fn piece_of(&self, id: KindId) -> &Piece {
+        &self.pieces[self.kind(id).piece]
+    }
+
+    /// A writer of `count` boards: the contest's file if that is asked for and the model has one, else bare grids.
+    pub(crate) fn board_writer<W: Write>(
+        &self,
+        out: W,
+        format: InputFormat,
+        count: usize,
+    ) -> io::Result<BoardWriter<'_, W>> {
+        BoardWriter::new(
+            out,
+            self.layout.as_deref().filter(|_| format == InputFormat::Judge),
+            count,
+        )
+    }
+
+    /// The numbers that follow the size in a board's header.
+    pub(crate) fn header_settings(&self, board: &Board) -> Vec<i64> {
+        let names = self.layout.iter().flat_map(|layout| &layout.header.settings);
+        let params =
+            names.filter_map(|name| self.params.iter().position(|param| param.name == *name));
+        params.map(|param| self.param(param, board)).collect()
+    }
+}
+
+fn check_range(value: i64) -> Result<(), ModelError> {
+    if (-MAX_MAGNITUDE..=MAX_MAGNITUDE).contains(&value) {
+        return Ok(());
+    }
+    Err(ModelError::plain(format!("the number {value} is past the limit of 10^18")))
+}

@@ -1,0 +1,171 @@
+//! A board's program under the names of its rules, as text and as JSON.
+
+use std::io::{self, Write};
+
+use serde::{Serialize, Serializer};
+
+use super::{Place, headline, json_line};
+use crate::board::Board;
+use crate::ground::Ground;
+use crate::model::Model;
+use crate::program::{Relation, RowId, Sense, Var};
+use crate::solve::PlacedPiece;
+use crate::text::{counted, printable};
+
+const FORMAT_VERSION: u32 = 1;
+
+fn sign(relation: Relation) -> &'static str {
+    match relation {
+        Relation::AtMost => "<=",
+        Relation::AtLeast => ">=",
+        Relation::Equal => "==",
+    }
+}
+
+/// The objective's terms as the model states them, and not as costs.
+fn objective_terms(ground: &Ground) -> impl Iterator<Item = (Var, i64)> + '_ {
+    let sign = ground.program().objective().sign();
+    let costs = ground.program().costs().iter().enumerate();
+    costs.filter(|&(_, &cost)| cost != 0).map(move |(at, &cost)| (Var::new(at), sign * cost))
+}
+
+pub(crate) fn write_text(
+    model: &Model,
+    board: &Board,
+    ground: &Ground,
+    place: &Place,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let program = ground.program();
+    let (vars, rows) =
+        (counted(program.num_vars(), "variable"), counted(program.num_rows(), "row"));
+    writeln!(out, "{}: {vars}, {rows}\n", headline(model, board, place))?;
+    let sum = ground.sum_text(model, board, objective_terms(ground));
+    let offset = match program.objective().offset {
+        0 => String::new(),
+        offset => format!(" {} {}", if offset < 0 { '-' } else { '+' }, offset.abs()),
+    };
+    match model.sense() {
+        Sense::Maximize => writeln!(out, "maximize {sum}{offset}")?,
+        Sense::Minimize => writeln!(out, "minimize {sum}{offset}")?,
+        Sense::Satisfy => writeln!(out, "satisfy")?,
+    }
+
+    let mut ids = (0..program.num_rows()).map(RowId::new).peekable();
+    for rule_index in 0..=model.rules.len() {
+        match model.rules.get(rule_index) {
+            Some(rule) => writeln!(out, "\nrule \"{}\"", printable(&rule.name))?,
+            None if ids.peek().is_some() => writeln!(out, "\nconditions of the objective")?,
+            None => break,
+        }
+        let mut is_empty = true;
+        while let Some(id) = ids.next_if(|&id| ground.origin(id).rule_index == rule_index) {
+            let (row, instance) = (program.row(id), ground.origin(id).instance(model, board));
+            let label = instance.map(|instance| instance + ": ").unwrap_or_default();
+            let sum = ground.sum_text(model, board, row.terms());
+            writeln!(out, "  {label}{sum} {} {}", sign(row.relation()), row.rhs())?;
+            is_empty = false;
+        }
+        if is_empty {
+            writeln!(out, "  (adds no row on this board)")?;
+        }
+    }
+    for (at, meaning) in ground.auxiliary_meanings(model, board).iter().enumerate() {
+        let name = ground.var_name(model, board, Var::new(ground.placements().len() + at));
+        writeln!(
+            out,
+            "{}  {name} is 1 exactly when {meaning}",
+            if at == 0 { "\nwhere\n" } else { "" }
+        )?;
+    }
+    Ok(())
+}
+
+#[derive(Serialize)]
+struct Document<Vars, Terms, Rows> {
+    format: u32,
+    rows: usize,
+    cols: usize,
+    variables: Vars,
+    objective: Goal<Terms>,
+    constraints: Rows,
+}
+
+#[derive(Serialize)]
+struct Variable<'a> {
+    name: String,
+    #[serde(flatten)]
+    placement: Option<PlacedPiece>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    means: Option<&'a String>,
+}
+
+#[derive(Serialize)]
+struct Goal<Terms> {
+    sense: Sense,
+    terms: Terms,
+    constant: i64,
+}
+
+#[derive(Serialize)]
+struct Constraint<'a> {
+    rule: &'a str,
+    instance: Option<String>,
+    terms: Vec<Term>,
+    relation: &'static str,
+    rhs: i64,
+}
+
+#[derive(Serialize)]
+struct Term {
+    var: Var,
+    weight: i64,
+}
+
+/// A list that is written as it is made.
+struct Streamed<Make>(Make);
+
+impl<Make: Fn() -> Items, Items: Iterator<Item: Serialize>> Serialize for Streamed<Make> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_seq(self.0())
+    }
+}
+
+pub(crate) fn write_json(
+    model: &Model,
+    board: &Board,
+    ground: &Ground,
+    place: &Place,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let (program, meanings) = (ground.program(), ground.auxiliary_meanings(model, board));
+    let term = |(var, weight)| Term { var, weight };
+    let variable = |at: usize| Variable {
+        name: ground.var_name(model, board, Var::new(at)),
+        placement: ground
+            .placements()
+            .get(at)
+            .map(|&placement| PlacedPiece::new(model, board, placement)),
+        means: at.checked_sub(ground.placements().len()).map(|at| &meanings[at]),
+    };
+    let constraint = |at: usize| {
+        let (row, origin) = (program.row(RowId::new(at)), ground.origin(RowId::new(at)));
+        Constraint {
+            rule: origin.rule_name(model),
+            instance: origin.instance(model, board),
+            terms: row.terms().map(term).collect(),
+            relation: sign(row.relation()),
+            rhs: row.rhs(),
+        }
+    };
+    let terms = Streamed(|| objective_terms(ground).map(term));
+    let document = Document {
+        format: FORMAT_VERSION,
+        rows: board.rows(),
+        cols: board.cols(),
+        variables: Streamed(|| (0..program.num_vars()).map(variable)),
+        objective: Goal { sense: model.sense(), terms, constant: program.objective().offset },
+        constraints: Streamed(|| (0..program.num_rows()).map(constraint)),
+    };
+    json_line(place, &document, out)
+}

@@ -1,0 +1,90 @@
+//! An answer in words: each engine's claim, and the verdict.
+
+use anstyle::{AnsiColor, Style};
+
+use super::{Paint, Place};
+use crate::board::Board;
+use crate::check::{Crosscheck, Status};
+use crate::model::Model;
+use crate::program::{Limit, Sense};
+use crate::solve::{Answer, EngineReport};
+use crate::text::{file_name, printable};
+
+/// `Fire Net, board 2 (4x4, city.in:6)`
+pub(crate) fn headline(model: &Model, board: &Board, place: &Place) -> String {
+    let name =
+        model.title().map_or("Board".to_owned(), |title| format!("{}, board", printable(title)));
+    let source =
+        place.line.map(|line| format!(", {}:{line}", file_name(&place.file))).unwrap_or_default();
+    format!("{name} {} ({}x{}{source})", place.board, board.rows(), board.cols())
+}
+
+/// The table of the engines, and the verdict.
+pub(crate) fn report(answer: &Answer, sense: Sense, paint: Paint) -> String {
+    let titles =
+        ["engine", "family", "status", "value", "bound", "time", "notes"].map(String::from);
+    let table: Vec<_> = std::iter::once(titles).chain(answer.engines.iter().map(columns)).collect();
+    let widths: [_; 6] = std::array::from_fn(|at| {
+        table.iter().map(|row| row[at].chars().count()).max().unwrap_or(0)
+    });
+    let mut text = String::new();
+    for (number, [name, family, status, value, bound, time, notes]) in table.iter().enumerate() {
+        let [a, b, c, d, e, f] = widths;
+        let line = format!(
+            "{name:a$}  {family:b$}  {status:c$}  {value:>d$}  {bound:>e$}  {time:>f$}  {notes}"
+        );
+        let is_minor = number == 0 || answer.engines[number - 1].status == Status::Declined;
+        let style = if is_minor { Style::new().dimmed() } else { Style::new() };
+        text += &format!("  {}\n", paint.apply(style, line.trim_end()));
+    }
+    let colour = match answer.crosscheck {
+        Crosscheck::Disagreed => AnsiColor::Red,
+        _ if answer.status.is_proved() => AnsiColor::Green,
+        _ => AnsiColor::Yellow,
+    };
+    text + &format!("\n{}\n", paint.apply(colour.on_default().bold(), verdict(answer, sense)))
+}
+
+fn columns(engine: &EngineReport) -> [String; 7] {
+    let number = |number: Option<i64>| number.map_or("-".to_owned(), |number| number.to_string());
+    let limit =
+        engine.limit.map(|limit| if limit == Limit::Memory { "memory limit" } else { "stopped" });
+    let counters = engine.stats.iter().map(|(name, value)| format!("{name} {value}"));
+    let notes: Vec<_> =
+        engine.message.iter().cloned().chain(limit.map(String::from)).chain(counters).collect();
+    [
+        printable(&engine.name),
+        format!("{:?}", engine.family).to_lowercase(),
+        engine.status.name().to_owned(),
+        number(engine.value),
+        number(engine.bound),
+        duration(engine.seconds),
+        printable(&notes.join(", ")),
+    ]
+}
+
+fn duration(seconds: f64) -> String {
+    if seconds < 1.0 { format!("{:.2} ms", seconds * 1e3) } else { format!("{seconds:.2} s") }
+}
+
+fn verdict(answer: &Answer, sense: Sense) -> String {
+    let side = if sense == Sense::Maximize { "at most" } else { "at least" };
+    let bound = answer.bound.filter(|_| sense != Sense::Satisfy);
+    let bound = bound.map(|bound| format!("; the optimum is {side} {bound}")).unwrap_or_default();
+    let found = match (answer.status, answer.value) {
+        _ if answer.crosscheck == Crosscheck::Disagreed => {
+            return "unknown: the engines disagreed".into();
+        }
+        (Status::Optimal, _) if sense == Sense::Satisfy => "solved".to_owned(),
+        (Status::Optimal, Some(value)) => format!("optimal: {value}"),
+        (Status::Infeasible, _) => "infeasible".to_owned(),
+        (_, Some(value)) => return format!("feasible: {value}, not proved optimal{bound}"),
+        (_, None) => return format!("unknown: no solution and no proof{bound}"),
+    };
+    let provers = answer.engines.iter().filter(|engine| engine.status.is_proved());
+    let names: Vec<_> = provers.map(|engine| printable(&engine.name)).collect();
+    match answer.crosscheck {
+        Crosscheck::Agreed => format!("{found}, agreed by {}", names.join(", ")),
+        _ => format!("{found}, unconfirmed by a second family of engines"),
+    }
+}

@@ -1,0 +1,144 @@
+//! What solving a board comes to.
+
+use serde::{Deserialize, Serialize};
+
+use crate::board::Board;
+use crate::check::{Crosscheck, Status};
+use crate::engine::Family;
+use crate::ground::Geometry;
+use crate::model::{Model, Placement};
+use crate::program::{Limit, Stats};
+
+/// A board's answer, with each engine's part in it. Values and bounds are in the model's terms.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Answer {
+    /// The board's rows.
+    pub rows: usize,
+    /// The board's columns.
+    pub cols: usize,
+    /// How far the engines got together.
+    pub status: Status,
+    /// The value of the best solution.
+    pub value: Option<i64>,
+    /// No solution is better than this.
+    pub bound: Option<i64>,
+    /// The best solution, which the referee has approved.
+    pub placements: Vec<PlacedPiece>,
+    /// Whether independent engines stand behind the answer.
+    pub crosscheck: Crosscheck,
+    /// What is wrong, where the engines disagreed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub disagreements: Vec<String>,
+    /// The time taken to turn the board into a program.
+    pub ground_seconds: f64,
+    /// Each engine's own claim.
+    pub engines: Vec<EngineReport>,
+}
+
+/// One piece of a solution. Rows and columns count from 1.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PlacedPiece {
+    /// The piece's name.
+    pub piece: String,
+    /// Its row.
+    pub row: usize,
+    /// Its column.
+    pub col: usize,
+    /// Its clockwise turn in degrees.
+    pub turn: u16,
+    /// Whether it was reflected left to right before the turn.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub mirrored: bool,
+    /// The row and column of each of its cells, if the piece `fills`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cells: Vec<(usize, usize)>,
+}
+
+impl PlacedPiece {
+    pub(crate) fn new(model: &Model, board: &Board, placement: Placement) -> Self {
+        let (piece, kind) = (model.piece_of(placement.kind), model.kind(placement.kind));
+        let counted_from_one = |cell| {
+            let (row, col) = board.position(cell);
+            (row + 1, col + 1)
+        };
+        let (row, col) = counted_from_one(placement.cell);
+        let filled = piece.fills.then(|| Geometry::new(model, board).cells_held(placement));
+        let cells = filled.into_iter().flatten().map(counted_from_one).collect();
+        Self {
+            piece: piece.name.clone(),
+            row,
+            col,
+            turn: kind.turn,
+            mirrored: kind.mirrored,
+            cells,
+        }
+    }
+}
+
+/// What one engine claimed about a board.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct EngineReport {
+    /// The engine's name, with its options.
+    pub name: String,
+    /// Its family.
+    pub family: Family,
+    /// The name and version of the solver behind it, if that is not this crate.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub backend: Option<String>,
+    /// How far it got.
+    pub status: Status,
+    /// The value of its best solution.
+    pub value: Option<i64>,
+    /// Its bound.
+    pub bound: Option<i64>,
+    /// What stopped it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub limit: Option<Limit>,
+    /// Why it declined or failed, or why its claim was refused.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    /// How long it ran.
+    pub seconds: f64,
+    /// Its counters.
+    #[serde(with = "counters")]
+    pub stats: Vec<(String, u64)>,
+    /// Its progress, if [`Settings::trace`](super::Settings::trace) asked for it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub trace: Vec<Progress>,
+}
+
+impl EngineReport {
+    pub(super) fn counters(stats: &Stats) -> Vec<(String, u64)> {
+        stats.iter().map(|(name, value)| (name.to_owned(), value)).collect()
+    }
+}
+
+/// The best that an engine had at some moment. The referee has not seen it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The time since the engine started.
+    pub seconds: f64,
+    /// The value of its best solution.
+    pub value: Option<i64>,
+    /// Its bound.
+    pub bound: Option<i64>,
+}
+
+/// Counters as a map from their names.
+mod counters {
+    use std::collections::BTreeMap;
+
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(stats: &[(String, u64)], to: S) -> Result<S::Ok, S::Error> {
+        to.collect_map(stats.iter().map(|(name, value)| (name, value)))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<(String, u64)>, D::Error> {
+        BTreeMap::deserialize(from).map(|map: BTreeMap<String, u64>| map.into_iter().collect())
+    }
+}

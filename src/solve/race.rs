@@ -1,0 +1,117 @@
+//! Several engines side by side, each on a thread that outlives the board.
+
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::thread::{Builder, JoinHandle};
+use std::time::{Duration, Instant};
+
+use super::run::{Audience, Run, run};
+use super::{Settings, Until};
+use crate::engine::{Cancel, Engine, Request};
+use crate::program::{Claim, Program};
+
+const LEAST_PATIENCE: Duration = Duration::from_secs(2);
+/// What the main thread has, so that an engine can go as deep here as it can alone.
+const STACK_BYTES: usize = 8 << 20;
+
+#[derive(Clone)]
+struct Job {
+    program: Arc<Program>,
+    request: Request<'static>,
+    cancel: Cancel,
+    audience: Audience,
+}
+
+pub(super) struct Crew {
+    /// For each engine its queue and its thread, or why the system refused one.
+    workers: Vec<Result<(Sender<Job>, JoinHandle<()>), String>>,
+    finished: Receiver<(usize, Run)>,
+}
+
+impl Crew {
+    pub fn new(engines: &[Arc<dyn Engine>]) -> Self {
+        let (report, finished) = channel();
+        let hire = |(at, engine): (usize, &Arc<dyn Engine>)| {
+            let (queue, jobs) = channel::<Job>();
+            let (engine, report) = (engine.clone(), report.clone());
+            let builder =
+                Builder::new().name(engine.name().replace('\0', "")).stack_size(STACK_BYTES);
+            let thread = builder.spawn(move || {
+                for Job { program, request, cancel, audience } in jobs {
+                    let request = Request { cancel: Some(&cancel), ..request };
+                    let run = run(&*engine, &program, request, &audience, Instant::now());
+                    // Once the last engine has reported, the program's buffers are free for the next board.
+                    drop(program);
+                    let _ = report.send((at, run));
+                }
+            });
+            thread
+                .map(|thread| (queue, thread))
+                .map_err(|error| format!("it got no thread: {error}"))
+        };
+        Self { workers: engines.iter().enumerate().map(hire).collect(), finished }
+    }
+
+    /// Appends each engine's run, in the order of the engines. None is running when it returns.
+    pub fn race(
+        &self,
+        program: &Arc<Program>,
+        request: Request<'static>,
+        settings: &Settings,
+        audience: &Audience,
+        runs: &mut Vec<Run>,
+    ) {
+        let (cancel, started) = (settings.cancel.child(), Instant::now());
+        let job = Job {
+            program: program.clone(),
+            request,
+            cancel: cancel.clone(),
+            audience: audience.clone(),
+        };
+        let mut running = 0;
+        for worker in &self.workers {
+            let sent = worker.as_ref().map(|(queue, _)| queue.send(job.clone()));
+            running += usize::from(matches!(sent, Ok(Ok(()))));
+            runs.push(Claim::Failed(sent.err().cloned().unwrap_or_default()).into());
+        }
+
+        let (mut first_family, mut last_call) = (None, None::<Instant>);
+        while running > 0 {
+            let wait = last_call
+                .map_or(Duration::MAX, |call| call.saturating_duration_since(Instant::now()));
+            let (at, run) = match self.finished.recv_timeout(wait) {
+                Ok(finished) => finished,
+                Err(RecvTimeoutError::Disconnected) => break,
+                Err(RecvTimeoutError::Timeout) => {
+                    cancel.cancel();
+                    last_call = None;
+                    continue;
+                }
+            };
+            if matches!(run.outcome.claim, Claim::Optimal(_) | Claim::Infeasible) {
+                let family = settings.engines[at].family();
+                match (settings.until, first_family) {
+                    (Until::Patience(patience), None) => {
+                        let patience =
+                            patience.unwrap_or(LEAST_PATIENCE.max(2 * started.elapsed()));
+                        last_call = Instant::now().checked_add(patience);
+                    }
+                    (Until::Agreed, Some(first)) if first != family => cancel.cancel(),
+                    _ => {}
+                }
+                first_family.get_or_insert(family);
+            }
+            runs[at] = run;
+            running -= 1;
+        }
+    }
+}
+
+impl Drop for Crew {
+    fn drop(&mut self) {
+        let threads: Vec<_> = self.workers.drain(..).flatten().map(|(_, thread)| thread).collect();
+        for thread in threads {
+            let _ = thread.join();
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! One engine's outcome before the referee.
+
+use crate::board::Board;
+use crate::check::{Finding, Referee, Status, witnessed_bound};
+use crate::engine::Family;
+use crate::model::{Model, Placement};
+use crate::program::{Assignment, Claim, Outcome, Program, Sense, Var};
+
+/// The program that the engines saw, and the way from it to the board.
+#[derive(Clone, Copy)]
+pub(super) struct Case<'a> {
+    pub model: &'a Model,
+    pub board: &'a Board,
+    pub program: &'a Program,
+    pub placements: &'a [Placement],
+    /// Each placement's variable, where the program was shuffled.
+    pub moved: Option<&'a [Var]>,
+}
+
+impl Case<'_> {
+    /// What an outcome claims, and why that is refused if it is. Its placements are left in `chosen`.
+    pub fn review(
+        self,
+        family: Family,
+        outcome: &Outcome,
+        referee: &mut Referee,
+        chosen: &mut Vec<Placement>,
+    ) -> (Finding, Option<String>) {
+        let mut finding =
+            Finding { family, status: Status::Unknown, cost: None, bound: None, is_refused: false };
+        let mut solution = None;
+        match &outcome.claim {
+            Claim::Optimal(best) => (finding.status, solution) = (Status::Optimal, Some(best)),
+            Claim::Stopped { best, bound, .. } => {
+                (finding.bound, solution) = (*bound, best.as_ref())
+            }
+            Claim::Infeasible => finding.status = Status::Infeasible,
+            Claim::Declined(_) => finding.status = Status::Declined,
+            Claim::Failed(_) => finding.status = Status::Failed,
+        }
+        let mut refusal = None;
+        chosen.clear();
+        if let Some(solution) = solution {
+            refusal = self.judge(solution, referee, chosen, &mut finding.cost).err();
+            if finding.status == Status::Optimal || self.model.sense() == Sense::Satisfy {
+                finding.bound = finding.bound.max(finding.cost);
+            }
+            if finding.status != Status::Optimal {
+                finding.status =
+                    if finding.bound == finding.cost { Status::Optimal } else { Status::Feasible };
+            }
+        }
+        if let Some(witness) = &outcome.witness {
+            let claimed = match finding.status {
+                Status::Infeasible => {
+                    Some(1 + self.program.costs().iter().filter(|&&cost| cost > 0).sum::<i64>())
+                }
+                _ => finding.bound,
+            };
+            if witnessed_bound(self.program, witness) < claimed.map(i128::from) {
+                refusal.get_or_insert_with(|| "its witness does not prove its bound".into());
+            }
+        }
+        finding.is_refused = refusal.is_some();
+        (finding, refusal)
+    }
+
+    fn judge(
+        self,
+        solution: &Assignment,
+        referee: &mut Referee,
+        chosen: &mut Vec<Placement>,
+        cost: &mut Option<i64>,
+    ) -> Result<(), String> {
+        let (values, wanted) = (solution.values(), self.program.num_vars());
+        if values.len() != wanted {
+            return Err(format!(
+                "its solution has {} variables, and the program {wanted}",
+                values.len()
+            ));
+        }
+        let total = self
+            .program
+            .costs()
+            .iter()
+            .zip(values)
+            .map(|(cost, &value)| cost * i64::from(value))
+            .sum();
+        *cost = Some(total);
+        match self.moved {
+            Some(moved) => {
+                let pairs = self.placements.iter().zip(moved);
+                chosen.extend(
+                    pairs.filter(|&(_, &var)| solution[var]).map(|(placement, _)| placement),
+                );
+            }
+            None => keep_chosen(self.placements, values, chosen),
+        }
+        let value = referee.judge(self.model, self.board, chosen).map_err(|breach| {
+            format!("the referee refused its solution: {}", breach.describe(self.model, self.board))
+        })?;
+        match self.program.objective().value(total) {
+            claimed if claimed == value => Ok(()),
+            claimed => Err(format!("the referee values its solution at {value}, not {claimed}")),
+        }
+    }
+}
+
+/// Copies without a branch on the values, which follow no pattern.
+fn keep_chosen(placements: &[Placement], values: &[bool], chosen: &mut Vec<Placement>) {
+    let Some(&first) = placements.first() else { return };
+    let count = values[..placements.len()].iter().filter(|&&value| value).count();
+    chosen.resize(count + 1, first);
+    let mut end = 0;
+    for (&placement, &value) in placements.iter().zip(values) {
+        chosen[end] = placement;
+        end += usize::from(value);
+    }
+    chosen.truncate(count);
+}

@@ -1,0 +1,28 @@
+//! The same program with its variables and rows in another order.
+
+use crate::dice::Dice;
+use crate::program::{Program, RowId, Var};
+
+/// The shuffled program, and where each variable of the original went.
+pub(crate) fn shuffled(program: &Program, seed: u64) -> (Program, Vec<Var>) {
+    let mut dice = Dice::new(seed);
+    let mut moved: Vec<_> = (0..program.num_vars()).map(Var::new).collect();
+    let mut order: Vec<_> = (0..program.num_rows()).map(RowId::new).collect();
+    dice.shuffle(&mut moved);
+    dice.shuffle(&mut order);
+
+    let mut copy = Program::default();
+    copy.set_objective(program.objective().sense, program.objective().offset);
+    copy.add_vars(program.num_vars());
+    for (var, &cost) in moved.iter().zip(program.costs()) {
+        copy.costs_mut()[var.index()] = cost;
+    }
+    let mut terms = Vec::new();
+    for row in order.into_iter().map(|id| program.row(id)) {
+        terms.clear();
+        terms.extend(row.terms().map(|(var, weight)| (moved[var.index()], weight)));
+        terms.sort_unstable();
+        copy.add_row(&terms, row.relation(), row.rhs());
+    }
+    (copy, moved)
+}
