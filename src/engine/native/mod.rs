@@ -1,7 +1,11 @@
 //! The native family.
 
+mod budget;
+mod counting;
+mod dp;
 mod engines;
 mod matching;
+mod neighbourhood;
 mod parts;
 mod pipeline;
 mod problem;
@@ -10,4 +14,4 @@ mod task;
 
 use super::registry::Builtin;
 
-pub(crate) const BUILTINS: &[Builtin] = &[engines::MATCHING];
+pub(crate) const BUILTINS: &[Builtin] = &[engines::MATCHING, engines::DP];

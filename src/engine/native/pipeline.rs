@@ -23,6 +23,10 @@ pub(crate) struct Preparation {
     pub split: bool,
 }
 
+impl Preparation {
+    pub const FULL: Self = Self { reduce: true, split: true };
+}
+
 /// Solves a program with a method.
 pub(crate) fn solve(
     program: &Program,

@@ -93,9 +93,12 @@ impl<'a> Constraint<'a> {
         self.slack == 1 && self.degree + 1 == self.lits.len() as i64
     }
 
+    pub fn true_weight(self, values: &[bool]) -> i64 {
+        self.terms().map(|(lit, weight)| weight * i64::from(lit.holds(values))).sum()
+    }
+
     pub fn holds(self, values: &[bool]) -> bool {
-        let true_weights = self.terms().filter(|term| term.0.holds(values)).map(|term| term.1);
-        true_weights.sum::<i64>() >= self.degree
+        self.true_weight(values) >= self.degree
     }
 }
 
@@ -112,6 +115,11 @@ pub(crate) struct Problem {
 }
 
 impl Problem {
+    /// These variables, and no constraints yet.
+    pub fn over(costs: Vec<i64>, origins: Vec<Lit>) -> Self {
+        Self { costs, origins, ..Self::default() }
+    }
+
     /// Negates the variables of negative cost and splits the equalities. The program's cost is the
     /// problem's plus [`least_cost`].
     pub fn from_program(program: &Program) -> Self {
