@@ -56,6 +56,7 @@ enum Command {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
+    crate::engine::isolate::enable();
     let ended = match Cli::parse().command {
         Command::Solve(args) => args.run(),
         Command::Models(args) => args.run(),

@@ -3,6 +3,7 @@
 //! In every format the program's variable `i` has the number `i + 1`. Any further ones follow.
 
 mod dimacs;
+mod labels;
 mod lp;
 mod opb;
 mod text;
@@ -12,8 +13,9 @@ use std::io::{self, Write};
 use serde::Deserialize;
 
 use crate::engine::Request;
-use crate::program::{Objective, Program, RowId, Sense, Var};
+use crate::program::{Objective, Program, Sense, Var};
 
+pub(crate) use labels::{BoardLabels, Labels};
 pub(crate) use opb::write_for_certificate as write_certificate_opb;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]
@@ -29,12 +31,6 @@ pub(crate) enum Format {
     Wcnf,
     /// Weighted CNF with `h` lines, as in the MaxSAT Evaluations since 2022
     Wcnf2022,
-}
-
-/// The way back from a program to its board, in words. Each method appends to `text`.
-pub(crate) trait Labels {
-    fn variable(&self, var: Var, text: &mut String);
-    fn row(&self, row: RowId, text: &mut String);
 }
 
 /// What is to be written.

@@ -1,9 +1,8 @@
 //! `gridproof engines`: what is built in, what was found, and how to get the rest.
 
 use std::fmt::Write as _;
-use std::io::Write as _;
 
-use crate::cli::{Exit, Refusal};
+use crate::cli::{Exit, Refusal, output};
 use crate::engine::outside::{Catalogue, Definition};
 use crate::engine::{Builtin, Engine, Family, OPTIONAL, builtins};
 
@@ -40,9 +39,7 @@ pub(super) fn run() -> Result<Exit, Refusal> {
         let _ = writeln!(text, "\nAdd any OPB or MaxSAT solver in {}", file.display());
     }
     options(&mut text);
-    // A reader that has closed the pipe has seen enough.
-    let _ = std::io::stdout().write_all(text.as_bytes());
-    Ok(Exit::Done)
+    output::print_all(text)
 }
 
 fn entry(text: &mut String, name: &str, family: Family, note: &str) {

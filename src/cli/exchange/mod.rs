@@ -1,12 +1,15 @@
 //! Commands that deal with other solvers.
 
 mod engines;
+mod export;
 
 use super::{Exit, Refusal};
 use crate::engine::isolate;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
+    /// Write a board's constraints in another solver's format
+    Export(export::Args),
     /// List the engines with their options, the outside solvers found, and how to get the rest
     Engines,
     #[command(name = isolate::WORKER_COMMAND, hide = true)]
@@ -16,6 +19,7 @@ pub(super) enum Command {
 impl Command {
     pub fn run(self) -> Result<Exit, Refusal> {
         match self {
+            Self::Export(args) => args.run(),
             Self::Engines => engines::run(),
             Self::EngineWorker => isolate::serve().map(|()| Exit::Done).map_err(Refusal),
         }

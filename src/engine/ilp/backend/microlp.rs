@@ -26,7 +26,8 @@ pub(super) fn optimise(exchange: &mut Exchange<'_, '_>, job: &mut Job<'_>) -> Op
         let Ok(matrix) = Domains::new(model) else { return Ok(None) };
         let start = dive(model).unwrap_or_else(|| matrix.point());
         let jump = jump.insert(Jump::new(matrix, start, job.request.seed));
-        let effort = 200 * size + (size.saturating_mul(size) / 4).min(2_000_000);
+        // Branch and bound is done with a tiny model sooner than any heuristic.
+        let effort = 1 + size.saturating_sub(100) * (200 + size / 4).min(200 + 2_000_000 / size);
         jump.run(i64::MAX, effort, job.request).into_iter().for_each(|found| exchange.offer(found));
         job.check_time()?;
     }
