@@ -1,0 +1,45 @@
+//! What the searches look up in a problem, and never change.
+
+use crate::engine::native::problem::{Lit, Occurrences, Problem};
+
+pub(super) struct Index<'a> {
+    pub problem: &'a Problem,
+    pub occurrences: Occurrences,
+    /// The largest weight of each constraint.
+    pub heaviest: Vec<i64>,
+}
+
+impl<'a> Index<'a> {
+    pub fn new(problem: &'a Problem) -> Self {
+        let heaviest = problem.constraints().map(|c| c.weights.iter().copied().max().unwrap_or(1));
+        Self { problem, occurrences: Occurrences::new(problem), heaviest: heaviest.collect() }
+    }
+
+    /// The literal that sets the program's variable to 1. Solutions tend to have few of these, so
+    /// choosing one decides more than refusing it.
+    #[inline]
+    pub fn chosen(&self, var: usize) -> Lit {
+        Lit::new(var, self.problem.origins[var].is_positive())
+    }
+
+    #[inline]
+    pub fn is_choice(&self, lit: Lit) -> bool {
+        lit == self.chosen(lit.var())
+    }
+
+    /// Whether a constraint fails when nothing is chosen.
+    pub fn demands_a_choice(&self, id: usize) -> bool {
+        let constraint = self.problem.constraint(id);
+        let given = constraint.terms().filter(|term| !self.is_choice(term.0)).map(|term| term.1);
+        given.sum::<i64>() < constraint.degree
+    }
+
+    pub fn has_costs(&self) -> bool {
+        self.problem.costs.iter().any(|&cost| cost > 0)
+    }
+
+    /// The work of one pass over the problem.
+    pub fn size(&self) -> u64 {
+        (self.problem.num_terms() + self.problem.num_vars() + self.problem.num_constraints()) as u64
+    }
+}

@@ -1,0 +1,46 @@
+//! What the exact searches have in common: they can pause, resume and give work away.
+
+/// Why a search returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Step {
+    /// It wrote a solution of this cost, and goes on from there when it is called again.
+    Found(i64),
+    Paused,
+    Exhausted,
+}
+
+/// The work between two looks at the clock and at other threads.
+pub(super) const SLICE: u64 = 100_000;
+
+/// What a search is after.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Goal {
+    /// If there is a solution below the limit, one of the cheapest.
+    Optimum,
+    /// Each solution once, where none costs less than the limit minus 1.
+    Every,
+}
+
+pub(super) trait Search {
+    /// Looks for solutions that cost less than `limit`, until its work reaches `until`. The limit
+    /// never rises between two restarts.
+    fn advance(&mut self, limit: i64, until: u64, values: &mut Vec<bool>) -> Step;
+
+    /// The work so far, in units of about a nanosecond.
+    fn work(&self) -> u64;
+
+    /// The nodes visited since this was last asked.
+    fn take_nodes(&mut self) -> u64;
+}
+
+/// A depth-first search with its own stack.
+pub(super) trait Tree<'a>: Search + Send {
+    /// Goes back to the root, with the whole tree ahead.
+    fn restart(&mut self);
+
+    /// No solution costs less than both this and the limit.
+    fn root_bound(&self) -> i64;
+
+    /// Gives away the untried branches that are nearest to the root.
+    fn split(&mut self) -> Option<Box<dyn Tree<'a> + 'a>>;
+}
