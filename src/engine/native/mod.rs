@@ -1,5 +1,6 @@
 //! The native family.
 
+mod backtrack;
 mod budget;
 mod counting;
 mod dp;
@@ -14,4 +15,4 @@ mod task;
 
 use super::registry::Builtin;
 
-pub(crate) const BUILTINS: &[Builtin] = &[engines::MATCHING, engines::DP];
+pub(crate) const BUILTINS: &[Builtin] = &[engines::MATCHING, engines::DP, backtrack::BUILTIN];
