@@ -8,6 +8,8 @@ mod exit;
 mod inspect;
 mod interrupt;
 mod lab;
+#[cfg(test)]
+mod liars;
 mod output;
 mod pipeline;
 mod progress;

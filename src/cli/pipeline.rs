@@ -165,6 +165,10 @@ impl<Hire: Fn() -> Worker + Sync, Worker: FnMut(&Entry, usize, &mut Printed)> Pi
         wanted: usize,
         scope: &'scope Scope<'scope, '_>,
     ) -> bool {
+        // Large buffers are kept only in the first place, or they would gather in all.
+        if batch.length > 1 && batch.entries[batch.length - 1].board.num_cells() > TINY_CELLS {
+            batch.entries.swap_remove(batch.length - 1);
+        }
         let feed = &mut *lock(&self.feed);
         batch.length = 0;
         while batch.length < wanted.max(1) && !self.stop.is_cancelled() {
@@ -179,7 +183,6 @@ impl<Hire: Fn() -> Worker + Sync, Worker: FnMut(&Entry, usize, &mut Printed)> Pi
                 }
             }
             if batch.entries[batch.length - 1].board.num_cells() > TINY_CELLS {
-                // In the first place, its large buffers serve the next large board.
                 break;
             }
         }

@@ -106,7 +106,7 @@ impl<'a> Picture<'a> {
         let (text, model) = (board.text(cell), self.model);
         let can_hold = model.pieces.iter().any(|piece| board.is_on(cell, model.tile_set(piece.on)));
         match is_reached {
-            true if can_hold && text == "." => (self.reached_mark.into(), REACHED),
+            true if can_hold && (text == "." || text == "-") => (self.reached_mark.into(), REACHED),
             true => (format!("{text}{}", self.reached_mark), REACHED),
             false if can_hold => (text, Style::new()),
             false => (text, Style::new().dimmed()),

@@ -1,0 +1,9 @@
+//! The commands `solve`, `models` and `ground`, as a user runs them.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod files;
+mod inspect;
+mod limits;
+mod solve;
+mod streams;

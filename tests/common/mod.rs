@@ -1,0 +1,100 @@
+//! What the integration tests share.
+
+#![allow(dead_code, reason = "each test binary uses a part")]
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use gridproof::{Answer, Model, Settings, Solver, engine};
+
+/// One engine of each family, each of which takes any program.
+pub const ENGINES: [&str; 3] = ["sat", "ilp", "backtrack"];
+
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// A path under `../shared`, or none, with a note past the harness's capture, where that is missing.
+pub fn shared(path: &str) -> Option<PathBuf> {
+    let full = root().join("../shared").join(path);
+    if !full.exists() {
+        let _ = writeln!(std::io::stderr(), "skipped: ../shared/{path} is missing");
+    }
+    full.exists().then_some(full)
+}
+
+pub fn solver(model: &Model, engine: &str) -> Solver {
+    Solver::new(model.clone(), Settings::with_engines(vec![engine::by_name(engine).unwrap()]))
+}
+
+/// Solves a board whose rows are separated by `/`.
+pub fn solve(model: &Model, board: &str, engine: &str) -> Answer {
+    solver(model, engine).solve(&model.board(board.split('/')).unwrap()).unwrap()
+}
+
+/// How a run of the binary ended.
+#[derive(Debug)]
+pub struct Ended {
+    pub code: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Ended {
+    pub fn json(&self) -> Vec<serde_json::Value> {
+        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    #[track_caller]
+    pub fn assert_refused(&self, cause: &str) {
+        assert!(self.code == 2 && self.err.contains(cause), "expected `{cause}` in {self:#?}");
+    }
+}
+
+/// The binary with these arguments, in the project's folder and with every stream piped.
+pub fn command(arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_gridproof"));
+    command.args(shell_words::split(arguments).unwrap()).current_dir(root());
+    command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+pub fn finish(command: &mut Command, input: impl AsRef<[u8]>) -> Ended {
+    let mut child = command.spawn().unwrap();
+    let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref());
+    let output = std::thread::scope(|scope| {
+        // A command that refuses its input need not read all of it.
+        scope.spawn(move || drop(stdin.write_all(input)));
+        child.wait_with_output().unwrap()
+    });
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Ended { code: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
+}
+
+pub fn run(arguments: &str, input: impl AsRef<[u8]>) -> Ended {
+    finish(&mut command(arguments), input)
+}
+
+/// A file that is removed when it is dropped.
+pub struct Scratch(tempfile::NamedTempFile);
+
+impl Scratch {
+    pub fn new(contents: impl AsRef<[u8]>) -> Self {
+        let mut file = tempfile::NamedTempFile::new().unwrap();
+        file.write_all(contents.as_ref()).unwrap();
+        Self(file)
+    }
+}
+
+/// Its path, quoted as an argument.
+impl std::fmt::Display for Scratch {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(&quoted(self.0.path()))
+    }
+}
+
+pub fn quoted(path: &Path) -> String {
+    shell_words::quote(path.to_str().unwrap()).into_owned()
+}

@@ -1,0 +1,10 @@
+//! The library against answers from outside it.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod exhaustive;
+mod language;
+mod mistakes;
+mod published;
+mod statements;
+mod traps;

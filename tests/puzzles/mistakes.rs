@@ -1,0 +1,52 @@
+//! Faulty models are refused at the fault.
+
+use gridproof::Model;
+
+const HEAD: &str = "tile square \".\"\nshape step = (0,1)\npiece rook on square\n";
+
+#[test]
+fn a_misspelt_name_is_underlined_with_the_nearest_one() {
+    let fault = Model::parse(&format!("{HEAD}maximize count(rok)")).unwrap_err();
+    let shown = fault.to_string();
+    assert_eq!(fault.line(), Some(4));
+    assert!(shown.contains("model:4:16") && shown.contains("^^^ did you mean `rook`?"), "{shown}");
+}
+
+#[test]
+fn each_kind_of_fault_names_its_cause() {
+    let cases = [
+        ("", "no objective"),
+        ("satisfy satisfy", "only one objective"),
+        ("maximise count(rook)", "did you mean `maximize`?"),
+        ("maximize count(rook) * count(rook)", "at most one count"),
+        ("maximize count(rook in squares)", "did you mean `square`?"),
+        ("maximize count(square)", "this is a tile"),
+        ("maximize 10000000000000000000", "past the limit"),
+        ("maximize sum(value(c) for c in square)", "without a number"),
+        ("rule \"r\" count(rook) < 2 satisfy", "`<=`, `>=` or `==`"),
+        ("rule \"r\" for s in segment(square): 1 <= 2 satisfy", "did you mean `segments`?"),
+        ("rule \"r\" for s in rows(square): count(rook at s) <= 1 satisfy", "not a single cell"),
+        ("rule \"r count(rook) <= 1 satisfy", "not closed"),
+        ("piece rook on square satisfy", "already a piece"),
+        ("piece pawn on square reaches step turned 45 satisfy", "0, 90, 180 or 270"),
+        ("tile rule \"r\" satisfy", "begins a statement"),
+        ("judge header size, prints \"{answer}\" satisfy", "`{board}` and `{value}`"),
+    ];
+    for (tail, cause) in cases {
+        let shown = Model::parse(&format!("{HEAD}{tail}")).unwrap_err().to_string();
+        assert!(shown.contains(cause), "{tail}: {shown}");
+    }
+}
+
+#[test]
+fn no_cut_or_gap_in_a_model_panics() {
+    let mut refused = 0;
+    for name in ["lights", "watchtowers", "star-battle", "muddy-fields", "robots"] {
+        let source = Model::embedded(name).unwrap().source().to_owned();
+        for (at, character) in source.char_indices() {
+            let without = source[..at].to_owned() + &source[at + character.len_utf8()..];
+            refused += [&source[..at], &without].map(Model::parse).iter().filter(|parsed| parsed.is_err()).count();
+        }
+    }
+    assert!(refused > 2000);
+}
