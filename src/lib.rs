@@ -1,4 +1,30 @@
 //! Solves placement puzzles on grids exactly, and shows that the answer is right.
+//!
+//! A [`Model`] holds a puzzle's rules, and reads its [`Board`]s. A [`Solver`] turns each board into a 0-1
+//! [`program`], runs some [`engine`]s on it, has a referee check their solutions against the rules, and
+//! holds their claims against each other.
+//!
+//! ```
+//! use gridproof::{Crosscheck, Model, Settings, Solver};
+//!
+//! let model = Model::embedded("lights")?;
+//! let boards = model.read_boards("2 3\n#..\n...\n0 0\n".as_bytes());
+//! let mut solver = Solver::new(model, Settings::default());
+//! for board in boards {
+//!     let answer = solver.solve(&board?)?;
+//!     assert_eq!((answer.value, answer.crosscheck), (Some(2), Crosscheck::Agreed));
+//!     for lamp in &answer.placements {
+//!         println!("{} at ({},{}), turned {}", lamp.piece, lamp.row, lamp.col, lamp.turn);
+//!     }
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! To add an engine, implement [`engine::Engine`] and put it in [`Settings::engines`], as
+//! `examples/own_engine.rs` does.
+//!
+//! The library prints nothing and installs no signal handler. Its limits on time and memory are
+//! cooperative: each engine keeps to them itself, and a foreign back end may overrun them on a large program.
 
 mod board;
 mod check;

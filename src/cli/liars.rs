@@ -41,7 +41,8 @@ fn print(script: Scripted, others: &[&str], until: Until, format: Format) -> (Ex
     let mut engines: Vec<Arc<dyn Engine>> = vec![Arc::new(script)];
     engines.extend(others.iter().map(|name| engine::by_name(name).unwrap()));
     let settings = Settings { until, ..Settings::with_engines(engines) };
-    let job = Job { model, settings, format, needs_agreement: false, paint: Paint { has_colour: false } };
+    let job =
+        Job { model, settings, format, needs_agreement: false, paint: Paint { has_colour: false } };
     let mut out = Vec::new();
     (job.run(boards, None, &mut out), out)
 }
@@ -57,7 +58,10 @@ fn assert_caught(script: fn(&Request<'_>) -> Outcome, others: &[&str], cause: &s
     assert_eq!((exit, answer.crosscheck), (Exit::CheckFailed, Crosscheck::Disagreed));
     assert_eq!((answer.status, answer.value, answer.bound), (Status::Unknown, None, None));
     assert!(answer.placements.is_empty() && answer.disagreements[0].contains(cause), "{answer:?}");
-    assert_eq!(print(Scripted(script), others, Until::AllFinish, Format::Judge), (Exit::CheckFailed, vec![]));
+    assert_eq!(
+        print(Scripted(script), others, Until::AllFinish, Format::Judge),
+        (Exit::CheckFailed, vec![])
+    );
 }
 
 #[test]
@@ -97,10 +101,17 @@ fn a_false_witness_is_caught_even_alone() {
 
 #[test]
 fn a_panic_is_that_engines_failure() {
-    let (exit, with_others) = answer(Scripted(|_| panic!("on purpose")), &["sat", "ilp"], Until::AllFinish);
-    assert_eq!((exit, with_others.value, with_others.crosscheck), (Exit::Done, Some(2), Crosscheck::Agreed));
+    let (exit, with_others) =
+        answer(Scripted(|_| panic!("on purpose")), &["sat", "ilp"], Until::AllFinish);
+    assert_eq!(
+        (exit, with_others.value, with_others.crosscheck),
+        (Exit::Done, Some(2), Crosscheck::Agreed)
+    );
     let (exit, alone) = answer(Scripted(|_| panic!("on purpose")), &[], Until::AllFinish);
-    assert_eq!((exit, alone.status, alone.engines[0].status), (Exit::Unproved, Status::Unknown, Status::Failed));
+    assert_eq!(
+        (exit, alone.status, alone.engines[0].status),
+        (Exit::Unproved, Status::Unknown, Status::Failed)
+    );
     assert_eq!(alone.engines[0].message.as_deref(), Some("it panicked: on purpose"));
 }
 
@@ -114,6 +125,9 @@ fn an_engine_that_never_finishes_is_stopped_by_patience_or_agreement() {
             stopped(Some("010"), None)
         });
         let (exit, answer) = answer(endless, &["sat", "ilp"], until);
-        assert_eq!((exit, answer.value, answer.engines[0].status), (Exit::Done, Some(2), Status::Feasible));
+        assert_eq!(
+            (exit, answer.value, answer.engines[0].status),
+            (Exit::Done, Some(2), Status::Feasible)
+        );
     }
 }

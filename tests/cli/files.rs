@@ -45,14 +45,23 @@ fn every_way_of_saving_gives_the_same_answers() {
     let encoded = [utf16(CLEAN, u16::to_le_bytes), utf16(CLEAN, u16::to_be_bytes)];
     for input in texts.map(String::into_bytes).into_iter().chain(encoded) {
         let ended = judge("firenet", &input);
-        assert_eq!((ended.code, &*ended.out, &*ended.err), (0, ANSWERS, ""), "{:?}", String::from_utf8_lossy(&input));
+        assert_eq!(
+            (ended.code, &*ended.out, &*ended.err),
+            (0, ANSWERS, ""),
+            "{:?}",
+            String::from_utf8_lossy(&input)
+        );
     }
 }
 
 #[test]
 fn a_model_may_be_saved_in_any_way_too() {
     let source = run("models firenet", "").out;
-    for saved in [utf16(&source, u16::to_le_bytes), source.replace('\n', "\r").into(), format!("\u{feff}{}", source.trim()).into()] {
+    for saved in [
+        utf16(&source, u16::to_le_bytes),
+        source.replace('\n', "\r").into(),
+        format!("\u{feff}{}", source.trim()).into(),
+    ] {
         let model = Scratch::new(saved);
         assert_eq!(judge(&model.to_string(), CLEAN).out, ANSWERS);
     }
@@ -60,7 +69,10 @@ fn a_model_may_be_saved_in_any_way_too() {
 
 #[test]
 fn oddities_at_the_end_are_warnings() {
-    for (input, warning) in [(CLEAN.replace("0\n", ""), "without its last line"), (format!("{CLEAN}1\n.\n"), ":14: everything after")] {
+    for (input, warning) in [
+        (CLEAN.replace("0\n", ""), "without its last line"),
+        (format!("{CLEAN}1\n.\n"), ":14: everything after"),
+    ] {
         let ended = judge("firenet", input);
         assert_eq!((ended.code, &*ended.out), (0, ANSWERS));
         assert!(ended.err.starts_with("warning") && ended.err.contains(warning), "{ended:?}");
@@ -119,7 +131,8 @@ fn where_digits_are_tiles_the_rows_tell_a_header() {
 
 #[test]
 fn a_file_for_another_model_says_which() {
-    judge("firenet examples/lights.in", "").assert_refused("the model `lights` would read this file");
+    judge("firenet examples/lights.in", "")
+        .assert_refused("the model `lights` would read this file");
     let large = format!("200 200\n{}0 0\n", format!("{}.\n", "#".repeat(199)).repeat(200));
     let file = Scratch::new(large);
     judge(&format!("firenet {file}"), "").assert_refused("`lights`");

@@ -31,7 +31,10 @@ rule "no blockhouse can shoot another"
 #[test]
 fn a_piece_that_excludes_others_gives_one_row_for_each_pair() {
     let program = run("ground knights --size 3 --format json", "").json().remove(0);
-    assert_eq!(program["variables"][5], json!({"name": "knight_r2_c3", "piece": "knight", "row": 2, "col": 3, "turn": 0}));
+    assert_eq!(
+        program["variables"][5],
+        json!({"name": "knight_r2_c3", "piece": "knight", "row": 2, "col": 3, "turn": 0})
+    );
     let rows = program["constraints"].as_array().unwrap();
     let terms = json!([{"var": 0, "weight": 1}, {"var": 5, "weight": 1}]);
     let first = json!({"rule": "no knight attacks another", "instance": "cell (1,1)", "terms": terms, "relation": "<=", "rhs": 1});

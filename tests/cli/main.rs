@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod docs;
 mod files;
 mod inspect;
 mod limits;

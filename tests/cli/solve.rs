@@ -9,7 +9,13 @@ const CITY: &str = ".X..\n....\nXX..\n....\n";
 #[test]
 fn text_draws_the_board_over_the_engines_and_the_verdict() {
     let ended = run("solve lights", "#.\n..\n\n.#\n..\n");
-    for part in ["board 2 (2x2, <stdin>:4)", "  #  +\n  +  S←\n", "  + #\n  L +\n", "optimal: 1, agreed by", "backtrack"] {
+    for part in [
+        "board 2 (2x2, <stdin>:4)",
+        "  #  +\n  +  S←\n",
+        "  + #\n  L +\n",
+        "optimal: 1, agreed by",
+        "backtrack",
+    ] {
         assert!(ended.out.contains(part), "{part} in {}", ended.out);
     }
     assert!(ended.code == 0 && !ended.out.contains('\x1b'));
@@ -18,7 +24,9 @@ fn text_draws_the_board_over_the_engines_and_the_verdict() {
 #[test]
 fn colour_follows_the_environment() {
     let has_colour = |name| {
-        finish(command("solve firenet --size 2").env("CLICOLOR_FORCE", "1").env(name, "1"), "").out.contains('\x1b')
+        finish(command("solve firenet --size 2").env("CLICOLOR_FORCE", "1").env(name, "1"), "")
+            .out
+            .contains('\x1b')
     };
     assert!(has_colour("CLICOLOR_FORCE") && !has_colour("NO_COLOR"));
 }
@@ -31,15 +39,30 @@ fn json_numbers_the_boards_across_files() {
     let placements = json!([{"piece": "blockhouse", "row": 2, "col": 2, "turn": 0}]);
     let fields = json!({"file": "-", "board": 2, "rows": 2, "cols": 2, "status": "optimal", "bound": 1, "placements": placements});
     fields.as_object().unwrap().iter().for_each(|(key, value)| assert_eq!(&lines[1][key], value));
-    let sat = lines[1]["engines"].as_array().unwrap().iter().find(|engine| engine["name"] == "sat").unwrap();
-    assert!(sat["family"] == "sat" && sat["value"] == 1 && sat["stats"].is_object() && sat["seconds"].is_f64());
+    let sat = lines[1]["engines"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|engine| engine["name"] == "sat")
+        .unwrap();
+    assert!(
+        sat["family"] == "sat"
+            && sat["value"] == 1
+            && sat["stats"].is_object()
+            && sat["seconds"].is_f64()
+    );
 }
 
 #[test]
 fn infeasible_is_an_answer() {
     let ended = run("solve lights --format json", "###\n#.#\n###\n");
     let line = &ended.json()[0];
-    assert!(ended.code == 0 && line["status"] == "infeasible" && line["value"].is_null() && line["bound"].is_null());
+    assert!(
+        ended.code == 0
+            && line["status"] == "infeasible"
+            && line["value"].is_null()
+            && line["bound"].is_null()
+    );
 }
 
 #[test]
@@ -56,10 +79,15 @@ fn agreement_takes_two_families() {
 #[test]
 fn a_board_without_a_proof_ends_the_judges_output() {
     let boards = format!(".\n\n{}\n.\n", format!("{}\n", ".".repeat(60)).repeat(60));
-    let ended = run("solve queen-domination --engine backtrack --memory-limit 64K --format judge", &boards);
+    let ended =
+        run("solve queen-domination --engine backtrack --memory-limit 64K --format judge", &boards);
     assert_eq!((ended.code, &*ended.out), (3, "1\n"));
-    assert!(ended.err.contains("<stdin>:3: board 2") && ended.err.contains("memory limit"), "{ended:?}");
-    let ended = run("solve queen-domination --engine backtrack --memory-limit 64K --format json", &boards);
+    assert!(
+        ended.err.contains("<stdin>:3: board 2") && ended.err.contains("memory limit"),
+        "{ended:?}"
+    );
+    let ended =
+        run("solve queen-domination --engine backtrack --memory-limit 64K --format json", &boards);
     let statuses: Vec<_> = ended.json().iter().map(|line| line["status"].clone()).collect();
     assert_eq!((ended.code, json!(statuses)), (3, json!(["optimal", "unknown", "optimal"])));
 }
@@ -75,7 +103,9 @@ fn bad_input_comes_before_a_failed_check_and_that_before_no_proof() {
 
 #[test]
 fn parameters_can_be_set() {
-    let lamps = |specials| run(&format!("solve lights --format judge --set specials={specials}"), "#.\n..\n").out;
+    let lamps = |specials| {
+        run(&format!("solve lights --format judge --set specials={specials}"), "#.\n..\n").out
+    };
     assert_eq!((lamps(0), lamps(1)), ("2\n".into(), "1\n".into()));
     run("solve lights --size 2 --set special=1", "").assert_refused("did you mean `specials`?");
 }
@@ -100,7 +130,12 @@ fn given_placements_and_bounds_become_rules() {
 #[test]
 fn one_engine_on_one_thread_repeats_itself_and_a_shuffle_keeps_the_value() {
     let solve = |options: &str| {
-        let line = run(&format!("solve firenet --size 7 --engine sat --threads 1 --format json {options}"), "").json().remove(0);
+        let line = run(
+            &format!("solve firenet --size 7 --engine sat --threads 1 --format json {options}"),
+            "",
+        )
+        .json()
+        .remove(0);
         assert_eq!(line["value"], 7);
         line["placements"].clone()
     };
@@ -111,7 +146,8 @@ fn one_engine_on_one_thread_repeats_itself_and_a_shuffle_keeps_the_value() {
 
 #[test]
 fn a_trace_shows_values_over_time() {
-    let lines = run("solve queen-domination --size 6 --engine sat --trace --format json", "").json();
+    let lines =
+        run("solve queen-domination --size 6 --engine sat --trace --format json", "").json();
     let trace = lines[0]["engines"][0]["trace"].as_array().unwrap();
     let values: Vec<_> = trace.iter().filter_map(|point| point["value"].as_i64()).collect();
     assert!(values.is_sorted_by(|a, b| a >= b) && values.last() >= Some(&3), "{trace:?}");

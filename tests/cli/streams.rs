@@ -13,8 +13,11 @@ fn interrupt(child: &Child) {
 #[test]
 fn each_answer_appears_as_its_board_arrives() {
     let mut child = command("solve firenet --format judge --threads 2").spawn().unwrap();
-    let (mut input, mut answers) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
-    for (boards, values) in [("1\n.\n", &["1"][..]), ("2\n..\n..\n1\nX\n", &["2", "0"]), ("1\r\n.\r\n", &["1"])] {
+    let (mut input, mut answers) =
+        (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    for (boards, values) in
+        [("1\n.\n", &["1"][..]), ("2\n..\n..\n1\nX\n", &["2", "0"]), ("1\r\n.\r\n", &["1"])]
+    {
         input.write_all(boards.as_bytes()).unwrap();
         values.iter().for_each(|value| assert_eq!(answers.next().unwrap().unwrap(), *value));
     }
@@ -24,8 +27,10 @@ fn each_answer_appears_as_its_board_arrives() {
 
 #[test]
 fn boards_side_by_side_keep_their_order() {
-    let sides: Vec<_> = (0..3000).map(|at| if at % 97 == 0 { 12 } else { 1 + at * 7 % 5 }).collect();
-    let board = |&side: &usize| format!("{side}\n{}", format!("{}\n", ".".repeat(side)).repeat(side));
+    let sides: Vec<_> =
+        (0..3000).map(|at| if at % 97 == 0 { 12 } else { 1 + at * 7 % 5 }).collect();
+    let board =
+        |&side: &usize| format!("{side}\n{}", format!("{}\n", ".".repeat(side)).repeat(side));
     let input: String = sides.iter().map(board).collect();
     let expected: String = sides.iter().map(|side| format!("{side}\n")).collect();
     let ended = run("solve firenet --engine auto --format judge --threads 4", input + "2\n?");
@@ -46,9 +51,11 @@ fn a_closed_pipe_ends_quietly() {
 
 #[test]
 fn ctrl_c_reports_the_best_solution_and_bound() {
-    let mut child = command("solve queen-domination --size 24 --format json --progress").spawn().unwrap();
+    let mut child =
+        command("solve queen-domination --size 24 --format json --progress").spawn().unwrap();
     let mut messages = BufReader::new(child.stderr.take().unwrap());
-    let progress = messages.by_ref().lines().map(Result::unwrap).find(|line| !line.contains("best none"));
+    let progress =
+        messages.by_ref().lines().map(Result::unwrap).find(|line| !line.contains("best none"));
     assert!(progress.unwrap().starts_with("board 1: "));
     interrupt(&child);
     let output = child.wait_with_output().unwrap();

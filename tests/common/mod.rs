@@ -70,7 +70,11 @@ pub fn finish(command: &mut Command, input: impl AsRef<[u8]>) -> Ended {
         child.wait_with_output().unwrap()
     });
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Ended { code: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
+    Ended {
+        code: output.status.code().unwrap_or(-1),
+        out: text(output.stdout),
+        err: text(output.stderr),
+    }
 }
 
 pub fn run(arguments: &str, input: impl AsRef<[u8]>) -> Ended {

@@ -9,7 +9,9 @@ fn every_small_grid() -> impl Iterator<Item = Grid> {
     let sizes = (1..=4).flat_map(|rows| (1..=4).map(move |cols| (rows, cols)));
     sizes.flat_map(|(rows, cols)| {
         (0..1_u32 << (rows * cols)).map(move |bits| {
-            (0..rows).map(|row| (0..cols).map(|col| bits >> (row * cols + col) & 1 == 1).collect()).collect()
+            (0..rows)
+                .map(|row| (0..cols).map(|col| bits >> (row * cols + col) & 1 == 1).collect())
+                .collect()
         })
     })
 }
@@ -40,16 +42,27 @@ fn planted_grids(count: usize) -> impl Iterator<Item = Grid> {
 }
 
 /// Returns how many of the boards have a solution.
-fn compare(name: &str, closed: char, oracle: fn(&Grid) -> Option<i64>, grids: impl Iterator<Item = Grid>) -> usize {
+fn compare(
+    name: &str,
+    closed: char,
+    oracle: fn(&Grid) -> Option<i64>,
+    grids: impl Iterator<Item = Grid>,
+) -> usize {
     let model = Model::embedded(name).unwrap();
-    let mut solvers: Vec<_> = ENGINES.iter().chain(&["auto"]).map(|engine| solver(&model, engine)).collect();
+    let mut solvers: Vec<_> =
+        ENGINES.iter().chain(&["auto"]).map(|engine| solver(&model, engine)).collect();
     let mut solvable = 0;
     for grid in grids {
-        let line = |row: &Vec<bool>| row.iter().map(|&is_open| if is_open { '.' } else { closed }).collect::<String>();
+        let line = |row: &Vec<bool>| {
+            row.iter().map(|&is_open| if is_open { '.' } else { closed }).collect::<String>()
+        };
         let (board, expected) = (model.board(grid.iter().map(line)).unwrap(), oracle(&grid));
         for solver in &mut solvers {
             let answer = solver.solve(&board).unwrap();
-            assert!(answer.status.is_proved() && answer.value == expected, "{expected:?} for\n{board}{answer:?}");
+            assert!(
+                answer.status.is_proved() && answer.value == expected,
+                "{expected:?} for\n{board}{answer:?}"
+            );
         }
         solvable += usize::from(expected.is_some());
     }

@@ -22,7 +22,11 @@ fn turns_are_clockwise_and_mirrors_flip_left_to_right() {
 
 #[test]
 fn turns_with_the_same_offsets_are_one() {
-    assert_best("piece p on open reaches (0,1) (0,-1) turned 0 90 180 270 maximize count(p)", ".", 2);
+    assert_best(
+        "piece p on open reaches (0,1) (0,-1) turned 0 90 180 270 maximize count(p)",
+        ".",
+        2,
+    );
 }
 
 #[test]
@@ -33,7 +37,11 @@ fn a_placement_is_counted_once() {
 #[test]
 fn a_filling_piece_lies_whole_on_its_tiles() {
     assert_best("piece p on open fills (0,0) (0,1) turned 0 90 180 maximize count(p)", "../.X", 2);
-    assert_best("piece p on open fills rays((0,1) (0,-1)) through open maximize count(p)", "...X.", 2);
+    assert_best(
+        "piece p on open fills rays((0,1) (0,-1)) through open maximize count(p)",
+        "...X.",
+        2,
+    );
     assert_best("board wraps piece p on open fills (0,0) (0,1) maximize count(p)", "..", 1);
 }
 
@@ -62,7 +70,11 @@ fn families_have_the_members_that_one_counts_by_eye() {
 fn a_sum_takes_the_members_that_meet_its_condition() {
     let towers = Model::embedded("watchtowers").unwrap();
     assert_eq!(solve(&towers, "5 X 7 X 12/1 X X X X", "sat").value, Some(19));
-    assert_best("piece p on open maximize sum(value(c) for c in clue if value(c) >= 3)", "2 3 40", 43);
+    assert_best(
+        "piece p on open maximize sum(value(c) for c in clue if value(c) >= 3)",
+        "2 3 40",
+        43,
+    );
 }
 
 #[test]
@@ -86,8 +98,10 @@ fn only_the_words_that_begin_statements_are_reserved() {
 
 #[test]
 fn pentominoes_fill_a_rectangle() {
-    let answer = solve(&Model::embedded("pentominoes").unwrap(), &[".........."; 6].join("/"), "auto");
-    let mut cells: Vec<_> = answer.placements.iter().flat_map(|piece| piece.cells.clone()).collect();
+    let answer =
+        solve(&Model::embedded("pentominoes").unwrap(), &[".........."; 6].join("/"), "auto");
+    let mut cells: Vec<_> =
+        answer.placements.iter().flat_map(|piece| piece.cells.clone()).collect();
     cells.sort_unstable();
     let all: Vec<_> = (1..=6).flat_map(|row| (1..=10).map(move |col| (row, col))).collect();
     assert_eq!((answer.placements.len(), cells), (12, all));

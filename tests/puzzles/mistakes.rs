@@ -45,7 +45,11 @@ fn no_cut_or_gap_in_a_model_panics() {
         let source = Model::embedded(name).unwrap().source().to_owned();
         for (at, character) in source.char_indices() {
             let without = source[..at].to_owned() + &source[at + character.len_utf8()..];
-            refused += [&source[..at], &without].map(Model::parse).iter().filter(|parsed| parsed.is_err()).count();
+            refused += [&source[..at], &without]
+                .map(Model::parse)
+                .iter()
+                .filter(|parsed| parsed.is_err())
+                .count();
         }
     }
     assert!(refused > 2000);

@@ -10,14 +10,22 @@ use crate::common::{ENGINES, quoted, run, shared, solver};
 
 fn files_in(folder: &str, extension: &str) -> Vec<PathBuf> {
     let entries = shared(folder).into_iter().flat_map(|folder| fs::read_dir(folder).unwrap());
-    entries.map(|entry| entry.unwrap().path()).filter(|path| path.extension().is_some_and(|is| is == extension)).collect()
+    entries
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.extension().is_some_and(|is| is == extension))
+        .collect()
 }
 
 fn reproduce(model: &str, input: &Path) {
     let expected = fs::read_to_string(input.with_extension("out")).unwrap();
     for engine in ENGINES.iter().chain(&["auto", "all"]) {
-        let ended = run(&format!("solve {model} {} --format judge --engine {engine}", quoted(input)), "");
-        assert_eq!((ended.code, &*ended.out, &*ended.err), (0, &*expected, ""), "{engine} on {input:?}");
+        let ended =
+            run(&format!("solve {model} {} --format judge --engine {engine}", quoted(input)), "");
+        assert_eq!(
+            (ended.code, &*ended.out, &*ended.err),
+            (0, &*expected, ""),
+            "{engine} on {input:?}"
+        );
     }
 }
 
@@ -26,8 +34,14 @@ fn each_engine_reproduces_the_judges_output() {
     for model in ["firenet", "lights"] {
         files_in(&format!("data/{model}"), "in").iter().for_each(|input| reproduce(model, input));
     }
-    for (model, name) in [("robots", "zoj1654_sample"), ("no-cheating", "nocheating_set1"), ("muddy-fields", "poj2226_sample")] {
-        shared(&format!("data/contests/{name}.in")).iter().for_each(|input| reproduce(model, input));
+    for (model, name) in [
+        ("robots", "zoj1654_sample"),
+        ("no-cheating", "nocheating_set1"),
+        ("muddy-fields", "poj2226_sample"),
+    ] {
+        shared(&format!("data/contests/{name}.in"))
+            .iter()
+            .for_each(|input| reproduce(model, input));
     }
 }
 
@@ -54,11 +68,19 @@ fn pencil_puzzles_get_their_published_solutions() {
         let model = Model::embedded(name).unwrap();
         for path in files_in(folder, "txt") {
             let board = model.read_boards(fs::File::open(&path).unwrap()).next().unwrap().unwrap();
-            let expected = marked(&fs::read_to_string(path.with_extension("solution")).unwrap(), mark);
+            let expected =
+                marked(&fs::read_to_string(path.with_extension("solution")).unwrap(), mark);
             let is_quick = if name == "akari" { board.rows() <= 20 } else { board.rows() <= 9 };
-            for engine in if is_quick { &ENGINES[..] } else if board.rows() == 14 { &[] } else { &["sat"] } {
+            for engine in if is_quick {
+                &ENGINES[..]
+            } else if board.rows() == 14 {
+                &[]
+            } else {
+                &["sat"]
+            } {
                 let answer = solver(&model, engine).solve(&board).unwrap();
-                let found: BTreeSet<_> = answer.placements.iter().map(|piece| (piece.row, piece.col)).collect();
+                let found: BTreeSet<_> =
+                    answer.placements.iter().map(|piece| (piece.row, piece.col)).collect();
                 assert_eq!(found, expected, "{engine} on {path:?}");
             }
         }
@@ -69,9 +91,13 @@ fn pencil_puzzles_get_their_published_solutions() {
 fn the_shared_models_compile_as_written() {
     for path in [files_in("models", "gp"), files_in("models/extended", "gp")].concat() {
         let name = path.file_stem().unwrap().to_str().unwrap();
-        let (written, embedded) = (Model::from_file(&path).unwrap(), Model::embedded(name).unwrap());
+        let (written, embedded) =
+            (Model::from_file(&path).unwrap(), Model::embedded(name).unwrap());
         let values = [written, embedded].map(|model| {
-            solver(&model, "auto").solve(&model.blank_board(4, 4).unwrap()).map(|answer| answer.value).unwrap()
+            solver(&model, "auto")
+                .solve(&model.blank_board(4, 4).unwrap())
+                .map(|answer| answer.value)
+                .unwrap()
         });
         assert_eq!(values[0], values[1], "{name}");
     }
@@ -80,12 +106,12 @@ fn the_shared_models_compile_as_written() {
 #[test]
 fn two_families_reproduce_the_tables_of_square_boards() {
     let tables: [(&str, &[i64]); 6] = [
-        ("grid-domination", &[1, 2, 3, 4, 7, 10, 12]),  // OEIS A104519
-        ("queen-domination", &[1, 1, 1, 2, 3, 3]),      // OEIS A075458
-        ("knight-domination", &[1, 4, 4, 4, 5, 8]),     // OEIS A006075
+        ("grid-domination", &[1, 2, 3, 4, 7, 10, 12]), // OEIS A104519
+        ("queen-domination", &[1, 1, 1, 2, 3, 3]),     // OEIS A075458
+        ("knight-domination", &[1, 4, 4, 4, 5, 8]),    // OEIS A006075
         ("torus-queen-domination", &[1, 1, 1, 2, 3, 3]), // OEIS A279402
-        ("king-domination", &[1, 1, 1, 4, 4, 4, 9]),    // ⌈n/3⌉²
-        ("knights", &[1, 4, 5, 8, 13, 18]),             // ⌈n²/2⌉, but for n = 2
+        ("king-domination", &[1, 1, 1, 4, 4, 4, 9]),   // ⌈n/3⌉²
+        ("knights", &[1, 4, 5, 8, 13, 18]),            // ⌈n²/2⌉, but for n = 2
     ];
     for (name, values) in tables {
         let (model, mut settings) = (Model::embedded(name).unwrap(), Settings::default());
@@ -93,7 +119,11 @@ fn two_families_reproduce_the_tables_of_square_boards() {
         let mut solver = Solver::new(model.clone(), settings);
         for (side, &value) in (1..).zip(values) {
             let answer = solver.solve(&model.blank_board(side, side).unwrap()).unwrap();
-            assert_eq!((answer.value, answer.crosscheck), (Some(value), Crosscheck::Agreed), "{name} {side}");
+            assert_eq!(
+                (answer.value, answer.crosscheck),
+                (Some(value), Crosscheck::Agreed),
+                "{name} {side}"
+            );
         }
     }
 }

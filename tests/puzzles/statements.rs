@@ -37,7 +37,9 @@ pub fn lights(grid: &Grid) -> Option<i64> {
         Some(lit)
     };
     let choices = (0..rooms.len()).flat_map(|room| (0..4).map(move |turn| (room, turn)));
-    let lamps: Vec<_> = choices.filter_map(|(room, turn)| Some((room, turn > 0, light(rooms[room], turn)?))).collect();
+    let lamps: Vec<_> = choices
+        .filter_map(|(room, turn)| Some((room, turn > 0, light(rooms[room], turn)?)))
+        .collect();
     fewest(&lamps, (1 << rooms.len()) - 1, 0, true)
 }
 

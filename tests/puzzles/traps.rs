@@ -16,7 +16,8 @@ fn assert_value(model: &Model, board: &str, value: Option<i64>) {
 }
 
 fn with_one_piece(rule: &str, sense: &str) -> Model {
-    Model::parse(&format!(r#"tile t "." piece p on t rule "trap" {rule} {sense} count(p)"#)).unwrap()
+    Model::parse(&format!(r#"tile t "." piece p on t rule "trap" {rule} {sense} count(p)"#))
+        .unwrap()
 }
 
 #[test]
@@ -81,7 +82,10 @@ fn queens(side: usize, engine: &str, arrange: impl FnOnce(&mut Settings, Cancel)
 fn cancelling_stops_the_grounder() {
     let answer = queens(200, "backtrack", |_, cancel| cancel.cancel());
     let engine = &answer.engines[0];
-    assert_eq!((answer.status, engine.limit, engine.seconds), (Status::Unknown, Some(Limit::Time), 0.0));
+    assert_eq!(
+        (answer.status, engine.limit, engine.seconds),
+        (Status::Unknown, Some(Limit::Time), 0.0)
+    );
 }
 
 #[test]

@@ -1,0 +1,51 @@
+//! What the manual shows works.
+
+use gridproof::{Model, limits};
+
+use crate::common::{root, run};
+
+fn page(name: &str) -> String {
+    std::fs::read_to_string(root().join("docs").join(name)).unwrap()
+}
+
+fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
+    page.split("```").filter_map(move |block| block.strip_prefix(language)?.strip_prefix('\n'))
+}
+
+#[test]
+fn the_commands_shown_succeed() {
+    let page = page("command-line.md");
+    let commands: Vec<_> = blocks(&page, "sh")
+        .flat_map(str::lines)
+        .filter_map(|line| line.strip_prefix("gridproof "))
+        .collect();
+    assert!(commands.len() >= 8);
+    for arguments in commands {
+        let ended = run(arguments, "");
+        assert!(ended.code == 0 && !ended.out.is_empty(), "{arguments}: {ended:?}");
+    }
+}
+
+#[test]
+fn the_models_shown_compile() {
+    let page = page("language.md");
+    assert!(blocks(&page, "gp").map(|source| Model::parse(source).unwrap()).count() >= 2);
+}
+
+#[test]
+fn the_table_of_limits_is_the_codes() {
+    let page = page("command-line.md").replace(',', "");
+    let stated = [
+        format!("| cells of a board | {} and {} to a side |", limits::MAX_CELLS, limits::MAX_SIDE),
+        format!("board file | {} MiB |", limits::MAX_LINE_BYTES >> 20),
+        format!("`--given` file | {} MiB |", limits::MAX_TEXT_BYTES >> 20),
+        format!("| {} levels |", limits::MAX_NESTING),
+        format!("counted apart | {} |", limits::MAX_KINDS),
+        format!("or columns | {} |", limits::MAX_OFFSET),
+        format!("| variables of a program | {} |", limits::MAX_VARIABLES),
+        format!("| rows of a program | {} |", limits::MAX_ROWS),
+        format!("reach together | {} |", limits::MAX_TERMS),
+        format!("is grounded | {} |", limits::MAX_GROUNDING_STEPS),
+    ];
+    stated.iter().for_each(|row| assert!(page.contains(row), "{row}"));
+}
