@@ -30,6 +30,7 @@ impl<'a> Scope<'a> {
 pub(super) struct Workspace {
     pub held: Marks,
     pub reached: Marks,
+    pub has_filling: bool,
     /// For each placement, the number of the last count that counted it.
     pub counted_in: Vec<u64>,
     counts: u64,
@@ -167,6 +168,12 @@ impl Evaluator<'_> {
     #[inline(always)]
     fn count(&mut self, count: &Count, scope: &Scope<'_>) -> usize {
         match &count.place {
+            // Each placement is then at one cell, so none can be counted twice.
+            Some((Contact::At, Cells::Bound(binding)))
+                if !self.space.has_filling && matches!(count.pieces, PieceList::All) =>
+            {
+                self.space.held.tally(scope.get(*binding).cells)
+            }
             Some((contact, Cells::Bound(binding))) => {
                 self.count_meeting(&count.pieces, *contact, scope.get(*binding).cells, scope)
             }

@@ -113,6 +113,7 @@ impl Evaluator<'_> {
         let (Walker { model, board }, space) = (self.walker, &mut *self.space);
         space.held.reset(board.num_cells());
         space.reached.reset(board.num_cells());
+        space.has_filling = model.pieces.iter().any(|piece| piece.fills);
         space.counted_in.resize(self.placements.len(), 0);
         let (mut cells, mut filled) = (space.empty_cells(), None);
         for (at, &placement) in self.placements.iter().enumerate() {

@@ -59,7 +59,7 @@ impl EngineArgs {
         }
         let until = match self.patience {
             _ if needs_agreement => Until::Agreed,
-            patience if has("all") || patience.is_some() => Until::Patience(patience),
+            patience if has("all") => Until::Patience(patience),
             _ => Until::AllFinish,
         };
         let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);

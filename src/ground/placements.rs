@@ -16,6 +16,7 @@ pub(super) struct Placements {
     first: Vec<u32>,
     /// Where no piece fills, `first` says who is at a cell, and `held` is empty.
     has_filling: bool,
+    has_several_kinds: bool,
     held: Incidence,
     reached: Incidence,
 }
@@ -31,17 +32,19 @@ struct Incidence {
 }
 
 impl Placements {
-    /// Appends the placements that meet a cell, in ascending order.
+    /// Appends the placements that meet each of some cells.
     #[inline(always)]
-    pub fn meeting(&self, contact: Contact, cell: Cell, vars: &mut Vec<Var>) {
-        match self.incidence(contact) {
-            Some(incidence) => vars.extend_from_slice(incidence.at(cell)),
-            None => {
-                let mut at = (self.first[cell.index()] as usize).wrapping_sub(1);
-                while self.list.get(at).is_some_and(|placement| placement.cell == cell) {
-                    vars.push(Var::new(at));
-                    at += 1;
-                }
+    pub fn meeting(&self, contact: Contact, cells: &[Cell], vars: &mut Vec<Var>) {
+        if let Some(incidence) = self.incidence(contact) {
+            return cells.iter().for_each(|&cell| vars.extend_from_slice(incidence.at(cell)));
+        }
+        for &cell in cells {
+            let Some(first) = self.first[cell.index()].checked_sub(1) else { continue };
+            vars.push(Var::new(first as usize));
+            if self.has_several_kinds {
+                let same = (first as usize + 1..self.list.len())
+                    .take_while(|&at| self.list[at].cell == cell);
+                vars.extend(same.map(Var::new));
             }
         }
     }
@@ -80,12 +83,14 @@ impl Pass<'_> {
             .drain(..)
             .for_each(|placement| placements.first[placement.cell.index()] = 0);
         cover(&mut placements.first, num_cells);
+        placements.has_several_kinds = model.kinds.len() > 1;
         placements.has_filling = model.pieces.iter().any(|piece| piece.fills);
         for piece in &model.pieces {
             self.place_piece(piece)?;
         }
 
-        let Placements { list, first, has_filling, held, reached } = &mut self.tables.placements;
+        let Placements { list, first, has_filling, held, reached, .. } =
+            &mut self.tables.placements;
         if model.pieces.len() > 1 {
             list.sort();
         }

@@ -191,22 +191,20 @@ impl Pass<'_> {
         match count.place {
             None => vars.extend((0..placements.list.len()).map(Var::new)),
             Some((contact, Cells::Bound(binding))) => {
-                for &cell in self.tables.scope.cells(binding) {
-                    placements.meeting(contact, cell, vars);
-                }
+                placements.meeting(contact, self.tables.scope.cells(binding), vars);
             }
             Some((contact, Cells::Tiles(tiles))) => {
                 self.budget.spend(placements.most_cells_met(contact))?;
                 placements.cells_met(contact, |cell| {
                     if self.board.is_on(cell, self.model.tile_set(tiles)) {
-                        placements.meeting(contact, cell, vars);
+                        placements.meeting(contact, &[cell], vars);
                     }
                 });
             }
             Some((contact, ref set)) => {
                 let mut cells = self.tables.spare.cells.take();
                 self.list_cells(set, &mut cells)?;
-                cells.iter().for_each(|&cell| self.tables.placements.meeting(contact, cell, vars));
+                self.tables.placements.meeting(contact, &cells, vars);
                 self.tables.spare.cells.give(cells);
             }
         }

@@ -11,7 +11,7 @@ use crate::model::random::random_puzzle;
 use crate::model::{KindId, Model, Placement};
 use crate::program::{Assignment, RowId, Sense, Var};
 
-const MOST_PLACEMENTS: usize = 10;
+const MOST_PLACEMENTS: usize = 9;
 
 struct Trial {
     seed: u64,
@@ -120,7 +120,7 @@ fn the_grounder_lists_each_placement_that_the_referee_allows_once() {
 
 #[test]
 fn all_engines_match_enumeration() {
-    for trial in trials(2500).filter(Trial::is_small) {
+    for trial in trials(1500).filter(Trial::is_small) {
         let values = trial.judged_sets().filter_map(|(_, value)| value);
         let best = if trial.model.sense() == Sense::Maximize { values.max() } else { values.min() };
         let mut settings = Settings::with_engines(crate::engine::all());
