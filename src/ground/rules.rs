@@ -11,9 +11,6 @@ use crate::model::{
     Binding, Cells, Comparison, Contact, Count, Expr, Family, PieceList, Rule, TilesId,
 };
 
-/// On a board with fewer cells, looking for those that matter costs more than visiting them all.
-const FEW_CELLS: usize = if cfg!(test) { 0 } else { 32 };
-
 impl Pass<'_> {
     pub fn rule(&mut self, rule: &Rule) -> Grounded {
         self.tables.first_rows.push(self.program.num_rows() as u32);
@@ -65,7 +62,7 @@ impl Pass<'_> {
     /// only at fixed offsets from its cell says the same of every cell with no placement there.
     fn cells_that_matter(&mut self, rule: &Rule, tiles: TilesId) -> Option<Vec<Cell>> {
         let (board, geometry, placements) = (self.board, self.geometry, &self.tables.placements);
-        if board.num_cells() < FEW_CELLS || self.tables.scope.knows(tiles) {
+        if self.tables.scope.knows(tiles) {
             return None;
         }
         let probes = probes(rule)?;

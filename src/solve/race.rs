@@ -22,9 +22,12 @@ struct Job {
     audience: Audience,
 }
 
+/// An engine's queue and its thread.
+type Worker = (Sender<Job>, JoinHandle<()>);
+
 pub(super) struct Crew {
-    /// For each engine its queue and its thread, or why the system refused one.
-    workers: Vec<Result<(Sender<Job>, JoinHandle<()>), String>>,
+    /// For each engine its worker, or why the system refused it a thread.
+    workers: Vec<Result<Worker, String>>,
     finished: Receiver<(usize, Run)>,
 }
 

@@ -29,7 +29,8 @@ fn the_commands_shown_succeed() {
 #[test]
 fn the_models_shown_compile() {
     let page = page("language.md");
-    assert!(blocks(&page, "gp").map(|source| Model::parse(source).unwrap()).count() >= 2);
+    let models: Result<Vec<_>, _> = blocks(&page, "gp").map(Model::parse).collect();
+    assert!(models.unwrap().len() >= 2);
 }
 
 #[test]
