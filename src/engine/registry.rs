@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::outside::{Catalogue, Definition, KNOWN_NAMES};
 use super::{Engine, Family, OptionSpec, Options, ilp, isolate, native, sat};
+use crate::text;
 
 /// A built-in engine, before its options are chosen.
 #[derive(Clone, Copy)]
@@ -100,14 +101,10 @@ fn outside(name: &str, spec: &str) -> Result<Arc<dyn Engine>, String> {
 fn unknown(name: &str, of_the_user: &[Definition]) -> String {
     let mut names: Vec<&str> = fixed_names().collect();
     names.extend(of_the_user.iter().map(|definition| definition.name.as_str()));
-    let distances = names
-        .into_iter()
-        .map(|known| (strsim::damerau_levenshtein(&name.to_lowercase(), known), known));
-    match distances.min_by_key(|&(distance, _)| distance) {
-        Some((distance, nearest)) if distance <= 1 + name.len() / 3 => {
-            format!("there is no engine `{name}`; did you mean `{nearest}`?")
-        }
-        _ => format!("there is no engine `{name}`; `gridproof engines` lists them"),
+    let shown = text::excerpt(name);
+    match text::nearest(name, names) {
+        Some(nearest) => format!("there is no engine `{shown}`; did you mean `{nearest}`?"),
+        None => format!("there is no engine `{shown}`; `gridproof engines` lists them"),
     }
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::text::{Subject, Text};
 use super::{Export, Labels};
 use crate::engine::Request;
-use crate::program::{Program, Relation, RowId, Sense, Var};
+use crate::program::{Program, Relation, Row, RowId, Sense, Var};
 
 /// The formula that a certificate speaks of, in the dialect of VeriPB.
 ///
@@ -18,54 +18,81 @@ pub(crate) fn write_for_certificate(
 ) -> io::Result<()> {
     let export = Export { labels, ..Export::bare(program, Request::default()) };
     let mut text = Text::new(out, export.request);
-    preamble(&export, 0, program.objective().offset, &mut text)?;
+    sizes(program.num_vars(), program.num_rows(), &mut text)?;
+    legend(&export, program.objective().offset, &mut text)?;
     terms(export.costs(), 1, text.put("min: ")).put(";").end_line()?;
-    rows(&export, None, &mut text)?;
+    for (at, row) in program.rows().enumerate() {
+        rule(&export, at, &mut text)?;
+        constraint(row.terms(), row.relation(), row.rhs(), &mut text)?;
+    }
     text.finish()
 }
 
 /// The formula in the strict form that every reader takes, where no sum is empty.
 pub(super) fn write(export: &Export<'_>, text: &mut Text<'_>) -> io::Result<()> {
-    let one = export.needs_a_one().then(|| Var::new(export.program.num_vars()));
-    preamble(export, usize::from(one.is_some()), 0, text)?;
+    let program = export.program;
+    let one = export.needs_a_one().then(|| Var::new(program.num_vars()));
+    let extra = usize::from(one.is_some());
+    let lines: usize = program.rows().map(|row| sides(row).len()).sum();
+    sizes(program.num_vars() + extra, lines + extra, text)?;
+    legend(export, 0, text)?;
     let constant = export.objective.sign() * export.objective.offset;
     let objective = export.costs().chain(one.filter(|_| constant != 0).map(|one| (one, constant)));
     if objective.clone().next().is_some() {
         terms(objective, 1, text.put("min: ")).put(";").end_line()?;
     }
-    rows(export, one, text)?;
-    let Some(one) = one else { return Ok(()) };
-    text.put("* the constant 1").end_line()?;
-    terms([(one, 1)].into_iter(), 1, text).put(">= 1 ;").end_line()
-}
-
-/// `extra` variables and rows follow the program's, and `offset` is left out of the objective.
-fn preamble(export: &Export<'_>, extra: usize, offset: i64, text: &mut Text<'_>) -> io::Result<()> {
-    let program = export.program;
-    text.put("* #variable= ").number(program.num_vars() + extra);
-    text.put(" #constraint= ").number(program.num_rows() + extra).end_line()?;
-    let Some(labels) = export.labels else { return Ok(()) };
-    let sign = if program.objective().sense == Sense::Maximize { " - " } else { " + " };
-    text.put("* value = ").number(offset).put(sign).put("objective").end_line()?;
-    text.legend("* x", labels, program.num_vars())
-}
-
-fn rows(export: &Export<'_>, one: Option<Var>, text: &mut Text<'_>) -> io::Result<()> {
-    for (at, row) in export.program.rows().enumerate() {
-        if let Some(labels) = export.labels {
-            text.put("* ").comment(labels, Subject::Row(RowId::new(at))).end_line()?;
-        }
-        let (sign, relation) = match row.relation() {
-            Relation::AtMost => (-1, ">= "),
-            Relation::AtLeast => (1, ">= "),
-            Relation::Equal => (1, "= "),
-        };
+    for (at, row) in program.rows().enumerate() {
+        rule(export, at, text)?;
         let filler = one.filter(|_| row.vars().is_empty()).map(|one| (one, 1));
         let rhs = row.rhs() + i64::from(filler.is_some());
-        terms(row.terms().chain(filler), sign, text).put(relation).number(sign * rhs);
-        text.put(" ;").end_line()?;
+        for &side in sides(row) {
+            constraint(row.terms().chain(filler), side, rhs, text)?;
+        }
     }
-    Ok(())
+    let Some(one) = one else { return Ok(()) };
+    text.put("* the constant 1").end_line()?;
+    constraint([(one, 1)].into_iter(), Relation::AtLeast, 1, text)
+}
+
+/// A weighted equality is written as two inequalities, because clasp 3.3 solves `2 x1 + 2 x2 = 3`.
+fn sides(row: Row<'_>) -> &'static [Relation] {
+    match row.relation() {
+        Relation::AtMost => &[Relation::AtMost],
+        Relation::AtLeast => &[Relation::AtLeast],
+        Relation::Equal if row.is_unit() => &[Relation::Equal],
+        Relation::Equal => &[Relation::AtLeast, Relation::AtMost],
+    }
+}
+
+fn sizes(variables: usize, constraints: usize, text: &mut Text<'_>) -> io::Result<()> {
+    text.put("* #variable= ").number(variables).put(" #constraint= ").number(constraints).end_line()
+}
+
+/// `offset` is what the objective leaves out of the model's value.
+fn legend(export: &Export<'_>, offset: i64, text: &mut Text<'_>) -> io::Result<()> {
+    let Some(labels) = export.labels else { return Ok(()) };
+    let sign = if export.program.objective().sense == Sense::Maximize { " - " } else { " + " };
+    text.put("* value = ").number(offset).put(sign).put("objective").end_line()?;
+    text.legend("* x", labels, export.program.num_vars())
+}
+
+fn rule(export: &Export<'_>, row: usize, text: &mut Text<'_>) -> io::Result<()> {
+    let Some(labels) = export.labels else { return Ok(()) };
+    text.put("* ").comment(labels, Subject::Row(RowId::new(row))).end_line()
+}
+
+fn constraint(
+    left: impl Iterator<Item = (Var, i64)>,
+    relation: Relation,
+    rhs: i64,
+    text: &mut Text<'_>,
+) -> io::Result<()> {
+    let (sign, relation) = match relation {
+        Relation::AtMost => (-1, ">= "),
+        Relation::AtLeast => (1, ">= "),
+        Relation::Equal => (1, "= "),
+    };
+    terms(left, sign, text).put(relation).number(sign * rhs).put(" ;").end_line()
 }
 
 fn terms<'t, 'a>(

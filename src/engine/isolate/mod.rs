@@ -21,7 +21,7 @@ pub(crate) use worker::serve;
 pub(crate) const WORKER_COMMAND: &str = "engine-worker";
 
 /// A program with more variables and terms than this, together, goes to a child process.
-const LARGEST_IN_PROCESS: usize = 10_000;
+const LARGEST_IN_PROCESS: usize = 5_000;
 
 static IS_ENABLED: AtomicBool = AtomicBool::new(false);
 static IS_WORKER: AtomicBool = AtomicBool::new(false);

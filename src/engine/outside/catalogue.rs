@@ -1,9 +1,9 @@
 //! The outside solvers that have a name: three that are known, and those of the user's solvers file.
 
 use std::collections::BTreeMap;
+use std::env;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use serde::Deserialize;
 use toml::Spanned;
@@ -11,6 +11,7 @@ use toml::Spanned;
 use super::{Definition, Dialect};
 use crate::engine::{Family, registry};
 use crate::export::Format;
+use crate::text;
 
 /// The environment variable that names the solvers file.
 const FILE_VARIABLE: &str = "GRIDPROOF_SOLVERS";
@@ -72,8 +73,9 @@ impl Catalogue {
         let Some(file) = Self::file().filter(|file| was_named || file.exists()) else {
             return Ok(Self { definitions: Vec::new() });
         };
-        let bytes = fs::read(&file).map_err(|cause| format!("{}: {cause}", file.display()))?;
-        Self::parse(&encoding_rs::UTF_8.decode(&bytes).0, &file)
+        let text = text::read_file(&file)
+            .map_err(|cause| format!("cannot read the solvers file {}: {cause}", file.display()))?;
+        Self::parse(&text, &file)
     }
 
     pub(super) fn parse(text: &str, file: &Path) -> Result<Self, String> {

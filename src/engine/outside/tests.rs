@@ -119,6 +119,9 @@ fn real_solvers_prove_what_enumeration_finds() {
         };
         assert!(solver.backend().is_some());
         let mut programs = vec![with_costs([]), with_costs([0]), with_costs([-2, 3, 0])];
+        let mut odd = with_costs([-1, -1]);
+        odd.add_row(&[(Var::new(0), 2), (Var::new(1), 2)], Relation::Equal, 3);
+        programs.push(odd);
         for (_, generate) in GENERATORS {
             programs.extend((0..3 * rounds).map(|seed| generate(&mut Rng::with_seed(seed))));
         }
