@@ -1,6 +1,7 @@
 //! Grids, and the files that hold them.
 
 mod alphabet;
+mod edit;
 mod lines;
 mod parser;
 mod reader;
@@ -8,6 +9,7 @@ mod row;
 mod writer;
 
 pub(crate) use alphabet::{Alphabet, Symbol, TileSet};
+pub(crate) use edit::{Face, face_of_number, face_of_symbol};
 pub(crate) use parser::{Header, Layout};
 pub(crate) use reader::Polled;
 pub use reader::{BoardReader, InputFormat};
@@ -232,4 +234,13 @@ fn check_size(rows: usize, cols: usize) -> Result<(), String> {
         ));
     }
     Ok(())
+}
+
+/// `8` or `6x10`, as rows and columns.
+pub(crate) fn parse_size(text: &str) -> Result<(usize, usize), String> {
+    let (rows, cols) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let side = |side: &str| side.trim().parse().ok().filter(|&side| side > 0);
+    side(rows)
+        .zip(side(cols))
+        .ok_or_else(|| "write a side such as 8, or rows and columns such as 6x10".into())
 }

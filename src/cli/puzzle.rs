@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Refusal;
 use super::boards::Boards;
-use crate::board::InputFormat;
+use crate::board::{InputFormat, parse_size};
 use crate::model::Model;
 use crate::text;
 
@@ -100,13 +100,4 @@ pub(crate) fn parse_setting(text: &str) -> Result<(String, i64), String> {
     let value =
         value.trim().parse().map_err(|_| "the value is a whole number of at most 18 digits")?;
     Ok((name.trim().to_owned(), value))
-}
-
-/// `8` or `6x10`, as rows and columns.
-pub(crate) fn parse_size(text: &str) -> Result<(usize, usize), String> {
-    let (rows, cols) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-    let side = |side: &str| side.trim().parse().ok().filter(|&side| side > 0);
-    side(rows)
-        .zip(side(cols))
-        .ok_or_else(|| "write a side such as 8, or rows and columns such as 6x10".into())
 }

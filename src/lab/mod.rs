@@ -1,1 +1,60 @@
-//! Generated boards, experiments, their reports, and stress tests.
+//! Tools for research: generated boards, experiments, their reports, and stress tests.
+//!
+//! Engines run here only as `gridproof solve` in a child process, so that whatever goes wrong in one is
+//! a result and not the end of the work.
+
+mod answer;
+mod child;
+pub(crate) mod experiment;
+pub(crate) mod generate;
+pub(crate) mod report;
+pub(crate) mod stress;
+
+use std::fmt::Display;
+use std::path::Path;
+
+/// Why the work cannot start or go on.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct LabError(String);
+
+pub(crate) type Result<T> = std::result::Result<T, LabError>;
+
+/// Says which action on which file an error belongs to.
+trait AtPath<T> {
+    fn at(self, action: &str, path: &Path) -> Result<T>;
+}
+
+impl<T, E: Display> AtPath<T> for std::result::Result<T, E> {
+    fn at(self, action: &str, path: &Path) -> Result<T> {
+        self.map_err(|cause| LabError(format!("cannot {action} {}: {cause}", path.display())))
+    }
+}
+
+/// Writes a file so that no reader, on this machine or another, ever sees a part of it.
+fn write_whole(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    use std::io::Write;
+    use std::os::unix::fs::PermissionsExt;
+
+    let write = || {
+        let folder = path.parent().unwrap_or(Path::new(""));
+        std::fs::create_dir_all(folder)?;
+        let shareable = std::fs::Permissions::from_mode(0o666);
+        let mut part = tempfile::Builder::new().permissions(shareable).tempfile_in(folder)?;
+        part.as_file_mut().write_all(contents.as_ref())?;
+        part.persist(path).map(drop).map_err(|failure| failure.error)
+    };
+    write().at("write", path)
+}
+
+/// 128 bits of SHA-256, in hexadecimal.
+fn hash(text: &str) -> String {
+    use sha2::Digest;
+
+    sha2::Sha256::digest(text).iter().take(16).map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// The running program, which serves as its own child.
+fn own_program() -> Result<std::path::PathBuf> {
+    std::env::current_exe().at("find", Path::new("the running program"))
+}

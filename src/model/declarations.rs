@@ -35,9 +35,7 @@ impl Parser<'_> {
             })?;
             (symbols.iter().copied().collect(), symbols[0])
         };
-        if self.model.tiles.is_empty() {
-            self.model.filler = first;
-        }
+        self.model.recipe.first_symbols.push(first);
         let id = self.intern(tiles);
         self.model.tiles.push((name.to_owned(), id));
         Ok(())

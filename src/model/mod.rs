@@ -9,12 +9,14 @@ mod judge;
 mod parser;
 mod pieces;
 pub(crate) mod random;
+mod recipe;
 mod rules;
 mod tokens;
 
 pub use error::ModelError;
 pub(crate) use judge::Judge;
 pub(crate) use pieces::{Kind, KindId, Piece, Placement};
+pub(crate) use recipe::{Carving, Recipe};
 pub(crate) use rules::*;
 
 use std::io::{self, Read, Write};
@@ -22,7 +24,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::board::{
-    Alphabet, Board, BoardError, BoardReader, BoardWriter, InputFormat, Layout, Symbol, TileSet,
+    Alphabet, Board, BoardError, BoardReader, BoardWriter, InputFormat, Layout, TileSet,
 };
 use crate::limits::MAX_MAGNITUDE;
 use crate::program::Sense;
@@ -54,8 +56,7 @@ pub struct Model {
     source: String,
     title: Option<String>,
     pub(crate) alphabet: Arc<Alphabet>,
-    /// What `--size` fills a board with.
-    filler: Symbol,
+    pub(crate) recipe: Recipe,
     /// The tiles by name, in the order of their statements.
     pub(crate) tiles: Vec<(String, TilesId)>,
     /// Every distinct tile and union of tiles that the model speaks of.
@@ -134,7 +135,7 @@ impl Model {
 
     /// A board filled with the first character of the first tile, or with 1 if that is `numbers`.
     pub fn blank_board(&self, rows: usize, cols: usize) -> Result<Board, BoardError> {
-        Board::filled(self.alphabet.clone(), (rows, cols), self.filler)
+        Board::filled(self.alphabet.clone(), (rows, cols), self.recipe.first_symbols[0])
             .map_err(|cause| BoardError { line: 1, cause })
     }
 

@@ -12,10 +12,11 @@ use crate::program::Sense;
 use crate::text::excerpt;
 
 /// The reserved words. A statement uses only names declared by statements of earlier rounds.
-const ROUNDS: [&[&str]; 3] = [
-    &["puzzle", "board", "tile", "param", "shape"],
+const ROUNDS: [&[&str]; 4] = [
+    &["puzzle", "tile", "param", "shape"],
     &["judge", "piece"],
     &["rule", "maximize", "minimize", "satisfy"],
+    &["board"],
 ];
 
 /// Words that may go on where a statement could also end.
@@ -86,7 +87,7 @@ impl<'a> Parser<'a> {
             "piece" => return self.piece(),
             "rule" => return self.rule(),
             "puzzle" => self.model.title = Some(self.tokens.string("a title")?),
-            "board" => self.model.wraps = self.tokens.expect("wraps").map(|()| true)?,
+            "board" => self.board()?,
             "judge" => self.judge(keyword)?,
             "maximize" => (self.model.sense, self.model.objective) = (Sense::Maximize, self.sum()?),
             "minimize" => (self.model.sense, self.model.objective) = (Sense::Minimize, self.sum()?),

@@ -1,0 +1,132 @@
+//! The runs that an experiment consists of, each under a key that depends only on what it does.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::journal::Journal;
+use crate::lab::hash;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Goal {
+    Minimize,
+    Maximize,
+    Satisfy,
+}
+
+/// Where a board came from: a file, or the generator.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Origin {
+    /// The name alone, so that it is the same wherever the file lies.
+    pub file: Option<String>,
+    /// Its place in the file, from 1.
+    pub board: Option<usize>,
+    pub density: Option<f64>,
+    pub seed: Option<u64>,
+    pub planted: Option<bool>,
+    pub max_open: Option<usize>,
+}
+
+/// A question with one right answer: a model, a board, and a value for each parameter.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Case {
+    #[serde(rename = "case")]
+    pub key: String,
+    pub model: String,
+    pub model_hash: String,
+    pub goal: Goal,
+    pub board_hash: String,
+    pub rows: usize,
+    pub cols: usize,
+    #[serde(flatten)]
+    pub origin: Origin,
+    pub parameters: BTreeMap<String, i64>,
+}
+
+impl Case {
+    pub(super) fn with_key(self) -> Self {
+        let Origin { file, board, density, seed, planted, max_open } = &self.origin;
+        let origin = json!([file, board, density, seed, planted, max_open]);
+        let identity = json!([self.model_hash, self.board_hash, origin, self.parameters]);
+        Self { key: hash(&identity.to_string()), ..self }
+    }
+
+    /// The case in a line, for people.
+    pub fn label(&self) -> String {
+        let mut label = format!("{} {}x{}", self.model, self.rows, self.cols);
+        let origin = &self.origin;
+        label.extend(origin.file.as_ref().map(|file| format!(", {file}")));
+        label.extend(origin.board.map(|board| format!(" board {board}")));
+        label.extend(origin.density.map(|density| format!(", density {density}")));
+        label.extend(origin.seed.map(|seed| format!(", seed {seed}")));
+        label.extend(self.parameters.iter().map(|(name, value)| format!(", {name}={value}")));
+        label
+    }
+}
+
+/// How a case is run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Setup {
+    pub engine: String,
+    /// The solver behind the engine when the run was planned. It only enters the run's key.
+    #[serde(skip)]
+    pub planned_backend: Option<String>,
+    /// The run writes and checks a certificate, and takes no part in the race.
+    pub certify: bool,
+    pub repeat: u32,
+    pub shuffle: Option<u32>,
+    pub time_limit: f64,
+    pub memory_limit_mb: u32,
+    pub threads: u32,
+}
+
+/// A case and a setup of a [`Plan`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Run {
+    pub key: String,
+    pub case: usize,
+    pub setup: usize,
+}
+
+/// Runs that the report plots together.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Series {
+    pub name: String,
+    pub runs: Vec<usize>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Plan {
+    pub format: u32,
+    pub title: String,
+    pub series: Vec<Series>,
+    pub cases: Vec<Case>,
+    pub setups: Vec<Setup>,
+    pub runs: Vec<Run>,
+}
+
+impl Plan {
+    /// The runs that are left, repeat by repeat: a stopped experiment is of most use with one of everything.
+    pub(super) fn missing(&self, journal: &Journal) -> Vec<&Run> {
+        let mut runs: Vec<_> = self.runs.iter().filter(|run| !journal.has(&run.key)).collect();
+        runs.sort_by_key(|run| self.setups[run.setup].repeat);
+        runs
+    }
+}
+
+pub(super) fn run_key(case: &Case, setup: &Setup) -> String {
+    let Setup {
+        engine,
+        planned_backend,
+        certify,
+        repeat,
+        shuffle,
+        time_limit,
+        memory_limit_mb,
+        threads,
+    } = setup;
+    let limits = json!([time_limit, memory_limit_mb, threads]);
+    hash(&json!([case.key, engine, planned_backend, certify, repeat, shuffle, limits]).to_string())
+}

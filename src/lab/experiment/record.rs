@@ -1,0 +1,103 @@
+//! One line of `results.jsonl`.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
+use super::plan::{Case, Setup};
+use crate::check::Status;
+use crate::solve::Progress;
+
+/// How a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Outcome {
+    /// With a proved answer.
+    Solved,
+    Timeout,
+    Memout,
+    Crash,
+    /// The engine does not take this program, or it is past a stated size limit.
+    Declined,
+    /// The referee refused the solution, or the checker the certificate.
+    Wrong,
+}
+
+impl Outcome {
+    pub const ALL: [Self; 6] =
+        [Self::Solved, Self::Timeout, Self::Memout, Self::Crash, Self::Declined, Self::Wrong];
+
+    pub fn name(self) -> &'static str {
+        ["solved", "timeout", "memout", "crash", "declined", "wrong"][self as usize]
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Record {
+    pub format: u32,
+    pub run: String,
+    #[serde(flatten)]
+    pub case: Case,
+    #[serde(flatten)]
+    pub setup: Setup,
+    pub outcome: Outcome,
+    pub status: Status,
+    pub value: Option<i64>,
+    pub bound: Option<i64>,
+    pub certified: bool,
+    pub message: Option<String>,
+    pub ground_seconds: Option<f64>,
+    pub solve_seconds: Option<f64>,
+    /// Of the whole child process, like the two that follow.
+    pub wall_seconds: f64,
+    pub cpu_seconds: f64,
+    pub peak_memory_bytes: u64,
+    pub stats: BTreeMap<String, u64>,
+    pub trace: Vec<Progress>,
+    /// Of gridproof.
+    pub version: String,
+    pub backend: Option<String>,
+    pub machine: Machine,
+}
+
+impl Record {
+    /// The time that the limit applies to and the report compares.
+    pub fn seconds(&self) -> f64 {
+        let ground = self.ground_seconds.unwrap_or(0.0);
+        self.solve_seconds.map_or(self.wall_seconds, |solve| ground + solve)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Machine {
+    pub host: String,
+    pub cpu: Option<String>,
+    pub cores: usize,
+    pub os: String,
+}
+
+impl Machine {
+    pub(super) fn this() -> Self {
+        static THIS: LazyLock<Machine> = LazyLock::new(|| {
+            let processors = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+            let model = processors.lines().find(|line| line.starts_with("model name"));
+            Machine {
+                host: host_name(),
+                cpu: model
+                    .and_then(|line| line.split_once(':'))
+                    .map(|(_, name)| name.trim().into()),
+                cores: std::thread::available_parallelism().map_or(1, usize::from),
+                os: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
+            }
+        });
+        THIS.clone()
+    }
+}
+
+fn host_name() -> String {
+    let mut name = [0_u8; 256];
+    // SAFETY: the pointer and the length are those of a live buffer.
+    unsafe { libc::gethostname(name.as_mut_ptr().cast(), name.len()) };
+    String::from_utf8_lossy(name.split(|&byte| byte == 0).next().unwrap_or_default()).into_owned()
+}

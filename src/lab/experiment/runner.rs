@@ -1,0 +1,100 @@
+//! Runs what a plan holds and its folder does not, several at a time.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use super::execute::execute;
+use super::folder::Writer;
+use super::journal::Journal;
+use super::sweep::Sweep;
+use super::{Experiment, Folder, Plan};
+use crate::engine::Cancel;
+use crate::lab::{Result, own_program};
+
+/// Hears how the work goes.
+pub(crate) trait Progress {
+    fn recorded(&self, done: usize, total: usize);
+    fn note(&self, text: &str);
+}
+
+pub(crate) struct Runner<'a> {
+    pub folder: &'a Folder,
+    pub cancel: &'a Cancel,
+    pub progress: &'a dyn Progress,
+}
+
+impl Runner<'_> {
+    /// Runs the experiment on this machine. None if it was interrupted before it could start.
+    pub fn run_here(&self, experiment: &Experiment, jobs: usize) -> Result<Option<Plan>> {
+        let Some((plan, mut writer)) = self.prepare(experiment)? else { return Ok(None) };
+        self.work(&plan, &mut writer.results, jobs)?;
+        Ok(Some(plan))
+    }
+
+    pub(super) fn prepare(&self, experiment: &Experiment) -> Result<Option<(Plan, Writer)>> {
+        let sweep = Sweep::new(experiment)?;
+        sweep
+            .warnings
+            .iter()
+            .for_each(|warning| self.progress.note(&format!("warning: {warning}")));
+        let mut writer = self.folder.try_write()?;
+        if writer.is_none() {
+            self.progress
+                .note("another runner is at work in this folder; waiting for it to finish");
+        }
+        while writer.is_none() && self.pause(Duration::from_millis(100)) {
+            writer = self.folder.try_write()?;
+        }
+        let Some(writer) = writer else { return Ok(None) };
+        let plan = sweep.save(self.folder)?;
+        let done = plan.runs.len() - plan.missing(&writer.results).len();
+        if done > 0 {
+            self.progress.note(&format!("{done} of {} runs are recorded already", plan.runs.len()));
+        }
+        Ok(Some((plan, writer)))
+    }
+
+    /// Waits, and says whether to go on.
+    pub(super) fn pause(&self, length: Duration) -> bool {
+        let start = std::time::Instant::now();
+        while start.elapsed() < length && !self.cancel.is_cancelled() {
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        !self.cancel.is_cancelled()
+    }
+
+    /// Adds the missing runs to the journal, and stops at the first that cannot be recorded.
+    pub(super) fn work(&self, plan: &Plan, journal: &mut Journal, jobs: usize) -> Result<()> {
+        let (runs, missing) = (&plan.runs, plan.missing(journal));
+        let mut done = runs.len() - missing.len();
+        self.progress.recorded(done, runs.len());
+        let (program, folder, stop) = (own_program()?, self.folder, self.cancel.child());
+        let next = AtomicUsize::new(0);
+        let (sender, finished) = mpsc::sync_channel(0);
+        std::thread::scope(|scope| {
+            for sender in vec![sender; jobs.min(missing.len())] {
+                let (missing, next, program, stop) = (&missing, &next, &program, &stop);
+                scope.spawn(move || {
+                    while let Some(run) = missing.get(next.fetch_add(1, Ordering::Relaxed)) {
+                        if stop.is_cancelled()
+                            || sender.send(execute(program, folder, plan, run, stop)).is_err()
+                        {
+                            break;
+                        }
+                    }
+                });
+            }
+            let recorded =
+                finished.into_iter().filter_map(Result::transpose).try_for_each(|record| {
+                    journal.append(&record?)?;
+                    done += 1;
+                    self.progress.recorded(done, runs.len());
+                    Ok(())
+                });
+            stop.cancel();
+            recorded
+        })?;
+        journal.sync()
+    }
+}

@@ -1,0 +1,71 @@
+//! Slurm's own commands.
+
+use std::collections::HashSet;
+use std::io::{Seek, Write};
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use crate::lab::{AtPath, LabError, Result};
+
+fn call(program: &str, arguments: &[impl AsRef<std::ffi::OsStr>], stdin: Stdio) -> Result<String> {
+    let mut command = Command::new(program);
+    // These would hide jobs from the queue, and have their runs submitted again.
+    for filter in ["ACCOUNT", "LICENSES", "NAMES", "PARTITION", "QOS", "STATES", "USERS"] {
+        command.env_remove(format!("SQUEUE_{filter}"));
+    }
+    let output = command.args(arguments).stdin(stdin).output().map_err(|cause| {
+        LabError(format!(
+            "cannot run `{program}`: {cause}; `--slurm` needs a machine of the cluster"
+        ))
+    })?;
+    if !output.status.success() {
+        let cause = String::from_utf8_lossy(&output.stderr);
+        return Err(LabError(format!("`{program}` failed: {}", cause.trim())));
+    }
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+/// The most tasks that one array may have.
+pub(super) fn array_size() -> Result<usize> {
+    let size = array_size_in(&call("scontrol", &["show", "config"], Stdio::null())?);
+    size.filter(|&size| size > 0).ok_or_else(|| LabError("this cluster takes no job arrays".into()))
+}
+
+fn array_size_in(config: &str) -> Option<usize> {
+    let number_after = |key: &str| {
+        let rest = config.split_once(key)?.1.trim_start_matches([' ', '=']);
+        rest.split(|next: char| !next.is_ascii_digit()).next()?.parse::<usize>().ok()
+    };
+    ["MaxArraySize", "max_array_tasks"].into_iter().filter_map(number_after).min()
+}
+
+/// The names of the jobs that are waiting or running.
+pub(super) fn queued_jobs() -> Result<HashSet<String>> {
+    let names = call("squeue", &["--noheader", "--all", "--format=%j"], Stdio::null())?;
+    Ok(names.lines().map(|name| name.trim().to_owned()).collect())
+}
+
+/// Returns the job's number.
+pub(super) fn submit(options: &[String], script: &str) -> Result<String> {
+    let buffered = || {
+        let mut file = tempfile::tempfile()?;
+        file.write_all(script.as_bytes())?;
+        file.rewind().map(|()| file)
+    };
+    let script = buffered().at("write", Path::new("a temporary file"))?;
+    let printed = call("sbatch", &[options, &["--parsable".into()]].concat(), script.into())?;
+    Ok(printed.trim().to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::array_size_in;
+
+    #[test]
+    fn the_lower_of_the_two_array_limits_counts() {
+        let plain = "MailProg = /bin/mail\nMaxArraySize            = 1001\nMaxJobCount = 10\n";
+        assert_eq!(array_size_in(plain), Some(1001));
+        let capped = format!("{plain}SchedulerParameters = defer,max_array_tasks=50,bf_window=9\n");
+        assert_eq!(array_size_in(&capped), Some(50));
+    }
+}

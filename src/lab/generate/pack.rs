@@ -1,0 +1,82 @@
+//! Planting on a given board: pieces are added at random while no upper limit of a rule is passed, and the
+//! revealed tiles then get the numbers that suit them.
+
+use crate::board::{Board, Cell, TileSet, face_of_number};
+use crate::check::Referee;
+use crate::dice::Dice;
+use crate::ground::Ground;
+use crate::lab::{LabError, Result};
+use crate::model::{Cells, Expr, Family, Model, Placement, Rule, TilesId};
+use crate::program::Relation;
+
+const LARGEST_REVEALED: i64 = 999;
+
+pub(super) fn pack(
+    model: &Model,
+    mut board: Board,
+    dice: &mut Dice,
+) -> Result<(Board, Vec<Placement>)> {
+    let Some(clues) = model.recipe.reveals else {
+        let is_solved = Referee::default().judge(model, &board, &[]).is_ok();
+        let solution = if is_solved { Vec::new() } else { maximal_set(model, &board, dice)? };
+        return Ok((board, solution));
+    };
+    let (mut free, mut bound) = (model.clone(), model.clone());
+    (bound.rules, free.rules) =
+        model.rules.iter().cloned().partition(|rule| reads_clue(rule, clues));
+    let solution = maximal_set(&free, &board, dice)?;
+    reveal(&bound, &mut board, model.tile_set(clues), &solution);
+    Ok((board, solution))
+}
+
+fn reads_clue(rule: &Rule, clues: TilesId) -> bool {
+    let mut reads_value = false;
+    rule.visit(&mut |expr| reads_value |= matches!(expr, Expr::Value(_)));
+    reads_value && matches!(rule.family, Some(Family::Cells(Cells::Tiles(tiles))) if tiles == clues)
+}
+
+fn maximal_set(model: &Model, board: &Board, dice: &mut Dice) -> Result<Vec<Placement>> {
+    let ground = Ground::new(model, board).map_err(|halt| LabError(halt.to_string()))?;
+    let placements = ground.placements();
+    // What each row has room for, and for each placement the room that it takes in its rows.
+    let (mut room, mut takes) = (Vec::new(), vec![Vec::new(); placements.len()]);
+    let is_plain =
+        |row: &crate::program::Row<'_>| row.vars().iter().all(|var| var.index() < placements.len());
+    for row in ground.program().rows().filter(is_plain) {
+        for (sign, unless) in [(1, Relation::AtLeast), (-1, Relation::AtMost)] {
+            if row.relation() != unless && row.terms().all(|(_, weight)| sign * weight > 0) {
+                row.terms()
+                    .for_each(|(var, weight)| takes[var.index()].push((room.len(), sign * weight)));
+                room.push(sign * row.rhs());
+            }
+        }
+    }
+    // Sorted first, so that the grounder's order has no bearing on the board.
+    let mut order: Vec<_> = (0..placements.len()).collect();
+    order.sort_by_key(|&at| placements[at]);
+    dice.shuffle(&mut order);
+    order.retain(|&at| {
+        let fits = takes[at].iter().all(|&(row, weight)| weight <= room[row]);
+        if fits {
+            takes[at].iter().for_each(|&(row, weight)| room[row] -= weight);
+        }
+        fits
+    });
+    Ok(order.into_iter().map(|at| placements[at]).collect())
+}
+
+/// Gives each clue the least number with which its rules hold.
+fn reveal(clue_rules: &Model, board: &mut Board, clues: &TileSet, solution: &[Placement]) {
+    let mut unsettled: Vec<Cell> = board.cells().filter(|&cell| board.is_on(cell, clues)).collect();
+    let mut faces =
+        (0..=LARGEST_REVEALED).map(face_of_number).filter(|face| clues.contains(face.0));
+    while let Some(face) = faces.next().filter(|_| !unsettled.is_empty()) {
+        unsettled.iter().for_each(|&cell| board.put(cell, face));
+        let breaches = Referee::default().breaches(clue_rules, board, solution);
+        unsettled = breaches
+            .into_iter()
+            .filter(|breach| breach.rule_index.is_some())
+            .flat_map(|breach| breach.cells)
+            .collect();
+    }
+}

@@ -1,0 +1,84 @@
+//! Boards with tiles at random.
+
+use super::{Order, Palette};
+use crate::board::{Board, Cell, Face, TileSet, face_of_number, face_of_symbol};
+use crate::dice::Dice;
+
+/// Chooses exactly `wanted` of the `left` things that it is asked about, any set as likely as another.
+struct Sample {
+    wanted: usize,
+    left: usize,
+}
+
+impl Sample {
+    fn takes_next(&mut self, dice: &mut Dice) -> bool {
+        let is_taken = dice.below(self.left) < self.wanted;
+        self.wanted -= usize::from(is_taken);
+        self.left -= 1;
+        is_taken
+    }
+}
+
+/// It draws nothing where there is no choice.
+fn one_of<'a, T>(choices: &'a [T], dice: &mut Dice) -> &'a T {
+    &choices[if choices.len() > 1 { dice.below(choices.len()) } else { 0 }]
+}
+
+pub(super) fn scatter(
+    mut board: Board,
+    palette: &Palette,
+    order: &Order,
+    dice: &mut Dice,
+) -> Board {
+    match &palette.region_labels {
+        Some(labels) => grow_regions(&mut board, labels, dice),
+        None => board.cells().for_each(|cell| board.put(cell, *one_of(&palette.ground, dice))),
+    }
+    let mut scattered = Sample { wanted: order.scattered_cells(), left: board.num_cells() };
+    for cell in board.cells() {
+        if scattered.takes_next(dice) {
+            let tile = one_of(&palette.scattered, dice);
+            board.put(cell, *one_of(tile, dice));
+        }
+    }
+    if let Some((most, closed)) = order.max_open.zip(palette.closed) {
+        let open = board.cells().filter(|&cell| board.is_on(cell, &palette.open)).count();
+        let mut surplus = Sample { wanted: open.saturating_sub(most), left: open };
+        for cell in board.cells() {
+            if board.is_on(cell, &palette.open) && surplus.takes_next(dice) {
+                board.put(cell, closed);
+            }
+        }
+    }
+    board
+}
+
+/// Cuts the board into connected regions, one for each row as far as the labels go.
+fn grow_regions(board: &mut Board, labels: &TileSet, dice: &mut Dice) {
+    let (rows, cols) = (board.rows(), board.cols());
+    let faces: Vec<Face> = if *labels == TileSet::numbers() {
+        (1..=rows as i64).map(face_of_number).collect()
+    } else {
+        labels.symbols().take(rows).map(face_of_symbol).collect()
+    };
+    let mut starts: Vec<Cell> = board.cells().collect();
+    dice.shuffle(&mut starts);
+    let mut is_taken = vec![false; board.num_cells()];
+    let mut edge: Vec<_> = starts.into_iter().zip(faces).collect();
+    edge.iter().for_each(|(cell, _)| is_taken[cell.index()] = true);
+    while !edge.is_empty() {
+        let (cell, face) = edge.swap_remove(dice.below(edge.len()));
+        board.put(cell, face);
+        let (row, col) = board.position(cell);
+        for (row, col) in
+            [(row.wrapping_sub(1), col), (row, col + 1), (row + 1, col), (row, col.wrapping_sub(1))]
+        {
+            if row < rows
+                && col < cols
+                && !std::mem::replace(&mut is_taken[board.cell(row, col).index()], true)
+            {
+                edge.push((board.cell(row, col), face));
+            }
+        }
+    }
+}

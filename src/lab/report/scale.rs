@@ -1,0 +1,115 @@
+//! An axis: its range, its ticks and their labels.
+
+use std::ops::Range;
+
+use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
+
+#[derive(Clone)]
+pub(super) struct Scale {
+    pub label: String,
+    range: Range<f64>,
+    is_log: bool,
+    ticks: Vec<f64>,
+    name_of: fn(f64) -> String,
+    /// Where an infinite value is drawn, under a tick of its own.
+    pub unsolved: Option<f64>,
+}
+
+fn extent(values: &[f64]) -> Option<(f64, f64)> {
+    let finite = values.iter().copied().filter(|value| value.is_finite());
+    Some((finite.clone().reduce(f64::min)?, finite.reduce(f64::max)?))
+}
+
+fn number(value: f64) -> String {
+    format!("{}", (value * 1e9).round() / 1e9 + 0.0)
+}
+
+fn seconds(value: f64) -> String {
+    match value {
+        ..0.000_999 => format!("{} µs", number(value * 1e6)),
+        ..0.999 => format!("{} ms", number(value * 1e3)),
+        _ => format!("{} s", number(value)),
+    }
+}
+
+impl Scale {
+    /// Round ticks that span the values.
+    pub fn linear(label: &str, values: &[f64]) -> Self {
+        let (low, high) = extent(values).unwrap_or((0.0, 1.0));
+        let is_whole = values.iter().all(|value| value.fract() == 0.0);
+        let span = if high > low { high - low } else { 1.0 };
+        let rough = (span / 6.0).max(if is_whole { 1.0 } else { 0.0 }).max(high.abs() * 1e-12);
+        let decade = 10_f64.powf(rough.log10().floor());
+        let step = decade
+            * [1.0, 2.0, 5.0].into_iter().find(|times| times * decade >= rough).unwrap_or(10.0);
+        let (first, last) =
+            ((low / step + 1e-9).floor() as i64, (high / step - 1e-9).ceil() as i64);
+        let ticks: Vec<_> = (first..=last.max(first + 1)).map(|tick| tick as f64 * step).collect();
+        let range = ticks[0] - step / 8.0..ticks[ticks.len() - 1] + step / 8.0;
+        Self { label: label.into(), range, is_log: false, ticks, name_of: number, unsolved: None }
+    }
+
+    /// Powers of ten that span the values.
+    pub fn log(label: &str, values: &[f64]) -> Self {
+        let (low, high) = extent(values).unwrap_or((1.0, 1.0));
+        let first = low.max(1e-6).log10().floor() as i32;
+        let last = (high.max(1e-6).log10().ceil() as i32).max(first + 1);
+        let ticks = (first..=last).map(|power| 10_f64.powi(power)).collect();
+        let range = 10_f64.powi(first)..10_f64.powi(last);
+        Self { label: label.into(), range, is_log: true, ticks, name_of: number, unsolved: None }
+    }
+
+    /// Times up to a limit, with a place beyond it for runs without a proof if there are any.
+    pub fn time(label: &str, values: &[f64], limit: f64) -> Self {
+        if values.iter().all(|value| value.is_finite()) {
+            return Self { name_of: seconds, ..Self::log(label, values) };
+        }
+        let values = [values, &[limit]].concat();
+        let mut scale = Self { name_of: seconds, ..Self::log(label, &values) };
+        let top = extent(&values).map_or(limit, |(_, high)| high).max(scale.range.start * 2.0);
+        let gap = (top / scale.range.start).powf(0.16);
+        scale.ticks.retain(|&tick| tick <= top * 1.001);
+        scale.ticks.push(top * gap);
+        (scale.unsolved, scale.range.end) = (Some(top * gap), top * gap.powf(1.4));
+        scale
+    }
+
+    /// For the values of a sweep, in ascending order: logarithmic if they grow by factors.
+    pub fn swept(label: &str, values: &[f64]) -> Self {
+        let (low, high) = extent(values).unwrap_or((0.0, 1.0));
+        if low <= 0.0 || high < 12.0 * low {
+            return Self::linear(label, values);
+        }
+        let margin = (high / low).powf(0.03);
+        let mut ticks = values.to_vec();
+        ticks.dedup_by(|next, kept| *next < *kept * margin.powi(3));
+        Self { range: low / margin..high * margin, ticks, ..Self::log(label, values) }
+    }
+}
+
+impl Ranged for Scale {
+    type FormatOption = NoDefaultFormatting;
+    type ValueType = f64;
+
+    fn map(&self, value: &f64, (from, to): (i32, i32)) -> i32 {
+        let warp = |value: f64| if self.is_log { value.ln() } else { value };
+        let value = self.unsolved.filter(|_| value.is_infinite()).unwrap_or(*value);
+        let (start, end) = (warp(self.range.start), warp(self.range.end));
+        let share = ((warp(value) - start) / (end - start)).clamp(0.0, 1.0);
+        from + (share * f64::from(to - from)).round() as i32
+    }
+
+    fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
+        if hint.weight().allow_light_points() { Vec::new() } else { self.ticks.clone() }
+    }
+
+    fn range(&self) -> Range<f64> {
+        self.range.clone()
+    }
+}
+
+impl ValueFormatter<f64> for Scale {
+    fn format_ext(&self, value: &f64) -> String {
+        if Some(*value) == self.unsolved { "unsolved".into() } else { (self.name_of)(*value) }
+    }
+}
