@@ -24,15 +24,6 @@ pub(crate) enum Outcome {
     Wrong,
 }
 
-impl Outcome {
-    pub const ALL: [Self; 6] =
-        [Self::Solved, Self::Timeout, Self::Memout, Self::Crash, Self::Declined, Self::Wrong];
-
-    pub fn name(self) -> &'static str {
-        ["solved", "timeout", "memout", "crash", "declined", "wrong"][self as usize]
-    }
-}
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Record {
     pub format: u32,
