@@ -51,7 +51,6 @@ impl Budget {
         let mut enforced: Vec<bool> = task.problem.constraints().map(|c| !is_packing(c)).collect();
         enforced[self.constraint] = true;
         self.solve_lazily(task, &mut enforced, method)?;
-        neighbourhood::improve(task, method)?;
         // Without a price, the relaxation's optimum is the problem's.
         Self { price: 0, ..self }.solve_lazily(task, &mut enforced, method)
     }
@@ -70,7 +69,12 @@ impl Budget {
                 task.settle();
                 break;
             };
-            if task.problem.accepts(&optimum.values) {
+            let is_legal = task.problem.accepts(&optimum.values);
+            if !is_legal {
+                neighbourhood::mend(task, &optimum.values, method)?;
+            }
+            neighbourhood::improve(task, method)?;
+            if is_legal {
                 break;
             }
             for (enforced, constraint) in enforced.iter_mut().zip(task.problem.constraints()) {

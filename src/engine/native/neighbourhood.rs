@@ -5,7 +5,7 @@ use super::problem::{Lit, Occurrences, Problem};
 use super::task::{Halt, Known, Solution, Task};
 
 /// The variables in a region, for one sweep each.
-const REGION_SIZES: [usize; 2] = [80, 320];
+const REGION_SIZES: [usize; 3] = [80, 320, 900];
 /// A region does not spread along a longer constraint.
 const LONGEST_PATH: usize = 40;
 
@@ -17,14 +17,30 @@ struct Sweep<'a> {
     sums: Vec<i64>,
 }
 
+/// Offers the task a solution made from `values` by solving a region around each constraint that they
+/// break, if that is enough.
+pub(super) fn mend(task: &mut Task<'_>, values: &[bool], method: &dyn Method) -> Result<(), Halt> {
+    let mut sweep = Sweep::new(task.problem, values);
+    for (id, constraint) in task.problem.constraints().enumerate() {
+        if sweep.sums[id] < constraint.degree {
+            let mut region = sweep.region(constraint.lits[0].var(), REGION_SIZES[1]);
+            region.sort_unstable();
+            if !sweep.optimise(&region, task, method)? {
+                return Ok(());
+            }
+        }
+    }
+    task.offer(&sweep.values);
+    Ok(())
+}
+
 /// Sweeps over the task's best solution, and stops as soon as the task is settled.
 pub(super) fn improve(task: &mut Task<'_>, method: &dyn Method) -> Result<(), Halt> {
     let Some(best) = task.known().best.as_ref().filter(|_| !task.is_settled()) else {
         return Ok(());
     };
-    let (problem, values) = (task.problem, best.values.clone());
-    let sums = problem.constraints().map(|constraint| constraint.true_weight(&values)).collect();
-    let mut sweep = Sweep { problem, occurrences: Occurrences::new(problem), values, sums };
+    let problem = task.problem;
+    let mut sweep = Sweep::new(problem, &best.values);
     for size in REGION_SIZES.into_iter().filter(|&size| size < problem.num_vars()) {
         let mut visited = vec![false; problem.num_vars()];
         for centre in 0..problem.num_vars() {
@@ -45,7 +61,12 @@ pub(super) fn improve(task: &mut Task<'_>, method: &dyn Method) -> Result<(), Ha
     Ok(())
 }
 
-impl Sweep<'_> {
+impl<'a> Sweep<'a> {
+    fn new(problem: &'a Problem, values: &[bool]) -> Self {
+        let sums = problem.constraints().map(|constraint| constraint.true_weight(values)).collect();
+        Self { problem, occurrences: Occurrences::new(problem), values: values.to_vec(), sums }
+    }
+
     /// The variables nearest to `centre`, the nearest first.
     fn region(&self, centre: usize, size: usize) -> Vec<usize> {
         let mut inside = rustc_hash::FxHashSet::from_iter([centre]);
@@ -62,7 +83,7 @@ impl Sweep<'_> {
         region
     }
 
-    /// Sets the region's variables as cheaply as the others allow, and says whether that saves anything.
+    /// Sets the region's variables as cheaply as the others allow, and says whether that is better than before.
     fn optimise(
         &mut self,
         region: &[usize],
@@ -71,8 +92,9 @@ impl Sweep<'_> {
     ) -> Result<bool, Halt> {
         let local = self.restrict(region);
         let values: Vec<bool> = region.iter().map(|&var| self.values[var]).collect();
-        let cost = local.cost(&values);
-        let known = Known { best: Some(Solution { cost, values }), bound: 0 };
+        let cost = if local.accepts(&values) { local.cost(&values) } else { i64::MAX };
+        let known =
+            Known { best: (cost < i64::MAX).then_some(Solution { cost, values }), bound: 0 };
         let (mut stats, mut listener) = (Default::default(), |_: &Known| {});
         let mut inner = Task::new(&local, known, task.request, &mut stats, &mut listener);
         solve_by_parts(&mut inner, Preparation::FULL, method)?;

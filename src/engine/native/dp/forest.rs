@@ -8,7 +8,6 @@ use super::prices::{Prices, Schedule};
 use super::seam::Seam;
 use super::table::{State, Table};
 use super::tally::Tally;
-use super::tune;
 use crate::engine::Request;
 
 /// What all forests of one problem work with.
@@ -141,9 +140,8 @@ impl<M: Clone> Forest<M> {
             let mut table = Table { boundary: seam.boundary, states, lean_len };
             shop.states_made += table.states.len() as u64;
             shop.largest_table = shop.largest_table.max(table.states.len());
-            if shop.removes_dominated
-                && table.states.len() as f64 > tune("LEAN", 1.4) * lean_len as f64
-            {
+            // Removal costs more than a join, so it waits until the table has grown.
+            if shop.removes_dominated && table.states.len() > lean_len * 7 / 4 {
                 held -= table.states.len();
                 shop.joiner.work +=
                     remove_dominated(&mut table, &shop.fields, &mut shop.joiner.trie, request);

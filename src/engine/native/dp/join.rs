@@ -13,7 +13,7 @@ use crate::engine::Request;
 /// Up to this many states are looked up without a hash table.
 const FEW: usize = 12;
 /// The work that a join may do for each state that it may keep.
-const WORK_PER_STATE: u64 = 2_000;
+const WORK_PER_STATE: u64 = 500;
 const WORK_BETWEEN_CLOCK_READS: u64 = 1 << 20;
 
 /// What to do about more states than there is room for.

@@ -30,17 +30,16 @@ use prices::{Prices, Schedule};
 use table::{MAX_WIDTH, State, Table};
 use tally::{Census, Tally, Trail};
 
-pub(super) fn tune(name: &str, default: f64) -> f64 {
-    static VALUES: std::sync::LazyLock<Vec<(String, f64)>> = std::sync::LazyLock::new(|| {
-        std::env::vars()
-            .filter_map(|(k, v)| Some((k.strip_prefix("GP_")?.to_owned(), v.parse().ok()?)))
-            .collect()
-    });
-    VALUES.iter().find(|(key, _)| key == name).map_or(default, |at| at.1)
-}
-
 /// A state in a join also takes a place in a hash table and in a trie, and vectors grow by doubling.
-const BYTES_PER_JOINED_STATE: usize = 200;
+const BYTES_PER_JOINED_STATE: usize = 400;
+const FIRST_ROOM: usize = 128;
+/// A beam this much narrower than the next stage's tables costs a fraction of that stage.
+const ROOM_PER_BEAM: usize = 12;
+const MOST_PLANNING_PER_JOIN: usize = 2_000_000;
+const FROM_NOTHING: Schedule =
+    Schedule { rounds: 40, first_temperature: 0.2, last_temperature: 0.02 };
+const FROM_LAST_STAGE: Schedule =
+    Schedule { rounds: 30, first_temperature: 0.07, last_temperature: 0.015 };
 
 /// The techniques that can be switched off.
 #[derive(Clone, Copy, Debug)]
@@ -79,14 +78,8 @@ impl<T: Tally> Stages<T> {
             .map(|var| Table::leaf::<T>(var, problem, &occurrences, &fields));
         let leaves: Vec<_> = leaves.collect::<Option<_>>().ok_or_else(too_wide)?;
         let network = Network::new(leaves.iter().map(|leaf| &leaf.boundary), &fields);
-        let mut plan = network.first_plan();
-        let mut estimate = network.estimate(&plan);
-        if estimate.work > tune("EASY", 5000.0) * problem.num_vars() as f64 {
-            let effort =
-                (estimate.work / 20.0).min(tune("PLAN0", 10_000.0) * problem.num_vars() as f64);
-            plan = network.better_plan(plan, effort as u64, true, request);
-            estimate = network.estimate(&plan);
-        }
+        let plan = network.first_plan();
+        let estimate = network.estimate(&plan);
         let prices = Prices::zero(problem);
         let shop = Workshop {
             target: problem.costs.iter().sum::<i64>() * prices.scale(),
@@ -99,15 +92,7 @@ impl<T: Tally> Stages<T> {
             removes_dominated,
         };
         let forest = Forest::new(leaves, &shop);
-        Ok(Self {
-            settings,
-            shop,
-            forest,
-            plan,
-            estimate,
-            room: tune("ROOM", 128.0) as usize,
-            stage: 0,
-        })
+        Ok(Self { settings, shop, forest, plan, estimate, room: FIRST_ROOM, stage: 0 })
     }
 
     /// Makes the joins that fit, and then makes more room.
@@ -127,7 +112,7 @@ impl<T: Tally> Stages<T> {
         let stands: Vec<bool> = self.forest.tables.iter().map(Option::is_some).collect();
         self.plan = self.plan.rest(&stands);
         self.forest.tables.retain(Option::is_some);
-        self.room = (self.room as f64 * tune("MORE", 4.0)) as usize;
+        self.room *= 3;
         self.stage += 1;
         if request.should_stop() { Err(Halt::Limit(Limit::Time)) } else { Ok(()) }
     }
@@ -138,11 +123,7 @@ impl<T: Tally> Stages<T> {
 
     fn reprice(&mut self, request: &Request<'_>) {
         if self.settings.bounds {
-            let first_temperature =
-                if self.stage == 1 { tune("T0", 0.2) } else { tune("T1", 0.08) } as f32;
-            let rounds = tune("ROUNDS", 40.0) as usize;
-            let schedule =
-                Schedule { rounds, first_temperature, last_temperature: tune("T2", 0.02) as f32 };
+            let schedule = if self.stage == 1 { FROM_NOTHING } else { FROM_LAST_STAGE };
             self.forest.reprice(&mut self.shop, schedule, request);
             self.forest.prune(&self.shop);
         }
@@ -150,13 +131,13 @@ impl<T: Tally> Stages<T> {
 
     /// Spends a share of what the next stage may take on a better plan for the remaining joins.
     fn replan(&mut self, request: &Request<'_>) {
-        let effort = (self.room * self.plan.joins.len()) as f64 * tune("REPLAN", 10.0);
+        let per_join = (4 * self.room).min(MOST_PLANNING_PER_JOIN);
         let effort =
-            effort.min(self.estimate.work / 20.0).min(2e6 * self.plan.joins.len() as f64) as u64;
+            ((per_join * self.plan.joins.len()) as u64).min((self.estimate.work / 10.0) as u64);
         let network =
             Network::new(self.forest.standing().map(|table| &table.boundary), &self.shop.fields);
-        self.plan = network.better_plan(std::mem::take(&mut self.plan), effort, false, request);
-        self.estimate = network.estimate(&self.plan);
+        (self.plan, self.estimate) =
+            network.better_plan(std::mem::take(&mut self.plan), effort, request);
         self.shop.joiner.work += effort;
     }
 
@@ -201,26 +182,8 @@ impl Optimiser {
 
     fn run_stage(&mut self, task: &mut Task<'_>) -> Result<(), Halt> {
         let request = task.request;
-        let t0 = std::time::Instant::now();
-        let log = |what: &str, me: &Self, task: &Task<'_>| {
-            if tune("LOG", 0.0) > 0.0 && task.problem.num_vars() > 50 {
-                eprintln!(
-                    "{what:8} {:9.2?} room {} tables {} states {} made {} bound {:.2} cutoff {} w{} work {}",
-                    t0.elapsed(),
-                    me.0.room,
-                    me.0.plan.inputs,
-                    me.0.forest.num_states(),
-                    me.0.shop.states_made,
-                    me.0.forest.bound as f64 / me.0.shop.prices.scale() as f64,
-                    task.cutoff(),
-                    me.0.estimate.width,
-                    me.0.shop.joiner.work / 1000
-                );
-            }
-        };
         self.exchange_news(task);
         let grown = self.0.grow(request);
-        log("grow", self, task);
         for state in self.0.forest.complete_states() {
             self.offer(state, task);
         }
@@ -231,15 +194,12 @@ impl Optimiser {
             return Ok(());
         }
         self.0.reprice(request);
-        log("price", self, task);
         self.exchange_news(task);
         if !task.is_settled() {
             self.0.replan(request);
-            log("plan", self, task);
         }
         if !task.is_settled() && self.0.settings.bounds {
             self.probe(task);
-            log("probe", self, task);
             self.exchange_news(task);
         }
         Ok(())
@@ -260,7 +220,7 @@ impl Optimiser {
     /// Carries the plan to its end on the least wasteful states alone.
     fn probe(&mut self, task: &mut Task<'_>) {
         let Stages { shop, forest, plan, room, .. } = &mut self.0;
-        let len = (*room / tune("BEAM", 16.0) as usize).max(8);
+        let len = *room / ROOM_PER_BEAM;
         let links = shop.tally.pairs.len();
         let mut beam = forest.narrowed(len);
         beam.grow(plan, shop, (len, Overflow::Narrow), task.request.memory_limit / 2, task.request);

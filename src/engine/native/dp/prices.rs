@@ -17,6 +17,10 @@ const SCALE: i64 = 1 << 14;
 const CEILING: i64 = 8;
 /// States this many temperatures above the best have no say in the gradient.
 const NEGLIGIBLE: f32 = 7.0;
+/// The step is this over the curvature, which counts up to `COUPLING` fields of each table as moving together.
+const STEP: f32 = 5.0;
+const COUPLING: usize = 4;
+const MOMENTUM: f32 = 0.9;
 /// With more states than this, a key's price is looked up byte by byte.
 const MANY: usize = 96;
 
@@ -114,7 +118,7 @@ impl Prices {
             {
                 break;
             }
-            let momentum = f32::min(streak / (streak + 3.0), tune("MOM", 0.9) as f32);
+            let momentum = f32::min(streak / (streak + 3.0), MOMENTUM);
             let mut alignment = 0.0;
             for (at, price) in prices.iter_mut().enumerate() {
                 let (low, high) = (ranges[at].0 as f32 / per_unit, ranges[at].1 as f32 / per_unit);
@@ -132,8 +136,6 @@ impl Prices {
         work
     }
 }
-
-use super::tune;
 
 /// A table in floating point.
 struct Block {
@@ -174,8 +176,7 @@ impl Relaxation {
                 let at = open.partition_point(|&other| other < id);
                 bits.extend((0..field.bits).map(|bit| (at as u32, (1_u64 << bit) as f32)));
                 let reach = ((any & field.mask(shift)) >> shift).max(1) as f32;
-                curvatures[at] +=
-                    reach * reach * table.boundary.len().min(tune("COUP", 4.0) as usize) as f32;
+                curvatures[at] += reach * reach * table.boundary.len().min(COUPLING) as f32;
             }
             let least = table.states.iter().map(|state| state.cost).min().unwrap_or(0);
             base += least as f64 / unit as f64;
@@ -188,10 +189,9 @@ impl Relaxation {
             );
             blocks.push(Block { bits: first_bit..bits.len(), states: first_state..keys.len() });
         }
-        let step = tune("STEP", 6.0) as f32;
         Self {
             limits: open.iter().map(|&id| fields[id].limit as f32).collect(),
-            steps: curvatures.iter().map(|curvature| step / curvature).collect(),
+            steps: curvatures.iter().map(|curvature| STEP / curvature).collect(),
             work: (4 * keys.len() + 4 * bits.len() + 30 * blocks.len()) as u64,
             values: vec![0.0; keys.len()],
             open,

@@ -3,10 +3,12 @@
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use super::{Boundary, Network, Plan, merge, tune};
+use super::{Boundary, Network, Plan, merge};
 use crate::engine::Request;
 
 const WORK_PER_MOVE: u64 = 150;
+/// A move that makes its two joins dearer by this share is taken about one time in three.
+const FIRST_HEAT: f64 = 0.12;
 
 struct Tree<'a> {
     network: &'a Network,
@@ -23,9 +25,8 @@ pub(super) fn improve(network: &Network, start: &Plan, effort: u64, request: &Re
         Tree { network, inputs: start.inputs, children: start.joins.clone(), boundaries, widths };
     let mut random = ChaCha8Rng::seed_from_u64(request.seed ^ effort);
     let sweeps = effort / WORK_PER_MOVE / start.joins.len().max(1) as u64;
-    let first_heat = tune("HEAT", 0.3);
     for sweep in (0..sweeps).take_while(|_| !request.should_stop()) {
-        let heat = first_heat * (1.0 - sweep as f64 / sweeps as f64);
+        let heat = FIRST_HEAT * (1.0 - sweep as f64 / sweeps as f64);
         for join in 0..tree.children.len() {
             tree.try_swap(join, random.next_u32(), heat);
         }

@@ -2,15 +2,16 @@
 
 mod anneal;
 mod eliminate;
-mod sweep;
 
 use super::field::Field;
 use super::table::Boundary;
-use super::tune;
 use crate::engine::Request;
 
 /// A constraint held by more tables than this is global. It stays open to the end and steers no plan.
 const MOST_HOLDERS: usize = 80;
+
+/// The likely factor by which one more bit of width multiplies a table's undominated states.
+const GROWTH: f64 = 1.42;
 
 /// Joins in an order in which they can be made. Tables are numbered on from the inputs as they are made.
 #[derive(Clone, Debug, Default)]
@@ -48,9 +49,8 @@ impl Network {
         boundaries
             .iter_mut()
             .for_each(|boundary| boundary.retain(|id| !holders[*id as usize].is_empty()));
-        let growth = tune("GROWTH", 1.5);
         let sizes =
-            std::iter::successors(Some(1.0), |size| Some(size * growth)).take(256).collect();
+            std::iter::successors(Some(1.0), |size| Some(size * GROWTH)).take(256).collect();
         Self {
             boundaries,
             holders,
@@ -98,30 +98,11 @@ impl Network {
         eliminate::plan(self)
     }
 
-    /// The best of `known` and of what about `effort` nanoseconds find. Sweeps are tried only if asked for.
-    pub fn better_plan(
-        &self,
-        known: Plan,
-        effort: u64,
-        sweeps: bool,
-        request: &Request<'_>,
-    ) -> Plan {
-        let mut plans = vec![known];
-        if sweeps {
-            plans.extend(sweep::plans(self));
-        }
-        let cheapest = |plans: Vec<Plan>| {
-            let estimated = plans.into_iter().map(|plan| (self.estimate(&plan), plan));
-            let estimated = estimated.inspect(|e| {
-                if tune("LOG", 0.0) > 0.0 {
-                    eprintln!("  plan {:.3e} w{}", e.0.work, e.0.width)
-                }
-            });
-            estimated.min_by(|a, b| a.0.work.total_cmp(&b.0.work)).expect("the known plan is one").1
-        };
-        let start = cheapest(plans);
-        let annealed = anneal::improve(self, &start, effort, request);
-        cheapest(vec![start, annealed])
+    /// The better of `known` and of what about `effort` nanoseconds make of it.
+    pub fn better_plan(&self, known: Plan, effort: u64, request: &Request<'_>) -> (Plan, Estimate) {
+        let annealed = anneal::improve(self, &known, effort, request);
+        let (before, after) = (self.estimate(&known), self.estimate(&annealed));
+        if after.work < before.work { (annealed, after) } else { (known, before) }
     }
 }
 
