@@ -41,7 +41,7 @@ impl Budget {
             && longest.degree + longest.slack == len as i64
             && longest.slack * SCARCITY <= len as i64
             && price > 0
-            && problem.costs.iter().sum::<i64>() <= crate::program::MAX_MAGNITUDE / 2
+            && problem.costs.iter().sum::<i64>() <= crate::program::MAX_MAGNITUDE / 4
             && problem.constraints().all(|c| is_packing(c) || is_covering(c));
         fits.then_some(Self { constraint: id, price })
     }
@@ -55,12 +55,24 @@ impl Budget {
         Self { price: 0, ..self }.solve_lazily(task, &mut enforced, method)
     }
 
+    /// Costs with half the price, under which a region spends the budget only where that pays.
+    fn thrifty_costs(self, problem: &Problem) -> Vec<i64> {
+        let mut costs: Vec<i64> = problem.costs.iter().map(|cost| 2 * cost).collect();
+        problem
+            .constraint(self.constraint)
+            .lits
+            .iter()
+            .for_each(|lit| costs[lit.var()] += self.price);
+        costs
+    }
+
     fn solve_lazily(
         self,
         task: &mut Task<'_>,
         enforced: &mut [bool],
         method: &dyn Method,
     ) -> Result<(), Halt> {
+        let thrifty = self.thrifty_costs(task.problem);
         for attempt in 1.. {
             if task.is_settled() {
                 break;
@@ -71,9 +83,9 @@ impl Budget {
             };
             let is_legal = task.problem.accepts(&optimum.values);
             if !is_legal {
-                neighbourhood::mend(task, &optimum.values, method)?;
+                neighbourhood::mend(task, &optimum.values, &thrifty, method)?;
             }
-            neighbourhood::improve(task, method)?;
+            neighbourhood::improve(task, &thrifty, method)?;
             if is_legal {
                 break;
             }

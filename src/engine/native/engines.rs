@@ -1,4 +1,4 @@
-//! The native methods as engines.
+//! Matching and dynamic programming as engines.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use super::budget::Budget;
 use super::pipeline::{self, Method, Preparation};
 use super::task::{Halt, Task};
-use super::{counting, dp, matching};
+use super::{backtrack, counting, dp, matching};
 use crate::engine::registry::Builtin;
 use crate::engine::{Engine, Family, OptionSpec, Options, Request, Unfinished};
 use crate::program::{Claim, Outcome, Program};
@@ -72,7 +72,9 @@ impl Dp {
 }
 
 impl Method for Dp {
-    fn start(&self, _task: &mut Task<'_>) {}
+    fn start(&self, task: &mut Task<'_>) {
+        backtrack::improve(task, 0);
+    }
 
     fn finish(&self, task: &mut Task<'_>) -> Result<(), Halt> {
         match self.prices.then(|| Budget::find(task.problem)).flatten() {

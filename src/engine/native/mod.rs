@@ -1,5 +1,6 @@
 //! The native family.
 
+mod auto;
 mod backtrack;
 mod budget;
 mod counting;
@@ -15,4 +16,5 @@ mod task;
 
 use super::registry::Builtin;
 
-pub(crate) const BUILTINS: &[Builtin] = &[engines::MATCHING, engines::DP, backtrack::BUILTIN];
+pub(crate) const BUILTINS: &[Builtin] =
+    &[auto::BUILTIN, engines::MATCHING, engines::DP, backtrack::BUILTIN];

@@ -11,6 +11,8 @@ const LONGEST_PATH: usize = 40;
 
 struct Sweep<'a> {
     problem: &'a Problem,
+    /// What regions minimise, in place of the problem's costs.
+    costs: &'a [i64],
     occurrences: Occurrences,
     values: Vec<bool>,
     /// The true weight in each constraint.
@@ -19,8 +21,13 @@ struct Sweep<'a> {
 
 /// Offers the task a solution made from `values` by solving a region around each constraint that they
 /// break, if that is enough.
-pub(super) fn mend(task: &mut Task<'_>, values: &[bool], method: &dyn Method) -> Result<(), Halt> {
-    let mut sweep = Sweep::new(task.problem, values);
+pub(super) fn mend(
+    task: &mut Task<'_>,
+    values: &[bool],
+    costs: &[i64],
+    method: &dyn Method,
+) -> Result<(), Halt> {
+    let mut sweep = Sweep::new(task.problem, costs, values);
     for (id, constraint) in task.problem.constraints().enumerate() {
         if sweep.sums[id] < constraint.degree {
             let mut region = sweep.region(constraint.lits[0].var(), REGION_SIZES[1]);
@@ -35,12 +42,12 @@ pub(super) fn mend(task: &mut Task<'_>, values: &[bool], method: &dyn Method) ->
 }
 
 /// Sweeps over the task's best solution, and stops as soon as the task is settled.
-pub(super) fn improve(task: &mut Task<'_>, method: &dyn Method) -> Result<(), Halt> {
+pub(super) fn improve(task: &mut Task<'_>, costs: &[i64], method: &dyn Method) -> Result<(), Halt> {
     let Some(best) = task.known().best.as_ref().filter(|_| !task.is_settled()) else {
         return Ok(());
     };
     let problem = task.problem;
-    let mut sweep = Sweep::new(problem, &best.values);
+    let mut sweep = Sweep::new(problem, costs, &best.values);
     for size in REGION_SIZES.into_iter().filter(|&size| size < problem.num_vars()) {
         let mut visited = vec![false; problem.num_vars()];
         for centre in 0..problem.num_vars() {
@@ -62,9 +69,15 @@ pub(super) fn improve(task: &mut Task<'_>, method: &dyn Method) -> Result<(), Ha
 }
 
 impl<'a> Sweep<'a> {
-    fn new(problem: &'a Problem, values: &[bool]) -> Self {
+    fn new(problem: &'a Problem, costs: &'a [i64], values: &[bool]) -> Self {
         let sums = problem.constraints().map(|constraint| constraint.true_weight(values)).collect();
-        Self { problem, occurrences: Occurrences::new(problem), values: values.to_vec(), sums }
+        Self {
+            problem,
+            costs,
+            occurrences: Occurrences::new(problem),
+            values: values.to_vec(),
+            sums,
+        }
     }
 
     /// The variables nearest to `centre`, the nearest first.
@@ -115,7 +128,7 @@ impl<'a> Sweep<'a> {
     }
 
     fn restrict(&self, region: &[usize]) -> Problem {
-        let costs = region.iter().map(|&var| self.problem.costs[var]).collect();
+        let costs = region.iter().map(|&var| self.costs[var]).collect();
         let mut local =
             Problem::over(costs, region.iter().map(|&var| self.problem.origins[var]).collect());
         let mut terms = Vec::new();

@@ -34,6 +34,7 @@ pub(super) struct Network {
     /// The tables that hold each constraint.
     holders: Vec<Boundary>,
     bits: Vec<u8>,
+    global_bits: u32,
     /// By width, the likely number of states.
     sizes: Vec<f64>,
 }
@@ -45,7 +46,13 @@ impl Network {
         for (boundary, table) in boundaries.iter().zip(0..) {
             boundary.iter().for_each(|&id| holders[id as usize].push(table));
         }
-        holders.iter_mut().filter(|tables| tables.len() > MOST_HOLDERS).for_each(Boundary::clear);
+        let mut global_bits = 0;
+        for (tables, field) in
+            holders.iter_mut().zip(fields).filter(|(tables, _)| tables.len() > MOST_HOLDERS)
+        {
+            tables.clear();
+            global_bits += field.bits;
+        }
         boundaries
             .iter_mut()
             .for_each(|boundary| boundary.retain(|id| !holders[*id as usize].is_empty()));
@@ -55,6 +62,7 @@ impl Network {
             boundaries,
             holders,
             bits: fields.iter().map(|field| field.bits as u8).collect(),
+            global_bits,
             sizes,
         }
     }
@@ -90,7 +98,10 @@ impl Network {
         let work = plan.joins.iter().zip(&widths[plan.inputs..]).map(|(&[one, other], &result)| {
             self.join_work(widths[one as usize], widths[other as usize], result)
         });
-        Estimate { work: work.sum(), width: widths.into_iter().max().unwrap_or(0) }
+        Estimate {
+            work: work.sum(),
+            width: widths.into_iter().max().unwrap_or(0) + self.global_bits,
+        }
     }
 
     /// A quick plan.
