@@ -111,9 +111,16 @@ fn last_bound(log: &[u8], label: &str) -> Option<f64> {
     number(last.trim_start_matches([' ', ':']))
 }
 
+/// The bound in the last line of HiGHS's progress table, where it follows the share explored.
+fn last_logged_bound(log: &[u8]) -> Option<f64> {
+    let rows = whole_lines(log).filter(|line| line.ends_with('s') && line.contains("% "));
+    number(rows.last()?.split_once("% ")?.1.split_whitespace().next()?)
+}
+
 /// HiGHS's solution file, or its file of improving solutions, which has no status.
 pub(super) fn highs(solution: &[u8], log: &[u8], num_vars: usize) -> Result<Answer, String> {
-    let mut answer = Answer { bound: last_bound(log, "Dual bound"), ..Answer::default() };
+    let bound = last_bound(log, "Dual bound").or_else(|| last_logged_bound(log));
+    let mut answer = Answer { bound, ..Answer::default() };
     let mut lines = whole_lines(solution);
     let mut objective = None;
     while let Some(line) = lines.next() {

@@ -40,19 +40,20 @@ pub(super) fn solve(solver: &Outside, program: &Program, request: &Request<'_>) 
     for argument in &definition.arguments {
         command.arg(argument.replace("{seed}", &seed).replace("{file}", &file.to_string_lossy()));
     }
-    // HiGHS answers no signal, so it gets a clock, and only then reports its bound.
-    let clock = request.deadline.filter(|_| matches!(definition.dialect, Dialect::Highs));
+    // HiGHS answers no signal, and SCIP none during an LP, so they are also given the time limit.
+    let clock = request.deadline.filter(|_| format == Format::Lp);
+    let seconds = clock.map_or(1e20, |end| end.duration_since(Instant::now()).as_secs_f64());
     let mut stop_signal = libc::SIGTERM;
     match definition.dialect {
         Dialect::Competition(_) => {}
         Dialect::Highs => {
-            fs::write(folder.join("options"), highs_options(&seed, clock))?;
+            fs::write(folder.join("options"), highs_options(&seed, seconds))?;
             command.current_dir(folder).args(["--options_file", "options", "program.lp"]);
             stop_signal = if clock.is_some() { 0 } else { libc::SIGTERM };
         }
         Dialect::Scip => {
             let script = format!(
-                "set randomization randomseedshift {seed} set limits gap 0 \
+                "set randomization randomseedshift {seed} set limits gap 0 set limits time {seconds} \
                  read program.lp optimize write solution {SOLUTION} quit"
             );
             command.current_dir(folder).args(["-c", &script]);
@@ -79,9 +80,7 @@ pub(super) fn solve(solver: &Outside, program: &Program, request: &Request<'_>) 
     Ok(Run { answer, exit, stopped, had_a_clock: clock.is_some(), offset, last_words })
 }
 
-fn highs_options(seed: &str, deadline: Option<Instant>) -> String {
-    let left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
-    let seconds = left.map_or(f64::INFINITY, |left| left.as_secs_f64());
+fn highs_options(seed: &str, seconds: f64) -> String {
     format!(
         "mip_rel_gap = 0\nthreads = 1\nrandom_seed = {seed}\ntime_limit = {seconds}\n\
          write_solution_to_file = true\nsolution_file = {SOLUTION}\n\

@@ -83,6 +83,8 @@ fn ilp_solvers_at_a_limit_give_their_last_whole_solution_and_their_bound() {
         assert_eq!(answer.values, Some(vec![Some(false), Some(true)]));
         assert_eq!((answer.objective, answer.bound), (Some(2.0), Some(0.5)));
     }
+    let table = b" R  0  0  0   0.00%   6.25   337   98.19%   0  0  0  794   1.3s\n";
+    assert_eq!(answer::highs(b"", table, 2).unwrap().bound, Some(6.25));
     assert!(answer::scip(b"objective value: 1\nx1 0.5\n", b"", 2).is_err());
 }
 
