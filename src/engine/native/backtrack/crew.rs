@@ -5,9 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::tree::{SLICE, Step, Tree};
-
-type Job<'a> = Box<dyn Tree<'a> + 'a>;
+use super::tree::{AnyTree, SLICE, Step, Tree};
 
 /// The threads that search one tree. The leader, who owns the task, is one of them.
 pub(super) struct Crew<'a> {
@@ -21,7 +19,7 @@ pub(super) struct Crew<'a> {
 }
 
 struct Board<'a> {
-    jobs: Vec<Job<'a>>,
+    jobs: Vec<AnyTree<'a>>,
     /// The jobs that wait or run.
     unfinished: usize,
     waiting: usize,
@@ -30,7 +28,7 @@ struct Board<'a> {
 
 /// What a thread without work is told.
 pub(super) enum Turn<'a> {
-    Job(Job<'a>),
+    Job(AnyTree<'a>),
     Wait,
     AllDone,
 }

@@ -7,12 +7,27 @@ pub(super) struct Index<'a> {
     pub occurrences: Occurrences,
     /// The largest weight of each constraint.
     pub heaviest: Vec<i64>,
+    /// The largest cost, and the costs' greatest common divisor. Both are 1 where nothing costs.
+    pub dearest: i64,
+    pub grain: i64,
 }
 
 impl<'a> Index<'a> {
     pub fn new(problem: &'a Problem) -> Self {
         let heaviest = problem.constraints().map(|c| c.weights.iter().copied().max().unwrap_or(1));
-        Self { problem, occurrences: Occurrences::new(problem), heaviest: heaviest.collect() }
+        Self {
+            problem,
+            occurrences: Occurrences::new(problem),
+            heaviest: heaviest.collect(),
+            dearest: problem.costs.iter().copied().fold(1, i64::max),
+            grain: problem.costs.iter().copied().fold(0, common_divisor).max(1),
+        }
+    }
+
+    /// The least cost from `cost` on that the grain allows.
+    #[inline]
+    pub fn round_up(&self, cost: i64) -> i64 {
+        (cost + self.grain - 1) / self.grain * self.grain
     }
 
     /// The literal that sets the program's variable to 1. Solutions tend to have few of these, so
@@ -42,4 +57,11 @@ impl<'a> Index<'a> {
     pub fn size(&self) -> u64 {
         (self.problem.num_terms() + self.problem.num_vars() + self.problem.num_constraints()) as u64
     }
+}
+
+fn common_divisor(mut one: i64, mut other: i64) -> i64 {
+    while other != 0 && other != one {
+        (one, other) = (other, one % other);
+    }
+    one
 }

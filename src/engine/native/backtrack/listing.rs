@@ -3,16 +3,16 @@
 use num_bigint::BigUint;
 
 use super::Settings;
-use super::general::General;
+use super::cliques;
 use super::index::Index;
-use super::tree::{Goal, SLICE, Step, Tree};
+use super::lister::{Lister, check_time};
 use crate::engine::native::parts::split;
 use crate::engine::native::pipeline::solve_by_parts;
 use crate::engine::native::problem::{Problem, least_cost};
 use crate::engine::native::reduce::{Keep, Reduction, reduce};
 use crate::engine::native::task::{Halt, Known, Task};
 use crate::engine::{Request, Unfinished, Visitor};
-use crate::program::{Assignment, Limit, Program, Stats};
+use crate::program::{Assignment, Program, Stats};
 
 /// A program's optimal solutions: its fixed values, with any optimal solution of each part.
 pub(super) struct Product<'a> {
@@ -54,6 +54,11 @@ impl<'a> Product<'a> {
             parts.push((part, least));
         }
         parts.extend(largest.map(|part| (part, left)));
+        for (part, _) in parts.iter_mut().filter(|_| settings.cliques) {
+            if let Some(merged) = cliques::merge(&Index::new(part)) {
+                *part = merged;
+            }
+        }
         Ok((left >= 0).then_some(Self { settings, request, fixed, parts }))
     }
 
@@ -61,9 +66,9 @@ impl<'a> Product<'a> {
         let mut product = BigUint::from(1_u8);
         for (part, optimum) in &self.parts {
             let index = Index::new(part);
-            let mut lister = Lister::new(&index, *optimum, self.settings);
+            let mut lister = Lister::new(&index, *optimum, self.settings, self.request);
             let mut count = 0_u64;
-            while lister.next(self.request)? {
+            while lister.next()? {
                 count += 1;
             }
             product *= count;
@@ -77,8 +82,8 @@ impl<'a> Product<'a> {
         let mut values = self.fixed.clone();
         let mut listers = Vec::new();
         for (index, (part, optimum)) in indexes.iter().zip(&self.parts) {
-            let mut lister = Lister::new(index, *optimum, self.settings);
-            if !lister.next(self.request)? {
+            let mut lister = Lister::new(index, *optimum, self.settings, self.request);
+            if !lister.next()? {
                 return Ok(());
             }
             part.write_back(&lister.values, &mut values);
@@ -87,10 +92,10 @@ impl<'a> Product<'a> {
         'solutions: while visit(&Assignment::from(values.clone())).is_continue() {
             check_time(self.request)?;
             for at in 0..listers.len() {
-                if listers[at].0.next(self.request)? {
+                if listers[at].0.next()? {
                     for (lister, _) in &mut listers[..at] {
                         lister.rewind();
-                        lister.next(self.request)?;
+                        lister.next()?;
                     }
                     for (lister, part) in &listers[..=at] {
                         part.write_back(&lister.values, &mut values);
@@ -102,10 +107,6 @@ impl<'a> Product<'a> {
         }
         Ok(())
     }
-}
-
-fn check_time(request: &Request<'_>) -> Result<(), Unfinished> {
-    if request.should_stop() { Err(Unfinished::Stopped(Limit::Time)) } else { Ok(()) }
 }
 
 fn optimum_of(
@@ -122,36 +123,5 @@ fn optimum_of(
         Ok(()) => Ok(task.into_known().best.map(|best| best.cost)),
         Err(Halt::Limit(limit)) => Err(Unfinished::Stopped(limit)),
         Err(halt) => Err(Unfinished::Failed(format!("the search ended early: {halt:?}"))),
-    }
-}
-
-/// The optimal solutions of one part, one at a time.
-struct Lister<'a> {
-    tree: Box<dyn Tree<'a> + 'a>,
-    limit: i64,
-    pause: u64,
-    values: Vec<bool>,
-}
-
-impl<'a> Lister<'a> {
-    fn new(index: &'a Index<'a>, optimum: i64, settings: &Settings) -> Self {
-        let tree = Box::new(General::new(index, settings, Goal::Every));
-        Self { tree, limit: optimum + 1, pause: 0, values: Vec::new() }
-    }
-
-    fn rewind(&mut self) {
-        self.tree.restart();
-    }
-
-    /// Puts the next solution in `values`. False if there is none.
-    fn next(&mut self, request: &Request<'_>) -> Result<bool, Unfinished> {
-        loop {
-            match self.tree.advance(self.limit, self.pause, &mut self.values) {
-                Step::Found(_) => return Ok(true),
-                Step::Exhausted => return Ok(false),
-                Step::Paused => check_time(request)?,
-            }
-            self.pause = self.tree.work() + SLICE;
-        }
     }
 }

@@ -1,13 +1,19 @@
 //! The `backtrack` engine: depth-first search for any program.
 
+mod bitsets;
+mod cliques;
 mod crew;
 mod general;
 mod index;
+mod learning;
+mod lister;
 mod listing;
 mod local;
+mod plan;
 mod settings;
 mod solve;
 mod state;
+mod symmetry;
 mod tree;
 
 pub(super) use settings::Settings;
@@ -131,4 +137,12 @@ pub(super) fn count(
     request: &Request<'_>,
 ) -> Result<BigUint, Unfinished> {
     Product::new(program, optimum, settings, request)?.map_or(Ok(BigUint::ZERO), |all| all.count())
+}
+
+#[inline(always)]
+fn knob(at: usize, default: f32) -> f32 {
+    static KNOBS: std::sync::LazyLock<Vec<Option<f32>>> = std::sync::LazyLock::new(|| {
+        (0..32).map(|at| std::env::var(format!("K{at}")).ok().map(|v| v.parse().unwrap())).collect()
+    });
+    KNOBS[at].unwrap_or(default)
 }

@@ -11,6 +11,7 @@ pub(in crate::engine::native) const OPTIONS: &[OptionSpec] = &[
     },
     OptionSpec::switch("reduce", "fix forced and dominated variables before the search"),
     OptionSpec::switch("parts", "solve independent parts apart"),
+    OptionSpec::switch("glance", "try a short plain search before setting up the rest"),
     OptionSpec::switch("propagate", "set the variables that a row leaves no choice"),
     OptionSpec::switch("branching", "branch on the most constrained row, not in order"),
     OptionSpec::switch("packing", "bound the cost by rows that share no variable's cost"),
@@ -28,6 +29,7 @@ pub(in crate::engine::native) const OPTIONS: &[OptionSpec] = &[
 #[derive(Clone, Copy, Debug)]
 pub(in crate::engine::native) struct Settings {
     pub(super) preparation: Preparation,
+    pub(super) glance: bool,
     pub(super) propagate: bool,
     pub(super) branching: bool,
     pub(super) packing: bool,
@@ -49,6 +51,7 @@ impl Settings {
     fn new(is_on: impl Fn(&str) -> bool) -> Self {
         Self {
             preparation: Preparation { reduce: is_on("reduce"), split: is_on("parts") },
+            glance: is_on("glance"),
             propagate: is_on("propagate"),
             branching: is_on("branching"),
             packing: is_on("packing"),

@@ -39,8 +39,12 @@ pub(super) trait Tree<'a>: Search + Send {
     fn restart(&mut self);
 
     /// No solution costs less than both this and the limit.
-    fn root_bound(&self) -> i64;
+    fn root_bound(&self) -> i64 {
+        0
+    }
 
     /// Gives away the untried branches that are nearest to the root.
-    fn split(&mut self) -> Option<Box<dyn Tree<'a> + 'a>>;
+    fn split(&mut self) -> Option<AnyTree<'a>>;
 }
+
+pub(super) type AnyTree<'a> = Box<dyn Tree<'a> + 'a>;
