@@ -70,14 +70,12 @@ fn pencil_puzzles_get_their_published_solutions() {
             let board = model.read_boards(fs::File::open(&path).unwrap()).next().unwrap().unwrap();
             let expected =
                 marked(&fs::read_to_string(path.with_extension("solution")).unwrap(), mark);
-            let is_quick = if name == "akari" { board.rows() <= 20 } else { board.rows() <= 9 };
-            for engine in if is_quick {
-                &ENGINES[..]
-            } else if board.rows() == 14 {
-                &[]
-            } else {
-                &["sat"]
-            } {
+            let engines = match (name, board.rows()) {
+                ("akari", ..=20) | (_, ..=9) => &ENGINES[..],
+                ("star-battle", 11..) => continue,
+                _ => &["sat"],
+            };
+            for engine in engines {
                 let answer = solver(&model, engine).solve(&board).unwrap();
                 let found: BTreeSet<_> =
                     answer.placements.iter().map(|piece| (piece.row, piece.col)).collect();
