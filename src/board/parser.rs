@@ -201,13 +201,14 @@ impl Parser {
             self.has_ended = true;
             return Ok(());
         }
-        let found = numbers(line).map_err(fault)?;
+        let found = numbers(line);
+        self.has_begun |= !matches!(found, Ok(None));
+        let found = found.map_err(fault)?;
         if found.as_ref().map_or_else(|| self.is_last_line(line), |_| found == self.last_numbers) {
             (self.has_begun, self.has_ended) = (true, true);
             return Ok(());
         }
         let Some(found) = found else { return self.not_numbers(number, line) };
-        self.has_begun = true;
         let size = |at: usize| usize::try_from(found[at].max(0)).unwrap_or(usize::MAX);
         if layout.is_counted && self.boards_promised.is_none() {
             if found.len() != 1 || found[0] < 0 {

@@ -106,7 +106,7 @@ fn parameters_can_be_set() {
     let lamps = |specials| {
         run(&format!("solve lights --format judge --set specials={specials}"), "#.\n..\n").out
     };
-    assert_eq!((lamps(0), lamps(1)), ("2\n".into(), "1\n".into()));
+    assert_eq!((lamps(0), lamps(1)), ("-1\n".into(), "1\n".into()));
     run("solve lights --size 2 --set special=1", "").assert_refused("did you mean `specials`?");
 }
 

@@ -1,5 +1,7 @@
 //! Brute force, written from the two contests' statements.
 
+use std::collections::HashMap;
+
 pub type Grid = Vec<Vec<bool>>;
 
 fn open_cells(grid: &Grid) -> Vec<(usize, usize)> {
@@ -40,19 +42,35 @@ pub fn lights(grid: &Grid) -> Option<i64> {
     let lamps: Vec<_> = choices
         .filter_map(|(room, turn)| Some((room, turn > 0, light(rooms[room], turn)?)))
         .collect();
-    fewest(&lamps, (1 << rooms.len()) - 1, 0, true)
+    fewest(&lamps, ((1 << rooms.len()) - 1, 0, true), &mut HashMap::new())
 }
 
-/// Some lamp must light the first dark room. A lamp is its room, whether it is turned, and its light.
-fn fewest(lamps: &[(usize, bool, u64)], dark: u64, taken: u64, may_turn: bool) -> Option<i64> {
+/// A room, whether the lamp in it is turned, and the rooms that it lights.
+type Lamp = (usize, bool, u64);
+/// The dark rooms, the rooms that hold a lamp, and whether one may still be turned.
+type State = (u64, u64, bool);
+
+/// Some lamp must light the first dark room.
+fn fewest(
+    lamps: &[Lamp],
+    (dark, taken, may_turn): State,
+    known: &mut HashMap<State, Option<i64>>,
+) -> Option<i64> {
     if dark == 0 {
         return Some(0);
+    }
+    let useful = lamps.iter().filter(|&&(.., lit)| lit & dark != 0);
+    let state = (dark, taken & useful.fold(0, |rooms, &(room, ..)| rooms | 1 << room), may_turn);
+    if let Some(&answer) = known.get(&state) {
+        return answer;
     }
     let usable = lamps.iter().filter(|&&(room, is_turned, lit)| {
         lit >> dark.trailing_zeros() & 1 == 1 && taken >> room & 1 == 0 && (may_turn || !is_turned)
     });
     let totals = usable.filter_map(|&(room, is_turned, lit)| {
-        Some(1 + fewest(lamps, dark & !lit, taken | 1 << room, may_turn && !is_turned)?)
+        Some(1 + fewest(lamps, (dark & !lit, taken | 1 << room, may_turn && !is_turned), known)?)
     });
-    totals.min()
+    let answer = totals.min();
+    known.insert(state, answer);
+    answer
 }
