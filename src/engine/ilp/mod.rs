@@ -25,6 +25,8 @@ use model::Model;
 
 /// What the model, its columns and its presolved copy take for each variable, row and term.
 const BYTES_PER_ITEM: usize = 70;
+/// A larger model gets a first solution before presolve, in case the limit comes during it.
+const SLOW_TO_PRESOLVE: usize = 200_000;
 
 const OPTIONS: &[OptionSpec] = &[
     OptionSpec::switch("reductions", "fix columns, and drop dominated columns and rows"),
@@ -111,7 +113,7 @@ impl Engine for Ilp {
         let mut job = self.job(request);
         let (mut best, mut best_cost, mut bound) = (None, i64::MAX, None);
         let optimum = model_of(program, &job).and_then(|model| {
-            master::optimise(&model, true, &mut job, &mut |news| match news {
+            let mut listener = |news: News<'_>| match news {
                 News::Incumbent(values) if model.cost(values) < best_cost => {
                     best_cost = model.cost(values);
                     request.publish_solution(best_cost, best.insert(values.to_vec().into()));
@@ -121,7 +123,11 @@ impl Engine for Ilp {
                     request.publish_bound(cost);
                 }
                 _ => {}
-            })
+            };
+            if self.plan.start && model.size() > SLOW_TO_PRESOLVE {
+                dive::dive(&model).inspect(|values| listener(News::Incumbent(values)));
+            }
+            master::optimise(&model, true, &mut job, &mut listener)
         });
         let claim = match optimum {
             Ok(Some(values)) => Claim::Optimal(values.into()),

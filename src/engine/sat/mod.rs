@@ -33,6 +33,8 @@ use split::Cut;
 
 /// What the problem and its indexes take for each variable, row and term, before any clause is made.
 const BYTES_PER_ITEM: usize = 80;
+/// A larger problem gets a first solution before it is simplified, in case the limit comes meanwhile.
+const SLOW_TO_SIMPLIFY: usize = 200_000;
 
 const OPTIONS: &[OptionSpec] = &[
     OptionSpec {
@@ -178,6 +180,14 @@ impl Engine for Sat {
         let mut stats = Stats::default();
         let answer = self.begin(program, request).and_then(|(problem, mut run)| {
             ["variables", "clauses", "calls", "cores"].iter().for_each(|n| run.stats.add(n, 0));
+            if self.settings.start && problem.size() > SLOW_TO_SIMPLIFY {
+                let mut walk = walk::Walk::new(&problem, request.seed);
+                if let Some(values) =
+                    walk.improve(i64::MAX, i64::MAX - 1, 5 * problem.size(), request)
+                {
+                    record.solution(problem.cost(&values), &values);
+                }
+            }
             let cut = if self.settings.parts { Cut::AcrossBudget } else { Cut::Nothing };
             let answer = assemble::solve(problem, cut, Goal::Optimum, &mut run, &mut record);
             stats = run.stats;
