@@ -13,6 +13,8 @@ mod pipeline;
 mod problem;
 mod reduce;
 mod task;
+#[cfg(test)]
+mod tests;
 
 use super::registry::Builtin;
 

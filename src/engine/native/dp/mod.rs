@@ -32,7 +32,8 @@ use tally::{Census, Tally, Trail};
 
 /// A state in a join also takes a place in a hash table and in a trie, and vectors grow by doubling.
 const BYTES_PER_JOINED_STATE: usize = 400;
-const FIRST_ROOM: usize = 128;
+/// Unit tests have less, so that programs small enough to enumerate go through several stages.
+const FIRST_ROOM: usize = if cfg!(test) { 8 } else { 128 };
 /// A beam this much narrower than the next stage's tables costs a fraction of that stage.
 const ROOM_PER_BEAM: usize = 12;
 const MOST_PLANNING_PER_JOIN: usize = 2_000_000;
@@ -143,6 +144,7 @@ impl<T: Tally> Stages<T> {
 
     fn record(&self, stats: &mut Stats) {
         stats.add("states", self.shop.states_made);
+        stats.raise("stages", self.stage.into());
         stats.raise("largest table", self.shop.largest_table as u64);
     }
 }
