@@ -24,6 +24,16 @@ pub fn shared(path: &str) -> Option<PathBuf> {
     full.exists().then_some(full)
 }
 
+/// Whether a program is on the PATH. Where it is not, the test that needs it says so and is skipped.
+pub fn has_tool(name: &str) -> bool {
+    let is_found = which::which(name).is_ok();
+    if !is_found {
+        assert!(std::env::var_os("GRIDPROOF_REQUIRE_TOOLS").is_none(), "{name} is not on the PATH");
+        let _ = writeln!(std::io::stderr(), "skipped: {name} is not on the PATH");
+    }
+    is_found
+}
+
 pub fn solver(model: &Model, engine: &str) -> Solver {
     Solver::new(model.clone(), Settings::with_engines(vec![engine::by_name(engine).unwrap()]))
 }
@@ -57,6 +67,10 @@ pub fn command(arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_gridproof"));
     command.args(shell_words::split(arguments).unwrap()).current_dir(root());
     command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
+    piped(command)
+}
+
+pub fn piped(mut command: Command) -> Command {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }

@@ -74,7 +74,7 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, default_value = "2")]
     hang_limit: Duration,
 
-    /// The most boards to a call [default: 256, or 1 if the contest's file holds one]
+    /// Put no more boards than this in one input [default: 256, or 1 if the contest's file holds one]
     #[arg(long, value_name = "N")]
     batch: Option<NonZero<usize>>,
 

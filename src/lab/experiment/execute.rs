@@ -93,6 +93,8 @@ fn classify(finished: &Finished, answer: Option<&Answer>, setup: &Setup) -> Outc
     let engines = answer.map_or(&[][..], |answer| &answer.engines);
     let all_are =
         |status| !engines.is_empty() && engines.iter().all(|engine| engine.status == status);
+    // Somebody else's signal also makes a child stop as if at its limit.
+    let had_its_time = finished.wall.as_secs_f64() > setup.time_limit / 2.0;
     match (finished.code(), answer) {
         (Some(0), Some(answer)) if answer.status.is_proved() => Outcome::Solved,
         (Some(1), Some(answer)) if answer.status.is_proved() => Outcome::Wrong,
@@ -101,7 +103,7 @@ fn classify(finished: &Finished, answer: Option<&Answer>, setup: &Setup) -> Outc
         _ if engines.iter().any(|engine| engine.limit == Some(Limit::Memory)) => Outcome::Memout,
         (Some(2), _) => Outcome::Declined,
         (Some(1 | 3), Some(_)) if all_are(Status::Declined) => Outcome::Declined,
-        (Some(1 | 3), Some(_)) if !all_are(Status::Failed) => Outcome::Timeout,
+        (Some(1 | 3), Some(_)) if !all_are(Status::Failed) && had_its_time => Outcome::Timeout,
         _ => Outcome::Crash,
     }
 }

@@ -66,11 +66,8 @@ pub(super) fn generate_within(model: &Model, order: &Order, attempts: usize) -> 
     }
     for _ in 0..attempts {
         let (board, solution) = if model.recipe.carves.is_empty() {
-            pack::pack(
-                model,
-                scatter::scatter(blank.clone(), &palette, order, &mut dice),
-                &mut dice,
-            )?
+            let board = scatter::scatter(blank.clone(), &palette, order, &mut dice);
+            pack::pack(model, board, &palette, &mut dice)?
         } else {
             carve::carve(model, blank.clone(), &palette, order, &mut dice)?
         };

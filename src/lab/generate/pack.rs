@@ -1,12 +1,14 @@
-//! Planting on a given board: pieces are added at random while no upper limit of a rule is passed, and the
-//! revealed tiles then get the numbers that suit them.
+//! Planting on a given board: pieces are added at random while no upper limit of a rule is passed, and
+//! regions and revealed tiles then get the labels and numbers that suit them.
 
+use super::Palette;
+use super::scatter::grow_regions;
 use crate::board::{Board, Cell, TileSet, face_of_number};
 use crate::check::Referee;
 use crate::dice::Dice;
 use crate::ground::Ground;
 use crate::lab::{LabError, Result};
-use crate::model::{Cells, Expr, Family, Model, Placement, Rule, TilesId};
+use crate::model::{Cells, Expr, Family, Grouping, Model, Placement, Rule, TilesId};
 use crate::program::Relation;
 
 const LARGEST_REVEALED: i64 = 999;
@@ -14,18 +16,26 @@ const LARGEST_REVEALED: i64 = 999;
 pub(super) fn pack(
     model: &Model,
     mut board: Board,
+    palette: &Palette,
     dice: &mut Dice,
 ) -> Result<(Board, Vec<Placement>)> {
-    let Some(clues) = model.recipe.reveals else {
-        let is_solved = Referee::default().judge(model, &board, &[]).is_ok();
-        let solution = if is_solved { Vec::new() } else { maximal_set(model, &board, dice)? };
-        return Ok((board, solution));
-    };
-    let (mut free, mut bound) = (model.clone(), model.clone());
-    (bound.rules, free.rules) =
-        model.rules.iter().cloned().partition(|rule| reads_clue(rule, clues));
+    if model.recipe.reveals.is_none() && Referee::default().judge(model, &board, &[]).is_ok() {
+        return Ok((board, Vec::new()));
+    }
+    // Rules about clues and regions are met afterwards, by changing the board.
+    let (mut free, mut about_clues) = (model.clone(), model.clone());
+    let is_about_clues =
+        |rule: &Rule| model.recipe.reveals.is_some_and(|clues| reads_clue(rule, clues));
+    (about_clues.rules, free.rules) = model.rules.iter().cloned().partition(is_about_clues);
+    free.rules.retain(|rule| !matches!(rule.family, Some(Family::Groups(Grouping::Regions, _))));
     let solution = maximal_set(&free, &board, dice)?;
-    reveal(&bound, &mut board, model.tile_set(clues), &solution);
+    if let Some(labels) = &palette.region_labels {
+        let starts: Vec<_> = solution.iter().map(|placement| placement.cell).collect();
+        grow_regions(&mut board, labels, &starts, dice);
+    }
+    if let Some(clues) = model.recipe.reveals {
+        reveal(&about_clues, &mut board, model.tile_set(clues), &solution);
+    }
     Ok((board, solution))
 }
 

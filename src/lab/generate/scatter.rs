@@ -31,7 +31,13 @@ pub(super) fn scatter(
     dice: &mut Dice,
 ) -> Board {
     match &palette.region_labels {
-        Some(labels) => grow_regions(&mut board, labels, dice),
+        Some(labels) => {
+            let mut starts: Vec<Cell> = board.cells().collect();
+            dice.shuffle(&mut starts);
+            starts.truncate(board.rows());
+            board.cells().for_each(|cell| board.put(cell, palette.ground[0]));
+            grow_regions(&mut board, labels, &starts, dice);
+        }
         None => board.cells().for_each(|cell| board.put(cell, *one_of(&palette.ground, dice))),
     }
     let mut scattered = Sample { wanted: order.scattered_cells(), left: board.num_cells() };
@@ -53,22 +59,22 @@ pub(super) fn scatter(
     board
 }
 
-/// Cuts the board into connected regions, one for each row as far as the labels go.
-fn grow_regions(board: &mut Board, labels: &TileSet, dice: &mut Dice) {
+/// Labels the cells of the ground tile as connected regions, one around each start as far as the labels go.
+pub(super) fn grow_regions(board: &mut Board, labels: &TileSet, starts: &[Cell], dice: &mut Dice) {
     let (rows, cols) = (board.rows(), board.cols());
     let faces: Vec<Face> = if *labels == TileSet::numbers() {
-        (1..=rows as i64).map(face_of_number).collect()
+        (1..=starts.len() as i64).map(face_of_number).collect()
     } else {
-        labels.symbols().take(rows).map(face_of_symbol).collect()
+        labels.symbols().map(face_of_symbol).collect()
     };
-    let mut starts: Vec<Cell> = board.cells().collect();
-    dice.shuffle(&mut starts);
     let mut is_taken = vec![false; board.num_cells()];
-    let mut edge: Vec<_> = starts.into_iter().zip(faces).collect();
+    let mut edge: Vec<_> = starts.iter().copied().zip(faces).collect();
     edge.iter().for_each(|(cell, _)| is_taken[cell.index()] = true);
     while !edge.is_empty() {
         let (cell, face) = edge.swap_remove(dice.below(edge.len()));
-        board.put(cell, face);
+        if board.is_on(cell, labels) {
+            board.put(cell, face);
+        }
         let (row, col) = board.position(cell);
         for (row, col) in
             [(row.wrapping_sub(1), col), (row, col + 1), (row + 1, col), (row, col.wrapping_sub(1))]

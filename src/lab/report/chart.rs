@@ -29,7 +29,7 @@ const MARKERS: [&[Pixel]; 6] = [
     &[(6, 0), (-4, 5), (-4, -5)],
 ];
 const MOST_MARKERS: usize = 12;
-const FONT: (&str, u32) = ("sans-serif", 17);
+const FONT: (&str, u32) = ("sans-serif", 19);
 const LEGEND_LINE: i32 = 22;
 
 type Pixel = (i32, i32);
@@ -62,7 +62,7 @@ impl Chart {
             Marks::Dots(_) => (450, &[][..]),
         };
         let longest = lines.iter().map(|line| line.name.chars().count() as i32).max();
-        let legend = longest.map_or(0, |longest| 44 + 8 * longest);
+        let legend = longest.map_or(0, |longest| 40 + 17 * longest / 2);
         let height =
             (LEGEND_LINE * lines.len() as i32 + 30).max(if lines.is_empty() { 400 } else { 350 });
         let mut svg = String::new();
@@ -72,8 +72,8 @@ impl Chart {
         let mut chart = ChartBuilder::on(&area)
             .margin(12)
             .margin_right(legend + 22)
-            .x_label_area_size(46)
-            .y_label_area_size(92)
+            .x_label_area_size(48)
+            .y_label_area_size(98)
             .build_cartesian_2d(self.x.clone(), self.y.clone())?;
         chart
             .configure_mesh()

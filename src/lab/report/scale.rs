@@ -33,19 +33,20 @@ fn seconds(value: f64) -> String {
 }
 
 impl Scale {
-    /// Round ticks that span the values.
+    /// Round ticks among the values.
     pub fn linear(label: &str, values: &[f64]) -> Self {
         let (low, high) = extent(values).unwrap_or((0.0, 1.0));
         let is_whole = values.iter().all(|value| value.fract() == 0.0);
-        let span = if high > low { high - low } else { 1.0 };
-        let rough = (span / 6.0).max(if is_whole { 1.0 } else { 0.0 }).max(high.abs() * 1e-12);
+        let margin = if high > low { 0.0 } else { (high.abs() * 1e-9).max(1.0) };
+        let (low, high) = (low - margin, high + margin);
+        let span = high - low;
+        let rough = (span / 7.0).max(if is_whole { 1.0 } else { 0.0 }).max(high.abs() * 1e-12);
         let decade = 10_f64.powf(rough.log10().floor());
         let step = decade
             * [1.0, 2.0, 5.0].into_iter().find(|times| times * decade >= rough).unwrap_or(10.0);
-        let (first, last) =
-            ((low / step + 1e-9).floor() as i64, (high / step - 1e-9).ceil() as i64);
-        let ticks: Vec<_> = (first..=last.max(first + 1)).map(|tick| tick as f64 * step).collect();
-        let range = ticks[0] - step / 8.0..ticks[ticks.len() - 1] + step / 8.0;
+        let range = low - span / 30.0..high + span / 30.0;
+        let (first, last) = ((range.start / step).ceil() as i64, (range.end / step).floor() as i64);
+        let ticks = (first..=last).map(|tick| tick as f64 * step).collect();
         Self { label: label.into(), range, is_log: false, ticks, name_of: number, unsolved: None }
     }
 

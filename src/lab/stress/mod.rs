@@ -24,6 +24,7 @@ use crate::model::Model;
 const MEMORY_LIMIT: u64 = 8 << 30;
 const OUTPUT_LIMIT: usize = 64 << 20;
 
+#[derive(Clone)]
 pub(crate) struct Settings {
     pub seed: u64,
     pub boards: usize,

@@ -1,11 +1,17 @@
 //! Makes a failing trial smaller, step by step, until no step keeps its fault.
 
-use super::subjects::is_square;
-use super::{Failure, Finding, Tester, Trial, Verdict};
+use super::subjects::{is_square, random_board};
+use super::{Failure, Finding, Settings, Tester, Trial, Verdict};
 use crate::board::{Board, Cell, Face};
+use crate::dice::Dice;
 use crate::lab::Result;
 use crate::lab::generate::Palette;
 use crate::model::Model;
+
+/// A board of up to this many cells is cheap enough to search below.
+const SMALL: usize = 100;
+const CALLS_BELOW: usize = 12;
+const BOARDS_PER_CALL: usize = 128;
 
 struct Shrinker<'a> {
     tester: &'a Tester<'a>,
@@ -24,6 +30,7 @@ pub(super) fn shrink(tester: &Tester<'_>, trial: Trial, failure: Failure) -> Res
         for at in 0..shrinker.trial.boards.len() {
             has_shrunk |= shrinker.shrink_board(at)?;
         }
+        has_shrunk = has_shrunk || shrinker.search_below()?;
     }
     let Shrinker { trial, failure, is_stopped, .. } = shrinker;
     Ok(Finding { trial, failure, first, is_minimal: !is_stopped })
@@ -84,15 +91,49 @@ impl Shrinker<'_> {
         Ok(has_shrunk)
     }
 
+    /// No single step may keep a fault that a smaller board shows all the same. So this tries smaller ones
+    /// that are new, or a step away with two cells swapped.
+    fn search_below(&mut self) -> Result<bool> {
+        let [board] = &self.trial.boards.clone()[..] else { return Ok(false) };
+        let (model, settings) = (&self.trial.model.clone(), self.tester.settings);
+        let mut drops = steps_from(model, board);
+        drops.retain(|step| matches!(step, Step::Drop(..)));
+        if drops.is_empty() || board.num_cells() > SMALL {
+            return Ok(false);
+        }
+        let bounds = Settings { max_size: board.rows().max(board.cols()), ..settings.clone() };
+        let (mut dice, count) =
+            (Dice::new(settings.seed), BOARDS_PER_CALL.min(self.trial.most_boards(settings)));
+        for _ in 0..CALLS_BELOW {
+            let mut boards = Vec::new();
+            for _ in 0..count {
+                let fresh = Some(random_board(model, &bounds, &mut dice)?)
+                    .filter(|fresh| fresh.num_cells() < board.num_cells());
+                boards.push(
+                    fresh.unwrap_or_else(|| swap_two(dice.pick(&drops).apply(board), &mut dice)),
+                );
+            }
+            match self.tester.test(&self.trial.with_boards(boards.clone()))? {
+                Verdict::Failed(failure) => {
+                    if self.attempt(
+                        self.trial.with_boards(vec![boards.swap_remove(failure.suspect)]),
+                    )? {
+                        return Ok(true);
+                    }
+                }
+                Verdict::Passed(_) => {}
+                Verdict::Stopped => break,
+            }
+        }
+        Ok(false)
+    }
+
     fn shrink_board(&mut self, at: usize) -> Result<bool> {
         let (mut has_shrunk, mut next) = (false, 0);
         let mut steps = steps_from(&self.trial.model, &self.trial.boards[at]);
         while let Some(step) = steps.get(next).filter(|_| !self.is_stopped) {
             let mut boards = self.trial.boards.clone();
-            match *step {
-                Step::Drop(row, col) => boards[at] = boards[at].without(row, col),
-                Step::Close(cell, solid) => boards[at].put(cell, solid),
-            }
+            boards[at] = step.apply(&boards[at]);
             if self.attempt(self.trial.with_boards(boards))? {
                 (has_shrunk, steps) = (true, steps_from(&self.trial.model, &self.trial.boards[at]));
             } else {
@@ -103,10 +144,32 @@ impl Shrinker<'_> {
     }
 }
 
+#[derive(Clone, Copy)]
 enum Step {
     /// A row, a column or one of each.
     Drop(Option<usize>, Option<usize>),
     Close(Cell, Face),
+}
+
+impl Step {
+    fn apply(self, board: &Board) -> Board {
+        match self {
+            Self::Drop(row, col) => board.without(row, col),
+            Self::Close(cell, solid) => {
+                let mut board = board.clone();
+                board.put(cell, solid);
+                board
+            }
+        }
+    }
+}
+
+fn swap_two(mut board: Board, dice: &mut Dice) -> Board {
+    let [first, second] = [(); 2].map(|()| Cell(dice.below(board.num_cells()) as u32));
+    let face = board.label(first);
+    board.put(first, board.label(second));
+    board.put(second, face);
+    board
 }
 
 fn steps_from(model: &Model, board: &Board) -> Vec<Step> {

@@ -57,10 +57,7 @@ impl Subjects {
             (trial, largest.min(1 << (turn / self.named.len()).min(16)))
         };
         let fitting = (MOST_CELLS / settings.max_size.pow(2)).max(1);
-        let count = count
-            .min(most)
-            .min(fitting)
-            .min(settings.batch.unwrap_or_else(|| trial.boards_per_file(settings)));
+        let count = count.min(most).min(fitting).min(trial.most_boards(settings));
         trial.boards = (0..count)
             .map(|_| random_board(&trial.model, settings, dice))
             .collect::<Result<_>>()?;
@@ -70,13 +67,17 @@ impl Subjects {
 
 impl Trial {
     /// A contest's file with neither a count nor a last line may hold only one board.
-    fn boards_per_file(&self, settings: &Settings) -> usize {
+    pub(super) fn most_boards(&self, settings: &Settings) -> usize {
         let holds_many = self
             .model
             .layout
             .as_ref()
             .is_some_and(|layout| layout.is_counted || layout.ends.is_some());
-        if holds_many || settings.against.is_none() { usize::MAX } else { 1 }
+        settings.batch.unwrap_or(if holds_many || settings.against.is_none() {
+            usize::MAX
+        } else {
+            1
+        })
     }
 
     /// Somebody else's program learns a parameter only from the header.
@@ -104,7 +105,7 @@ pub(super) fn is_square(model: &Model) -> bool {
 }
 
 /// Half of the boards are planted, since random ones of many puzzles are nearly all infeasible.
-fn random_board(model: &Model, settings: &Settings, dice: &mut Dice) -> Result<Board> {
+pub(super) fn random_board(model: &Model, settings: &Settings, dice: &mut Dice) -> Result<Board> {
     // Of two draws the larger: there are few different small boards.
     let mut side = || 1 + dice.below(settings.max_size).max(dice.below(settings.max_size));
     let (mut rows, mut cols) = (side(), side());
