@@ -41,8 +41,14 @@ fn print(script: Scripted, others: &[&str], until: Until, format: Format) -> (Ex
     let mut engines: Vec<Arc<dyn Engine>> = vec![Arc::new(script)];
     engines.extend(others.iter().map(|name| engine::by_name(name).unwrap()));
     let settings = Settings { until, ..Settings::with_engines(engines) };
-    let job =
-        Job { model, settings, format, needs_agreement: false, paint: Paint { has_colour: false } };
+    let job = Job {
+        model,
+        settings,
+        format,
+        needs_agreement: false,
+        proofs: None,
+        paint: Paint { has_colour: false },
+    };
     let mut out = Vec::new();
     (job.run(boards, None, &mut out), out)
 }

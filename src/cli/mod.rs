@@ -13,6 +13,7 @@ mod liars;
 mod output;
 mod pipeline;
 mod progress;
+mod proofs;
 mod puzzle;
 mod solve;
 

@@ -1,13 +1,16 @@
 //! `gridproof solve`.
 
 use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Instant;
 
 use anstyle::Style;
 
 use super::boards::{Boards, Entry};
 use super::pipeline::{Printed, answer_boards};
 use super::progress::Ticker;
+use super::proofs::{Proofs, Receipt};
 use super::{EngineArgs, Exit, PuzzleArgs, Refusal, interrupt, output};
 use crate::check::{Crosscheck, Status, Verdict};
 use crate::model::Model;
@@ -30,6 +33,8 @@ pub(crate) enum Format {
 pub(super) enum Requirement {
     /// Engines of two families prove the same answer
     Agreed,
+    /// VeriPB accepts a certificate of the answer
+    Certified,
 }
 
 #[derive(clap::Args)]
@@ -49,6 +54,10 @@ pub(super) struct Args {
     #[arg(long, value_enum, value_name = "CHECK", value_delimiter = ',')]
     require: Vec<Requirement>,
 
+    /// Write each board's certificate to this folder, for VeriPB to check
+    #[arg(long, value_name = "DIR")]
+    proof: Option<PathBuf>,
+
     /// Record each engine's values and bounds over time, for `--format json`
     #[arg(long)]
     trace: bool,
@@ -67,8 +76,10 @@ impl Args {
         let needs_agreement = self.require.contains(&Requirement::Agreed);
         let settings = Settings { trace: self.trace, ..self.engines.settings(needs_agreement)? };
         boards.stop = interrupt().child();
-        let job =
-            Job { model, settings, format: self.format, needs_agreement, paint: output::paint() };
+        let must_check = self.require.contains(&Requirement::Certified);
+        let proofs = Proofs::new(self.proof, must_check, &settings)?;
+        let (format, paint) = (self.format, output::paint());
+        let job = Job { model, settings, format, needs_agreement, proofs, paint };
         if self.progress || io::stderr().is_terminal() {
             let ticker = Ticker::default();
             return Ok(ticker.during(|| job.run(boards, Some(&ticker), &mut io::stdout())));
@@ -83,6 +94,7 @@ pub(super) struct Job {
     pub settings: Settings,
     pub format: Format,
     pub needs_agreement: bool,
+    pub proofs: Option<Proofs>,
     pub paint: Paint,
 }
 
@@ -97,17 +109,24 @@ impl Job {
         answer_boards(boards, self.settings.threads, sink, || {
             let desk = ticker.map(Ticker::new_desk);
             let listener = desk.as_ref().map(|desk| desk.listener(self.model.sense()));
-            let settings = Settings { cancel: cancel.clone(), listener, ..self.settings.clone() };
+            let mut settings =
+                Settings { cancel: cancel.clone(), listener, ..self.settings.clone() };
+            let prover = self.proofs.as_ref().map(|proofs| proofs.enlist(&mut settings));
             let mut solver = Solver::new(self.model.clone(), settings);
             let picture = Picture::new(&self.model, self.paint);
             move |entry: &Entry, threads: usize, printed: &mut Printed| {
                 desk.iter().for_each(|desk| desk.begin(entry.place.board));
+                let proving = prover.as_ref().map(|prover| (prover, Instant::now()));
                 let decided = solver.decide(&entry.board, threads);
                 desk.iter().for_each(|desk| desk.end());
                 let exit = match decided {
                     Ok(verdict) => {
                         let exit = self.check(&solver, verdict, entry, printed);
-                        self.print(&solver, &picture, entry, exit, &mut printed.out);
+                        let receipt = proving.map(|(prover, started)| {
+                            prover.conclude((&self.model, &solver), entry, started, printed)
+                        });
+                        let exit = receipt.as_ref().map_or(exit, |receipt| exit.max(receipt.exit));
+                        self.print(&solver, &picture, entry, exit, receipt, &mut printed.out);
                         exit
                     }
                     Err(cause) => {
@@ -167,6 +186,7 @@ impl Job {
         picture: &Picture<'_>,
         Entry { board, place }: &Entry,
         exit: Exit,
+        receipt: Option<Receipt>,
         out: &mut Vec<u8>,
     ) {
         match self.format {
@@ -175,7 +195,8 @@ impl Job {
             }
             Format::Judge => {}
             Format::Json => {
-                render::json_line(place, &solver.answer(board), out)
+                let certified = receipt.is_some_and(|receipt| receipt.is_certified);
+                render::json_line(place, &Answer { certified, ..solver.answer(board) }, out)
                     .expect("memory takes any JSON");
             }
             Format::Text => {
@@ -186,6 +207,7 @@ impl Job {
                 let report = render::report(&solver.summary(board), self.model.sense(), self.paint);
                 let gap = if place.board == 1 { "" } else { "\n" };
                 out.extend_from_slice(format!("{gap}{headline}\n\n{drawn}\n{report}").as_bytes());
+                out.extend(receipt.into_iter().flat_map(|it| (it.line + "\n").into_bytes()));
             }
         }
     }

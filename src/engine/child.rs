@@ -9,7 +9,7 @@ use crate::program::Limit;
 
 /// It leads a process group of its own, which is killed when this is dropped. On Linux the child
 /// also dies with the thread that started it, so with this process.
-pub(super) struct Supervised {
+pub(crate) struct Supervised {
     pub process: Child,
     is_reaped: bool,
 }
@@ -80,7 +80,7 @@ impl Drop for Supervised {
 }
 
 /// A line of what a child printed, short and harmless enough to show in a message.
-pub(super) fn excerpt(line: &[u8]) -> String {
+pub(crate) fn excerpt(line: &[u8]) -> String {
     let text = String::from_utf8_lossy(&line[..line.len().min(200)]);
     text.trim().replace(char::is_control, " ")
 }

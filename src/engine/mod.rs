@@ -3,7 +3,7 @@
 //! Engines of different [`Family`] share no presolve, bound or solution, so that one bug cannot move
 //! all of their answers together.
 
-mod child;
+pub(crate) mod child;
 #[cfg(test)]
 pub(crate) mod conformance;
 mod ilp;

@@ -27,6 +27,9 @@ pub struct Answer {
     pub placements: Vec<PlacedPiece>,
     /// Whether independent engines stand behind the answer.
     pub crosscheck: Crosscheck,
+    /// Whether a proof checker has accepted a certificate of the answer.
+    #[serde(default)]
+    pub certified: bool,
     /// What is wrong, where the engines disagreed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub disagreements: Vec<String>,

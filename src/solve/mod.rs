@@ -185,6 +185,7 @@ impl Solver {
             bound: self.verdict.bound.map(|bound| self.objective.value(bound)),
             placements: Vec::new(),
             crosscheck: self.verdict.crosscheck,
+            certified: false,
             disagreements: refusals.chain(conflict).collect(),
             ground_seconds: self.ground_time.as_secs_f64(),
             engines,

@@ -1,12 +1,20 @@
 //! Commands that check and explain answers.
 
+mod certificates;
+mod verify;
+
 use super::{Exit, Refusal};
 
 #[derive(clap::Subcommand)]
-pub(super) enum Command {}
+pub(super) enum Command {
+    /// Check the certificates of boards
+    Verify(verify::Args),
+}
 
 impl Command {
     pub fn run(self) -> Result<Exit, Refusal> {
-        match self {}
+        match self {
+            Self::Verify(args) => args.run(),
+        }
     }
 }

@@ -3,6 +3,7 @@
 mod auto;
 mod backtrack;
 mod budget;
+mod certify;
 mod counting;
 mod dp;
 mod engines;
@@ -15,6 +16,8 @@ mod reduce;
 mod task;
 #[cfg(test)]
 mod tests;
+
+pub(crate) use certify::{Unproved, certify};
 
 use super::registry::Builtin;
 

@@ -17,13 +17,15 @@ pub(crate) enum Keep {
     Everything,
     /// At least one optimum: dominated variables go too.
     AnOptimum,
+    /// The same, without the steps that a proof could only justify by restating a long constraint.
+    AnOptimumProvably,
 }
 
 /// Why a literal was made true.
 #[derive(Clone, Debug)]
 pub(crate) enum Reason {
-    /// This constraint leaves no choice.
-    Forced(usize),
+    /// A constraint leaves no choice.
+    Forced,
     /// A solution in which it is false stays one, and costs no more, when it and these are made true.
     Dominated(SmallVec<[Lit; 2]>),
 }
@@ -98,6 +100,8 @@ struct Reducer<'a> {
     relieved: Agenda,
     /// The terms that dominance and subsumption may still visit, which keeps them near linear time.
     allowance: i64,
+    /// A substitute takes weight from no constraint that has more terms than this.
+    longest_shared: usize,
 }
 
 /// Applies the reductions. It ends early, with a valid result, if the request stops.
@@ -117,6 +121,7 @@ pub(crate) fn reduce(problem: &Problem, keep: Keep, request: &Request<'_>) -> Re
         shortened: Agenda::full(problem.num_constraints()),
         relieved: Agenda::full(problem.num_vars()),
         allowance: 10_000 + 40 * problem.num_terms() as i64,
+        longest_shared: if keep == Keep::AnOptimumProvably { 256 } else { usize::MAX },
     };
     for round in 1_u64.. {
         if reducer.done.conflict.is_some() || round % 4096 == 0 && request.should_stop() {
@@ -124,7 +129,7 @@ pub(crate) fn reduce(problem: &Problem, keep: Keep, request: &Request<'_>) -> Re
         }
         if let Some(id) = reducer.tightened.pop() {
             reducer.propagate(id);
-        } else if keep == Keep::AnOptimum
+        } else if keep != Keep::Everything
             && let Some(var) = reducer.relieved.pop()
         {
             reducer.fix_if_dominated(var);
@@ -160,7 +165,7 @@ impl Reducer<'_> {
         }
         for (lit, weight) in self.problem.constraint(id).terms() {
             if self.is_open(id) && weight > self.slacks[id] && self.is_free(lit) {
-                self.fix(lit, Reason::Forced(id));
+                self.fix(lit, Reason::Forced);
             }
         }
     }

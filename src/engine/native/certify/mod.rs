@@ -1,0 +1,153 @@
+//! Writes a VeriPB proof that an engine's answer is right.
+//!
+//! The answer comes first, from an engine at full speed. The proof then only has to show that nothing is
+//! cheaper. It speaks of the program's variable `i` as `x{i+1}`, and of its rows by their order, in which
+//! an equality counts twice.
+
+mod budget;
+mod dominance;
+mod frontier;
+mod log;
+mod multipliers;
+mod prover;
+mod rows;
+mod search;
+#[cfg(test)]
+mod tests;
+mod witness;
+
+use std::io::{self, Write};
+
+use self::log::Log;
+use self::prover::Prover;
+use self::rows::RowIds;
+use super::problem::Problem;
+use crate::check::witnessed_bound;
+use crate::engine::{Engine, Request};
+use crate::program::{Claim, Limit, Outcome, Program, Relation, Stats, Var};
+
+/// Why a proof was left unfinished.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Unproved {
+    #[error("the {} limit came first", if *.0 == Limit::Memory { "memory" } else { "time" })]
+    Stopped(Limit),
+    #[error("{0}")]
+    Unsolved(String),
+    #[error("the answer to be proved is wrong")]
+    Refuted,
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+/// To show that no solution of a problem costs less than `target`.
+#[derive(Clone, Copy)]
+struct Goal<'a> {
+    problem: &'a Problem,
+    ids: &'a RowIds,
+    target: i64,
+    request: &'a Request<'a>,
+}
+
+impl Goal<'_> {
+    fn check_time(&self) -> Result<(), Unproved> {
+        if self.request.should_stop() { Err(Unproved::Stopped(Limit::Time)) } else { Ok(()) }
+    }
+}
+
+/// When each technique sets in. Tests change it to reach them all with tiny programs.
+#[derive(Clone, Copy, Debug)]
+struct Plan {
+    reduce: bool,
+    shortest_global_row: usize,
+    /// Whether branch and bound gets turns before the dynamic program has given up.
+    draft_searches: bool,
+    /// The bytes of proof, for each term of a part, that the first turn may take.
+    first_effort: usize,
+    /// How many times longer than the search's the dynamic program's proof may be in the same turn.
+    states_head_start: usize,
+    /// The most bits that a state may have.
+    widest_state: u32,
+    /// How many terms a sum may gain before it is restated in binary.
+    unfolded_terms: usize,
+}
+
+const PLAN: Plan = Plan {
+    reduce: true,
+    shortest_global_row: 48,
+    draft_searches: true,
+    first_effort: 64,
+    states_head_start: 4,
+    widest_state: u128::BITS,
+    unfolded_terms: 16,
+};
+
+/// Streams the proof of `outcome`, which `engine` found, to `sink`. The engine is asked again about
+/// relaxations of the program. What was written before an error is no proof.
+pub(crate) fn certify(
+    program: &Program,
+    outcome: &Outcome,
+    engine: &dyn Engine,
+    request: &Request<'_>,
+    sink: &mut dyn Write,
+) -> Result<Stats, Unproved> {
+    certify_by(PLAN, program, outcome, engine, request, sink)
+}
+
+fn certify_by(
+    plan: Plan,
+    program: &Program,
+    outcome: &Outcome,
+    engine: &dyn Engine,
+    request: &Request<'_>,
+    sink: &mut dyn Write,
+) -> Result<Stats, Unproved> {
+    let optimum = optimum_of(&outcome.claim)?;
+    let cost = match &outcome.claim {
+        Claim::Optimal(solution) if !program.accepts(solution) => return Err(Unproved::Refuted),
+        Claim::Optimal(solution) => Some(program.cost(solution)),
+        _ => None,
+    };
+    let ids = RowIds::new(program);
+    let mut log = Log::new(sink, program.num_vars(), ids.count());
+    let mut stats = Stats::default();
+    let bound = if let (Some(cost), Some(witness)) = (cost, &outcome.witness)
+        && witnessed_bound(program, witness) >= Some(cost.into())
+    {
+        stats.add("witness rows", witness.multipliers.len() as u64);
+        witness::derive(&mut log, &ids, program, witness, cost)
+    } else {
+        let request = &Request { observer: None, ..*request };
+        let solve = &|problem: &Problem| {
+            let claim = engine.solve(&as_program(problem), request).claim;
+            Ok(optimum_of(&claim)?.map(<[bool]>::to_vec))
+        };
+        Prover { log: &mut log, ids, request, solve, plan, stats: &mut stats }
+            .program(program, optimum)?
+    };
+    log.conclude(bound, cost.zip(optimum))?;
+    Ok(stats)
+}
+
+fn optimum_of(claim: &Claim) -> Result<Option<&[bool]>, Unproved> {
+    match claim {
+        Claim::Optimal(solution) => Ok(Some(solution.values())),
+        Claim::Infeasible => Ok(None),
+        Claim::Stopped { limit, .. } => Err(Unproved::Stopped(*limit)),
+        Claim::Declined(cause) | Claim::Failed(cause) => Err(Unproved::Unsolved(cause.clone())),
+    }
+}
+
+fn as_program(problem: &Problem) -> Program {
+    let mut program = Program::default();
+    program.add_vars(problem.num_vars());
+    program.costs_mut().copy_from_slice(&problem.costs);
+    for constraint in problem.constraints() {
+        let negative = constraint.terms().filter(|term| !term.0.is_positive());
+        let rhs = constraint.degree - negative.map(|term| term.1).sum::<i64>();
+        let terms = constraint.terms().map(|(lit, weight)| {
+            (Var::new(lit.var()), if lit.is_positive() { weight } else { -weight })
+        });
+        program.add_row(&terms.collect::<Vec<_>>(), Relation::AtLeast, rhs);
+    }
+    program
+}

@@ -1,0 +1,26 @@
+//! A bound that is one weighted sum of rows, such as a König cover.
+
+use super::log::{Id, Log};
+use super::rows::RowIds;
+use crate::engine::native::problem::{Lit, Source};
+use crate::program::{Program, Witness};
+
+/// Derives that no solution costs less than `cost`, from a witness that shows it.
+pub(super) fn derive(
+    log: &mut Log<'_>,
+    ids: &RowIds,
+    program: &Program,
+    witness: &Witness,
+    cost: i64,
+) -> Id {
+    let multiples = witness.multipliers.iter().map(|&(row, multiplier)| {
+        (ids.of(Source { row, at_most: multiplier < 0 }), i128::from(multiplier).abs())
+    });
+    if witness.scale == 1 {
+        return log.sum(multiples);
+    }
+    let costs = program.costs().iter().enumerate().filter(|&(_, &cost)| cost != 0);
+    let cheaper = log.suppose_not(costs.map(|(var, &cost)| (Lit::new(var, true), cost)), cost);
+    let contradiction = log.sum(multiples.chain([(cheaper, witness.scale.into())]));
+    log.refute(contradiction)
+}

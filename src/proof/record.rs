@@ -1,0 +1,126 @@
+//! `board-N.json`: what a certificate is about, and what it claims.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Failure, Subject};
+use crate::check::Status;
+use crate::model::RuleSource;
+use crate::program::{Objective, Sense};
+
+/// Covers all three files. Every release verifies every earlier version.
+const FORMAT_VERSION: u64 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Record {
+    format_version: u64,
+    written_by: String,
+    status: Status,
+    value: Option<i64>,
+    objective: Conversion,
+    #[serde(flatten)]
+    puzzle: Puzzle,
+}
+
+/// The model's value is `sign` times the formula's objective, plus `offset`.
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Conversion {
+    sense: Sense,
+    sign: i64,
+    offset: i64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Puzzle {
+    parameters: BTreeMap<String, i64>,
+    /// The rules that `--given` and `--bound` added.
+    added_rules: Vec<String>,
+    model: String,
+    board: Vec<String>,
+}
+
+impl From<Objective> for Conversion {
+    fn from(objective: Objective) -> Self {
+        Self { sense: objective.sense, sign: objective.sign(), offset: objective.offset }
+    }
+}
+
+impl Puzzle {
+    fn new(Subject { model, board, .. }: Subject<'_>) -> Self {
+        let parameters = model.params.iter().enumerate();
+        let is_added =
+            |source: &RuleSource| matches!(source, RuleSource::Given | RuleSource::Bound);
+        let added = model.rules.iter().filter(|rule| is_added(&rule.source));
+        Self {
+            parameters: parameters
+                .map(|(at, it)| (it.name.clone(), model.param(at, board)))
+                .collect(),
+            added_rules: added.map(|rule| rule.name.clone()).collect(),
+            model: model.source().to_owned(),
+            board: board.to_string().lines().map(String::from).collect(),
+        }
+    }
+}
+
+impl Record {
+    /// `cost` is the least, or `None` where there is no solution.
+    pub fn new(subject: Subject<'_>, cost: Option<i64>) -> Self {
+        let objective = subject.ground.program().objective();
+        Self {
+            format_version: FORMAT_VERSION,
+            written_by: concat!("gridproof ", env!("CARGO_PKG_VERSION")).to_owned(),
+            status: status(cost),
+            value: cost.map(|cost| objective.value(cost)),
+            objective: objective.into(),
+            puzzle: Puzzle::new(subject),
+        }
+    }
+
+    pub fn read(path: &Path) -> Result<Self, Failure> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format_version: u64,
+        }
+        let text = crate::text::read_file(path).map_err(|cause| Failure::unread(path, cause))?;
+        let malformed = |cause| Failure::Refused(format!("{}: {cause}", path.display()));
+        match serde_json::from_str(&text).map_err(malformed)? {
+            Versioned { format_version: FORMAT_VERSION } => {
+                serde_json::from_str(&text).map_err(malformed)
+            }
+            Versioned { format_version } => Err(Failure::Unusable(format!(
+                "{}: format version {format_version} is unknown to this release, which reads \
+                 version {FORMAT_VERSION}",
+                path.display()
+            ))),
+        }
+    }
+
+    /// How the puzzle that it was written for differs from `subject`.
+    pub fn difference(&self, subject: Subject<'_>) -> Option<&'static str> {
+        let (own, other) = (&self.puzzle, Puzzle::new(subject));
+        let differences = [
+            (own.board != other.board, "it was written for another board"),
+            (own.model != other.model, "it was written for another model"),
+            (own.parameters != other.parameters, "it was written for other parameters"),
+            (own.added_rules != other.added_rules, "it was written for another --given or --bound"),
+        ];
+        differences.into_iter().find_map(|(differs, words)| differs.then_some(words))
+    }
+
+    /// How its claim differs from what was proved.
+    pub fn disagreement(&self, objective: Objective, value: Option<i64>) -> Option<String> {
+        if self.objective != objective.into() {
+            return Some("the objective's sense, sign or offset is not the model's".into());
+        }
+        let proved =
+            value.map_or("there is no solution".into(), |it| format!("the optimum is {it}"));
+        ((self.status, self.value) != (status(value), value))
+            .then(|| format!("its claim is not what the proof shows, which is that {proved}"))
+    }
+}
+
+fn status(optimum: Option<i64>) -> Status {
+    if optimum.is_some() { Status::Optimal } else { Status::Infeasible }
+}
