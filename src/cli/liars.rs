@@ -47,6 +47,7 @@ fn print(script: Scripted, others: &[&str], until: Until, format: Format) -> (Ex
         format,
         needs_agreement: false,
         proofs: None,
+        album: None,
         paint: Paint { has_colour: false },
     };
     let mut out = Vec::new();

@@ -8,6 +8,7 @@ use std::time::Instant;
 use anstyle::Style;
 
 use super::boards::{Boards, Entry};
+use super::evidence::Album;
 use super::pipeline::{Printed, answer_boards};
 use super::progress::Ticker;
 use super::proofs::{Proofs, Receipt};
@@ -50,6 +51,10 @@ pub(super) struct Args {
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
 
+    /// Draw each board into this folder, as board-N.svg
+    #[arg(long, value_name = "DIR")]
+    svg: Option<PathBuf>,
+
     /// Go on until this is met, and fail with exit code 1 if it is not
     #[arg(long, value_enum, value_name = "CHECK", value_delimiter = ',')]
     require: Vec<Requirement>,
@@ -78,8 +83,8 @@ impl Args {
         boards.stop = interrupt().child();
         let must_check = self.require.contains(&Requirement::Certified);
         let proofs = Proofs::new(self.proof, must_check, &settings)?;
-        let (format, paint) = (self.format, output::paint());
-        let job = Job { model, settings, format, needs_agreement, proofs, paint };
+        let (format, paint, album) = (self.format, output::paint(), Album::open(self.svg)?);
+        let job = Job { model, settings, format, needs_agreement, proofs, paint, album };
         if self.progress || io::stderr().is_terminal() {
             let ticker = Ticker::default();
             return Ok(ticker.during(|| job.run(boards, Some(&ticker), &mut io::stdout())));
@@ -96,6 +101,7 @@ pub(super) struct Job {
     pub needs_agreement: bool,
     pub proofs: Option<Proofs>,
     pub paint: Paint,
+    pub album: Option<Album>,
 }
 
 impl Job {
@@ -134,6 +140,9 @@ impl Job {
                         Exit::BadInput
                     }
                 };
+                if let Some(album) = self.album.as_ref().filter(|_| exit != Exit::BadInput) {
+                    album.add_answer(&self.model, &solver, entry, printed);
+                }
                 // No line of a contest's output may be unproved or out of place.
                 printed.is_last = self.format == Format::Judge && exit != Exit::Done;
             }

@@ -3,6 +3,7 @@
 mod picture;
 pub(crate) mod program;
 mod report;
+pub(crate) mod svg;
 
 pub(crate) use picture::Picture;
 pub(crate) use report::{headline, report};

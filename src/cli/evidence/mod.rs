@@ -1,7 +1,10 @@
 //! Commands that check and explain answers.
 
 mod certificates;
+mod pictures;
 mod verify;
+
+pub(super) use pictures::Album;
 
 use super::{Exit, Refusal};
 

@@ -1,0 +1,126 @@
+//! A board as a picture that needs no other file.
+
+mod canvas;
+mod pieces;
+mod tiles;
+
+use std::collections::BTreeMap;
+
+use crate::board::{Board, Cell};
+use crate::model::{Model, Placement};
+use canvas::{CELL, Canvas, escaped};
+
+/// A larger picture is more than a browser will show.
+pub(crate) const MOST_CELLS: usize = 1_000_000;
+
+/// The board is scaled to at most this many pixels a side, and a cell to at most `CELL`.
+const LONGEST_SIDE: f64 = 1000.0;
+const LEAST_WIDTH: f64 = 300.0;
+const MARGIN: f64 = 16.0;
+const LINE_HEIGHT: f64 = 20.0;
+/// A generous guess, since the reader's font is not known.
+const LETTER_WIDTH: f64 = 7.4;
+const MARKS: [&str; 5] = ["#d7191c", "#7b3294", "#008837", "#e66101", "#0571b0"];
+
+/// Cells that an explanation speaks of.
+pub(crate) struct Highlight {
+    pub cells: Vec<Cell>,
+    /// What it is an instance of. Equal topics share a colour and a line of the legend.
+    pub topic: String,
+    /// Its number in the explanation.
+    pub number: usize,
+}
+
+/// What one picture shows.
+pub(crate) struct Scene<'a> {
+    pub model: &'a Model,
+    pub board: &'a Board,
+    pub placements: &'a [Placement],
+    pub highlights: &'a [Highlight],
+    pub caption: &'a str,
+}
+
+/// A colour, and what it stands for.
+type Key = (&'static str, String);
+
+impl Scene<'_> {
+    pub fn svg(&self) -> String {
+        let mut canvas = Canvas::new(self.board);
+        let mut keys = tiles::paint(self, &mut canvas);
+        keys.extend(pieces::paint_reach(self, &mut canvas));
+        tiles::paint_lines(self, &mut canvas);
+        let topics = self.paint_highlights(&mut canvas);
+        keys.splice(..0, pieces::paint(self, &mut canvas));
+        tiles::paint_numbers(self, &mut canvas);
+        self.number_highlights(&mut canvas);
+        keys.extend(topics);
+        self.frame(&canvas.finish(), &keys)
+    }
+
+    fn paint_highlights(&self, canvas: &mut Canvas<'_>) -> Vec<Key> {
+        let mut keys: Vec<Key> = Vec::new();
+        for Highlight { cells, topic, .. } in
+            self.highlights.iter().filter(|it| !it.cells.is_empty())
+        {
+            let at = keys.iter().position(|(_, known)| known == topic).unwrap_or_else(|| {
+                keys.push((MARKS[keys.len() % MARKS.len()], topic.clone()));
+                keys.len() - 1
+            });
+            let style = format!(r#"class="explained" fill="{}" opacity=".4""#, keys[at].0);
+            canvas.path(&canvas.blob(cells, 4), &style);
+        }
+        keys
+    }
+
+    fn number_highlights(&self, canvas: &mut Canvas<'_>) {
+        let mut numbers = BTreeMap::<Cell, Vec<String>>::new();
+        for highlight in self.highlights {
+            if let Some(&first) = highlight.cells.first() {
+                numbers.entry(first).or_default().push(highlight.number.to_string());
+            }
+        }
+        let style = r##"font-size="11" stroke="#fff" stroke-width="3" paint-order="stroke""##;
+        for (cell, numbers) in numbers {
+            canvas.label(cell, (3, CELL - 3), &numbers.join(","), style);
+        }
+    }
+
+    /// The board between the caption and the legend.
+    fn frame(&self, drawing: &str, keys: &[Key]) -> String {
+        let (wide, high) = (self.board.cols() as f64, self.board.rows() as f64);
+        let cell = (LONGEST_SIDE / wide.max(high)).min(CELL as f64);
+        let text_width = |text: &str| text.chars().count() as f64 * LETTER_WIDTH;
+        let texts = keys.iter().map(|(_, words)| text_width(words) + LINE_HEIGHT);
+        let inner =
+            texts.fold((wide * cell).max(LEAST_WIDTH).max(text_width(self.caption)), f64::max);
+
+        let top = MARGIN + LINE_HEIGHT + 4.0;
+        let (mut x, mut y, mut legend) = (0.0, top + (high * cell).ceil() + 12.0, String::new());
+        for (colour, words) in keys {
+            let length = text_width(words) + LINE_HEIGHT;
+            if x + length > inner {
+                (x, y) = (0.0, y + LINE_HEIGHT);
+            }
+            legend += &format!(
+                r##"<g transform="translate({:.0} {y})"><rect width="13" height="13" fill="{colour}" stroke="#888"/><text x="18" y="11">{}</text></g>"##,
+                MARGIN + x,
+                escaped(words)
+            );
+            x += length + 10.0;
+        }
+        let (width, height) = ((inner + 2.0 * MARGIN).ceil(), y + LINE_HEIGHT + 8.0);
+        let (caption, scale) = (escaped(self.caption), cell / CELL as f64);
+        format!(
+            r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img" font-family="sans-serif" font-size="13" fill="#1d2228">
+<title>{caption}</title>
+<rect width="{width}" height="{height}" fill="#fff"/>
+<text x="{MARGIN}" y="{}">{caption}</text>
+<g transform="translate({MARGIN} {top}) scale({scale})">
+{drawing}</g>
+{legend}
+</svg>
+"##,
+            MARGIN + 12.0
+        )
+    }
+}
