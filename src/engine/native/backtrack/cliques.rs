@@ -5,6 +5,7 @@ use crate::engine::native::problem::{Constraint, Lit, Problem};
 
 /// The conflicts inside a longer at-most-one row are too many to list.
 const LONGEST: usize = 64;
+const MOST_CONFLICTS: usize = 4_000_000;
 
 struct Merger {
     /// For each literal, the literals that cannot be true with it.
@@ -24,7 +25,10 @@ fn is_pair(constraint: Constraint<'_>) -> bool {
 /// A problem with the same solutions, if any pair could be merged.
 pub(super) fn merge(index: &Index<'_>) -> Option<Problem> {
     let problem = index.problem;
-    if !problem.constraints().any(is_pair) {
+    let lengths =
+        problem.constraints().filter(|row| row.is_at_most_one()).map(|row| row.lits.len());
+    let conflicts = || lengths.map(|len| len * len.min(LONGEST)).sum::<usize>();
+    if !problem.constraints().any(is_pair) || conflicts() > MOST_CONFLICTS {
         return None;
     }
     let mut merger = Merger::new(problem, 100_000 + 50 * index.size() as i64);

@@ -49,6 +49,21 @@ impl<'a> Index<'a> {
         given.sum::<i64>() < constraint.degree
     }
 
+    /// The constraints with a literal that costs, those that need the largest share of their weight first.
+    pub fn tightest_first(&self) -> Vec<u32> {
+        let row = |id: u32| self.problem.constraint(id as usize);
+        let mut order: Vec<u32> = (0..self.problem.num_constraints() as u32).collect();
+        order.retain(|&id| row(id).lits.iter().any(|&lit| self.problem.price(lit) > 0));
+        order.sort_by_key(|&id| (row(id).slack as f32 / row(id).degree as f32).to_bits());
+        order
+    }
+
+    /// About how many bytes the searches hold for each thread, at the least.
+    pub fn bytes(&self) -> usize {
+        let problem = self.problem;
+        32 * problem.num_terms() + 250 * problem.num_vars() + 100 * problem.num_constraints()
+    }
+
     pub fn has_costs(&self) -> bool {
         self.problem.costs.iter().any(|&cost| cost > 0)
     }

@@ -3,9 +3,9 @@
 use num_bigint::BigUint;
 
 use super::Settings;
-use super::cliques;
 use super::index::Index;
 use super::lister::{Lister, check_time};
+use super::{cliques, tighten};
 use crate::engine::native::parts::split;
 use crate::engine::native::pipeline::solve_by_parts;
 use crate::engine::native::problem::{Problem, least_cost};
@@ -54,9 +54,17 @@ impl<'a> Product<'a> {
             parts.push((part, least));
         }
         parts.extend(largest.map(|part| (part, left)));
-        for (part, _) in parts.iter_mut().filter(|_| settings.cliques) {
-            if let Some(merged) = cliques::merge(&Index::new(part)) {
+        for (part, optimum) in &mut parts {
+            check_time(request)?;
+            if settings.cliques
+                && let Some(merged) = cliques::merge(&Index::new(part))
+            {
                 *part = merged;
+            }
+            if settings.packing
+                && let Some(tight) = tighten::without_costs(&Index::new(part), *optimum)
+            {
+                (*part, *optimum) = (tight, 0);
             }
         }
         Ok((left >= 0).then_some(Self { settings, request, fixed, parts }))

@@ -10,10 +10,14 @@ mod lister;
 mod listing;
 mod local;
 mod plan;
+mod run;
 mod settings;
 mod solve;
 mod state;
 mod symmetry;
+#[cfg(test)]
+mod tests;
+mod tighten;
 mod tree;
 
 pub(super) use settings::Settings;
@@ -115,7 +119,7 @@ pub(super) fn improve(task: &mut Task<'_>, effort: u64) {
         Ok(()) if effort > 0 && !task.is_settled() => Local::new(&index, task),
         Ok(()) => return,
     };
-    local.run(task, local.work() + effort.max(20 * index.size()));
+    local.run(task, local.work().saturating_add(effort.max(20 * index.size())));
 }
 
 /// As [`Engine::enumerate`].
@@ -137,12 +141,4 @@ pub(super) fn count(
     request: &Request<'_>,
 ) -> Result<BigUint, Unfinished> {
     Product::new(program, optimum, settings, request)?.map_or(Ok(BigUint::ZERO), |all| all.count())
-}
-
-#[inline(always)]
-fn knob(at: usize, default: f32) -> f32 {
-    static KNOBS: std::sync::LazyLock<Vec<Option<f32>>> = std::sync::LazyLock::new(|| {
-        (0..32).map(|at| std::env::var(format!("K{at}")).ok().map(|v| v.parse().unwrap())).collect()
-    });
-    KNOBS[at].unwrap_or(default)
 }

@@ -11,8 +11,10 @@ use rustc_hash::FxHashSet;
 use super::super::tree::{AnyTree, Search, Step, Tree};
 use super::Shape;
 
-/// The most bits in one table.
-const LARGEST: usize = 1 << 26;
+/// The table of rivals grows with the square of the variables.
+const MOST_VARS: usize = 8192;
+/// A node reads all open rows, which is quicker than keeping counts only while they are few.
+const MOST_ROW_BITS: usize = 1 << 21;
 
 /// Rows of bits, each of `width` words.
 struct Matrix {
@@ -87,7 +89,10 @@ impl Exact {
     pub fn new(shape: &Shape<'_>) -> Option<Self> {
         let origins = &shape.index.problem.origins;
         let (num_vars, num_rows) = (origins.len(), shape.at_least_one.len());
-        if num_rows == 0 || num_vars.saturating_mul(num_vars.max(num_rows)) > LARGEST {
+        if num_rows == 0
+            || num_vars > MOST_VARS
+            || num_vars.saturating_mul(num_rows) > MOST_ROW_BITS
+        {
             return None;
         }
         let mut vars_of = Matrix::new(num_rows, num_vars);

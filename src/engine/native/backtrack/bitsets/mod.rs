@@ -2,7 +2,10 @@
 
 mod bits;
 mod cover;
+mod estimate;
 mod exact;
+
+pub(super) use estimate::{Estimate, Walkable};
 
 use super::index::Index;
 use super::symmetry::Stabiliser;
@@ -39,10 +42,11 @@ impl<'a> Shape<'a> {
     }
 
     /// The search for the fewest choices, if all cost the same and the sets fit in a few words.
-    pub fn cover(&self, stabiliser: Stabiliser<'a>) -> Option<AnyTree<'a>> {
+    pub fn cover(&self, stabiliser: Stabiliser<'a>) -> Option<Box<dyn Walkable<'a> + 'a>> {
         let problem = self.index.problem;
         let price = |var: usize| problem.price(self.index.chosen(var));
-        if !self.index.has_costs() || (0..problem.num_vars()).any(|v| price(v) != self.index.grain)
+        if self.at_least_one.is_empty()
+            || (0..problem.num_vars()).any(|v| price(v) != self.index.grain)
         {
             return None;
         }

@@ -7,6 +7,9 @@ use super::super::state::State;
 use super::lagrange::Multiplier;
 use crate::engine::native::problem::Lit;
 
+/// The multipliers' step size against the variables'.
+const BALANCE: f32 = 0.3;
+
 #[derive(Clone)]
 pub(super) struct Gradient {
     multipliers: Vec<f32>,
@@ -78,7 +81,6 @@ impl Gradient {
         self.free.clear();
         self.free.extend(state.free_lits());
         self.var_steps.fill(0.0);
-        let balance = super::super::knob(2, 1.0);
         for id in (0..state.tallies.len()).filter(|&id| state.is_open(id)) {
             let (scale, mut sum) = (1.0 / index.heaviest[id] as f32, 0.0);
             for (lit, weight) in index.problem.constraint(id).terms() {
@@ -89,9 +91,9 @@ impl Gradient {
                 }
             }
             let need = state.tallies[id].need as f32 * scale;
-            self.rows.push((id as u32, balance / sum, need, self.terms.len() as u32));
+            self.rows.push((id as u32, BALANCE / sum, need, self.terms.len() as u32));
         }
-        self.var_steps.iter_mut().for_each(|step| *step = 1.0 / (balance * step.max(1.0)));
+        self.var_steps.iter_mut().for_each(|step| *step = 1.0 / (BALANCE * step.max(1.0)));
     }
 
     /// Returns the weighted sum of the needs.

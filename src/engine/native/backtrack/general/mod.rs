@@ -15,7 +15,7 @@ use super::symmetry::Stabiliser;
 use super::tree::{AnyTree, Goal, Search, Step, Tree};
 use crate::engine::native::problem::Lit;
 use packing::Packing;
-use relaxation::Relaxation;
+pub(super) use relaxation::Relaxation;
 
 /// A decision whose first branch is being searched.
 #[derive(Clone, Copy)]
@@ -88,8 +88,8 @@ impl<'a> General<'a> {
     }
 
     /// Bounds by the linear relaxation, which is at least as strong as the packing bound.
-    pub fn relaxed(mut self, simplex_memory: usize) -> Self {
-        self.relaxation = Some(Relaxation::new(self.state.index, simplex_memory));
+    pub fn relaxed(mut self, simplex: bool) -> Self {
+        self.relaxation = Some(Relaxation::new(&mut self.state, simplex));
         self.packing = None;
         self.restart();
         self
@@ -131,8 +131,8 @@ impl<'a> General<'a> {
 
     fn choose(&mut self, limit: i64, values: &mut Vec<bool>) -> Verdict {
         let (problem, state) = (self.state.index.problem, &mut self.state);
-        if let Some(relaxation) = self.relaxation.as_ref().filter(|_| !self.in_order) {
-            if let Some(lit) = relaxation.branch(state) {
+        if let Some(relaxation) = self.relaxation.as_mut().filter(|_| !self.in_order) {
+            if let Some(lit) = relaxation.branch(state, self.frames.len()) {
                 return Verdict::Branch(lit);
             }
             if self.goal == Goal::Optimum {

@@ -10,26 +10,23 @@ use crate::engine::native::problem::Lit;
 
 #[derive(Clone)]
 pub(super) struct Packing {
-    /// The rows that can claim anything, those that need the largest share of their weight first.
     order: Vec<u32>,
     unclaimed: Vec<i64>,
     offers: Vec<i64>,
+    /// The rows that overlap earlier claims, and so wait for those that do not.
+    postponed: Vec<u32>,
     /// The rows that raised the latest bound.
     pub claimants: Vec<u32>,
 }
 
 impl Packing {
     pub fn new(index: &Index<'_>) -> Self {
-        let problem = index.problem;
-        let row = |id: u32| problem.constraint(id as usize);
-        let mut order: Vec<u32> = (0..problem.num_constraints() as u32).collect();
-        order.retain(|&id| row(id).lits.iter().any(|&lit| problem.price(lit) > 0));
-        let spare = |id: u32| (row(id).slack as f32 / row(id).degree as f32).to_bits();
-        order.sort_by_key(|&id| spare(id));
+        let order = index.tightest_first();
         Self {
             claimants: Vec::with_capacity(order.len()),
             order,
-            unclaimed: problem.costs.clone(),
+            unclaimed: index.problem.costs.clone(),
+            postponed: Vec::new(),
             offers: Vec::new(),
         }
     }
@@ -41,16 +38,15 @@ impl Packing {
         self.claimants.clear();
         state.work += (self.order.len() + 2 * problem.num_vars()) as u64;
         let mut bound = state.cost;
-        for at in 0..self.order.len() {
-            let id = self.order[at];
+        self.postponed.clear();
+        for at in 0.. {
+            let is_first_turn = at < self.order.len();
+            let waiting = || self.postponed.get(at - self.order.len());
+            let Some(&id) = self.order.get(at).or_else(waiting) else { break };
             if state.is_open(id as usize) {
-                let claimed = self.claim(state, id as usize);
-                if claimed > 0 {
-                    self.claimants.push(id);
-                    bound += claimed;
-                    if bound >= limit {
-                        return bound;
-                    }
+                bound += self.claim(state, id as usize, is_first_turn);
+                if bound >= limit {
+                    return bound;
                 }
             }
         }
@@ -62,7 +58,7 @@ impl Packing {
         bound
     }
 
-    fn claim(&mut self, state: &mut State<'_>, id: usize) -> i64 {
+    fn claim(&mut self, state: &mut State<'_>, id: usize, is_first_turn: bool) -> i64 {
         let constraint = state.index.problem.constraint(id);
         let mut need = state.tallies[id].need;
         self.offers.clear();
@@ -80,6 +76,11 @@ impl Packing {
                 }
             }
         }
+        if is_first_turn && need < state.tallies[id].need {
+            self.postponed.push(id as u32);
+            return 0;
+        }
+        self.claimants.push(id as u32);
         let last = if need == 1 { 0 } else { (need - 1) / state.index.heaviest[id] };
         let (smaller, &mut level, _) = self.offers.select_nth_unstable(last as usize);
         for lit in constraint.lits.iter().filter(|lit| lit.is_positive()) {

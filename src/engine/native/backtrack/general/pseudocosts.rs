@@ -4,6 +4,8 @@ use crate::engine::native::problem::Lit;
 
 /// Values this close to 0 or 1 count as integral.
 const INTEGRAL: f32 = 0.01;
+/// How much a literal's record starts with of the average one.
+const PRIOR: f32 = 0.5;
 
 #[derive(Clone, Copy, Default)]
 struct Record {
@@ -15,6 +17,8 @@ struct Record {
 pub(super) struct Pseudocosts {
     /// For each literal.
     records: Vec<Record>,
+    /// For each variable, a factor for the current node.
+    pub stiffness: Vec<f32>,
     /// For all positive literals, and all negative ones.
     overall: [Record; 2],
     /// The literal just made true, the objective before that, and how far the literal had to move.
@@ -24,7 +28,12 @@ pub(super) struct Pseudocosts {
 impl Pseudocosts {
     pub fn new(num_vars: usize) -> Self {
         let overall = [Record { rise: 0.1, distance: 1.0 }; 2];
-        Self { records: vec![Record::default(); 2 * num_vars], overall, pending: None }
+        Self {
+            stiffness: vec![1.0; num_vars],
+            records: vec![Record::default(); 2 * num_vars],
+            overall,
+            pending: None,
+        }
     }
 
     pub fn expect(&mut self, lit: Lit, objective: f32, value: f32) {
@@ -47,15 +56,15 @@ impl Pseudocosts {
     /// Of literals with their values, the best one to branch on.
     pub fn best(&self, lits: impl Iterator<Item = (Lit, f32)>) -> Option<Lit> {
         let usual = self.overall.map(|record| record.rise / record.distance);
-        let (prior, power) = (super::super::knob(4, 0.5), super::super::knob(5, 0.0));
         let rate = |lit: Lit| {
             let record = self.records[lit.index()];
-            (record.rise + prior * usual[lit.index() % 2]) / (record.distance + prior)
+            let learned =
+                (record.rise + PRIOR * usual[lit.index() % 2]) / (record.distance + PRIOR);
+            learned * self.stiffness[lit.var()]
         };
         let (mut best, mut highest) = (None, -1.0);
         for (lit, value) in lits.filter(|(_, value)| (INTEGRAL..1.0 - INTEGRAL).contains(value)) {
-            let merit = (rate(lit) * (1.0 - value) + power)
-                * (rate(!lit) * value + super::super::knob(6, 0.0));
+            let merit = rate(lit) * (1.0 - value) * rate(!lit) * value;
             if merit > highest {
                 (best, highest) = (Some(lit), merit);
             }

@@ -28,7 +28,7 @@ pub(super) struct Advice {
 }
 
 #[derive(Clone)]
-pub(super) struct Relaxation {
+pub(in super::super) struct Relaxation {
     solver: Solver,
     lagrange: Lagrange,
     pseudocosts: Pseudocosts,
@@ -42,14 +42,19 @@ pub(super) struct Relaxation {
 }
 
 impl Relaxation {
-    /// It uses the simplex if a stack of tableaux fits in `simplex_memory` bytes.
-    pub fn new(index: &Index<'_>, simplex_memory: usize) -> Self {
+    /// Whether the problem suits the simplex, and a stack of tableaux fits in so many bytes.
+    pub fn fits_simplex(index: &Index<'_>, memory: usize) -> bool {
         let num_vars = index.problem.num_vars();
         let entries = (num_vars + 8).saturating_mul(index.problem.num_constraints() + 8);
-        let solver = if entries <= LARGEST_TABLEAU && entries * 4 <= simplex_memory / (num_vars + 2)
-        {
+        entries <= LARGEST_TABLEAU && entries * size_of::<f32>() <= memory / (num_vars + 2)
+    }
+
+    pub fn new(state: &mut State<'_>, simplex: bool) -> Self {
+        let (index, num_vars) = (state.index, state.index.problem.num_vars());
+        let solver = if simplex {
             let mut whole = Tableau::new(index);
-            whole.optimise(f32::INFINITY, 10 * num_vars as u32 + 100);
+            whole.optimise(f32::INFINITY, 3_000);
+            state.work += whole.work;
             Solver::Simplex(Arc::new(whole), vec![Tableau::default()])
         } else {
             Solver::Gradient(Gradient::new(index))
@@ -95,7 +100,7 @@ impl Relaxation {
     }
 
     /// Bounds the cost below a propagated state, and fixes what would take it to `limit`.
-    pub fn tighten(
+    pub(super) fn tighten(
         &mut self,
         state: &mut State<'_>,
         depth: usize,
@@ -103,7 +108,10 @@ impl Relaxation {
         limit: i64,
     ) -> Advice {
         let index = state.index;
-        let target = (index.round_up(limit) - index.grain) as f32 / index.dearest as f32;
+        let target = match index.has_costs() {
+            true => (index.round_up(limit) - index.grain) as f32 / index.dearest as f32,
+            false => f32::INFINITY,
+        };
         self.calls += 1;
         let is_unfinished = match &mut self.solver {
             Solver::Simplex(_, stack) => {
@@ -116,7 +124,7 @@ impl Relaxation {
                 if let Status::Infeasible(_) = status
                     && self.lagrange.refutes(state, &self.multipliers)
                 {
-                    self.pseudocosts.learn(target);
+                    self.pseudocosts.learn(target.min(tableau.objective + 1.0));
                     return Advice { bound: limit, is_unfinished: false };
                 }
                 tableau.write_point(&mut self.point);
@@ -125,11 +133,17 @@ impl Relaxation {
             }
             Solver::Gradient(gradient) => {
                 let steps = (20_000_000 / index.size()).clamp(2, 30) as u32;
-                let before = self.objective;
                 self.objective =
                     gradient.improve(state, steps, &mut self.point, &mut self.multipliers);
-                let is_moving = (self.objective - before).abs() > 0.002;
-                at_root && (self.calls < 4 || is_moving) && self.calls * steps < 5_000
+                let primal = index.problem.costs.iter().zip(&self.point).enumerate();
+                let free = primal.filter(|&(var, _)| state.is_free(Lit::new(var, true)));
+                let relaxed: f32 = free.map(|(_, (&cost, value))| cost as f32 * value).sum();
+                let relaxed = (relaxed + state.cost as f32) / index.dearest as f32;
+                // The point's cost shows roughly where the bound is heading.
+                match at_root {
+                    true => self.calls * steps < 3_000 && (relaxed - self.objective).abs() > 0.03,
+                    false => self.calls < 5 && relaxed > target,
+                }
             }
         };
         self.pseudocosts.learn(self.objective);
@@ -143,7 +157,10 @@ impl Relaxation {
     }
 
     /// The literal to branch on, unless the point is integral.
-    pub fn branch(&self, state: &mut State<'_>) -> Option<Lit> {
+    pub fn branch(&mut self, state: &mut State<'_>, depth: usize) -> Option<Lit> {
+        if let Solver::Simplex(_, stack) = &mut self.solver {
+            stack[depth].write_stiffness(&mut self.pseudocosts.stiffness);
+        }
         state.work += 3 * self.point.len() as u64;
         let choices = state.free_lits().map(|lit| state.index.chosen(lit.var()));
         self.pseudocosts.best(choices.map(|lit| (lit, self.value(lit))))

@@ -86,12 +86,17 @@ impl Tableau {
             stride,
             ..Self::default()
         };
-        // Costs that differ a little keep the method from stalling on ties.
+        // Costs that differ a little keep the method from stalling on ties. Where nothing costs, any will do.
         let mut rng = fastrand::Rng::with_seed(0);
-        for (reduced, &cost) in
-            tableau.reduced_costs.as_flattened_mut().iter_mut().zip(&problem.costs)
-        {
-            *reduced = cost as f32 / index.dearest as f32 + super::super::knob(3, 2e-4) * rng.f32();
+        let (reduced_costs, has_costs) =
+            (tableau.reduced_costs.as_flattened_mut(), index.has_costs());
+        for (reduced, &cost) in reduced_costs.iter_mut().zip(&problem.costs) {
+            let noise = 2e-4 * (rng.f32() - 0.5);
+            *reduced = if has_costs {
+                (cost as f32 / index.dearest as f32 + noise).abs()
+            } else {
+                1.0 + noise
+            };
         }
         for (id, constraint) in problem.constraints().enumerate() {
             let (scale, mut surplus) = (1.0 / index.heaviest[id] as f32, -constraint.degree);
@@ -262,7 +267,7 @@ impl Tableau {
         add_multiple(&mut self.reduced_costs, factor, &self.pivot_line);
         let costs = self.reduced_costs.as_flattened_mut();
         costs.iter_mut().for_each(|cost| *cost = if *cost > 0.0 { *cost } else { 0.0 });
-        self.work += (60 + 3 * self.basic.len() + (touched + 20) * (width + 4) / 2) as u64;
+        self.work += (100 + 5 * self.basic.len() + (touched + 20) * (width + 4) * 2 / 3) as u64;
 
         std::mem::swap(&mut self.basic[line], &mut self.nonbasic[column]);
         if let Label::Fixed = self.nonbasic[column] {
@@ -286,6 +291,22 @@ impl Tableau {
             if let Label::Surplus(id) = *label {
                 multipliers.push((id, sign * entry));
             }
+        }
+    }
+
+    /// For each basic variable, how hard it looks to move: less so the more of its line is cheap to use.
+    pub fn write_stiffness(&mut self, stiffness: &mut [f32]) {
+        self.pivot_line.clear();
+        let ease = |block: &Block| block.map(|cost| 1.0 / (cost + 0.1));
+        self.pivot_line.extend(self.reduced_costs.iter().map(ease));
+        for (line, label) in self.basic.iter().enumerate() {
+            let Label::Lit(lit) = *label else { continue };
+            let mut squares = [0.0; LANES];
+            for (entries, ease) in self.line(line).iter().zip(&self.pivot_line) {
+                (0..LANES).for_each(|lane| squares[lane] += (entries[lane] * ease[lane]).powi(2));
+            }
+            stiffness[lit.var()] = 1.0 / (0.1 + squares.iter().sum::<f32>()).sqrt().sqrt();
+            self.work += 10 + 2 * self.stride as u64;
         }
     }
 

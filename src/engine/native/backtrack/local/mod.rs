@@ -24,6 +24,7 @@ pub(super) struct Local<'a> {
     stamps: Vec<u64>,
     /// For each variable, 1 over its cost, or over the least cost if it has none.
     cheapness: Vec<f32>,
+
     step: u64,
     rng: Rng,
     /// The work done by the time of the latest improvement.
@@ -74,6 +75,7 @@ impl<'a> Local<'a> {
             stamps: vec![0; values.len()],
             cheapness: costs.iter().map(|&cost| 1.0 / cost.max(least) as f32).collect(),
             scores: Scores::new(index, values),
+
             step: 2,
             rng: Rng::with_seed(seed),
             fruitful_work: 0,
@@ -92,7 +94,7 @@ impl<'a> Local<'a> {
                 if self.scores.violated.items.is_empty() && self.scores.cost < task.cutoff() {
                     self.shed_spare_costs();
                     task.offer(&self.scores.values);
-                    self.scores.work += self.stamps.len() as u64;
+                    self.scores.work += 4 * self.stamps.len() as u64;
                     self.fruitful_work = self.work();
                 }
                 self.take_step(task.cutoff());
@@ -116,15 +118,16 @@ impl<'a> Local<'a> {
         if let Some(var) = self.repair() {
             self.flip(var);
         }
-        let violated = self.scores.violated.items.len();
-        for at in 0..violated.min(SAMPLE) {
-            let at = if violated > SAMPLE { self.rng.usize(..violated) } else { at };
-            self.scores.penalise(self.scores.violated.items[at] as usize);
-        }
         while self.scores.cost >= cutoff
             && let Some(var) = self.least_missed()
         {
             self.flip(var);
+        }
+
+        let violated = self.scores.violated.items.len();
+        for at in 0..violated.min(SAMPLE) {
+            let at = if violated > SAMPLE { self.rng.usize(..violated) } else { at };
+            self.scores.penalise(self.scores.violated.items[at] as usize);
         }
     }
 

@@ -58,6 +58,8 @@ enum Kind {
 struct Membership {
     id: u32,
     position: u32,
+    /// What making the variable true adds to the row.
+    weight: i64,
 }
 
 pub(super) struct Scores<'a> {
@@ -75,7 +77,7 @@ pub(super) struct Scores<'a> {
     num_relieved: usize,
     rows: Vec<Row>,
     scores: Vec<i64>,
-    memberships: Vec<SmallVec<[Membership; 2]>>,
+    memberships: Vec<SmallVec<[Membership; 1]>>,
     /// The positions of the false literals in each unscored row.
     false_positions: Vec<Bag>,
 }
@@ -116,8 +118,13 @@ impl<'a> Scores<'a> {
         if constraint.lits.len() > LONG || self.index.heaviest[id] > 1 {
             row.kind = Kind::Unscored(self.false_positions.len() as u32);
             let mut positions = Bag::new(constraint.lits.len());
-            for (at, lit) in constraint.lits.iter().enumerate() {
-                self.memberships[lit.var()].push(Membership { id: id as u32, position: at as u32 });
+            for (at, (lit, weight)) in constraint.terms().enumerate() {
+                let weight = if lit.is_positive() { weight } else { -weight };
+                self.memberships[lit.var()].push(Membership {
+                    id: id as u32,
+                    position: at as u32,
+                    weight,
+                });
                 if !lit.holds(&self.values) {
                     positions.insert(at);
                 }
@@ -144,12 +151,11 @@ impl<'a> Scores<'a> {
         if self.false_positions.is_empty() {
             return score;
         }
-        for &Membership { id, position } in &self.memberships[var] {
-            let (id, at) = (id as usize, position as usize);
-            let (constraint, row) = (self.index.problem.constraint(id), &self.rows[id]);
-            let sign = if constraint.lits[at].holds(&self.values) { -1 } else { 1 };
-            let saved = (row.surplus + sign * constraint.weights[at]).min(0) - row.surplus.min(0);
-            let shares = saved as f32 / self.index.heaviest[id] as f32;
+        for &Membership { id, weight, .. } in &self.memberships[var] {
+            let row = &self.rows[id as usize];
+            let after = row.surplus + if self.values[var] { -weight } else { weight };
+            let saved = after.min(0) - row.surplus.min(0);
+            let shares = saved as f32 / self.index.heaviest[id as usize] as f32;
             // The least violation counts for something, however heavy the row's other weights.
             score += row.penalty as f32 * (0.75 * shares + 0.25 * saved.signum() as f32);
         }
@@ -180,10 +186,10 @@ impl<'a> Scores<'a> {
         for (id, weight) in index.occurrences.weighted(!lit) {
             self.shift(id, var, -weight);
         }
-        for &Membership { id, position } in &self.memberships[var] {
+        for &Membership { id, position, weight } in &self.memberships[var] {
             let Kind::Unscored(number) = self.rows[id as usize].kind else { continue };
             let positions = &mut self.false_positions[number as usize];
-            match index.problem.constraint(id as usize).lits[position as usize] == lit {
+            match (weight > 0) == lit.is_positive() {
                 true => positions.remove(position as usize),
                 false => positions.insert(position as usize),
             }
