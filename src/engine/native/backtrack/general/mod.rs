@@ -111,7 +111,8 @@ impl<'a> General<'a> {
     fn bound(&mut self, limit: i64) -> Option<Verdict> {
         let state = &mut self.state;
         state.work += 30;
-        if state.cost >= limit || !state.propagate() || state.cost >= limit {
+        let is_alive = state.cost < limit && state.propagate();
+        if !is_alive || state.cost >= limit {
             return Some(Verdict::Refuted);
         }
         let (mut bound, mut again, known) = (state.cost, false, state.trail.len());
