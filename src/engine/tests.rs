@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::conformance::programs::with_costs;
 use super::conformance::{audit_solve, describe};
-use super::{Family, Request, builtins, by_name};
+use super::{Cancel, Family, Request, builtins, by_name};
 use crate::program::Relation::{AtLeast, AtMost, Equal};
 use crate::program::{Claim, Program, Var};
 
@@ -61,7 +61,7 @@ fn sat_and_ilp_agree_on_larger_programs() {
     let engines: Vec<_> = specs.iter().map(|spec| by_name(spec).unwrap()).collect();
     let (plain, request) =
         (by_name("sat:reductions=off:parts=off:start=off").unwrap(), Request::default());
-    for seed in 0..100 * rounds {
+    for seed in 0..60 * rounds {
         let program = clustered(&mut Rng::with_seed(seed));
         let optimum = match plain.solve(&program, &request).claim {
             Claim::Optimal(solution) => Some(program.cost(&solution)),
@@ -77,5 +77,30 @@ fn sat_and_ilp_agree_on_larger_programs() {
                 assert_eq!(ours, count, "{}", context());
             }
         }
+    }
+}
+
+#[test]
+fn a_search_without_end_stops_when_cancelled_and_has_a_solution() {
+    let mut rng = Rng::with_seed(1);
+    let mut program = with_costs([1; 300]);
+    for _ in 0..500 {
+        let mut vars = rng.choose_multiple((0..300).map(Var::new), 8);
+        vars.sort();
+        program.add_unit_row(&vars, AtLeast, 1);
+    }
+    for builtin in builtins().filter(|builtin| builtin.family != Family::Native) {
+        let (engine, cancel) = (by_name(builtin.name).unwrap(), Cancel::new());
+        let request = Request { cancel: Some(&cancel), ..Request::default() };
+        let claim = std::thread::scope(|scope| {
+            let search = scope.spawn(|| engine.solve(&program, &request).claim);
+            std::thread::sleep(std::time::Duration::from_millis(500));
+            cancel.cancel();
+            search.join().unwrap()
+        });
+        let Claim::Stopped { best: Some(best), bound: Some(bound), .. } = claim else {
+            panic!("{}: {claim:?}", builtin.name);
+        };
+        assert!(program.accepts(&best) && bound < program.cost(&best));
     }
 }

@@ -19,7 +19,7 @@ const FILE_VARIABLE: &str = "GRIDPROOF_SOLVERS";
 pub(crate) const KNOWN_NAMES: [&str; 3] = ["highs", "scip", "clasp"];
 
 /// With a tolerance of 10⁻⁶, larger weights let a tiny fraction pass for a whole piece.
-const LARGEST_FOR_FLOATS: i64 = 100_000;
+const LARGEST_FOR_FLOATS: i64 = 10_000;
 
 pub(crate) struct Catalogue {
     pub definitions: Vec<Definition>,

@@ -8,8 +8,11 @@ use super::{Abort, Exchange, Job, Optimum};
 use crate::engine::Request;
 use crate::program::Limit;
 
-/// With larger numbers than this, HiGHS's presolve and default tolerances lose solutions.
-const LARGEST_ORDINARY_NUMBER: i64 = 10_000;
+/// With weights of 1 and 10⁷ side by side, HiGHS calls wrong solutions optimal, whatever its tolerances.
+/// A block with a number above this goes to microlp, which stays exact.
+pub(super) const LARGEST_NUMBER: i64 = 10_000;
+/// On a model below this size, the feasibility jump heuristic takes longer than all the rest.
+const SMALL_MODEL: usize = 2000;
 
 pub(super) fn version() -> String {
     // SAFETY: it returns a static string.
@@ -55,17 +58,15 @@ pub(super) fn optimise(exchange: &mut Exchange<'_, '_>, job: &mut Job<'_>) -> Op
     let failed = |cause: String| Abort::Failed(format!("HiGHS: {cause}"));
     let problem = exchange.formulate(good_lp::highs);
     let mut highs = problem.try_into_inner().map_err(|cause| failed(cause.to_string()))?;
-    let is_ordinary = exchange.largest_number() <= LARGEST_ORDINARY_NUMBER;
     // The default gap can hide a whole piece.
     highs.set_option("mip_rel_gap", 0.0);
     highs.set_option("threads", 1);
     highs.set_option("random_seed", (job.request.seed % (1 << 31)) as i32);
-    if !(job.plan.backend_presolve && is_ordinary) {
+    if !job.plan.backend_presolve {
         highs.set_option("presolve", "off");
     }
-    if !is_ordinary {
-        highs.set_option("mip_feasibility_tolerance", 1e-10);
-    }
+    highs.set_option("mip_feasibility_tolerance", 1e-8);
+    highs.set_option("mip_heuristic_run_feasibility_jump", exchange.model.size() >= SMALL_MODEL);
     if let Some(deadline) = job.request.deadline {
         let left = deadline.saturating_duration_since(std::time::Instant::now());
         highs.set_option("time_limit", left.as_secs_f64());

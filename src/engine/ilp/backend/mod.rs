@@ -46,9 +46,11 @@ impl Backend {
         job.stats.add("rows", model.rows.len() as u64);
         job.stats.add("calls", 1);
         match self {
-            Self::Microlp => microlp::optimise(&mut exchange, job),
             #[cfg(feature = "highs")]
-            Self::Highs => highs::optimise(&mut exchange, job),
+            Self::Highs if exchange.largest_number() <= highs::LARGEST_NUMBER => {
+                highs::optimise(&mut exchange, job)
+            }
+            _ => microlp::optimise(&mut exchange, job),
         }
     }
 }
