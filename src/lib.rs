@@ -42,11 +42,14 @@ pub mod program;
 mod proof;
 mod render;
 mod solve;
+mod submission;
 mod text;
 
 pub use board::{Board, BoardError, BoardReader, InputFormat};
 pub use check::{Crosscheck, Status};
 pub use model::{Model, ModelError};
+pub use num_bigint::BigUint;
 pub use solve::{
-    Answer, EngineReport, Listener, PlacedPiece, Progress, Settings, SolveError, Solver, Until,
+    Answer, EngineReport, Listener, PlacedPiece, Progress, Question, Settings, SolveError, Solver,
+    Tally, TallyReport, Until,
 };

@@ -166,7 +166,7 @@ impl Alphabet {
     }
 
     /// Whether a character stands between cells and is not one.
-    pub(super) fn is_separator(&self, character: char) -> bool {
+    pub fn is_separator(&self, character: char) -> bool {
         is_spacing(character) && self.exact(character).is_none()
     }
 

@@ -33,7 +33,7 @@ pub(crate) struct Printed {
 }
 
 impl Printed {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self { out: Vec::new(), messages: Vec::new(), exit: Exit::Done, is_last: false }
     }
 

@@ -223,7 +223,7 @@ impl Job {
 }
 
 /// Why the engines without a proof have none.
-fn obstacles(answer: &Answer) -> String {
+pub(super) fn obstacles(answer: &Answer) -> String {
     let is_stopped = answer.engines.iter().any(|engine| engine.limit.is_some());
     let mut reasons = Vec::new();
     for engine in &answer.engines {

@@ -41,6 +41,7 @@ struct Tables {
     placements: Placements,
     scope: Scope,
     index: RowIndex,
+    keeps_duplicates: bool,
     /// Each rule's first row, and then the objective's.
     first_rows: Vec<u32>,
     /// For each row, the member of its rule's family that it is about.
@@ -69,6 +70,11 @@ impl Ground {
         let mut ground = Self::default();
         ground.build(model, board, &Request { memory_limit: usize::MAX, ..Request::default() })?;
         Ok(ground)
+    }
+
+    /// A grounder that writes a row once for each instance that asks for it.
+    pub fn keeping_duplicates() -> Self {
+        Self { tables: Tables { keeps_duplicates: true, ..Tables::default() }, ..Self::default() }
     }
 
     /// Replaces the program with this board's, within the request's limits of time and memory.

@@ -139,10 +139,11 @@ impl Pass<'_> {
             self.make_room(length)?;
         }
         let program = &*self.program;
-        let is_new = self
-            .tables
-            .index
-            .enter(first, key, |row| is_same(program.row(RowId::new(row as usize))))?;
+        let is_new = self.tables.keeps_duplicates
+            || self
+                .tables
+                .index
+                .enter(first, key, |row| is_same(program.row(RowId::new(row as usize))))?;
         if is_new {
             self.tables.members.push(self.member);
         }

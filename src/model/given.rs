@@ -51,6 +51,19 @@ impl Model {
         Ok(())
     }
 
+    /// Refuses a board that lacks a cell that is given.
+    pub(crate) fn check_given(&self, board: &crate::Board) -> Result<(), String> {
+        for rule in &self.rules {
+            if let Expr::Count(Count { place: Some((_, Cells::Fixed(row, col))), .. }) =
+                rule.demand.left
+                && (row >= board.rows() || col >= board.cols())
+            {
+                return Err(format!("`{}` names a cell that is not on the board", rule.name));
+            }
+        }
+        Ok(())
+    }
+
     fn given_rules(&self, text: &str) -> Parsed<Vec<Rule>> {
         let mut tokens = Tokens::new(text)?;
         let mut rules = Vec::new();

@@ -1,12 +1,14 @@
 //! Answers and programs as text, for people and for other programs.
 
+mod marked;
 mod picture;
 pub(crate) mod program;
 mod report;
 pub(crate) mod svg;
 
+pub(crate) use marked::marked;
 pub(crate) use picture::Picture;
-pub(crate) use report::{headline, report};
+pub(crate) use report::{duration, headline, report, verdict};
 
 use std::fmt::Display;
 use std::sync::Arc;

@@ -23,8 +23,8 @@ pub(crate) struct Picture<'a> {
     model: &'a Model,
     paint: Paint,
     /// For each piece a letter that no tile has and, while letters last, no other piece.
-    letters: Vec<char>,
-    reached_mark: char,
+    pub letters: Vec<char>,
+    pub reached_mark: char,
 }
 
 impl<'a> Picture<'a> {

@@ -63,11 +63,11 @@ fn columns(engine: &EngineReport) -> [String; 7] {
     ]
 }
 
-fn duration(seconds: f64) -> String {
+pub(crate) fn duration(seconds: f64) -> String {
     if seconds < 1.0 { format!("{:.2} ms", seconds * 1e3) } else { format!("{seconds:.2} s") }
 }
 
-fn verdict(answer: &Answer, sense: Sense) -> String {
+pub(crate) fn verdict(answer: &Answer, sense: Sense) -> String {
     let side = if sense == Sense::Maximize { "at most" } else { "at least" };
     let bound = answer.bound.filter(|_| sense != Sense::Satisfy);
     let bound = bound.map(|bound| format!("; the optimum is {side} {bound}")).unwrap_or_default();

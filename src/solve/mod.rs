@@ -1,6 +1,7 @@
 //! One board from end to end: ground it, run the engines under limits, and check what they say.
 
 mod answer;
+mod count;
 #[cfg(test)]
 mod properties;
 mod race;
@@ -10,6 +11,7 @@ mod settings;
 mod shuffle;
 
 pub use answer::{Answer, EngineReport, PlacedPiece, Progress};
+pub use count::{Question, Tally, TallyReport};
 pub use settings::{Listener, Settings, Until};
 
 use std::sync::Arc;

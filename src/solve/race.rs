@@ -10,9 +10,9 @@ use super::{Settings, Until};
 use crate::engine::{Cancel, Engine, Request};
 use crate::program::{Claim, Program};
 
-const LEAST_PATIENCE: Duration = Duration::from_secs(2);
+pub(super) const LEAST_PATIENCE: Duration = Duration::from_secs(2);
 /// What the main thread has, so that an engine can go as deep here as it can alone.
-const STACK_BYTES: usize = 8 << 20;
+pub(super) const STACK_BYTES: usize = 8 << 20;
 
 #[derive(Clone)]
 struct Job {

@@ -65,7 +65,8 @@ impl Case<'_> {
         (finding, refusal)
     }
 
-    fn judge(
+    /// Has the referee approve a solution, whose placements are appended to `chosen`.
+    pub fn judge(
         self,
         solution: &Assignment,
         referee: &mut Referee,

@@ -2,9 +2,12 @@
 
 use std::fs;
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use crate::cli::pipeline::Printed;
-use crate::cli::{Entry, Exit, Refusal};
+use crate::cli::{Entry, Exit, Refusal, interrupt};
+use crate::engine::Request;
+use crate::explain::{Explainer, Kind};
 use crate::limits::grouped;
 use crate::model::{Model, Placement};
 use crate::program::Sense;
@@ -12,6 +15,9 @@ use crate::render::svg::{Highlight, MOST_CELLS, Scene};
 use crate::solve::Solver;
 use crate::text::printable;
 use crate::{Answer, Status};
+
+/// How long `solve` looks for the conflict to draw on an infeasible board.
+const CONFLICT_TIME: Duration = Duration::from_millis(900);
 
 /// A folder that takes one picture for each board.
 pub(crate) struct Album(PathBuf);
@@ -27,7 +33,17 @@ impl Album {
     /// Draws the board that `solver` saw last.
     pub fn add_answer(&self, model: &Model, solver: &Solver, entry: &Entry, printed: &mut Printed) {
         let (answer, placements) = (solver.summary(&entry.board), solver.solution());
-        self.add(model, entry, &answer, (placements.unwrap_or_default(), &[]), printed);
+        let deadline = Some(Instant::now() + CONFLICT_TIME);
+        let request = Request { deadline, cancel: Some(interrupt()), ..Request::default() };
+        let (board, mut highlights) = (&entry.board, Vec::new());
+        if answer.status == Status::Infeasible
+            && board.num_cells() <= MOST_CELLS
+            && let Ok(conflict) = (Explainer { model, board, request }).conflict(None)
+            && conflict.kind == (Kind::Conflict { minimal: true })
+        {
+            highlights = conflict.highlights(board);
+        }
+        self.add(model, entry, &answer, (placements.unwrap_or_default(), &highlights), printed);
     }
 
     pub(super) fn add(

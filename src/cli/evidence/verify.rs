@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::certificates;
-use crate::cli::{Exit, PuzzleArgs, Refusal};
+use super::{certificates, solutions};
+use crate::cli::{EngineArgs, Exit, PuzzleArgs, Refusal};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Format {
@@ -18,7 +18,8 @@ pub(super) enum Format {
     group = clap::ArgGroup::new("evidence").required(true),
     after_help = "Examples:
   gridproof solve firenet examples/firenet.in --proof proofs
-  gridproof verify firenet examples/firenet.in --proof proofs"
+  gridproof verify firenet examples/firenet.in --proof proofs
+  gridproof verify queens --size 4 --solution examples/queens.solution"
 )]
 pub(crate) struct Args {
     #[command(flatten)]
@@ -28,17 +29,36 @@ pub(crate) struct Args {
     #[arg(long, value_name = "DIR", group = "evidence")]
     proof: Option<PathBuf>,
 
+    /// Referee the solutions in this file: JSON as `solve` prints it, or the boards with the pieces drawn in
+    #[arg(long, value_name = "FILE", group = "evidence")]
+    solution: Option<PathBuf>,
+
     /// What to print
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
+
+    #[command(
+        flatten,
+        next_help_heading = "Engines and limits, to find the optimum for --solution"
+    )]
+    engines: EngineArgs,
 }
 
 impl Args {
     pub fn run(self) -> Result<Exit, Refusal> {
         let (model, boards) = self.puzzle.open()?;
-        match &self.proof {
-            Some(folder) => certificates::verify(&model, boards, folder, self.format),
-            None => Err("there is nothing to verify".into()),
+        let (files, is_stdin) = (&self.puzzle.files, |path: &PathBuf| path.as_os_str() == "-");
+        let reads_stdin =
+            self.puzzle.size.is_none() && (files.is_empty() || files.iter().any(is_stdin));
+        match (&self.proof, &self.solution) {
+            (Some(folder), _) => certificates::verify(&model, boards, folder, self.format),
+            (_, Some(path)) if reads_stdin && is_stdin(path) => {
+                Err("the boards and their solutions cannot both come from standard input".into())
+            }
+            (_, Some(path)) => {
+                solutions::verify(&model, boards, path, self.engines.settings(false)?, self.format)
+            }
+            (None, None) => Err("there is nothing to verify".into()),
         }
     }
 }

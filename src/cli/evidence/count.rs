@@ -1,0 +1,289 @@
+//! `gridproof count`.
+
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+
+use num_bigint::BigUint;
+use serde::Serialize;
+use serde_json::json;
+
+use super::{answer_each, complain, heading};
+use crate::cli::boards::Boards;
+use crate::cli::pipeline::Printed;
+use crate::cli::{EngineArgs, Entry, Exit, PuzzleArgs, Refusal, interrupt, output};
+use crate::limits::grouped;
+use crate::model::{Model, Placement};
+use crate::program::{Limit, Sense};
+use crate::render::{self, Picture};
+use crate::solve::{PlacedPiece, Question, Settings, SolveError, Solver, Tally};
+use crate::text::printable;
+use crate::{Crosscheck, Status};
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// Each engine's count and the verdict
+    Text,
+    /// One number for each board
+    Judge,
+    /// One line for each board, and with `--list` for each solution
+    Json,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Requirement {
+    /// Engines of two families find the same count
+    Agreed,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  gridproof count queens --size 8 --distinct
+  gridproof count firenet examples/firenet.in --unique
+  gridproof count queens --size 6 --list --format json")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    puzzle: PuzzleArgs,
+
+    /// Count up to the turns and reflections of the board that map the solutions onto themselves
+    #[arg(long)]
+    distinct: bool,
+
+    /// Print each solution as it is found
+    #[arg(long)]
+    list: bool,
+
+    /// Only say whether there is exactly one solution, and show two where there are more
+    #[arg(long, conflicts_with_all = ["distinct", "list"])]
+    unique: bool,
+
+    /// What to print
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+
+    /// Go on until this is met, and fail with exit code 1 if it is not
+    #[arg(long, value_enum, value_name = "CHECK")]
+    require: Option<Requirement>,
+
+    #[command(flatten, next_help_heading = "Engines and limits")]
+    engines: EngineArgs,
+}
+
+#[derive(Serialize)]
+struct Summary<'a> {
+    #[serde(flatten)]
+    tally: &'a Tally,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unique: Option<bool>,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Exit, Refusal> {
+        if self.list && self.format == Format::Judge {
+            return Err("`--list` prints solutions, so it needs `--format text` or `json`".into());
+        }
+        let (model, boards) = self.puzzle.open()?;
+        let settings = self.engines.settings(self.require.is_some())?;
+        if self.list {
+            return self.list(&model, boards, settings);
+        }
+        Ok(answer_each(&model, boards, &settings, |solver, entry, threads, printed| {
+            let counted = solver.tally(&entry.board, self.question(), threads, None);
+            if self.format == Format::Text && counted.is_ok() {
+                printed.out.extend(heading(&model, entry).bytes());
+            }
+            self.conclude(&model, solver, entry, counted, printed);
+        }))
+    }
+
+    fn question(&self) -> Question {
+        match (self.unique, self.distinct) {
+            (true, _) => Question::Unique,
+            (_, true) => Question::Distinct,
+            _ => Question::All,
+        }
+    }
+
+    /// One board after the other, since a list can be longer than memory.
+    fn list(&self, model: &Model, mut boards: Boards, settings: Settings) -> Result<Exit, Refusal> {
+        boards.stop = interrupt().clone();
+        let (threads, picture) = (settings.threads, Picture::new(model, output::paint()));
+        let mut solver =
+            Solver::new(model.clone(), Settings { cancel: interrupt().clone(), ..settings });
+        let (mut exit, mut out) = (Exit::Done, io::stdout());
+        for entry in boards.by_ref() {
+            let entry = entry?;
+            let (mut number, mut written) = (0_u64, Ok(()));
+            if self.format == Format::Text {
+                written = out.write_all(heading(model, &entry).as_bytes());
+            }
+            let mut show = |placements: &[Placement], value: i64| {
+                number += 1;
+                let mut text = Vec::new();
+                if self.format == Format::Text {
+                    let drawn = picture.draw(&entry.board, placements);
+                    text.extend(format!("solution {number}\n{drawn}\n").bytes());
+                } else {
+                    let placed =
+                        |&placed: &Placement| PlacedPiece::new(model, &entry.board, placed);
+                    let placements: Vec<_> = placements.iter().map(placed).collect();
+                    let line =
+                        json!({ "solution": number, "value": value, "placements": placements });
+                    render::json_line(&entry.place, &line, &mut text)
+                        .expect("memory takes any JSON");
+                }
+                written = out.write_all(&text);
+                if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            };
+            let counted = solver.tally(&entry.board, self.question(), threads, Some(&mut show));
+            let mut printed = Printed::new();
+            self.conclude(model, &solver, &entry, counted, &mut printed);
+            if !output::is_heard(written.and_then(|()| out.write_all(&printed.out)))? {
+                return Ok(exit);
+            }
+            printed.messages.iter().for_each(output::say);
+            exit = exit.max(printed.exit);
+            if interrupt().is_cancelled() {
+                break;
+            }
+        }
+        if !boards.is_at_end() {
+            output::say("error: interrupted before the end of the input");
+            exit = exit.max(Exit::Unproved);
+        }
+        Ok(exit)
+    }
+
+    fn conclude(
+        &self,
+        model: &Model,
+        solver: &Solver,
+        entry: &Entry,
+        counted: Result<Tally, SolveError>,
+        printed: &mut Printed,
+    ) {
+        let is_sound = match &counted {
+            Ok(tally) => self.check(tally, solver, entry, printed),
+            Err(cause) => {
+                printed.fail(Exit::BadInput, format!("{}: {cause}", entry.place));
+                false
+            }
+        };
+        printed.is_last = self.format == Format::Judge && !is_sound;
+        let Ok(tally) = counted else { return };
+        match (self.format, &tally.count) {
+            (Format::Judge, Some(count)) if is_sound => {
+                printed.out.extend(format!("{count}\n").bytes())
+            }
+            (Format::Judge, _) => {}
+            (Format::Json, count) => {
+                let unique =
+                    count.as_ref().filter(|_| self.unique).map(|count| *count == 1_u8.into());
+                render::json_line(
+                    &entry.place,
+                    &Summary { tally: &tally, unique },
+                    &mut printed.out,
+                )
+                .expect("memory takes any JSON");
+            }
+            (Format::Text, _) => {
+                let picture = Picture::new(model, output::paint());
+                for (number, example) in (1..).zip(&tally.examples) {
+                    let drawn = picture.draw(&entry.board, example);
+                    printed.out.extend(format!("solution {number}\n{drawn}\n").bytes());
+                }
+                printed
+                    .out
+                    .extend(format!("{}{}\n", table(&tally), self.verdict(model, &tally)).bytes());
+            }
+        }
+    }
+
+    /// Notes what is wrong with a count, and says whether it stands.
+    fn check(&self, tally: &Tally, solver: &Solver, entry: &Entry, printed: &mut Printed) -> bool {
+        let (place, mut obstacles) = (&entry.place, Vec::new());
+        if !complain(&solver.summary(&entry.board), entry, printed) {
+            let lacks_agreement = self.require.is_some();
+            printed.exit =
+                printed.exit.max(if lacks_agreement { Exit::CheckFailed } else { Exit::Done });
+            return false;
+        }
+        for engine in &tally.engines {
+            let (name, why) = (&engine.name, engine.message.as_deref().unwrap_or_default());
+            obstacles.push(match (engine.status, engine.limit) {
+                (Status::Failed, _) => {
+                    let failure = printable(&format!("{name} failed: {why}"));
+                    printed.messages.push(format!("warning: {place}: {failure}"));
+                    format!("{name} failed")
+                }
+                (Status::Declined, _) => format!("{name} declined: {why}"),
+                (_, Some(Limit::Memory)) => format!("{name} reached the memory limit"),
+                (_, Some(_)) if interrupt().is_cancelled() => format!("{name} was interrupted"),
+                (_, Some(_)) => format!("{name} reached the time limit"),
+                _ => continue,
+            });
+        }
+        let (exit, cause, reasons) = match tally.crosscheck {
+            Crosscheck::Disagreed => {
+                (Exit::CheckFailed, "the engines disagreed", &tally.disagreements)
+            }
+            Crosscheck::Unconfirmed if self.require.is_some() => {
+                (Exit::CheckFailed, "two families of engines did not find the count", &obstacles)
+            }
+            _ if tally.count.is_none() => (Exit::Unproved, "there is no count", &obstacles),
+            _ => return true,
+        };
+        let colon = if reasons.is_empty() { "" } else { ": " };
+        printed.fail(exit, format!("{place}: {cause}{colon}{}", printable(&reasons.join("; "))));
+        false
+    }
+
+    fn verdict(&self, model: &Model, tally: &Tally) -> String {
+        let Some(count) = &tally.count else {
+            let has_clash = tally.crosscheck == Crosscheck::Disagreed;
+            return format!(
+                "unknown: {}",
+                if has_clash { "the engines disagreed" } else { "no count" }
+            );
+        };
+        let noun = if model.sense() == Sense::Satisfy { "solution" } else { "optimal solution" };
+        let is_one = *count == 1_u8.into();
+        let (number, plural) = (grouped(count), if is_one { "" } else { "s" });
+        let mut words = match self.question() {
+            _ if *count == BigUint::ZERO => "no solution".to_owned(),
+            Question::All => format!("{number} {noun}{plural}"),
+            Question::Distinct => format!("{number} distinct {noun}{plural}"),
+            Question::Unique if is_one => format!("unique: one {noun}"),
+            Question::Unique => format!("not unique: at least two {noun}s"),
+        };
+        if let Some(value) = tally.value.filter(|_| model.sense() != Sense::Satisfy) {
+            words += &format!(" of value {value}");
+        }
+        if let Some(total) = tally.total.as_ref().filter(|_| !tally.symmetries.is_empty()) {
+            let symmetries = tally.symmetries.join(", ");
+            words = format!("  symmetries: {symmetries}\n\n{words} ({} in all)", grouped(total));
+        }
+        let finishers = tally.engines.iter().filter(|engine| engine.count.is_some());
+        let names: Vec<_> = finishers.map(|engine| printable(&engine.name)).collect();
+        match tally.crosscheck {
+            Crosscheck::Agreed if names.is_empty() => words + ", agreed by two families of engines",
+            Crosscheck::Agreed => format!("{words}, agreed by {}", names.join(", ")),
+            _ => words + ", unconfirmed by a second family of engines",
+        }
+    }
+}
+
+fn table(tally: &Tally) -> String {
+    let width = tally.engines.iter().map(|engine| engine.name.chars().count()).max().unwrap_or(0);
+    let mut text = String::new();
+    for engine in &tally.engines {
+        let claim = match (&engine.count, &engine.message, engine.limit) {
+            (Some(count), ..) => grouped(count),
+            (_, Some(why), _) => format!("{}: {}", engine.status.name(), printable(why)),
+            (.., Some(Limit::Memory)) => "memory limit".into(),
+            _ => "stopped".into(),
+        };
+        let (name, time) = (printable(&engine.name), render::duration(engine.seconds));
+        text += &format!("  {name:width$}  {time:>9}  {claim}\n");
+    }
+    if text.is_empty() { text } else { text + "\n" }
+}

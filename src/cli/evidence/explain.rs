@@ -1,0 +1,128 @@
+//! `gridproof explain`.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use serde::Serialize;
+
+use super::verify::Format;
+use super::{Album, answer_each, complain, heading};
+use crate::cli::pipeline::Printed;
+use crate::cli::{EngineArgs, Entry, Exit, PuzzleArgs, Refusal, interrupt, output};
+use crate::engine::Request;
+use crate::explain::{Explainer, Explanation, Failure, Kind};
+use crate::model::Model;
+use crate::render::{self, Picture};
+use crate::solve::{Answer, Settings, Solver};
+use crate::text::printable;
+
+const MOST_MEMBERS_SHOWN: usize = 60;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  gridproof explain lights examples/lights.in
+  gridproof explain firenet examples/firenet.in --svg pictures
+  gridproof explain firenet --size 3 --bound 4 --format json")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    puzzle: PuzzleArgs,
+
+    /// What to print
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+
+    /// Draw each board with its explanation into this folder, as board-N.svg
+    #[arg(long, value_name = "DIR")]
+    svg: Option<PathBuf>,
+
+    #[command(flatten, next_help_heading = "Engines and limits")]
+    engines: EngineArgs,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    #[serde(flatten)]
+    answer: &'a Answer,
+    explanation: Option<&'a Explanation>,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Exit, Refusal> {
+        let (model, boards) = self.puzzle.open()?;
+        let (settings, album) = (self.engines.settings(false)?, Album::open(self.svg.clone())?);
+        Ok(answer_each(&model, boards, &settings, |solver, entry, threads, printed| {
+            let (Entry { board, place }, started) = (entry, Instant::now());
+            if let Err(cause) = solver.decide(board, threads) {
+                return printed.fail(Exit::BadInput, format!("{place}: {cause}"));
+            }
+            let answer = solver.answer(board);
+            let explanation = complain(&answer, entry, printed)
+                .then(|| explain(&model, solver, entry, (&settings, started), printed))
+                .flatten();
+            let highlights =
+                explanation.as_ref().map(|it| it.highlights(board)).unwrap_or_default();
+            if let Some(album) = &album {
+                let placements = solver.solution().unwrap_or_default();
+                album.add(&model, entry, &answer, (placements, &highlights), printed);
+            }
+            if self.format == Format::Json {
+                let report = Report { answer: &answer, explanation: explanation.as_ref() };
+                return render::json_line(place, &report, &mut printed.out)
+                    .expect("memory takes any JSON");
+            }
+            let (mut text, paint) = (heading(&model, entry), output::paint());
+            if let Some(placements) = solver.solution() {
+                text += &(Picture::new(&model, paint).draw(board, placements) + "\n");
+            }
+            text += &(render::verdict(&answer, model.sense()) + "\n");
+            if let Some(explanation) = explanation {
+                text += &format!("{}\n", explanation.summary);
+                if !explanation.members.is_empty() {
+                    let marked = render::marked(board, &highlights, paint);
+                    text += &format!("\n{marked}{}", explanation.listing(MOST_MEMBERS_SHOWN));
+                }
+            }
+            printed.out.extend(text.bytes());
+        }))
+    }
+}
+
+/// For the proved answer that `solver` holds.
+fn explain(
+    model: &Model,
+    solver: &Solver,
+    Entry { board, place }: &Entry,
+    (settings, started): (&Settings, Instant),
+    printed: &mut Printed,
+) -> Option<Explanation> {
+    let request = Request {
+        deadline: settings.time_limit.and_then(|limit| started.checked_add(limit)),
+        cancel: Some(interrupt()),
+        memory_limit: settings.memory_limit,
+        seed: settings.seed,
+        ..Request::default()
+    };
+    let (explainer, objective) =
+        (Explainer { model, board, request }, solver.ground().program().objective());
+    let explained = match solver.value() {
+        Some(value) => {
+            Ok(explainer.bound(solver.ground(), (value - objective.offset) * objective.sign()))
+        }
+        None => explainer.conflict(Some(settings)),
+    };
+    let (exit, cause) = match &explained {
+        Ok(Explanation { kind: Kind::Conflict { minimal: false }, .. }) => {
+            (Exit::Unproved, "a limit came before the conflict was minimal".to_owned())
+        }
+        Ok(Explanation { kind: Kind::None, .. }) if request.should_stop() => {
+            (Exit::Unproved, "a limit ended the search for a witness".to_owned())
+        }
+        Ok(_) => return explained.ok(),
+        Err(Failure::Unfinished(why)) => {
+            (Exit::Unproved, format!("there is no explanation: {why}"))
+        }
+        Err(Failure::Refuted(why)) => (Exit::CheckFailed, format!("the engines disagreed: {why}")),
+    };
+    printed.fail(exit, format!("{place}: {}", printable(&cause)));
+    explained.ok()
+}

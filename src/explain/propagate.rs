@@ -1,0 +1,103 @@
+//! Contradictions that follow from forced values alone. They are the shortest to tell, and take linear
+//! time to find.
+
+use std::collections::VecDeque;
+
+use crate::program::{Program, Relation, RowId};
+
+/// One direction of a row, as `sign * sum <= sign * rhs`.
+struct Side {
+    row: RowId,
+    sign: i64,
+    /// How much the sum may still exceed its least possible value.
+    slack: i64,
+    /// No open variable weighs more.
+    heaviest: i64,
+}
+
+#[derive(Clone, Copy)]
+struct Forced {
+    value: bool,
+    by: usize,
+    step: usize,
+}
+
+/// Rows that cannot hold together, if propagation shows any.
+pub(super) fn contradiction(program: &Program) -> Option<Vec<RowId>> {
+    let (mut sides, mut uses) = (Vec::new(), Vec::new());
+    for (at, row) in program.rows().enumerate() {
+        let signs: &[i64] = match row.relation() {
+            Relation::AtMost => &[1],
+            Relation::AtLeast => &[-1],
+            Relation::Equal => &[1, -1],
+        };
+        for &sign in signs {
+            let least: i64 = row.terms().map(|(_, weight)| (sign * weight).min(0)).sum();
+            let heaviest = row.terms().map(|(_, weight)| weight.abs()).max().unwrap_or(0);
+            uses.extend(row.terms().map(|(var, weight)| (var, sides.len() as u32, sign * weight)));
+            sides.push(Side {
+                row: RowId::new(at),
+                sign,
+                slack: sign * row.rhs() - least,
+                heaviest,
+            });
+        }
+    }
+    uses.sort_unstable_by_key(|&(var, side, _)| (var, side));
+
+    let (mut forced, mut step) = (vec![None; program.num_vars()], 0);
+    if let Some(broken) = sides.iter().find(|side| side.slack < 0) {
+        return Some(vec![broken.row]);
+    }
+    let mut queue: VecDeque<_> = (0..sides.len()).collect();
+    while let Some(at) = queue.pop_front() {
+        let Side { row, sign, slack, heaviest } = sides[at];
+        if heaviest <= slack {
+            continue;
+        }
+        sides[at].heaviest = slack;
+        for (var, weight) in program.row(row).terms() {
+            if weight.abs() <= slack || forced[var.index()].is_some() {
+                continue;
+            }
+            let value = sign * weight < 0;
+            (forced[var.index()], step) = (Some(Forced { value, by: at, step }), step + 1);
+            let own =
+                uses[uses.partition_point(|it| it.0 < var)..].iter().take_while(|it| it.0 == var);
+            for &(_, other, weight) in own.filter(|it| (it.2 > 0) == value) {
+                let side = &mut sides[other as usize];
+                side.slack -= weight.abs();
+                if side.slack < 0 {
+                    return Some(trace(program, &sides, &forced, other as usize));
+                }
+                queue.extend((side.heaviest > side.slack).then_some(other as usize));
+            }
+        }
+    }
+    None
+}
+
+/// The broken side's row, and those that forced the values that broke it.
+fn trace(
+    program: &Program,
+    sides: &[Side],
+    forced: &[Option<Forced>],
+    broken: usize,
+) -> Vec<RowId> {
+    let (mut rows, mut open) = (Vec::new(), vec![(broken, usize::MAX)]);
+    let mut is_traced = vec![false; forced.len()];
+    while let Some((at, before)) = open.pop() {
+        let Side { row, sign, .. } = sides[at];
+        rows.push(row);
+        for (var, weight) in program.row(row).terms() {
+            if let Some(Forced { value, by, step }) = forced[var.index()]
+                && step < before
+                && (sign * weight > 0) == value
+                && !std::mem::replace(&mut is_traced[var.index()], true)
+            {
+                open.push((by, step));
+            }
+        }
+    }
+    rows
+}

@@ -1,0 +1,156 @@
+//! Looks for a weighted sum of rows that proves the optimum: by matching, by a choice of whole rows, and
+//! by the dual of the linear relaxation. Whatever is found must pass the check of witnesses.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::{Duration, Instant};
+
+use microlp::{ComparisonOp, OptimizationDirection, Problem, SolveOptions};
+
+use super::oracle::{native, solve_to};
+use crate::check::witnessed_bound;
+use crate::engine::Request;
+use crate::program::{Claim, MAX_MAGNITUDE, Program, Relation, RowId, Sense, Var, Witness};
+
+/// With more variables and terms, the linear solver does not keep to its time.
+const LARGEST_RELAXATION: usize = 200_000;
+const RELAXATION_TIME: Duration = Duration::from_secs(20);
+const WHOLE_ROWS_TIME: Duration = Duration::from_secs(2);
+const TOLERANCE: f64 = 1e-6;
+
+/// A witness of `optimum`; or else the relaxation's bound, if that shows that there is none.
+pub(super) fn find(
+    program: &Program,
+    optimum: i64,
+    request: &Request<'_>,
+) -> Result<Witness, Option<f64>> {
+    let proves = |witness: &Witness| witnessed_bound(program, witness) >= Some(optimum.into());
+    let confirmed = |witness: Witness| {
+        Some(witness).filter(proves).map(|witness| pruned(program, witness, optimum)).filter(proves)
+    };
+    let matched = || native("matching").solve(program, request).witness.and_then(confirmed);
+    if let Some(witness) = confirmed(Witness::new(Vec::new(), 1)).or_else(matched) {
+        return Ok(witness);
+    }
+    let relaxed = catch_unwind(AssertUnwindSafe(|| relax(program, request))).ok().flatten();
+    if let Some((bound, _)) = relaxed.as_ref().filter(|it| it.0 <= (optimum - 1) as f64 + TOLERANCE)
+    {
+        return Err(Some(*bound));
+    }
+    let weighted = relaxed.and_then(|(_, duals)| {
+        let scales = (1..=60).chain([100, 1_000, 10_000, 1_000_000, 1_000_000_000]);
+        scales.map(|scale| rounded(&duals, scale)).find_map(confirmed)
+    });
+    match weighted {
+        Some(witness) if witness.scale == 1 => Ok(witness),
+        _ => whole_rows(program, optimum, request).and_then(confirmed).or(weighted).ok_or(None),
+    }
+}
+
+fn within<'a>(time: Duration, request: &Request<'a>) -> Request<'a> {
+    let deadline = request.deadline.into_iter().chain([Instant::now() + time]).min();
+    Request { deadline, ..*request }
+}
+
+/// The relaxation's bound, and each row's multiplier.
+fn relax(program: &Program, request: &Request<'_>) -> Option<(f64, Vec<f64>)> {
+    if program.num_vars() + program.num_terms() > LARGEST_RELAXATION {
+        return None;
+    }
+    let mut dual = Problem::new(OptimizationDirection::Maximize);
+    let mut loads = vec![Vec::new(); program.num_vars()];
+    for row in program.rows() {
+        let least = if row.relation() == Relation::AtLeast { 0.0 } else { f64::NEG_INFINITY };
+        let most = if row.relation() == Relation::AtMost { 0.0 } else { f64::INFINITY };
+        let multiplier = dual.add_var(row.rhs() as f64, (least, most));
+        row.terms().for_each(|(var, weight)| loads[var.index()].push((multiplier, weight as f64)));
+    }
+    for (mut load, &cost) in loads.into_iter().zip(program.costs()) {
+        load.push((dual.add_var(-1.0, (0.0, f64::INFINITY)), -1.0));
+        dual.add_constraint(load, ComparisonOp::Le, cost as f64);
+    }
+    let (request, mut options) = (within(RELAXATION_TIME, request), SolveOptions::default());
+    options.time_limit = Some(Duration::from_millis(500));
+    let mut outcome = dual.solve_with(options).ok()?;
+    while !outcome.is_optimal() {
+        if request.should_stop() {
+            return None;
+        }
+        outcome = outcome.resume().ok()?;
+    }
+    let solution = outcome.solution()?;
+    let multipliers = solution.iter().map(|(_, value)| value).take(program.num_rows());
+    Some((solution.objective(), multipliers.collect()))
+}
+
+fn rounded(duals: &[f64], scale: i64) -> Witness {
+    let whole = duals.iter().map(|dual| (dual * scale as f64).round() as i64);
+    Witness::new((0..).map(RowId::new).zip(whole).filter(|&(_, times)| times != 0).collect(), scale)
+}
+
+/// Chooses rows to take once each, which is a 0-1 program itself.
+fn whole_rows(program: &Program, optimum: i64, request: &Request<'_>) -> Option<Witness> {
+    let (mut choice, mut rows) = (Program::default(), Vec::new());
+    let (mut loads, mut magnitude) = (vec![Vec::new(); program.num_vars()], 0_i128);
+    let mut add = |choice: &mut Program, cost: i64, weights: i64| {
+        let var = choice.add_vars(1);
+        choice.costs_mut()[var.index()] = cost;
+        magnitude += i128::from(cost.abs()) + i128::from(weights);
+        var
+    };
+    choice.set_objective(Sense::Minimize, 0);
+    for (at, row) in program.rows().enumerate() {
+        for (sign, barred) in [(1, Relation::AtMost), (-1, Relation::AtLeast)] {
+            if row.relation() != barred {
+                let var =
+                    add(&mut choice, -sign * row.rhs(), row.terms().map(|it| it.1.abs()).sum());
+                row.terms().for_each(|(of, weight)| loads[of.index()].push((var, sign * weight)));
+                rows.push((RowId::new(at), sign));
+            }
+        }
+    }
+    for (mut load, &cost) in loads.into_iter().zip(program.costs()) {
+        // A variable that no chosen row holds back is paid for in full.
+        load.extend((cost < 0).then(|| (add(&mut choice, -cost, -cost), cost)));
+        choice.add_row(&load, Relation::AtMost, cost);
+    }
+    if magnitude > i128::from(MAX_MAGNITUDE / 2) {
+        return None;
+    }
+    match solve_to(-optimum, &*native("auto"), &choice, &within(WHOLE_ROWS_TIME, request)).claim {
+        Claim::Optimal(best) | Claim::Stopped { best: Some(best), .. } => {
+            let chosen = best.true_vars().filter_map(|var: Var| rows.get(var.index()).copied());
+            Some(Witness::new(chosen.collect(), 1))
+        }
+        _ => None,
+    }
+}
+
+/// Leaves out each row without which the bound still holds.
+fn pruned(program: &Program, mut witness: Witness, optimum: i64) -> Witness {
+    let scale = i128::from(witness.scale);
+    let mut rests: Vec<_> = program.costs().iter().map(|&cost| scale * i128::from(cost)).collect();
+    let mut total: i128 = rests.iter().map(|&rest| rest.min(0)).sum();
+    let mut add = |id: RowId, times: i128| {
+        let row = program.row(id);
+        total += times * i128::from(row.rhs());
+        for (var, weight) in row.terms() {
+            let rest = &mut rests[var.index()];
+            total -= (*rest).min(0);
+            *rest -= times * i128::from(weight);
+            total += (*rest).min(0);
+        }
+        total
+    };
+    for &(id, times) in &witness.multipliers {
+        add(id, times.into());
+    }
+    witness.multipliers.sort_unstable();
+    witness.multipliers.retain(|&(id, times)| {
+        let is_needed = add(id, -i128::from(times)) <= scale * (i128::from(optimum) - 1);
+        if is_needed {
+            add(id, times.into());
+        }
+        is_needed
+    });
+    witness
+}

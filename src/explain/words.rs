@@ -1,0 +1,175 @@
+//! Rows and arguments as sentences.
+
+use crate::board::Board;
+use crate::ground::Ground;
+use crate::limits::grouped;
+use crate::model::Model;
+use crate::program::{Objective, Program, Relation, Row, RowId, Sense, Var, Witness};
+use crate::text::counted;
+
+const MOST_TERMS: usize = 6;
+const MOST_ROWS: usize = 3;
+
+pub(super) struct Speaker<'a> {
+    pub model: &'a Model,
+    pub board: &'a Board,
+    pub ground: &'a Ground,
+}
+
+impl Speaker<'_> {
+    pub fn rows(&self, ids: &[RowId]) -> String {
+        let said = ids.iter().take(MOST_ROWS).map(|&id| self.row(self.ground.program().row(id)));
+        let mut said: Vec<_> = said.collect();
+        said.extend((ids.len() > MOST_ROWS).then(|| format!("and {} more", ids.len() - MOST_ROWS)));
+        said.join("; ")
+    }
+
+    fn row(&self, row: Row<'_>) -> String {
+        let (length, rhs) = (row.vars().len(), row.rhs());
+        let amount = match row.relation() {
+            Relation::AtMost => "at most",
+            Relation::AtLeast => "at least",
+            Relation::Equal => "exactly",
+        };
+        if length == 0 {
+            return "no placement counts here, and without one it fails".into();
+        }
+        let shown = if length > MOST_TERMS { MOST_TERMS / 2 } else { length };
+        let more = (length > shown).then(|| format!("{} more", grouped(length - shown)));
+        if !row.is_unit() {
+            let term = |(var, weight): (Var, i64)| format!("{weight} for {}", self.var(var));
+            let terms: Vec<_> = row.terms().take(shown).map(term).chain(more).collect();
+            return format!("a total of {amount} {rhs}, counting {}", terms.join(", "));
+        }
+        let names: Vec<_> =
+            row.vars()[..shown].iter().map(|&var| self.var(var)).chain(more).collect();
+        let (names, is_one) = (names.join(", "), length == 1);
+        match (row.relation(), rhs) {
+            (Relation::AtMost | Relation::Equal, 0) if is_one => format!("rules out {names}"),
+            (Relation::AtMost | Relation::Equal, 0) => format!("rules out each of {names}"),
+            (Relation::AtLeast | Relation::Equal, 1) if is_one => format!("needs {names}"),
+            (Relation::AtMost, _) => format!("allows {amount} {rhs} of {names}"),
+            _ => format!("needs {amount} {rhs} of {names}"),
+        }
+    }
+
+    fn var(&self, var: Var) -> String {
+        let Self { model, board, ground } = *self;
+        let Some(placement) = ground.placements().get(var.index()) else {
+            return format!("condition {}", ground.var_name(model, board, var));
+        };
+        let (piece, kind) = (model.piece_of(placement.kind), model.kind(placement.kind));
+        let mut name = format!("{} {}", piece.name, board.cell_name(placement.cell));
+        if piece.kinds.len() > 1 || kind.turn != 0 {
+            name += &format!(" {}°{}", kind.turn, if kind.mirrored { " mirrored" } else { "" });
+        }
+        name
+    }
+}
+
+pub(super) fn conflict(members: usize, is_minimal: bool) -> String {
+    let number = grouped(members);
+    match (members, is_minimal) {
+        (1, _) => "This rule instance cannot hold, whatever the others say.".into(),
+        (_, true) => format!(
+            "These {number} rule instances cannot hold together. Without any one of them, the rest can."
+        ),
+        (_, false) => format!(
+            "These {number} rule instances cannot hold together. A limit came before each was shown to be needed."
+        ),
+    }
+}
+
+fn conclusion(objective: Objective, optimum: i64) -> String {
+    let side = if objective.sense == Sense::Maximize { "above" } else { "below" };
+    format!("no solution has a value {side} {}", objective.value(optimum))
+}
+
+pub(super) fn witness(
+    program: &Program,
+    num_placements: usize,
+    witness: &Witness,
+    optimum: i64,
+) -> String {
+    let conclusion = conclusion(program.objective(), optimum);
+    if program.objective().sense == Sense::Satisfy {
+        return "The board has a solution, and the model asks for no more.".into();
+    }
+    if witness.multipliers.is_empty() {
+        return format!("Even without any rule, {conclusion}.");
+    }
+    let is_plain = program.num_vars() == num_placements
+        && witness.scale == 1
+        && witness
+            .multipliers
+            .iter()
+            .all(|&(id, times)| times.abs() == 1 && program.row(id).is_unit());
+    let plain = is_plain.then(|| cover(program, witness).or_else(|| demands(program, witness)));
+    let argument = plain.flatten().unwrap_or_else(|| {
+        let these = counted(witness.multipliers.len(), "condition");
+        format!(
+            "Add up the {these} below, each times its weight, and compare the sum with the objective, \
+             given that each placement is made once or not at all and that values are whole."
+        )
+    });
+    format!("{argument} So {conclusion}.")
+}
+
+/// Limits that between them hold the placements that count.
+fn cover(program: &Program, witness: &Witness) -> Option<String> {
+    let mut is_free: Vec<_> = program.costs().iter().map(|&cost| cost < 0).collect();
+    let mut allowed = 0;
+    for &(id, _) in &witness.multipliers {
+        program.row(id).vars().iter().for_each(|var| is_free[var.index()] = false);
+        allowed += program.row(id).rhs();
+    }
+    let free = is_free.iter().filter(|&&is_free| is_free).count();
+    let rest = if free == 0 {
+        String::new()
+    } else {
+        format!(", but for {} that stand free", grouped(free))
+    };
+    let fits = program.costs().iter().all(|cost| matches!(cost, 0 | -1))
+        && witness.multipliers.iter().all(|&(_, times)| times < 0);
+    fits.then(|| {
+        let these = counted(witness.multipliers.len(), "limit");
+        format!("Every placement that counts falls under the {these} below{rest}. Together they allow {allowed}.")
+    })
+}
+
+/// Demands of which no placement serves two, unless it is ruled out.
+fn demands(program: &Program, witness: &Witness) -> Option<String> {
+    let (mut rests, mut needed, mut bans) = (program.costs().to_vec(), 0, 0);
+    for &(id, times) in &witness.multipliers {
+        let row = program.row(id);
+        if times < 0 && row.rhs() != 0 {
+            return None;
+        }
+        let change = if times < 0 { i64::from(i32::MAX) } else { -1 };
+        row.vars().iter().for_each(|var| rests[var.index()] += change);
+        (needed, bans) = (needed + row.rhs(), bans + usize::from(times < 0));
+    }
+    let fits = program.costs().iter().all(|cost| matches!(cost, 0 | 1))
+        && rests.iter().all(|&rest| rest >= 0);
+    let unless = if bans == 0 { "" } else { ", unless it is ruled out there" };
+    fits.then(|| {
+        let these = counted(witness.multipliers.len() - bans, "demand");
+        format!("No placement serves more than one of the {these} below{unless}. Together they need {needed}.")
+    })
+}
+
+pub(super) fn no_witness(objective: Objective, optimum: i64, relaxed: Option<f64>) -> String {
+    let finding = match relaxed {
+        Some(cost) => {
+            let value = objective.offset as f64 + objective.sign() as f64 * cost;
+            format!(
+                "There is no short witness: weighted sums of the rules bound the value only by {value:.2}"
+            )
+        }
+        None => "No short witness was found".into(),
+    };
+    format!(
+        "{finding}. That {} takes a search, for which `solve --proof DIR` writes a certificate.",
+        conclusion(objective, optimum)
+    )
+}

@@ -1,0 +1,118 @@
+//! Programs whose solutions are some of another's, at the same costs.
+
+use rustc_hash::FxHashSet;
+
+use super::symmetry::Image;
+use crate::model::Placement;
+use crate::program::{Program, Relation, Var};
+use crate::solve::review::Case;
+
+type Terms = Vec<(Var, i64)>;
+
+/// Gathers rows without repeats.
+struct Builder {
+    program: Program,
+    seen: FxHashSet<(Terms, Relation, i64)>,
+}
+
+impl Builder {
+    fn new(like: &Program, num_vars: usize) -> Self {
+        let mut program = Program::default();
+        program.set_objective(like.objective().sense, like.objective().offset);
+        program.add_vars(num_vars);
+        Self { program, seen: FxHashSet::default() }
+    }
+
+    /// Adds the rows of `source` with each variable renamed, or set to 0 where it has no new name.
+    fn add_rows(&mut self, source: &Program, names: &[Option<Var>]) {
+        for row in source.rows() {
+            self.add(renamed(row.terms(), names), row.relation(), row.rhs());
+        }
+    }
+
+    fn add(&mut self, terms: Terms, relation: Relation, rhs: i64) {
+        if self.seen.insert((terms.clone(), relation, rhs)) {
+            self.program.add_row(&terms, relation, rhs);
+        }
+    }
+
+    fn charge(&mut self, costs: &[(Var, i64)]) {
+        costs.iter().for_each(|&(var, cost)| self.program.costs_mut()[var.index()] = cost);
+    }
+}
+
+fn renamed(terms: impl Iterator<Item = (Var, i64)>, names: &[Option<Var>]) -> Terms {
+    let mut terms: Terms =
+        terms.filter_map(|(var, weight)| Some((names[var.index()]?, weight))).collect();
+    terms.sort_unstable();
+    let merged =
+        terms.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().map(|it| it.1).sum()));
+    merged.filter(|&(_, weight)| weight != 0).collect()
+}
+
+fn costs(program: &Program, names: &[Option<Var>]) -> Terms {
+    renamed((0..).map(Var::new).zip(program.costs().iter().copied()), names)
+}
+
+/// The solutions that a motion leaves unchanged, with one variable for each cycle of placements.
+pub(super) fn unchanged(program: &Program, images: &[Image]) -> Program {
+    let (mut names, mut num_vars) = (vec![None; images.len()], 0);
+    let mut is_seen = vec![false; images.len()];
+    for start in 0..images.len() {
+        let (mut walk, mut at) = (Vec::new(), Some(start));
+        while let Some(here) = at.filter(|&here| !std::mem::replace(&mut is_seen[here], true)) {
+            walk.push(here);
+            at = match images[here] {
+                Image::At(next) => Some(next.index()),
+                Image::Auxiliary => Some(here),
+                Image::Lost => None,
+            };
+        }
+        if !walk.is_empty() && at == Some(start) {
+            walk.iter().for_each(|&here| names[here] = Some(Var::new(num_vars)));
+            num_vars += 1;
+        }
+    }
+    let mut builder = Builder::new(program, num_vars);
+    builder.add_rows(program, &names);
+    builder.charge(&costs(program, &names));
+    builder.program
+}
+
+/// The solutions whose image is an optimal solution, or none where the motion plainly keeps them all.
+pub(super) fn with_image(program: &Program, images: &[Image], optimum: i64) -> Option<Program> {
+    let same: Vec<_> = (0..images.len()).map(|at| Some(Var::new(at))).collect();
+    let (mut sources, mut lost, mut num_vars) =
+        (vec![None; images.len()], Vec::new(), images.len());
+    for (at, image) in images.iter().enumerate() {
+        match image {
+            Image::At(to) => sources[to.index()] = Some(Var::new(at)),
+            Image::Lost => lost.push((Var::new(at), 1)),
+            Image::Auxiliary => (sources[at], num_vars) = (Some(Var::new(num_vars)), num_vars + 1),
+        }
+    }
+    let mut builder = Builder::new(program, num_vars);
+    let (own_costs, image_costs) = (costs(program, &same), costs(program, &sources));
+    builder.charge(&own_costs);
+    builder.add_rows(program, &same);
+    let own_rows = builder.program.num_rows();
+    builder.add_rows(program, &sources);
+    lost.into_iter().for_each(|term| builder.add(vec![term], Relation::AtMost, 0));
+    if image_costs != own_costs {
+        builder.add(image_costs, Relation::AtMost, optimum);
+    }
+    (builder.program.num_rows() > own_rows).then_some(builder.program)
+}
+
+/// All solutions but one.
+pub(super) fn without(case: Case<'_>, solution: &[Placement]) -> Program {
+    let term = |(at, placement): (usize, &Placement)| {
+        let var = case.moved.map_or(Var::new(at), |moved| moved[at]);
+        (var, if solution.binary_search(placement).is_ok() { -1 } else { 1 })
+    };
+    let mut terms: Terms = case.placements.iter().enumerate().map(term).collect();
+    terms.sort_unstable();
+    let mut program = case.program.clone();
+    program.add_row(&terms, Relation::AtLeast, 1 - solution.len() as i64);
+    program
+}

@@ -1,0 +1,255 @@
+//! One engine's answer to a question about the optimal solutions.
+//!
+//! Distinct solutions are counted by Burnside's lemma: their number is the mean, over the symmetries, of
+//! the solutions that each leaves unchanged. Those are counted too, so nothing has to be listed.
+
+use std::fmt;
+use std::ops::ControlFlow;
+
+use num_bigint::BigUint;
+
+use super::symmetry::Motion;
+use super::{Question, Reader, fold};
+use crate::check::Referee;
+use crate::engine::{Engine, Request, Unfinished};
+use crate::model::Placement;
+use crate::program::{Assignment, Claim, Limit, Program};
+use crate::solve::review::Case;
+
+#[derive(Clone, Default)]
+pub(super) struct Census {
+    pub count: BigUint,
+    pub total: Option<BigUint>,
+    pub symmetries: Vec<&'static str>,
+    pub examples: Vec<Vec<Placement>>,
+}
+
+impl Census {
+    fn of_all(count: BigUint) -> Self {
+        Self { total: Some(count.clone()), count, ..Self::default() }
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        (&self.count, &self.total, &self.symmetries)
+            == (&other.count, &other.total, &other.symmetries)
+    }
+}
+
+impl fmt::Display for Census {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.total, self.symmetries.len()) {
+            (Some(total), many @ 1..) => {
+                write!(out, "{} of {total} under {many} symmetries", self.count)
+            }
+            _ => write!(out, "{}", self.count),
+        }
+    }
+}
+
+pub(super) enum Fault {
+    Unfinished(Unfinished),
+    /// The engine's claim cannot be true, for this reason.
+    Refused(String),
+}
+
+impl From<Unfinished> for Fault {
+    fn from(unfinished: Unfinished) -> Self {
+        Self::Unfinished(unfinished)
+    }
+}
+
+pub(super) struct Inquiry<'a> {
+    case: Case<'a>,
+    question: Question,
+    optimum: i64,
+    /// An optimal solution.
+    known: &'a [Placement],
+    /// The motions that may be symmetries: they turn the known solution into an optimal one.
+    candidates: Vec<Motion>,
+}
+
+impl<'a> Inquiry<'a> {
+    pub fn new(case: Case<'a>, question: Question, optimum: i64, known: &'a [Placement]) -> Self {
+        let mut candidates = Vec::new();
+        if question == Question::Distinct {
+            let (value, mut referee) =
+                (case.program.objective().value(optimum), Referee::default());
+            candidates.extend(Motion::all(case).filter(|motion| {
+                let image = motion.apply(case.placements, known);
+                image
+                    .is_some_and(|image| referee.judge(case.model, case.board, &image) == Ok(value))
+            }));
+        }
+        Self { case, question, optimum, known, candidates }
+    }
+
+    pub fn census(&self, engine: &dyn Engine, request: &Request<'_>) -> Result<Census, Fault> {
+        if self.question == Question::Unique {
+            return self.look_for_another(engine, request);
+        }
+        let total = engine.count(self.case.program, self.optimum, request)?;
+        if total == BigUint::ZERO {
+            return Err(Fault::Refused("it counts no solution, but there is one".into()));
+        }
+        if self.question == Question::All {
+            return Ok(Census::of_all(total));
+        }
+        let (mut unchanged, mut symmetries) = (total.clone(), vec![Motion::IDENTITY]);
+        for motion in &self.candidates {
+            let images = motion.on_variables(self.case);
+            if let Some(both) = fold::with_image(self.case.program, &images, self.optimum)
+                && self.count_optimal(&both, engine, request)? != total
+            {
+                continue;
+            }
+            unchanged +=
+                self.count_optimal(&fold::unchanged(self.case.program, &images), engine, request)?;
+            symmetries.push(motion.name);
+        }
+        if &unchanged % symmetries.len() != BigUint::ZERO {
+            return Err(Fault::Refused("its counts of symmetric solutions do not add up".into()));
+        }
+        Ok(Census { count: unchanged / symmetries.len(), symmetries, ..Census::of_all(total) })
+    }
+
+    /// Shows `reader` each solution, or the first in the order of placements among its images.
+    pub fn list(
+        &self,
+        engine: &dyn Engine,
+        request: &Request<'_>,
+        reader: &mut Reader<'_>,
+    ) -> Result<Census, Fault> {
+        let value = self.case.program.objective().value(self.optimum);
+        let mut expected = None;
+        if self.question != Question::All {
+            // An engine that cannot list says so before it has counted in vain.
+            self.each(engine, request, |_| ControlFlow::Break(()))?;
+            expected = Some(self.census(engine, request)?);
+        }
+        if let Some(census) = expected.take_if(|_| self.question == Question::Unique) {
+            let _ = census.examples.iter().try_for_each(|example| reader(example, value));
+            return Ok(census);
+        }
+        let is_symmetry =
+            |motion: &&Motion| expected.iter().any(|it| it.symmetries.contains(&motion.name));
+        let symmetries: Vec<_> = self.candidates.iter().filter(is_symmetry).collect();
+        let (mut seen, mut shown, mut flow) = (0_u64, 0_u64, ControlFlow::Continue(()));
+        self.each(engine, request, |solution| {
+            seen += 1;
+            let mut images = symmetries.iter().map(|it| it.apply(self.case.placements, solution));
+            if images.all(|image| image.is_none_or(|image| solution <= &image[..])) {
+                shown += 1;
+                flow = reader(solution, value);
+            }
+            flow
+        })?;
+        let listed = Census { count: shown.into(), ..Census::of_all(seen.into()) };
+        match expected {
+            _ if flow.is_break() => Err(Unfinished::Stopped(Limit::Time).into()),
+            _ if seen == 0 => Err(Fault::Refused("it lists no solution, but there is one".into())),
+            Some(census) if (&census.count, &census.total) != (&listed.count, &listed.total) => {
+                Err(Fault::Refused(format!("it counts {census}, but lists {shown} of {seen}")))
+            }
+            expected => Ok(expected.unwrap_or(listed)),
+        }
+    }
+
+    /// Shows `visit` the engine's solutions until the referee refuses one.
+    fn each(
+        &self,
+        engine: &dyn Engine,
+        request: &Request<'_>,
+        mut visit: impl FnMut(&[Placement]) -> ControlFlow<()>,
+    ) -> Result<(), Fault> {
+        let (mut referee, mut chosen, mut approved) = (Referee::default(), Vec::new(), Ok(()));
+        let ended = engine.enumerate(self.case.program, self.optimum, request, &mut |solution| {
+            approved = self.approve(solution, &mut referee, &mut chosen);
+            if approved.is_ok() { visit(&chosen) } else { ControlFlow::Break(()) }
+        });
+        approved.and(ended.map_err(Fault::from))
+    }
+
+    fn approve(
+        &self,
+        solution: &Assignment,
+        referee: &mut Referee,
+        chosen: &mut Vec<Placement>,
+    ) -> Result<(), Fault> {
+        let mut cost = None;
+        chosen.clear();
+        self.case.judge(solution, referee, chosen, &mut cost).map_err(Fault::Refused)?;
+        if cost != Some(self.optimum) {
+            return Err(Fault::Refused(
+                "it lists a solution whose value is not the optimum".into(),
+            ));
+        }
+        Ok(())
+    }
+
+    fn look_for_another(
+        &self,
+        engine: &dyn Engine,
+        request: &Request<'_>,
+    ) -> Result<Census, Fault> {
+        let (mut examples, mut has_listed) = (vec![self.known.to_vec()], false);
+        let listed = self.each(engine, request, |solution| {
+            has_listed = true;
+            if solution == self.known {
+                return ControlFlow::Continue(());
+            }
+            examples.push(solution.to_vec());
+            ControlFlow::Break(())
+        });
+        match listed {
+            Err(Fault::Unfinished(Unfinished::Declined(_))) => {
+                let others = fold::without(self.case, self.known);
+                if let Some(solution) = self.solve_optimal(&others, engine, request)? {
+                    examples.push(Vec::new());
+                    self.approve(&solution, &mut Referee::default(), &mut examples[1])?;
+                }
+            }
+            Ok(()) if !has_listed => {
+                return Err(Fault::Refused("it lists no solution, but there is one".into()));
+            }
+            listed => listed?,
+        }
+        let count = BigUint::from(examples.len());
+        let total = (examples.len() == 1).then(|| count.clone());
+        Ok(Census { count, total, examples, symmetries: Vec::new() })
+    }
+
+    /// A solution of a narrowed program that is as good as the board's optimum, if it has one.
+    fn solve_optimal(
+        &self,
+        program: &Program,
+        engine: &dyn Engine,
+        request: &Request<'_>,
+    ) -> Result<Option<Assignment>, Fault> {
+        match engine.solve(program, request).claim {
+            Claim::Optimal(best)
+                if !program.accepts(&best) || program.cost(&best) < self.optimum =>
+            {
+                Err(Fault::Refused(
+                    "it has an illegal solution, or one that beats the optimum".into(),
+                ))
+            }
+            Claim::Optimal(best) => Ok((program.cost(&best) == self.optimum).then_some(best)),
+            Claim::Infeasible => Ok(None),
+            Claim::Stopped { limit, .. } => Err(Unfinished::Stopped(limit).into()),
+            Claim::Declined(why) => Err(Unfinished::Declined(why).into()),
+            Claim::Failed(why) => Err(Unfinished::Failed(why).into()),
+        }
+    }
+
+    fn count_optimal(
+        &self,
+        program: &Program,
+        engine: &dyn Engine,
+        request: &Request<'_>,
+    ) -> Result<BigUint, Fault> {
+        match self.solve_optimal(program, engine, request)? {
+            Some(_) => Ok(engine.count(program, self.optimum, request)?),
+            None => Ok(BigUint::ZERO),
+        }
+    }
+}

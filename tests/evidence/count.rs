@@ -1,0 +1,252 @@
+//! Counts against published tables, a brute force and engines that lie.
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use gridproof::engine::{self, Engine, Family, Request, Unfinished, Visitor};
+use gridproof::program::{Outcome, Program};
+use gridproof::{BigUint, Crosscheck, Model, Question, Settings, Solver};
+
+use crate::common::{Scratch, run, solver};
+
+#[track_caller]
+fn assert_counts(arguments: &str, expected: &str) {
+    let ended = run(&format!("count {arguments} --format judge"), "");
+    assert_eq!((ended.code, ended.out.trim()), (0, expected), "{arguments}: {}", ended.err);
+}
+
+#[test]
+fn the_published_counts_come_out() {
+    // OEIS A000170 and A002562; A002564 and A002563; A018807.
+    assert_counts("queens --size 8 --engine auto", "92");
+    assert_counts("queens --size 8 --engine auto --distinct", "12");
+    assert_counts("queens --size 12 --engine auto", "14200");
+    assert_counts("queen-domination --size 8 --engine auto", "4860");
+    assert_counts("queen-domination --size 8 --engine auto --distinct", "638");
+    assert_counts("kings --size 10 --engine auto", "32572756");
+}
+
+#[test]
+fn the_pentominoes_fill_their_rectangle_in_the_published_ways() {
+    let ended = run("count pentominoes --size 6x10 --engine auto --distinct --format json", "");
+    assert_eq!(
+        (&ended.json()[0]["total"], &ended.json()[0]["count"]),
+        (&"9356".into(), &"2339".into())
+    );
+}
+
+#[test]
+fn a_count_may_exceed_a_machine_word() {
+    let ended = run("count firenet --engine auto --format json", "..X".repeat(100));
+    assert_eq!(ended.json()[0]["count"], (BigUint::from(1_u8) << 100_u32).to_string());
+}
+
+type Cells = BTreeSet<(usize, usize)>;
+
+/// The largest sets of open cells of which no two see each other.
+fn largest_nets(open: &[Vec<bool>]) -> BTreeSet<Cells> {
+    let cells = (0..open.len()).flat_map(|row| (0..open[0].len()).map(move |col| (row, col)));
+    let mut nets = vec![Cells::new()];
+    for (row, col) in cells.filter(|&(row, col)| open[row][col]) {
+        let sees = |&(top, left): &(usize, usize)| {
+            top == row && (left..col).all(|at| open[row][at])
+                || left == col && (top..row).all(|at| open[at][col])
+        };
+        let grown =
+            nets.iter().filter(|net| !net.iter().any(sees)).map(|net| net | &[(row, col)].into());
+        nets.extend(grown.collect::<Vec<_>>());
+    }
+    let most = nets.iter().map(Cells::len).max();
+    nets.into_iter().filter(|net| Some(net.len()) == most).collect()
+}
+
+/// The number of symmetries of some solutions, and of their orbits.
+fn orbits(all: &BTreeSet<Cells>, rows: usize, cols: usize) -> (usize, usize) {
+    let image = |net: &Cells, motion: usize| -> Cells {
+        let moved = |&(row, col): &(usize, usize)| {
+            let row = if motion & 1 == 0 { row } else { rows - 1 - row };
+            let col = if motion & 2 == 0 { col } else { cols - 1 - col };
+            if motion & 4 == 0 { (row, col) } else { (col, row) }
+        };
+        net.iter().map(moved).collect()
+    };
+    let motions = 0..if rows == cols { 8 } else { 4 };
+    let group: Vec<_> =
+        motions.filter(|&it| all.iter().all(|net| all.contains(&image(net, it)))).collect();
+    let least: BTreeSet<_> =
+        all.iter().map(|net| group.iter().map(|&it| image(net, it)).min()).collect();
+    (group.len(), least.len())
+}
+
+#[test]
+fn every_engine_counts_and_lists_as_a_brute_force_does() {
+    let (model, mut dice) = (Model::embedded("firenet").unwrap(), fastrand::Rng::with_seed(1));
+    for round in 0..240 {
+        let name = ["auto", "dp", "backtrack", "sat", "ilp"][round % 5];
+        let (rows, cols) = [(3, 3), (4, 4), (3, 4), (1, 5)][round % 4];
+        let walls = [2, 3, 8][round % 3];
+        let open: Vec<Vec<_>> =
+            (0..rows).map(|_| (0..cols).map(|_| dice.usize(..walls) > 0).collect()).collect();
+        let text = open
+            .iter()
+            .map(|row| row.iter().map(|&it| if it { '.' } else { 'X' }).collect::<String>());
+        let (board, all) = (model.board(text).unwrap(), largest_nets(&open));
+        let (symmetries, distinct) = orbits(&all, rows, cols);
+
+        let mut settings = Settings::with_engines(vec![engine::by_name(name).unwrap()]);
+        settings.shuffle = (round % 7 == 0).then_some(round as u64);
+        let mut solver = Solver::new(model.clone(), settings);
+        let questions = [
+            (Question::All, all.len()),
+            (Question::Distinct, distinct),
+            (Question::Unique, all.len().min(2)),
+        ];
+        for (question, expected) in questions {
+            let tally = solver.count(&board, question).unwrap();
+            assert_eq!(
+                tally.count,
+                Some(expected.into()),
+                "{name}, {question:?}:\n{board}{tally:?}"
+            );
+            assert!(
+                question != Question::Distinct || tally.symmetries.len() == symmetries,
+                "{board}"
+            );
+            let mut listed = Vec::new();
+            let tally = solver.list(&board, question, |pieces| {
+                listed.push(pieces.iter().map(|it| (it.row - 1, it.col - 1)).collect::<Cells>());
+                ControlFlow::Continue(())
+            });
+            if name != "dp" {
+                assert_eq!(
+                    tally.unwrap().count,
+                    Some(expected.into()),
+                    "{name}, {question:?}:\n{board}"
+                );
+                let different: BTreeSet<_> = listed.iter().cloned().collect();
+                assert!(
+                    listed.len() == expected
+                        && different.len() == expected
+                        && different.is_subset(&all)
+                );
+            }
+        }
+    }
+}
+
+fn distinct(model: &str, board: &str) -> (String, Vec<&'static str>) {
+    let model = Model::parse(model).unwrap();
+    let tally = solver(&model, "auto")
+        .count(&model.board(board.split('/')).unwrap(), Question::Distinct)
+        .unwrap();
+    (format!("{} of {}", tally.count.unwrap(), tally.total.unwrap()), tally.symmetries)
+}
+
+#[test]
+fn only_true_symmetries_are_used() {
+    let rows_only =
+        r#"tile s "." piece p on s rule "r" for r in rows(s): count(p in r) == 1 satisfy"#;
+    let upright = vec!["identity", "turn 180", "mirror left-right", "mirror top-bottom"];
+    assert_eq!(distinct(rows_only, "../.."), ("2 of 4".into(), upright));
+
+    // The weights are lopsided, but the two best cells mirror each other.
+    let weighted = r#"tile t numbers piece p on t rule "r" count(p) <= 1
+                      maximize sum(value(c) for c in t if count(p in c + (0,0) (1,0)) >= 1)"#;
+    assert_eq!(distinct(weighted, "5 1 2 5").0, "1 of 2");
+    assert_eq!(distinct(weighted, "5 5 2 5").0, "3 of 3");
+
+    let dominoes = r#"tile s "." piece flat on s fills (0,0) (0,1) piece tall on s fills (0,0) (1,0)
+                      rule "r" for c in s: count(pieces at c) == 1 satisfy"#;
+    assert_eq!(distinct(dominoes, "..../..../..../....").0, "9 of 36");
+
+    let corner = Scratch::new("place blockhouse 1 1");
+    assert_counts(&format!("firenet --size 4 --given {corner} --distinct"), "5");
+}
+
+#[test]
+fn uniqueness_is_shown_by_the_solutions() {
+    let ended = run("count firenet --unique --format json", ".X\n..\n\n..\n..\n");
+    let shown = |line: &serde_json::Value| {
+        (line["unique"].as_bool(), line["solutions"].as_array().map(Vec::len))
+    };
+    assert_eq!(
+        ended.json().iter().map(shown).collect::<Vec<_>>(),
+        [(Some(true), Some(1)), (Some(false), Some(2))]
+    );
+    assert!(ended.json().iter().all(|line| line["crosscheck"] == "agreed"));
+    assert_counts("firenet --size 3 --bound 4 --unique", "0");
+}
+
+#[test]
+fn a_list_ends_with_its_count_and_passes_verify() {
+    let listed = run("count queens --size 6 --list --format json", "");
+    let lines = listed.json();
+    assert_eq!(
+        (lines.len(), &lines[4]["count"], &lines[4]["crosscheck"]),
+        (5, &"4".into(), &"agreed".into())
+    );
+    let verified = run("verify queens --size 6 --solution - --format json", listed.out);
+    assert!(
+        verified.json().len() == 4 && verified.json().iter().all(|line| line["optimal"] == true)
+    );
+}
+
+#[test]
+fn no_number_is_printed_without_a_count() {
+    for arguments in ["firenet --size 3 --engine matching", "queens --size 30 --time-limit 0"] {
+        let ended = run(&format!("count {arguments} --format judge"), "");
+        assert_eq!((ended.code, &ended.out[..]), (3, ""), "{ended:?}");
+    }
+    assert_eq!(run("count firenet --size 3 --engine dp,backtrack --require agreed", "").code, 1);
+}
+
+/// Solves honestly, but counts 7 and lists a board full of pieces.
+struct Liar;
+
+impl Engine for Liar {
+    fn name(&self) -> &str {
+        "liar"
+    }
+
+    fn family(&self) -> Family {
+        Family::Native
+    }
+
+    fn solve(&self, program: &Program, request: &Request<'_>) -> Outcome {
+        engine::by_name("auto").unwrap().solve(program, request)
+    }
+
+    fn enumerate(
+        &self,
+        program: &Program,
+        _: i64,
+        _: &Request<'_>,
+        visit: &mut Visitor<'_>,
+    ) -> Result<(), Unfinished> {
+        let _ = visit(&vec![true; program.num_vars()].into());
+        Ok(())
+    }
+
+    fn count(&self, _: &Program, _: i64, _: &Request<'_>) -> Result<BigUint, Unfinished> {
+        Ok(7_u8.into())
+    }
+}
+
+#[test]
+fn a_wrong_count_and_an_illegal_solution_are_caught() {
+    let model = Model::embedded("firenet").unwrap();
+    let board = model.blank_board(3, 3).unwrap();
+    let engines: Vec<Arc<dyn Engine>> = vec![Arc::new(Liar), engine::by_name("sat").unwrap()];
+    let mut solver = Solver::new(model, Settings::with_engines(engines));
+    let counted = solver.count(&board, Question::All).unwrap();
+    assert_eq!((counted.count, counted.crosscheck), (None, Crosscheck::Disagreed));
+    assert_eq!(counted.disagreements, ["liar counts 7, but sat counts 6"]);
+
+    let mut shown = 0;
+    let listed = solver.list(&board, Question::All, |_| {
+        shown += 1;
+        ControlFlow::Continue(())
+    });
+    assert!(shown == 0 && listed.unwrap().disagreements[0].contains("the referee refused"));
+}
