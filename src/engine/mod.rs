@@ -18,6 +18,7 @@ mod sat;
 mod tests;
 
 pub(crate) use options::{OptionSpec, Options};
+#[cfg(fuzzing)]
 pub use outside::read_as_solver_output;
 pub use registry::*;
 pub use request::{Cancel, Observer, Request};

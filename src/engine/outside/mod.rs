@@ -93,7 +93,7 @@ impl Engine for Outside {
 }
 
 /// Gives any bytes to every reader of solvers' output and of the solvers file. None may panic.
-#[doc(hidden)]
+#[cfg(fuzzing)]
 pub fn read_as_solver_output(bytes: &[u8], num_vars: usize) {
     let _ = answer::competition(bytes, num_vars, true);
     let _ = answer::competition(bytes, num_vars, false);
