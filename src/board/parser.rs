@@ -60,6 +60,8 @@ pub(super) struct Parser {
     rows_missing: usize,
     /// What is wrong with the first title, should it turn out to be a row.
     title: Option<BoardError>,
+    /// The width of the bare grids so far, while each is one row of it.
+    width_of_lone_rows: Option<u32>,
 }
 
 impl Parser {
@@ -78,6 +80,7 @@ impl Parser {
             boards_promised: None,
             rows_missing: 0,
             title: None,
+            width_of_lone_rows: None,
         }
     }
 
@@ -87,7 +90,7 @@ impl Parser {
         let fault = |cause| BoardError { line: number, cause };
         let is_blank = self.board.alphabet.is_blank(line);
         let is_complete = match self.layout {
-            None if is_blank => self.board.rows > 0,
+            None if is_blank => self.end_grid(),
             None => self.grid_row(number, line).map(|()| false).map_err(fault)?,
             Some(_) if is_blank => false,
             Some(_) if self.rows_missing > 0 => self.promised_row(line).map_err(fault)?,
@@ -103,8 +106,13 @@ impl Parser {
         if self.rows_missing > 0 {
             return Err(fault(format!("the file ends inside a board: {}", self.shortfall())));
         }
-        if self.layout.is_none() && self.board.rows > 0 {
-            self.boards_read += 1;
+        let is_complete = self.layout.is_none() && self.end_grid();
+        self.boards_read += usize::from(is_complete);
+        if self.boards_read > 2 && self.width_of_lone_rows.is_some() {
+            let cause = "each row was read as a board, because blank lines stand between them";
+            self.warnings.push(fault(cause.into()));
+        }
+        if is_complete {
             return Ok(true);
         }
         if let Some(promised) = self.boards_promised.filter(|&count| count > self.boards_read) {
@@ -145,6 +153,16 @@ impl Parser {
             })
             .unwrap_or(skipped);
         Err(self.surplus_row(number + 1 + memchr::memchr_iter(b'\n', skipped).count()))
+    }
+
+    /// Whether a bare grid has begun, and so ends here.
+    fn end_grid(&mut self) -> bool {
+        let Board { rows, cols, .. } = self.board;
+        if rows > 0 {
+            let is_alike = self.boards_read == 0 || self.width_of_lone_rows == Some(cols);
+            self.width_of_lone_rows = (rows == 1 && is_alike).then_some(cols);
+        }
+        rows > 0
     }
 
     fn grid_row(&mut self, number: usize, line: &[u8]) -> Result<(), String> {

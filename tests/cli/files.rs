@@ -137,3 +137,13 @@ fn a_file_for_another_model_says_which() {
     let file = Scratch::new(large);
     judge(&format!("firenet {file}"), "").assert_refused("`lights`");
 }
+
+#[test]
+fn a_double_spaced_grid_gets_a_warning() {
+    for input in [".X.\n\n...\n\nXX.", ".X.\n\n...\n\nXX.\n\n"] {
+        let ended = judge("firenet", input);
+        assert_eq!((ended.code, &*ended.out), (0, "2\n1\n1\n"));
+        assert!(ended.err.contains("each row was read as a board"), "{ended:?}");
+    }
+    assert_eq!(judge("firenet", ".X.\n\n..\n\nXX.\n").err, "");
+}
