@@ -4,7 +4,9 @@
 mod common;
 mod exhaustive;
 mod language;
+mod library;
 mod mistakes;
 mod published;
 mod statements;
+mod tables;
 mod traps;

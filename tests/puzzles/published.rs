@@ -1,10 +1,10 @@
-//! Contest data, pencil puzzles and tables from the literature.
+//! Contest data and pencil puzzles, with their published answers.
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use gridproof::{Crosscheck, Model, Settings, Solver, Until};
+use gridproof::Model;
 
 use crate::common::{ENGINES, quoted, run, shared, solver};
 
@@ -38,10 +38,24 @@ fn each_engine_reproduces_the_judges_output() {
         ("robots", "zoj1654_sample"),
         ("no-cheating", "nocheating_set1"),
         ("muddy-fields", "poj2226_sample"),
+        ("antennas", "poj3020_sample"),
+        ("artillery", "poj1185_sample"),
     ] {
         shared(&format!("data/contests/{name}.in"))
             .iter()
             .for_each(|input| reproduce(model, input));
+    }
+}
+
+#[test]
+fn auto_reproduces_the_judges_output_on_harder_boards() {
+    for (model, name) in
+        [("no-cheating", "nocheating_set2"), ("guarding-queens", "uva11214_sample")]
+    {
+        let Some(input) = shared(&format!("data/contests/{name}.in")) else { continue };
+        let ended =
+            run(&format!("solve {model} {} --format judge --engine auto", quoted(&input)), "");
+        assert_eq!(ended.out, fs::read_to_string(input.with_extension("out")).unwrap(), "{name}");
     }
 }
 
@@ -72,7 +86,7 @@ fn pencil_puzzles_get_their_published_solutions() {
                 marked(&fs::read_to_string(path.with_extension("solution")).unwrap(), mark);
             let engines = match (name, board.rows()) {
                 ("akari", ..=20) | (_, ..=9) => &ENGINES[..],
-                ("star-battle", 11..) => continue,
+                ("star-battle", 11..) => &["auto"],
                 _ => &["sat"],
             };
             for engine in engines {
@@ -98,30 +112,5 @@ fn the_shared_models_compile_as_written() {
                 .unwrap()
         });
         assert_eq!(values[0], values[1], "{name}");
-    }
-}
-
-#[test]
-fn two_families_reproduce_the_tables_of_square_boards() {
-    let tables: [(&str, &[i64]); 6] = [
-        ("grid-domination", &[1, 2, 3, 4, 7, 10, 12]), // OEIS A104519
-        ("queen-domination", &[1, 1, 1, 2, 3, 3]),     // OEIS A075458
-        ("knight-domination", &[1, 4, 4, 4, 5, 8]),    // OEIS A006075
-        ("torus-queen-domination", &[1, 1, 1, 2, 3, 3]), // OEIS A279402
-        ("king-domination", &[1, 1, 1, 4, 4, 4, 9]),   // ⌈n/3⌉²
-        ("knights", &[1, 4, 5, 8, 13, 18]),            // ⌈n²/2⌉, but for n = 2
-    ];
-    for (name, values) in tables {
-        let (model, mut settings) = (Model::embedded(name).unwrap(), Settings::default());
-        settings.until = Until::Agreed;
-        let mut solver = Solver::new(model.clone(), settings);
-        for (side, &value) in (1..).zip(values) {
-            let answer = solver.solve(&model.blank_board(side, side).unwrap()).unwrap();
-            assert_eq!(
-                (answer.value, answer.crosscheck),
-                (Some(value), Crosscheck::Agreed),
-                "{name} {side}"
-            );
-        }
     }
 }
