@@ -10,6 +10,7 @@ mod interrupt;
 mod lab;
 #[cfg(test)]
 mod liars;
+mod manuals;
 mod output;
 mod pipeline;
 mod progress;
@@ -55,6 +56,10 @@ enum Command {
     Exchange(exchange::Command),
     #[command(flatten)]
     Lab(lab::Command),
+    /// Print a shell's script for tab completion
+    Completions(manuals::CompletionsArgs),
+    /// Print the man page, or install one for each command
+    Man(manuals::ManArgs),
 }
 
 /// Runs the command that the process's arguments name.
@@ -67,6 +72,8 @@ pub fn main() -> ExitCode {
         Command::Evidence(command) => command.run(),
         Command::Exchange(command) => command.run(),
         Command::Lab(command) => command.run(),
+        Command::Completions(args) => args.run(),
+        Command::Man(args) => args.run(),
     };
     ended
         .unwrap_or_else(|Refusal(cause)| {

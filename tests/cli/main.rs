@@ -4,7 +4,10 @@
 mod common;
 mod docs;
 mod files;
+mod gallery;
+mod help;
 mod inspect;
 mod limits;
 mod solve;
 mod streams;
+mod tutorial;

@@ -26,7 +26,11 @@ pub fn shared(path: &str) -> Option<PathBuf> {
 
 /// Whether a program is on the PATH. Where it is not, the test that needs it says so and is skipped.
 pub fn has_tool(name: &str) -> bool {
-    let is_found = which::which(name).is_ok();
+    is_available(name, which::which(name).is_ok())
+}
+
+/// Hands back `is_found`, and reports a tool that is missing.
+pub fn is_available(name: &str, is_found: bool) -> bool {
     if !is_found {
         assert!(std::env::var_os("GRIDPROOF_REQUIRE_TOOLS").is_none(), "{name} is not on the PATH");
         let _ = writeln!(std::io::stderr(), "skipped: {name} is not on the PATH");

@@ -11,6 +11,7 @@ pub(super) enum Command {
     /// Write a board's constraints in another solver's format
     Export(export::Args),
     /// List the engines with their options, the outside solvers found, and how to get the rest
+    #[command(after_help = "Examples:\n  gridproof engines")]
     Engines,
     #[command(name = isolate::WORKER_COMMAND, hide = true)]
     EngineWorker,
