@@ -125,28 +125,31 @@ fn whole_rows(program: &Program, optimum: i64, request: &Request<'_>) -> Option<
     }
 }
 
-/// Leaves out each row without which the bound still holds.
+/// Leaves out each row without which the bound still holds, unless that would leave a placement that it
+/// limits unaccounted for.
 fn pruned(program: &Program, mut witness: Witness, optimum: i64) -> Witness {
     let scale = i128::from(witness.scale);
     let mut rests: Vec<_> = program.costs().iter().map(|&cost| scale * i128::from(cost)).collect();
-    let mut total: i128 = rests.iter().map(|&rest| rest.min(0)).sum();
+    let (mut sides, mut paid) = (0, rests.iter().map(|&rest| rest.min(0)).sum::<i128>());
     let mut add = |id: RowId, times: i128| {
         let row = program.row(id);
-        total += times * i128::from(row.rhs());
+        sides += times * i128::from(row.rhs());
         for (var, weight) in row.terms() {
             let rest = &mut rests[var.index()];
-            total -= (*rest).min(0);
+            paid -= (*rest).min(0);
             *rest -= times * i128::from(weight);
-            total += (*rest).min(0);
+            paid += (*rest).min(0);
         }
-        total
+        (sides, paid)
     };
     for &(id, times) in &witness.multipliers {
         add(id, times.into());
     }
     witness.multipliers.sort_unstable();
     witness.multipliers.retain(|&(id, times)| {
-        let is_needed = add(id, -i128::from(times)) <= scale * (i128::from(optimum) - 1);
+        let (_, paid_before) = add(id, 0);
+        let (sides, paid) = add(id, -i128::from(times));
+        let is_needed = paid < paid_before || sides + paid <= scale * (i128::from(optimum) - 1);
         if is_needed {
             add(id, times.into());
         }

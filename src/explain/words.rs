@@ -124,16 +124,16 @@ fn cover(program: &Program, witness: &Witness) -> Option<String> {
         allowed += program.row(id).rhs();
     }
     let free = is_free.iter().filter(|&&is_free| is_free).count();
-    let rest = if free == 0 {
-        String::new()
-    } else {
-        format!(", but for {} that stand free", grouped(free))
+    let rest = match free {
+        0 => String::new(),
+        1 => ", apart from one that can add 1".into(),
+        _ => format!(", apart from {} that can add 1 each", grouped(free)),
     };
     let fits = program.costs().iter().all(|cost| matches!(cost, 0 | -1))
         && witness.multipliers.iter().all(|&(_, times)| times < 0);
     fits.then(|| {
         let these = counted(witness.multipliers.len(), "limit");
-        format!("Every placement that counts falls under the {these} below{rest}. Together they allow {allowed}.")
+        format!("Every placement that counts is among those of the {these} below{rest}. The limits add up to {allowed}.")
     })
 }
 
@@ -151,6 +151,9 @@ fn demands(program: &Program, witness: &Witness) -> Option<String> {
     }
     let fits = program.costs().iter().all(|cost| matches!(cost, 0 | 1))
         && rests.iter().all(|&rest| rest >= 0);
+    if fits && witness.multipliers.len() == 1 {
+        return Some(format!("The demand below alone needs {needed}."));
+    }
     let unless = if bans == 0 { "" } else { ", unless it is ruled out there" };
     fits.then(|| {
         let these = counted(witness.multipliers.len() - bans, "demand");
