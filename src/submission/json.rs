@@ -7,7 +7,7 @@ use super::drawing::filling;
 use super::{Submission, Unreadable};
 use crate::board::Board;
 use crate::check::Status;
-use crate::model::{Model, Placement};
+use crate::model::{Model, Piece, Placement};
 use crate::text::{counted, excerpt};
 
 #[derive(Default, Deserialize)]
@@ -99,7 +99,7 @@ impl Record {
         let mut submission =
             Submission { status: self.status, value: self.value, ..Default::default() };
         for placed in self.placements.iter().flatten() {
-            match placed.resolve(model, board) {
+            match placed.resolve(model, board, piece_named(model, &placed.piece)?) {
                 Ok(placement) => submission.placements.push(placement),
                 Err(why) => {
                     let Placed { piece, row, col, .. } = placed;
@@ -111,10 +111,22 @@ impl Record {
     }
 }
 
+fn piece_named<'a>(model: &'a Model, name: &str) -> Result<&'a Piece, String> {
+    let exact = model.pieces.iter().find(|piece| piece.name == name);
+    let alike = || model.pieces.iter().find(|piece| piece.name.eq_ignore_ascii_case(name.trim()));
+    exact.or_else(alike).ok_or_else(|| {
+        let names: Vec<_> = model.pieces.iter().map(|piece| &piece.name[..]).collect();
+        format!("`{}` is no piece of the model, which has {}", excerpt(name), names.join(", "))
+    })
+}
+
 impl Placed {
-    fn resolve(&self, model: &Model, board: &Board) -> Result<Placement, &'static str> {
-        let piece = model.pieces.iter().find(|piece| piece.name == self.piece);
-        let piece = piece.ok_or("is no piece of the model")?;
+    fn resolve(
+        &self,
+        model: &Model,
+        board: &Board,
+        piece: &Piece,
+    ) -> Result<Placement, &'static str> {
         let cell = |&(row, col): &(i64, i64)| {
             let is_inside = (1..=board.rows() as i64).contains(&row)
                 && (1..=board.cols() as i64).contains(&col);

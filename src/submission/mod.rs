@@ -54,9 +54,9 @@ pub(crate) fn read(
     let text = text::with_plain_line_ends(&String::from_utf8_lossy(&bytes));
     let text = text.trim_end_matches(|last: char| last.is_whitespace() || last == '\u{1a}');
     match text.trim_start().chars().next() {
-        Some(first @ ('{' | '[')) if !model.alphabet.has(first) || text.contains("\":") => {
-            json::read(text, model, boards)
-        }
+        None => Err(Unreadable::whole("it is empty")),
+        Some(first @ ('{' | '[')) if !model.alphabet.has(first) => json::read(text, model, boards),
+        _ if text.contains("\":") => json::read(text, model, boards),
         _ => drawing::read(text, model, boards),
     }
 }

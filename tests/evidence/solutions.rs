@@ -60,7 +60,6 @@ fn false_claims_and_impossible_pieces_fail() {
         (format!(r#"{{"status":"optimal",{one}}}"#), "claims to be optimal"),
         (r#"{"status":"infeasible"}"#.into(), "but has a solution"),
         (r#"[{"piece":"blockhouse","row":0,"col":1}]"#.into(), "off the board"),
-        (r#"[{"piece":"tower","row":1,"col":1}]"#.into(), "no piece of the model"),
         (r#"[{"piece":"blockhouse","row":1,"col":1,"turn":90}]"#.into(), "a turn that"),
     ];
     for (solution, cause) in wrong {
@@ -97,6 +96,7 @@ fn what_is_unclear_is_refused_with_its_line() {
     verify("firenet", ".X/..", "{\"placements\":\n[{")
         .assert_refused(":2: this is no solution in JSON");
     verify("firenet", ".X/..", "{}").assert_refused("no `placements`");
+    verify("firenet", ".", r#"[{"piece":"tower","row":1,"col":1}]"#).assert_refused("no piece of");
     verify("lights", "..", "S.").assert_refused("its turn is missing");
 }
 

@@ -23,10 +23,10 @@
 
     await follow(all("#cases a")[0]);
     seen.verdict = all("#verdict")[0].textContent;
-    const middles = [0.5, 1.5, 2.5].map((y) => [0.5, 1.5, 2.5].map((x) => new DOMPoint(x, y)));
-    const isWall = (point) => all("#picture .closed")[0].isPointInFill(point);
+    const middles = [20, 60, 100].map((y) => [20, 60, 100].map((x) => new DOMPoint(x, y)));
+    const isWall = (point) => all("#picture .tile:not([fill='#ffffff'])").some((tile) => tile.isPointInFill(point));
     seen.walls = middles.map((row) => row.map((point) => (isWall(point) ? "X" : ".")).join("") + "\n").join("");
-    seen.pieces = middles.flat().filter((point) => !isWall(point) && all("#picture .pieces")[0].isPointInStroke(point)).length;
+    seen.pieces = middles.flat().filter((point) => !isWall(point) && all("#picture .piece").some((piece) => piece.isPointInStroke(point))).length;
     await close();
     await follow(all("#cases a")[0]);
     seen.opensAgain = dialog.open;

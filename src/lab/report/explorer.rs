@@ -1,10 +1,8 @@
 //! The data behind the page's table of boards and its pictures.
 
-use std::collections::{BTreeMap, HashMap};
-use std::fs;
-use std::path::Path;
+use std::collections::HashMap;
+use std::fs::File;
 
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Results;
@@ -12,15 +10,11 @@ use super::results::distinct;
 use crate::check::Status;
 use crate::lab::experiment::{Case, Folder, Goal, Record};
 use crate::model::Model;
-use crate::solve::PlacedPiece;
+use crate::render::svg::{MOST_CELLS, Scene};
+use crate::{InputFormat, submission};
 
-/// Bytes of board and solution files that the page takes in, smallest boards first.
-const PICTURE_BUDGET: u64 = 48 << 20;
-
-#[derive(Deserialize)]
-struct Solution {
-    placements: Vec<PlacedPiece>,
-}
+/// Bytes of pictures that the page takes in, smallest boards first.
+const PICTURE_BUDGET: usize = 48 << 20;
 
 pub(super) fn data(folder: &Folder, results: &Results) -> Value {
     let mut by_case = HashMap::<_, (Vec<&Record>, Vec<&str>)>::new();
@@ -34,14 +28,16 @@ pub(super) fn data(folder: &Folder, results: &Results) -> Value {
     let mut smallest_first: Vec<_> = keys.iter().map(|key| &by_case[key].0).collect();
     smallest_first.sort_by_key(|runs| runs[0].case.rows * runs[0].case.cols);
     let mut budget = PICTURE_BUDGET;
-    let mut pictures: HashMap<_, _> = (smallest_first.into_iter())
-        .map(|runs| {
-            (
-                runs[0].case.key.as_str(),
-                picture(folder, &runs[0].case, best_value(runs), &mut budget),
-            )
-        })
-        .collect();
+    let hashes = distinct(results.records.iter().map(|record| &record.case.model_hash));
+    let load = |hash: &String| Model::from_file(folder.model(hash)).ok();
+    let models: HashMap<_, _> = hashes.into_iter().map(|hash| (hash, load(hash))).collect();
+    let mut pictures = HashMap::new();
+    for runs in smallest_first {
+        let (case, value) = (&runs[0].case, best_value(runs));
+        if let Some(model) = &models[&case.model_hash] {
+            pictures.insert(case.key.as_str(), picture(folder, model, case, value, &mut budget));
+        }
+    }
 
     let case = |key: &&String| {
         let (runs, series) = &by_case[key];
@@ -52,7 +48,6 @@ pub(super) fn data(folder: &Folder, results: &Results) -> Value {
             "key": key,
             "label": case.label(),
             "series": distinct(series.iter().copied()).join(", "),
-            "model": case.model_hash,
             "hash": case.board_hash,
             "rows": case.rows,
             "cols": case.cols,
@@ -64,10 +59,7 @@ pub(super) fn data(folder: &Folder, results: &Results) -> Value {
             "runs": runs.iter().map(|run| run_row(run)).collect::<Vec<_>>(),
         })
     };
-    let hashes = distinct(results.records.iter().map(|record| &record.case.model_hash));
-    let models: BTreeMap<_, _> =
-        hashes.into_iter().map(|hash| (hash, look(&folder.model(hash)))).collect();
-    json!({ "engines": results.engines, "models": models, "cases": keys.iter().map(case).collect::<Vec<_>>() })
+    json!({ "engines": results.engines, "cases": keys.iter().map(case).collect::<Vec<_>>() })
 }
 
 fn best_value(runs: &[&Record]) -> Option<i64> {
@@ -91,43 +83,28 @@ fn run_row(run: &Record) -> Value {
     ])
 }
 
-/// A board's text and its best solution, or null if they are lost or too large.
-fn picture(folder: &Folder, case: &Case, value: Option<i64>, budget: &mut u64) -> Value {
-    let mut read = |path: &Path| {
-        *budget = budget.checked_sub(fs::metadata(path).ok()?.len())?;
-        fs::read_to_string(path).ok()
-    };
-    let Some(board) = read(&folder.board(&case.board_hash)) else { return Value::Null };
-    let solution = value.and_then(|value| read(&folder.solution(case, value)));
-    let solution = solution.and_then(|text| serde_json::from_str::<Solution>(&text).ok());
-    let by_kind = solution.map(|solution| {
-        let mut by_kind = BTreeMap::<_, Vec<_>>::new();
-        for PlacedPiece { piece, row, col, turn, mirrored, cells } in solution.placements {
-            let place = if cells.is_empty() { json!([row, col]) } else { json!([row, col, cells]) };
-            by_kind.entry(kind_name(&piece, turn, mirrored)).or_default().push(place);
-        }
-        by_kind
-    });
-    json!({ "board": board, "solution": by_kind })
-}
-
-fn kind_name(piece: &str, turn: u16, mirrored: bool) -> String {
-    format!("{piece} {turn} {mirrored}")
-}
-
-/// What the picture needs of a model: how cells are written, which take no piece, and what pieces reach.
-fn look(path: &Path) -> Value {
-    let Ok(model) = Model::from_file(path) else { return Value::Null };
-    let stood_on = model.pieces.iter().flat_map(|piece| model.tile_set(piece.on).symbols());
-    let open: String = distinct(stood_on.filter_map(|symbol| model.alphabet.character(symbol)))
-        .into_iter()
-        .collect();
-    let kind = |kind: &crate::model::Kind| {
-        let piece = &model.pieces[kind.piece];
-        let spokes = if piece.fills || piece.through.is_some() { &[][..] } else { &kind.offsets };
-        let look = json!({ "piece": piece.name, "colour": kind.piece, "spokes": spokes });
-        (kind_name(&piece.name, kind.turn, kind.mirrored), look)
-    };
-    let kinds: BTreeMap<_, _> = model.kinds.iter().map(kind).collect();
-    json!({ "spaced": model.alphabet.has_numbers(), "open": open, "kinds": kinds })
+/// A board with its best solution as SVG, unless it is lost or too large.
+fn picture(
+    folder: &Folder,
+    model: &Model,
+    case: &Case,
+    value: Option<i64>,
+    budget: &mut usize,
+) -> Option<String> {
+    let cells = case.rows * case.cols;
+    if cells > MOST_CELLS.min(*budget) {
+        return None;
+    }
+    let file = File::open(folder.board(&case.board_hash)).ok()?;
+    let board = &model.read_boards(file).format(InputFormat::Grid).next()?.ok()?;
+    let file = value.and_then(|value| File::open(folder.solution(case, value)).ok());
+    let solution = file.and_then(|file| submission::read(file, model, &[board]).ok()?.pop()?.pop());
+    let is_lost = value.is_some() && solution.is_none();
+    let caption =
+        if is_lost { "The solution's file is gone." } else { model.title().unwrap_or_default() };
+    let placements = &solution.unwrap_or_default().placements;
+    let svg = Scene { model, board, placements, highlights: &[], caption }.svg();
+    let left = budget.checked_sub(svg.len());
+    *budget = left.unwrap_or(0);
+    left.map(|_| svg)
 }

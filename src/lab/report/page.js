@@ -1,8 +1,7 @@
 "use strict";
-// The table of boards, and the picture of one. Text enters the page only as text nodes.
-const { engines, models, cases } = JSON.parse(document.getElementById("data").textContent);
+// The table of boards, and the picture of one. Text enters the page only as text nodes, or escaped in a picture.
+const { engines, cases } = JSON.parse(document.getElementById("data").textContent);
 const PAGE = 100;
-const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8c564b", "#6a3d9a", "#b2b200", "#a6006b", "#00676b", "#777777"];
 const byId = (id) => document.getElementById(id);
 
 function fill(node, attributes, children) {
@@ -11,8 +10,6 @@ function fill(node, attributes, children) {
   return node;
 }
 const html = (tag, attributes, ...children) => fill(document.createElement(tag), attributes, children);
-const svg = (tag, attributes, ...children) =>
-  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 function duration(seconds) {
   const [number, unit] = seconds < 0.0009995 ? [seconds * 1e6, "µs"] : seconds < 0.9995 ? [seconds * 1e3, "ms"] : [seconds, "s"];
@@ -93,74 +90,13 @@ function heading(column) {
   return cell;
 }
 
-// One path for each kind of thing, so that a board of a million cells stays a handful of elements.
-function drawTiles(board, model, isFine) {
-  const grid = board.picture.board.split("\n", board.rows).map((line) => (model.spaced ? line.split(" ") : [...line]));
-  const characters = new Map();
-  const [closed, labels] = [[], []];
-  grid.forEach((cells, row) => cells.forEach((cell, col) => {
-    const isOpen = model.open.includes([...cell].at(-1));
-    if (!isOpen) closed.push(`M${col} ${row}h1v1h-1z`);
-    characters.set(isOpen, (characters.get(isOpen) ?? new Set()).add(cell));
-    if (isFine) labels.push({ row, col, cell, isOpen });
-  }));
-  const lines = [
-    ...Array.from({ length: board.rows }, (_, row) => `M0 ${row}h${board.cols}`),
-    ...Array.from({ length: board.cols }, (_, col) => `M${col} 0v${board.rows}`),
-  ];
-  // A character is worth showing where shade alone does not tell it.
-  const label = ({ row, col, cell, isOpen }) =>
-    svg("text", { x: col + 0.5, y: row + 0.68, "font-size": 0.5, "text-anchor": "middle", fill: isOpen ? "#555" : "#fff" }, cell);
-  return [
-    svg("path", { class: "closed", d: closed.join(""), fill: "#3a4049" }),
-    svg("path", { d: isFine ? lines.join("") : "", stroke: "#c4c9cf", "stroke-width": 0.03 }),
-    ...labels.filter(({ cell, isOpen }) => characters.get(isOpen).size > 1 || /\d/.test(cell)).map(label),
-  ];
-}
-
-function drawPieces(kind, places) {
-  const colour = COLOURS[kind.colour % COLOURS.length];
-  const [dots, strokes] = [[], []];
-  for (const [row, col, cells] of places) {
-    if (cells) {
-      const own = new Set(cells.map(String));
-      for (const [r, c] of cells) {
-        dots.push(`M${c - 0.5} ${r - 0.5}h0`);
-        if (own.has(`${r},${c + 1}`)) dots.push("h1");
-        if (own.has(`${r + 1},${c}`)) dots.push(`M${c - 0.5} ${r - 0.5}v1`);
-      }
-    } else {
-      dots.push(`M${col - 0.5} ${row - 0.5}h0`);
-      for (const [down, right] of kind.spokes) strokes.push(`M${col - 0.5} ${row - 0.5}l${right} ${down}`);
-    }
-  }
-  const pen = { stroke: colour, "stroke-linecap": "round", fill: "none" };
-  return [
-    svg("path", { ...pen, d: strokes.join(""), "stroke-width": 0.2, opacity: 0.55 }),
-    svg("path", { ...pen, class: "pieces", d: dots.join(""), "stroke-width": 0.62 }),
-  ];
-}
-
 function picture(board) {
-  const model = models[board.model];
   const files = html("p", { class: "aside" }, html("a", { href: `boards/${board.hash}.txt` }, "The board's file"));
   if (board.value !== null) files.append(" · ", html("a", { href: `solutions/${board.key}.${board.value}.json` }, "the solution's file"));
-  if (!board.picture || !model) return [html("p", {}, "The page does not hold this board: it is too large, or its file is gone."), files];
+  if (!board.picture) return [html("p", {}, "The page does not hold this board: it is too large, or its file is gone."), files];
 
-  const side = Math.min(40, 760 / board.cols, 900 / board.rows);
-  const kinds = Object.entries(board.picture.solution ?? {}).map(([name, places]) => [model.kinds[name], places]);
-  const drawing = svg(
-    "svg",
-    { id: "picture", role: "img", "aria-label": board.label, viewBox: `0 0 ${board.cols} ${board.rows}`, width: side * board.cols, height: side * board.rows },
-    drawTiles(board, model, side >= 10),
-    kinds.flatMap(([kind, places]) => drawPieces(kind, places)),
-  );
-  const counts = new Map();
-  for (const [{ piece, colour }, places] of kinds) counts.set(piece, [colour, (counts.get(piece)?.[1] ?? 0) + places.length]);
-  const legend = [...counts].map(([piece, [colour, count]]) =>
-    html("span", {}, html("span", { style: `color: ${COLOURS[colour % COLOURS.length]}` }, "● "), `${piece}: ${count}\u2003`));
-  const isLeftOut = board.value !== null && !board.picture.solution;
-  return [drawing, html("p", { id: "legend" }, isLeftOut ? "The page does not hold the solution." : legend), files];
+  const drawing = new DOMParser().parseFromString(board.picture, "image/svg+xml").documentElement;
+  return [fill(drawing, { id: "picture", "aria-label": board.label }, []), files];
 }
 
 function runTable(board) {

@@ -50,8 +50,10 @@ pub(super) fn paint(scene: &Scene<'_>, canvas: &mut Canvas<'_>) -> Vec<Key> {
     paint_filling(scene, &filling, canvas);
     if canvas.is_fine() {
         standing.iter().for_each(|&placement| paint_spokes(scene, placement, canvas));
+        paint_standing(scene, standing, canvas);
+    } else {
+        paint_dots(scene, &standing, canvas);
     }
-    paint_standing(scene, standing, canvas);
 
     let mut counts = BTreeMap::<usize, usize>::new();
     for placement in scene.placements {
@@ -111,6 +113,19 @@ fn paint_spokes(scene: &Scene<'_>, placement: Placement, canvas: &mut Canvas<'_>
     }
     let pen = r#"stroke-width="3" stroke-linecap="round" opacity=".4""#;
     canvas.path(&steps, &format!(r#"stroke="{}" {pen}"#, colour(kind.piece)));
+}
+
+/// One path for each piece, so that a board of a million cells stays a handful of elements.
+fn paint_dots(scene: &Scene<'_>, placements: &[Placement], canvas: &mut Canvas<'_>) {
+    let mut dots = vec![String::new(); scene.model.pieces.len()];
+    for placement in placements {
+        let (x, y) = canvas.corner(placement.cell);
+        dots[scene.model.kind(placement.kind).piece] += &format!("M{} {}h0", x + HALF, y + HALF);
+    }
+    for (piece, steps) in dots.iter().enumerate() {
+        let pen = format!(r#"stroke-width="{CELL}" stroke-linecap="round""#);
+        canvas.path(steps, &format!(r#"class="piece" stroke="{}" {pen}"#, colour(piece)));
+    }
 }
 
 /// A disc for each piece. One that can turn has a nose, which points up at 0°, and a fin if it is mirrored.
