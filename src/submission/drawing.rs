@@ -78,7 +78,10 @@ fn words<'a>(model: &Model, line: &'a str) -> Vec<&'a str> {
 fn is_aside(model: &Model, line: &str) -> bool {
     let words = words(model, line);
     let is_prose = |word: &&str| word.chars().filter(|letter| letter.is_alphabetic()).count() > 2;
-    words.len() <= 8 && words.iter().all(|word| word.bytes().all(|byte| byte.is_ascii_digit()))
+    let is_legend = |entry: &[&str]| matches!(entry, [letter, name] if letter.len() == 1 && model.pieces.iter().any(|it| it.name == *name));
+    words.chunks(2).all(is_legend)
+        || words.len() <= 8
+            && words.iter().all(|word| word.bytes().all(|byte| byte.is_ascii_digit()))
         || (words.len() > 1 || line.trim_end().ends_with(':')) && words.iter().any(is_prose)
 }
 

@@ -51,6 +51,7 @@ fn a_models_words_stay_text() {
 
 #[test]
 fn a_file_in_place_of_the_folder_is_refused() {
-    run(&format!("solve firenet --size 2 --svg {}", Scratch::new("")), "")
+    let file = Scratch::new("");
+    run(&format!("solve firenet --size 2 --svg {file}"), "")
         .assert_refused("cannot make the folder");
 }
