@@ -64,6 +64,10 @@ pub(crate) struct Args {
     #[arg(long, value_enum, value_name = "CHECK")]
     require: Option<Requirement>,
 
+    /// Show progress even where standard error is not a terminal
+    #[arg(long)]
+    progress: bool,
+
     #[command(flatten, next_help_heading = "Engines and limits")]
     engines: EngineArgs,
 }
@@ -86,13 +90,19 @@ impl Args {
         if self.list {
             return self.list(&model, boards, settings);
         }
-        Ok(answer_each(&model, boards, &settings, |solver, entry, threads, printed| {
-            let counted = solver.tally(&entry.board, self.question(), threads, None);
-            if self.format == Format::Text && counted.is_ok() {
-                printed.out.extend(heading(&model, entry).bytes());
-            }
-            self.conclude(&model, solver, entry, counted, printed);
-        }))
+        Ok(answer_each(
+            &model,
+            boards,
+            &settings,
+            self.progress,
+            |solver, entry, threads, printed| {
+                let counted = solver.tally(&entry.board, self.question(), threads, None);
+                if self.format == Format::Text && counted.is_ok() {
+                    printed.out.extend(heading(&model, entry).bytes());
+                }
+                self.conclude(&model, solver, entry, counted, printed);
+            },
+        ))
     }
 
     fn question(&self) -> Question {

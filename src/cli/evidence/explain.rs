@@ -35,6 +35,10 @@ pub(crate) struct Args {
     #[arg(long, value_name = "DIR")]
     svg: Option<PathBuf>,
 
+    /// Show progress even where standard error is not a terminal
+    #[arg(long)]
+    progress: bool,
+
     #[command(flatten, next_help_heading = "Engines and limits")]
     engines: EngineArgs,
 }
@@ -50,40 +54,46 @@ impl Args {
     pub fn run(self) -> Result<Exit, Refusal> {
         let (model, boards) = self.puzzle.open()?;
         let (settings, album) = (self.engines.settings(false)?, Album::open(self.svg.clone())?);
-        Ok(answer_each(&model, boards, &settings, |solver, entry, threads, printed| {
-            let (Entry { board, place }, started) = (entry, Instant::now());
-            if let Err(cause) = solver.decide(board, threads) {
-                return printed.fail(Exit::BadInput, format!("{place}: {cause}"));
-            }
-            let answer = solver.answer(board);
-            let explanation = complain(&answer, entry, printed)
-                .then(|| explain(&model, solver, entry, (&settings, started), printed))
-                .flatten();
-            let highlights =
-                explanation.as_ref().map(|it| it.highlights(board)).unwrap_or_default();
-            if let Some(album) = &album {
-                let placements = solver.solution().unwrap_or_default();
-                album.add(&model, entry, &answer, (placements, &highlights), printed);
-            }
-            if self.format == Format::Json {
-                let report = Report { answer: &answer, explanation: explanation.as_ref() };
-                return render::json_line(place, &report, &mut printed.out)
-                    .expect("memory takes any JSON");
-            }
-            let (mut text, paint) = (heading(&model, entry), output::paint());
-            if let Some(placements) = solver.solution() {
-                text += &(Picture::new(&model, paint).draw(board, placements) + "\n");
-            }
-            text += &(render::verdict(&answer, model.sense()) + "\n");
-            if let Some(explanation) = explanation {
-                text += &format!("{}\n", explanation.summary);
-                if !explanation.members.is_empty() {
-                    let marked = render::marked(board, &highlights, paint);
-                    text += &format!("\n{marked}{}", explanation.listing(MOST_MEMBERS_SHOWN));
+        Ok(answer_each(
+            &model,
+            boards,
+            &settings,
+            self.progress,
+            |solver, entry, threads, printed| {
+                let (Entry { board, place }, started) = (entry, Instant::now());
+                if let Err(cause) = solver.decide(board, threads) {
+                    return printed.fail(Exit::BadInput, format!("{place}: {cause}"));
                 }
-            }
-            printed.out.extend(text.bytes());
-        }))
+                let answer = solver.answer(board);
+                let explanation = complain(&answer, entry, printed)
+                    .then(|| explain(&model, solver, entry, (&settings, started), printed))
+                    .flatten();
+                let highlights =
+                    explanation.as_ref().map(|it| it.highlights(board)).unwrap_or_default();
+                if let Some(album) = &album {
+                    let placements = solver.solution().unwrap_or_default();
+                    album.add(&model, entry, &answer, (placements, &highlights), printed);
+                }
+                if self.format == Format::Json {
+                    let report = Report { answer: &answer, explanation: explanation.as_ref() };
+                    return render::json_line(place, &report, &mut printed.out)
+                        .expect("memory takes any JSON");
+                }
+                let (mut text, paint) = (heading(&model, entry), output::paint());
+                if let Some(placements) = solver.solution() {
+                    text += &(Picture::new(&model, paint).draw(board, placements) + "\n");
+                }
+                text += &(render::verdict(&answer, model.sense()) + "\n");
+                if let Some(explanation) = explanation {
+                    text += &format!("{}\n", explanation.summary);
+                    if !explanation.members.is_empty() {
+                        let marked = render::marked(board, &highlights, paint);
+                        text += &format!("\n{marked}{}", explanation.listing(MOST_MEMBERS_SHOWN));
+                    }
+                }
+                printed.out.extend(text.bytes());
+            },
+        ))
     }
 }
 

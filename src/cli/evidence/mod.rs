@@ -9,12 +9,14 @@ mod verify;
 
 pub(super) use pictures::Album;
 
+use std::io::{self, IsTerminal};
 use std::sync::Arc;
 
 use anstyle::Style;
 
 use super::boards::Boards;
 use super::pipeline::{Printed, answer_boards};
+use super::progress::Ticker;
 use super::solve::obstacles;
 use super::{Entry, Exit, Refusal, interrupt, output};
 use crate::model::Model;
@@ -47,17 +49,29 @@ fn answer_each(
     model: &Arc<Model>,
     mut boards: Boards,
     settings: &Settings,
+    asks_progress: bool,
     answer: impl Fn(&mut Solver, &Entry, usize, &mut Printed) + Sync,
 ) -> Exit {
     boards.stop = interrupt().child();
     let (settings, answer) =
         (Settings { cancel: boards.stop.clone(), ..settings.clone() }, &answer);
-    answer_boards(boards, settings.threads, &mut std::io::stdout(), || {
-        let mut solver = Solver::new(model.clone(), settings.clone());
-        move |entry: &Entry, threads: usize, printed: &mut Printed| {
-            answer(&mut solver, entry, threads, printed)
-        }
-    })
+    let ticker = (asks_progress || io::stderr().is_terminal()).then(Ticker::default);
+    let work = || {
+        answer_boards(boards, settings.threads, &mut io::stdout(), || {
+            let desk = ticker.as_ref().map(Ticker::new_desk);
+            let listener = desk.as_ref().map(|desk| desk.listener(model.sense()));
+            let mut solver = Solver::new(model.clone(), Settings { listener, ..settings.clone() });
+            move |entry: &Entry, threads: usize, printed: &mut Printed| {
+                desk.iter().for_each(|desk| desk.begin(entry.place.board));
+                answer(&mut solver, entry, threads, printed);
+                desk.iter().for_each(|desk| desk.end());
+            }
+        })
+    };
+    match &ticker {
+        Some(ticker) => ticker.during(work),
+        None => work(),
+    }
 }
 
 /// What begins a board's text.
