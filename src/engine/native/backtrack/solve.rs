@@ -18,16 +18,16 @@ pub(super) fn solve(task: &mut Task<'_>, settings: &Settings, effort: u64) -> Re
     if threads == 0 {
         return Err(Halt::Limit(Limit::Memory));
     }
-    let mut setup_work = 0;
-    if settings.glance {
-        setup_work = glance(task, &index, settings, effort.min(30_000 + 10 * index.size()));
-    }
+    let mut setup_work = glance(task, &index, settings, effort);
     if task.is_settled() {
         return Ok(());
     }
     task.check_time()?;
     let merged = settings.cliques.then(|| cliques::merge(&index)).flatten();
     let index = merged.as_ref().map_or(index, Index::new);
+    if merged.is_some() {
+        setup_work += glance(task, &index, settings, effort);
+    }
 
     let mut run = Run::new(task, &index, settings, threads, effort);
     run.charge(setup_work + 20 * index.size());
@@ -49,7 +49,12 @@ pub(super) fn solve(task: &mut Task<'_>, settings: &Settings, effort: u64) -> Re
 }
 
 /// Most parts are tiny, and are settled before any costlier technique could be set up.
+/// Returns its work.
 fn glance(task: &mut Task<'_>, index: &Index<'_>, settings: &Settings, effort: u64) -> u64 {
+    if !settings.glance {
+        return 0;
+    }
+    let effort = effort.min(30_000 + 10 * index.size());
     let mut tree = General::new(index, settings, Goal::Optimum, Stabiliser::default());
     let mut values = Vec::new();
     while !task.is_settled() {

@@ -103,7 +103,7 @@ impl<'a> Local<'a> {
     }
 
     fn shed_spare_costs(&mut self) {
-        self.scores.work += 2 * self.scores.paid.items.len() as u64;
+        self.scores.work += self.scores.score_work * self.scores.paid.items.len() as u64;
         for at in (0..self.scores.paid.items.len()).rev() {
             let var = self.scores.paid.items[at] as usize;
             if self.scores.score(var) >= 0.0 {
@@ -159,7 +159,7 @@ impl<'a> Local<'a> {
                 lits.len()
             }
         };
-        self.scores.work += 4 * looked_at as u64;
+        self.scores.work += self.scores.score_work * looked_at as u64;
         pick.var
     }
 
@@ -180,7 +180,7 @@ impl<'a> Local<'a> {
             scores.relieved.iter().map(|&var| var as usize).filter(is_paid).for_each(consider);
             looked_at = 2 * SAMPLE;
         }
-        self.scores.work += 4 * looked_at as u64;
+        self.scores.work += self.scores.score_work * looked_at as u64;
         pick.var
     }
 }

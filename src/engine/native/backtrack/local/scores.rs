@@ -6,7 +6,7 @@ use super::super::index::Index;
 use super::greedy::surpluses;
 use crate::engine::native::problem::Lit;
 
-/// A row longer than this is not kept in its variables' scores, but looked at when one is read.
+/// A longer row, other than a clause, is not kept in its variables' scores but looked at when one is read.
 const LONG: usize = 200;
 
 /// A set of small numbers with constant-time insertion, removal and sampling.
@@ -74,6 +74,8 @@ pub(super) struct Scores<'a> {
     /// Whether a row of the variable changed sides since it was flipped.
     pub disturbed: Vec<bool>,
     pub work: u64,
+    /// The average work of reading a score.
+    pub score_work: u64,
     num_relieved: usize,
     rows: Vec<Row>,
     scores: Vec<i64>,
@@ -94,6 +96,7 @@ impl<'a> Scores<'a> {
             relieved: [0; 32],
             disturbed: vec![true; values.len()],
             work: 8 * index.size(),
+            score_work: 5,
             num_relieved: 0,
             rows: Vec::with_capacity(surpluses.len()),
             scores: vec![0; values.len()],
@@ -109,13 +112,15 @@ impl<'a> Scores<'a> {
         for (id, surplus) in surpluses.into_iter().enumerate() {
             this.add_row(id, surplus);
         }
+        let memberships: usize = this.memberships.iter().map(SmallVec::len).sum();
+        this.score_work += (6 * memberships / problem.num_vars().max(1)) as u64;
         this
     }
 
     fn add_row(&mut self, id: usize, surplus: i64) {
         let constraint = self.index.problem.constraint(id);
         let mut row = Row { surplus, penalty: 1, holders: 0, kind: Kind::Clause };
-        if constraint.lits.len() > LONG || self.index.heaviest[id] > 1 {
+        if constraint.lits.len() > LONG && !constraint.is_clause() || self.index.heaviest[id] > 1 {
             row.kind = Kind::Unscored(self.false_positions.len() as u32);
             let mut positions = Bag::new(constraint.lits.len());
             for (at, (lit, weight)) in constraint.terms().enumerate() {
