@@ -17,7 +17,6 @@ pub(super) struct Answer {
     #[serde(default)]
     pub disagreements: Vec<String>,
     pub ground_seconds: f64,
-    pub certified: Option<bool>,
     pub engines: Vec<EngineReport>,
 }
 

@@ -1,7 +1,6 @@
 //! The experiment file: its faults, and the ways in which people save it.
 
-use crate::common::{quoted, root};
-use crate::{Desk, EIGHT_RUNS, column};
+use crate::{Desk, EIGHT_RUNS};
 
 #[test]
 fn a_fault_is_refused_with_its_line_before_anything_is_written() {
@@ -74,33 +73,4 @@ fn the_way_it_is_saved_changes_no_run() {
         );
     }
     assert_eq!(desk.records("out"), clean);
-}
-
-#[test]
-fn the_quick_experiment_runs_as_shipped() {
-    let desk = Desk::new();
-    let file = quoted(&root().join("experiments/quick.toml"));
-    let ended = desk.run(&format!("experiment run {file} --out out --jobs 2"));
-    assert_eq!(ended.code, 0, "{ended:?}");
-    assert_eq!(
-        column(&desk.records("out"), "model"),
-        ["firenet", "lights"].map(String::from).into()
-    );
-}
-
-#[test]
-fn the_study_and_the_manuals_example_are_valid() {
-    let read = |path| std::fs::read_to_string(root().join(path)).unwrap();
-    let manual = read("docs/experiments.md");
-    let example = manual.split("```").find_map(|block| block.strip_prefix("toml\n")).unwrap();
-    // A fault in a last table is reached only if all before it are sound, and nothing runs.
-    let last = "\n[[boards]]\nmodel = 'firenet'\nsizes = [1]\ndensities = [7]\n";
-    let study =
-        read("experiments/study.toml").replace("sat-cadical", "sat").replace("ilp-highs", "ilp");
-    for text in [example, &study] {
-        let desk = Desk::with_experiment(&format!("{text}{last}"));
-        std::fs::create_dir(desk.path("examples")).unwrap();
-        desk.write("examples/firenet.in", read("examples/firenet.in"));
-        desk.run("experiment run e.toml --out out").assert_refused("densities = [7]");
-    }
 }

@@ -6,6 +6,7 @@ mod common;
 mod browser;
 mod experiment_file;
 mod generate;
+mod manual;
 mod report;
 mod resume;
 mod runs;

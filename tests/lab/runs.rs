@@ -153,3 +153,57 @@ fn an_outside_solver_runs_like_any_engine() {
         );
     }
 }
+
+#[test]
+fn a_solver_that_cannot_start_leaves_its_runs_for_later() {
+    let desk = Desk::with_experiment(&one_board("'first', 'second'", ""));
+    desk.add_solver("first", r#"rm "$0/solvers.toml""#);
+    desk.add_solver("second", "true");
+    desk.run("experiment run e.toml --out out").assert_refused("solvers.toml");
+    assert_eq!(column(&desk.records("out"), "engine"), ["first".to_owned()].into());
+}
+
+#[test]
+fn a_board_past_a_size_limit_is_declined() {
+    let text = "engines = ['sat']\n[[boards]]\nmodel = 'huge.gp'\nsizes = [4]";
+    let desk = Desk::with_experiment(text);
+    desk.write("huge.gp", "tile a \".\" piece p on a maximize 900000000000000000 * count(p)");
+    assert_eq!(desk.experiment(0)[0]["outcome"], "declined");
+}
+
+#[test]
+fn each_board_keeps_a_certificate_that_veripb_accepts() {
+    if !has_tool("veripb") {
+        return;
+    }
+    let desk = Desk::with_experiment(&format!("certify = true\n{EIGHT_RUNS}"));
+    let records = desk.experiment(0);
+    let certified: Vec<_> = records.iter().filter(|record| record["certified"] == true).collect();
+    assert_eq!((records.len(), certified.len()), (12, 4));
+    for record in certified {
+        let mut veripb = std::process::Command::new("veripb");
+        veripb.current_dir(desk.path("out/proofs").join(record["run"].as_str().unwrap()));
+        assert!(veripb.args(["board-1.opb", "board-1.pbp"]).output().unwrap().status.success());
+    }
+    assert!(desk.run("experiment report out").out.contains("Checked certificates: 4 of 4 boards"));
+}
+
+#[test]
+fn a_refused_certificate_is_a_failed_check() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let desk = Desk::with_experiment(&one_board("'sat'", "certify = true"));
+    let run = || {
+        let mut command = desk.command("experiment run e.toml --out out");
+        crate::common::finish(command.env("PATH", desk.root()), "")
+    };
+    run().assert_refused("line 2: checking a certificate needs `veripb`");
+    desk.write("veripb", "#!/bin/sh\nexit 1\n");
+    std::fs::set_permissions(desk.path("veripb"), std::fs::Permissions::from_mode(0o755)).unwrap();
+    assert_eq!(run().code, 1);
+    let records = desk.records("out");
+    assert_eq!(
+        (&records[1]["outcome"], &records[1]["certified"]),
+        (&json!("wrong"), &json!(false))
+    );
+}

@@ -1,9 +1,11 @@
 //! One run: a `gridproof solve` in a child process, and the record of how it went.
 
-use std::io::{Error, ErrorKind};
+use std::io::Error;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
+
+use serde_json::Value;
 
 use super::plan::{Run, Setup};
 use super::record::Machine;
@@ -18,12 +20,21 @@ use crate::program::Limit;
 /// A signal for a whole job may reach the child this much sooner than the runner.
 const SIGNAL_LAG: Duration = Duration::from_millis(200);
 
+/// How long past its limit a child is killed.
+const GRACE: Duration = Duration::from_secs(2);
+
 impl Setup {
-    /// When a child that ignores its limit is killed. Checking a certificate takes time of its own.
+    fn solving_time(&self) -> Duration {
+        Duration::from_secs_f64(self.time_limit) + GRACE
+    }
+
+    /// Checking a proof often takes much longer than finding it.
+    fn checking_time(&self) -> Duration {
+        if self.certify { 10 * self.solving_time() } else { Duration::ZERO }
+    }
+
     pub(super) fn longest(&self) -> Duration {
-        let seconds =
-            if self.certify { 10.0 * self.time_limit + 10.0 } else { self.time_limit + 2.0 };
-        Duration::from_secs_f64(seconds)
+        self.solving_time() + self.checking_time()
     }
 }
 
@@ -36,25 +47,38 @@ pub(super) fn execute(
     cancel: &Cancel,
 ) -> Result<Option<Record>> {
     let (case, setup) = (&plan.cases[run.case], &plan.setups[run.setup]);
-    let mut command = solve_command(program, folder, case, setup);
-    if setup.certify {
-        command.arg("--proof").arg(folder.proof(&run.key)).args(["--require", "certified"]);
-    }
-    let memory = u64::from(setup.memory_limit_mb) << 20;
-    let limits = Limits { time: setup.longest(), memory, output: usize::MAX, cancel };
-    let finished = child::run(command, Stdio::null(), limits).at("run", program)?;
+    let call = |subcommand: &str, options: Vec<String>, time: Duration| {
+        let mut command = Command::new(program);
+        command
+            .arg(subcommand)
+            .arg(folder.model(&case.model_hash))
+            .arg(folder.board(&case.board_hash));
+        command.args(["--input=grid", "--format=json"]).args(options);
+        command.args(case.parameters.iter().map(|(name, value)| format!("--set={name}={value}")));
+        if setup.certify {
+            command.arg("--proof").arg(folder.proof(&run.key));
+        }
+        let memory = u64::from(setup.memory_limit_mb) << 20;
+        let limits = Limits { time, memory, output: usize::MAX, cancel };
+        let finished = child::run(command, Stdio::null(), limits).at("run", program)?;
+        check_surroundings(&finished).map(|()| finished)
+    };
+    let finished = call("solve", solve_options(setup), setup.solving_time())?;
     let answer = Answer::all_in(&finished.stdout).next();
-    let outcome = classify(&finished, answer.as_ref(), setup);
+    let mut record = record(run, case, setup, &finished, answer.as_ref());
+    if setup.certify && record.outcome == Outcome::Solved {
+        add_verdict(&mut record, &call("verify", Vec::new(), setup.checking_time())?);
+    }
 
     let is_early = finished.wall.as_secs_f64() < setup.time_limit;
-    if matches!(outcome, Outcome::Crash | Outcome::Timeout) && is_early && !cancel.is_cancelled() {
+    if matches!(record.outcome, Outcome::Crash | Outcome::Timeout)
+        && is_early
+        && !cancel.is_cancelled()
+    {
         std::thread::sleep(SIGNAL_LAG);
     }
-    if outcome != Outcome::Solved && cancel.is_cancelled() {
+    if record.outcome != Outcome::Solved && cancel.is_cancelled() {
         return Ok(None);
-    }
-    if outcome != Outcome::Solved {
-        check_surroundings(folder, case, &finished)?;
     }
     if let Some(Answer { value: Some(value), placements, .. }) = &answer {
         let path = folder.solution(case, *value);
@@ -64,21 +88,18 @@ pub(super) fn execute(
             write_whole(&path, solution)?;
         }
     }
-    Ok(Some(record(run, case, setup, outcome, &finished, answer)))
+    Ok(Some(record))
 }
 
-fn solve_command(program: &Path, folder: &Folder, case: &Case, setup: &Setup) -> Command {
-    let mut command = Command::new(program);
-    command.arg("solve").arg(folder.model(&case.model_hash)).arg(folder.board(&case.board_hash));
-    command
-        .args(["--input=grid", "--format=json", "--trace"])
-        .arg(format!("--engine={}", setup.engine));
-    command.arg(format!("--time-limit={}", setup.time_limit));
-    command.arg(format!("--memory-limit={}", setup.memory_limit_mb));
-    command.arg(format!("--threads={}", setup.threads));
-    command.args(setup.shuffle.map(|seed| format!("--shuffle={seed}")));
-    command.args(case.parameters.iter().map(|(name, value)| format!("--set={name}={value}")));
-    command
+fn solve_options(setup: &Setup) -> Vec<String> {
+    let options = [
+        "--trace".to_owned(),
+        format!("--engine={}", setup.engine),
+        format!("--time-limit={}", setup.time_limit),
+        format!("--memory-limit={}", setup.memory_limit_mb),
+        format!("--threads={}", setup.threads),
+    ];
+    options.into_iter().chain(setup.shuffle.map(|seed| format!("--shuffle={seed}"))).collect()
 }
 
 fn classify(finished: &Finished, answer: Option<&Answer>, setup: &Setup) -> Outcome {
@@ -97,40 +118,50 @@ fn classify(finished: &Finished, answer: Option<&Answer>, setup: &Setup) -> Outc
     let had_its_time = finished.wall.as_secs_f64() > setup.time_limit / 2.0;
     match (finished.code(), answer) {
         (Some(0), Some(answer)) if answer.status.is_proved() => Outcome::Solved,
-        (Some(1), Some(answer)) if answer.status.is_proved() => Outcome::Wrong,
         _ if finished.end == End::OutOfTime => Outcome::Timeout,
         _ if failed_to_allocate(&finished.stderr) => Outcome::Memout,
         _ if engines.iter().any(|engine| engine.limit == Some(Limit::Memory)) => Outcome::Memout,
         (Some(2), _) => Outcome::Declined,
-        (Some(1 | 3), Some(_)) if all_are(Status::Declined) => Outcome::Declined,
-        (Some(1 | 3), Some(_)) if !all_are(Status::Failed) && had_its_time => Outcome::Timeout,
+        (Some(3), Some(_)) if all_are(Status::Declined) => Outcome::Declined,
+        (Some(3), Some(_)) if !all_are(Status::Failed) && had_its_time => Outcome::Timeout,
         _ => Outcome::Crash,
     }
 }
 
-/// A full disk or a lost file is no result: the run is left for the next attempt.
-fn check_surroundings(folder: &Folder, case: &Case, finished: &Finished) -> Result<()> {
-    for code in [libc::ENOSPC, libc::EDQUOT, libc::EFBIG] {
-        if finished.stderr.contains(&Error::from_raw_os_error(code).to_string()) {
-            return Err(LabError(format!("a run {}", finished.describe())));
-        }
+/// A full disk, a lost file or a solver that this machine lacks is no result: the run is left for the next
+/// attempt. Only a refusal that names a size limit is about the board.
+fn check_surroundings(finished: &Finished) -> Result<()> {
+    let says = |code| finished.stderr.contains(&Error::from_raw_os_error(code).to_string());
+    let is_disk_full = [libc::ENOSPC, libc::EDQUOT, libc::EFBIG].into_iter().any(says);
+    if is_disk_full || (finished.code() == Some(2) && !finished.stderr.contains("past the limit")) {
+        return Err(LabError(format!("a run {}", finished.describe())));
     }
-    let inputs = [folder.model(&case.model_hash), folder.board(&case.board_hash)];
-    match inputs.iter().find(|path| !path.exists()) {
-        Some(lost) => Err(Error::from(ErrorKind::NotFound)).at("read", lost),
-        None => Ok(()),
-    }
+    Ok(())
+}
+
+/// Takes in what `gridproof verify` made of the run's certificate.
+fn add_verdict(record: &mut Record, check: &Finished) {
+    let verdict: Value = serde_json::from_slice(&check.stdout).unwrap_or_default();
+    record.certified = verdict["certified"] == true && verdict["value"].as_i64() == record.value;
+    record.outcome = match check.end {
+        _ if record.certified => return,
+        _ if matches!(check.code(), Some(0 | 1)) => Outcome::Wrong,
+        End::OutOfTime => Outcome::Timeout,
+        End::OutOfMemory => Outcome::Memout,
+        _ => Outcome::Crash,
+    };
+    record.message = Some(format!("checking the certificate {}", check.describe()));
 }
 
 fn record(
     run: &Run,
     case: &Case,
     setup: &Setup,
-    outcome: Outcome,
     finished: &Finished,
-    answer: Option<Answer>,
+    answer: Option<&Answer>,
 ) -> Record {
-    let engines = answer.as_ref().map_or(&[][..], |answer| &answer.engines);
+    let outcome = classify(finished, answer, setup);
+    let engines = answer.map_or(&[][..], |answer| &answer.engines);
     // `auto` may run several, of which the one that proved the answer counts.
     let engine = engines.iter().find(|engine| engine.status.is_proved()).or(engines.first());
     let is_explained = outcome == Outcome::Solved
@@ -142,13 +173,13 @@ fn record(
         case: case.clone(),
         setup: setup.clone(),
         outcome,
-        status: answer.as_ref().map_or(Status::Unknown, |answer| answer.status),
-        value: answer.as_ref().and_then(|answer| answer.value),
-        bound: answer.as_ref().and_then(|answer| answer.bound),
-        certified: answer.as_ref().is_some_and(|answer| answer.certified == Some(true)),
+        status: answer.map_or(Status::Unknown, |answer| answer.status),
+        value: answer.and_then(|answer| answer.value),
+        bound: answer.and_then(|answer| answer.bound),
+        certified: false,
         message: message
             .or_else(|| (!is_explained).then(|| format!("the run {}", finished.describe()))),
-        ground_seconds: answer.as_ref().map(|answer| answer.ground_seconds),
+        ground_seconds: answer.map(|answer| answer.ground_seconds),
         solve_seconds: engine.map(|engine| engine.seconds),
         wall_seconds: finished.wall.as_secs_f64(),
         cpu_seconds: finished.cpu.as_secs_f64(),

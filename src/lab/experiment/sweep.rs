@@ -16,6 +16,7 @@ use crate::lab::{LabError, Result, hash};
 use crate::limits::grouped;
 use crate::model::Model;
 use crate::program::Sense;
+use crate::proof::Checker;
 
 pub(super) const MAX_RUNS: usize = 1_000_000;
 const MAX_SECONDS: f64 = 1e7;
@@ -111,12 +112,7 @@ impl<'a> Sweep<'a> {
             }));
         }
         if let Some(certify) = settings.certify.as_ref().filter(|certify| *certify.get_ref()) {
-            which::which("veripb").map_err(|_| {
-                file.fault(
-                    certify,
-                    "certificates are checked by `veripb`, which is not on the PATH",
-                )
-            })?;
+            Checker::find().map_err(|cause| file.fault(certify, cause))?;
             self.plan.setups.push(Setup { certify: true, ..first });
         }
         Ok((start..self.plan.setups.len()).collect())

@@ -108,16 +108,11 @@ impl Results {
             let boards = counted(self.disputed.len(), "disputed board");
             notes.push(format!("Left out of the scores and plots: {boards}."));
         }
-        let (certifying, certified): (Vec<_>, Vec<_>) = (
-            self.records.iter().filter(|record| record.setup.certify).collect(),
-            self.records.iter().filter(|record| record.certified).collect(),
-        );
-        if !certifying.is_empty() {
-            let boards = counted(certifying.len(), "board");
-            notes.push(format!(
-                "Checked certificates: {} of {boards}, in proofs/.",
-                certified.len()
-            ));
+        let certifying = self.records.iter().filter(|record| record.setup.certify).count();
+        if certifying > 0 {
+            let certified = self.records.iter().filter(|record| record.certified).count();
+            let boards = counted(certifying, "board");
+            notes.push(format!("Checked certificates: {certified} of {boards}, in proofs/."));
         }
         let builds = self.records.iter().map(|record| (&record.version, &record.machine.cpu));
         if builds.collect::<BTreeSet<_>>().len() > 1 {
