@@ -41,7 +41,8 @@ pub(super) struct Finished {
     pub stderr: String,
     pub wall: Duration,
     pub cpu: Duration,
-    pub peak_bytes: u64,
+    /// None for a child too brief to be sampled, and smaller than this process.
+    pub peak_bytes: Option<u64>,
 }
 
 impl Finished {
@@ -54,7 +55,7 @@ impl Finished {
         let end = match self.end {
             End::Exited(status) => format!("ended with {status}"),
             End::OutOfTime => format!("was killed after {:.1} s", self.wall.as_secs_f64()),
-            End::OutOfMemory => format!("was killed holding {} MB", self.peak_bytes >> 20),
+            End::OutOfMemory => "was killed at the memory limit".into(),
             End::TooMuchOutput => "was killed for printing without end".into(),
             End::Cancelled => "was interrupted".into(),
         };
@@ -67,7 +68,7 @@ pub(super) fn run(mut command: Command, stdin: Stdio, limits: Limits<'_>) -> io:
     // A group of its own keeps Ctrl-C from it: an interrupted run must not pass for a result.
     command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
     die_with_parent(&mut command);
-    let start = Instant::now();
+    let (inherited, start) = (tree::inherited_bytes(), Instant::now());
     let mut child = command.spawn()?;
     let pid = child.id() as libc::pid_t;
     let mut pipes = Pipes::of(&mut child);
@@ -101,13 +102,14 @@ pub(super) fn run(mut command: Command, stdin: Stdio, limits: Limits<'_>) -> io:
 
     let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
+    let counted = Some(usage.ru_maxrss as u64 * unit).filter(|&bytes| bytes > inherited);
     Ok(Finished {
         end: broken_limit.unwrap_or(End::Exited(status)),
         stdout,
         stderr,
         wall,
         cpu: time(usage.ru_utime) + time(usage.ru_stime),
-        peak_bytes: peak_bytes.max(usage.ru_maxrss as u64 * unit),
+        peak_bytes: counted.max(Some(peak_bytes).filter(|&sampled| sampled > 0)),
     })
 }
 
@@ -176,6 +178,14 @@ mod tests {
     fn the_memory_of_grandchildren_counts() {
         let hoard = "(head -c 100000000 /dev/zero; sleep 60) | tail -n 1";
         assert_eq!(shell(hoard, |limits| limits.memory = 50 << 20).end, End::OutOfMemory);
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn the_parents_memory_is_not_taken_for_the_childs() {
+        let ballast = std::hint::black_box(vec![1_u8; 100 << 20]);
+        let peak = shell("sleep 0.3", |_| {}).peak_bytes;
+        assert!(peak < Some(ballast.len() as u64 / 2), "{peak:?}");
     }
 
     #[test]

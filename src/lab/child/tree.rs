@@ -16,14 +16,24 @@ fn family(root: pid_t) -> Vec<pid_t> {
     members
 }
 
-pub(super) fn resident_bytes(root: pid_t) -> u64 {
-    let pages = |pid| {
-        let sizes = fs::read_to_string(format!("/proc/{pid}/statm")).ok()?;
-        sizes.split(' ').nth(1)?.parse::<u64>().ok()
-    };
+/// A process's resident bytes: all of them, and those that no file backs.
+fn resident(pid: pid_t) -> Option<(u64, u64)> {
+    let sizes = fs::read_to_string(format!("/proc/{pid}/statm")).ok()?;
+    let mut pages = sizes.split(' ').skip(1).flat_map(str::parse::<u64>);
+    let (all, of_files) = (pages.next()?, pages.next()?);
     // SAFETY: it only reads a constant.
     let page_size = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as u64;
-    family(root).into_iter().filter_map(pages).sum::<u64>() * page_size
+    Some((all * page_size, all.saturating_sub(of_files) * page_size))
+}
+
+pub(super) fn resident_bytes(root: pid_t) -> u64 {
+    family(root).into_iter().filter_map(resident).map(|(all, _)| all).sum()
+}
+
+/// Linux counts a child's peak from before its `exec`, when it is a copy of this process. So a peak up to
+/// this says nothing about the child.
+pub(super) fn inherited_bytes() -> u64 {
+    resident(std::process::id() as pid_t).map_or(0, |(_, copied)| copied + (2 << 20))
 }
 
 /// Kills a child that leads its group and is not yet reaped, and descendants in other groups too.

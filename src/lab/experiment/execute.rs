@@ -108,7 +108,7 @@ fn classify(finished: &Finished, answer: Option<&Answer>, setup: &Setup) -> Outc
     }
     let failed_to_allocate =
         |text: &str| text.contains("memory allocation of") || text.contains("bad_alloc");
-    if finished.peak_bytes > u64::from(setup.memory_limit_mb) << 20 {
+    if finished.peak_bytes > Some(u64::from(setup.memory_limit_mb) << 20) {
         return Outcome::Memout;
     }
     let engines = answer.map_or(&[][..], |answer| &answer.engines);
@@ -133,7 +133,7 @@ fn classify(finished: &Finished, answer: Option<&Answer>, setup: &Setup) -> Outc
 fn check_surroundings(finished: &Finished) -> Result<()> {
     let says = |code| finished.stderr.contains(&Error::from_raw_os_error(code).to_string());
     let is_disk_full = [libc::ENOSPC, libc::EDQUOT, libc::EFBIG].into_iter().any(says);
-    if is_disk_full || (finished.code() == Some(2) && !finished.stderr.contains("past the limit")) {
+    if is_disk_full || (finished.code() == Some(2) && !finished.stderr.contains("the limit of")) {
         return Err(LabError(format!("a run {}", finished.describe())));
     }
     Ok(())

@@ -43,7 +43,7 @@ pub(crate) struct Record {
     /// Of the whole child process, like the two that follow.
     pub wall_seconds: f64,
     pub cpu_seconds: f64,
-    pub peak_memory_bytes: u64,
+    pub peak_memory_bytes: Option<u64>,
     pub stats: BTreeMap<String, u64>,
     pub trace: Vec<Progress>,
     /// Of gridproof.

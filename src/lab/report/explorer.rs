@@ -78,7 +78,7 @@ fn run_row(run: &Record) -> Value {
         run.outcome,
         seconds,
         claim,
-        run.peak_memory_bytes >> 20,
+        run.peak_memory_bytes.map(|bytes| bytes >> 20),
         run.message
     ])
 }

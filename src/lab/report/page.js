@@ -103,7 +103,7 @@ function runTable(board) {
   const headings = ["engine", "repeat", "outcome", "answer", "time", "memory", ""];
   const row = (run) => html(
     "tr", {},
-    [run.engine, run.repeat, run.outcome, run.claim, duration(run.seconds), `${run.megabytes} MB`].map((text) => html("td", {}, String(text))),
+    [run.engine, run.repeat, run.outcome, run.claim, duration(run.seconds), run.megabytes === null ? "" : `${run.megabytes} MB`].map((text) => html("td", {}, String(text))),
     html("td", { class: "message" }, run.message ?? ""),
   );
   const head = html("tr", {}, headings.map((text) => html("th", { scope: "col" }, text)));

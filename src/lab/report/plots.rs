@@ -120,7 +120,7 @@ pub(super) fn scatters(engines: &[Entrant<'_>]) -> Vec<Plot> {
             dots.iter().filter(|(x, y)| y < x).count(),
         );
         let (a, b) = (engines[a].name, engines[b].name);
-        let (x, y) = (Scale::time(a, &times, limit), Scale::time(b, &times, limit));
+        let (x, y) = (Scale::time(a, &times, limit).thinned(), Scale::time(b, &times, limit));
         (!dots.is_empty()).then(|| Plot {
             name: format!("{a}-vs-{b}"),
             caption: format!(

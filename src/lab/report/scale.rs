@@ -75,6 +75,14 @@ impl Scale {
         scale
     }
 
+    /// With every other tick, if there are too many to stand side by side.
+    pub fn thinned(mut self) -> Self {
+        if self.ticks.len() > 5 {
+            self.ticks = self.ticks.iter().copied().rev().step_by(2).rev().collect();
+        }
+        self
+    }
+
     /// For the values of a sweep, in ascending order: logarithmic if they grow by factors.
     pub fn swept(label: &str, values: &[f64]) -> Self {
         let (low, high) = extent(values).unwrap_or((0.0, 1.0));
