@@ -26,10 +26,14 @@ pub(super) const BUILTIN: Builtin = Builtin {
 const DENSE: usize = 11;
 /// Up to this width, dynamic programming is quick whatever the bound prunes.
 const NARROW: u32 = 20;
+/// From this width on, it finishes only where the bound is tight.
+const WIDE: u32 = 40;
 /// Up to this many variables, search may well finish first.
 const SEARCHABLE: usize = 300;
 /// Counting cannot drop dominated states, so beyond this width it is left to search.
 const COUNTABLE: u32 = 48;
+/// The least effort of a search of a small, wide part. Each starts afresh, so short ones achieve nothing.
+const LEAST_EFFORT: u64 = 15_000_000;
 /// The effort of a first search for each term, where any solution will do.
 const EFFORT_PER_TERM: u64 = 300;
 
@@ -114,14 +118,14 @@ fn take_turns(task: &mut Task<'_>) -> Result<(), Halt> {
     while !task.is_settled() {
         let work = optimiser.advance(task)?;
         let is_small = task.problem.num_vars() <= SEARCHABLE;
-        let lacks_solution = task.known().best.is_none();
-        match optimiser.fits() {
-            Err(_) => search_awhile(task, if is_small { 16 * work } else { 2 * work })?,
-            Ok(()) if optimiser.width() <= NARROW => {}
-            Ok(()) => {
-                search_awhile(task, if is_small || lacks_solution { work } else { work / 8 })?
-            }
-        }
+        let effort = match optimiser.width() {
+            ..=NARROW => continue,
+            WIDE.. if is_small => (4 * work).max(LEAST_EFFORT),
+            _ if optimiser.fits().is_err() => 2 * work,
+            _ if is_small || task.known().best.is_none() => work,
+            _ => work / 8,
+        };
+        search_awhile(task, effort)?;
     }
     Ok(())
 }

@@ -40,7 +40,9 @@ impl Graph {
     pub fn load(&mut self, vertices: usize, edges: &[[u32; 2]]) -> bool {
         let edges = edges.iter().filter(|edge| edge[1] != NONE);
         refill(&mut self.starts, vertices + 2, 0);
+        let (mut last_first, mut first_second) = (0, NONE);
         for &[one, other] in edges.clone() {
+            (last_first, first_second) = (last_first.max(one), first_second.min(other));
             self.starts[one as usize + 2] += 1;
             self.starts[other as usize + 2] += 1;
         }
@@ -57,6 +59,12 @@ impl Graph {
         }
         refill(&mut self.mates, vertices, NONE);
         self.pushes = 0;
+        // The sides often come one after the other, which saves the search for them.
+        if last_first < first_second {
+            refill(&mut self.sides, vertices, Side::Right);
+            self.sides.iter_mut().take(last_first as usize + 1).for_each(|side| *side = Side::Left);
+            return true;
+        }
         self.choose_sides()
     }
 
