@@ -68,17 +68,6 @@ impl Boards {
         Entry { board: Board::empty(self.model.alphabet.clone()), place }
     }
 
-    /// The one board of the input, for a command that takes no more.
-    pub fn only(mut self, command: &str) -> Result<Entry, Refusal> {
-        let first = self.next().ok_or("there is no board")??;
-        match self.next().transpose()? {
-            Some(second) => {
-                Err(format!("{}: `{command}` takes one board at a time", second.place).into())
-            }
-            None => Ok(first),
-        }
-    }
-
     /// Whether another board can be had without waiting.
     pub fn is_another_ready(&mut self) -> bool {
         if self.ahead.is_none() {

@@ -11,6 +11,7 @@ const WEIGHTS: [i64; 8] = [2, 3, -1, -2, 5, 0, 10_000_000, -10_000_000];
 pub(crate) struct RandomPuzzle {
     pub model: String,
     /// A bare grid of at most four rows and columns.
+    #[cfg(test)]
     pub board: String,
 }
 
@@ -19,7 +20,11 @@ pub(crate) fn random_puzzle(seed: u64) -> RandomPuzzle {
     let mut dice = Dice::new(seed);
     let (num_pieces, has_numbers) = (dice.pick(&[1, 1, 2, 2, 3]), dice.one_in(5));
     let mut author = Author { dice, num_pieces, has_numbers, scope: Vec::new() };
-    RandomPuzzle { model: author.model(), board: author.board() }
+    RandomPuzzle {
+        model: author.model(),
+        #[cfg(test)]
+        board: author.board(),
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,6 +46,7 @@ struct Author {
 }
 
 impl Author {
+    #[cfg(test)]
     fn board(&mut self) -> String {
         let (rows, cols) = (1 + self.dice.below(4), 1 + self.dice.below(4));
         let large = if self.has_numbers { "12" } else { "2" };

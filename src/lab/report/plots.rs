@@ -18,11 +18,13 @@ pub(super) struct Plot {
     pub chart: Chart,
 }
 
+type Measure = Box<dyn Fn(&Case) -> Option<f64>>;
+
 /// Something that differs between the cases of a series.
 struct Axis {
     name: String,
     label: String,
-    of: Box<dyn Fn(&Case) -> Option<f64>>,
+    of: Measure,
     /// In ascending order.
     values: Vec<f64>,
 }
@@ -153,7 +155,7 @@ pub(super) fn sweeps(engines: &[Entrant<'_>]) -> Vec<Plot> {
 }
 
 fn axes(answers: &[&Record]) -> Vec<Axis> {
-    let axis = |name: &str, label: &str, of: Box<dyn Fn(&Case) -> Option<f64>>| {
+    let axis = |name: &str, label: &str, of: Measure| {
         let mut values: Vec<_> = answers.iter().filter_map(|run| of(&run.case)).collect();
         values.sort_by(f64::total_cmp);
         values.dedup();
