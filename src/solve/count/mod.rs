@@ -5,6 +5,8 @@ mod inquiry;
 mod race;
 mod symmetry;
 mod tally;
+#[cfg(test)]
+mod tests;
 
 pub use tally::{Tally, TallyReport};
 
