@@ -76,8 +76,8 @@ fn what_cannot_give_a_certificate_is_a_usage_error() {
     folder.solve("firenet --engine sat,ilp", CITY).assert_refused("needs a native engine");
     folder.solve("firenet --shuffle 1", CITY).assert_refused("cannot go with `--shuffle`");
     run("solve firenet --engine ilp --require certified", CITY).assert_refused("a native engine");
-    run(&format!("solve firenet --proof {}", Scratch::new("")), CITY)
-        .assert_refused("cannot write to");
+    let file = Scratch::new("");
+    run(&format!("solve firenet --proof {file}"), CITY).assert_refused("cannot write to");
     run("verify firenet --proof no/such/folder", CITY).assert_refused("cannot read no/such/folder");
 }
 
