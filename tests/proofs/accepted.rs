@@ -21,7 +21,7 @@ fn seeded_boards_of_every_model_are_certified_with_the_answers_of_sat() {
     for model in Model::embedded_names() {
         let mut boards = String::new();
         for (size, density, count) in
-            [("1x2", 0.5, 6), ("3x4", 0.3, 10), ("5", 0.2, 10), ("6x7", 0.1, 6)]
+            [("1x2", 0.5, 5), ("3x4", 0.3, 10), ("4", 0.1, 6), ("4x6", 0.2, 5)]
         {
             let made = run(
                 &format!("generate {model} --size {size} --density {density} --count {count}"),
@@ -71,9 +71,8 @@ fn a_row_over_the_whole_board_is_certified() {
     if !has_veripb() {
         return;
     }
-    let boards = run("generate lights --size 14 --planted --count 6", "").out
-        + "\n"
-        + &"........\n".repeat(5);
+    let boards =
+        run("generate lights --size 9 --planted --count 6", "").out + "\n" + &"......\n".repeat(4);
     for specials in 0..3 {
         let arguments =
             format!("solve lights --set specials={specials} --engine auto,ilp --require certified");

@@ -4,17 +4,25 @@
 //! row `sum >= degree` bounds the cost. That is of use only at a price where nothing is lost.
 
 use super::Unproved;
+use super::log::cost_terms;
+use crate::engine::native::parts::split;
 use crate::engine::native::problem::{Constraint, Lit, Problem};
+use crate::engine::native::reduce::Reduction;
 use crate::program::MAX_MAGNITUDE;
 
-/// Finds an optimal solution of a problem, or `None` if there is none.
-pub(super) type Solver<'a> = dyn Fn(&Problem) -> Result<Option<Vec<bool>>, Unproved> + 'a;
-
-/// A problem without one of its constraints, which has a price instead.
+/// What is left of a problem once one of its constraints has a price instead.
 pub(super) struct Priced {
-    pub problem: Problem,
-    pub optimum: Option<Vec<bool>>,
+    pub parts: Vec<Problem>,
+    /// What each part must be shown to cost, or `None` if one of them has no solution.
+    pub targets: Option<Vec<i64>>,
     pub price: i64,
+}
+
+/// What values of a problem cost in each of its parts.
+pub(super) fn costs_of(parts: &[Problem], problem: &Problem, values: &[bool]) -> Vec<i64> {
+    let value = |origin: Lit| values[problem.origins.partition_point(|&own| own < origin)];
+    let paid = |part| cost_terms(part).filter(|&(lit, _)| value(lit)).map(|term| term.1).sum();
+    parts.iter().map(paid).collect()
 }
 
 /// Whether a constraint counts over so many variables that it hides the problem's shape.
@@ -29,22 +37,34 @@ pub(super) fn find_price(
     problem: &Problem,
     id: usize,
     target: i64,
-    solve: &Solver<'_>,
+    solve: &dyn Fn(&Problem) -> Result<Option<Vec<bool>>, Unproved>,
 ) -> Result<Option<Priced>, Unproved> {
-    let constraint = problem.constraint(id);
-    let room = MAX_MAGNITUDE - problem.costs.iter().sum::<i64>();
-    let (mut low, mut high) = (0, room / (constraint.degree + constraint.slack));
+    let (constraint, total_cost) = (problem.constraint(id), problem.costs.iter().sum::<i64>());
+    let total_weight = constraint.degree + constraint.slack;
+    let (mut low, mut high) = (0, (MAX_MAGNITUDE - total_cost) / total_weight);
     let (mut price, mut is_bracketed) = (high.min(1), false);
     while low <= high {
         let priced = with_price(problem, id, price);
+        let parts = split(&priced, &Reduction::none(&priced), true);
+        if total_cost == 0 && price == 1 && parts.len() == 1 {
+            // There is no solution, so the other constraints take more than this one's slack.
+            return Ok(Some(Priced { parts, targets: Some(vec![constraint.slack + 1]), price }));
+        }
         let Some(optimum) = solve(&priced)? else {
-            return Ok(Some(Priced { problem: priced, optimum: None, price }));
+            return Ok(Some(Priced { parts, targets: None, price }));
         };
         let is_flipped = priced.origins.iter().zip(&problem.origins).map(|(new, old)| new != old);
         let values: Vec<bool> = is_flipped.zip(&optimum).map(|(flip, &it)| flip != it).collect();
         let lacking = constraint.degree - constraint.true_weight(&values);
-        if problem.cost(&values) + price * lacking >= target {
-            return Ok(Some(Priced { problem: priced, optimum: Some(optimum), price }));
+        let mut surplus = problem.cost(&values) + price * lacking - target;
+        if surplus >= 0 {
+            // The largest parts are spared what need not be proved.
+            let mut targets = costs_of(&parts, &priced, &optimum);
+            for target in targets.iter_mut().rev() {
+                let spared = surplus.min(*target);
+                (*target, surplus) = (*target - spared, surplus - spared);
+            }
+            return Ok(Some(Priced { parts, targets: Some(targets), price }));
         }
         if lacking > 0 {
             low = price + 1;

@@ -63,8 +63,6 @@ struct Plan {
     draft_searches: bool,
     /// The bytes of proof, for each term of a part, that the first turn may take.
     first_effort: usize,
-    /// How many times longer than the search's the dynamic program's proof may be in the same turn.
-    states_head_start: usize,
     /// The most bits that a state may have.
     widest_state: u32,
     /// How many terms a sum may gain before it is restated in binary.
@@ -76,7 +74,6 @@ const PLAN: Plan = Plan {
     shortest_global_row: 48,
     draft_searches: true,
     first_effort: 64,
-    states_head_start: 4,
     widest_state: u128::BITS,
     unfolded_terms: 16,
 };
@@ -117,7 +114,7 @@ fn certify_by(
         witness::derive(&mut log, &ids, program, witness, cost)
     } else {
         let request = &Request { observer: None, ..*request };
-        let solve = &|problem: &Problem| {
+        let solve = &|problem: &Problem, request: &Request<'_>| {
             let claim = engine.solve(&as_program(problem), request).claim;
             Ok(optimum_of(&claim)?.map(<[bool]>::to_vec))
         };

@@ -3,6 +3,7 @@
 //! They are found in floating point, by Barahona and Anbil's volume algorithm, and then rounded. Any
 //! multipliers give a valid bound, and proofs compute it from the rounded ones, in integers.
 
+use super::Goal;
 use crate::engine::Request;
 use crate::engine::native::problem::Problem;
 
@@ -29,7 +30,7 @@ pub(super) struct Pace {
 
 impl Pace {
     /// From scratch.
-    pub const THOROUGH: Self = Self { rounds: 2000, patience: 20, novelty: 0.05 };
+    const THOROUGH: Self = Self { rounds: 2000, patience: 20, novelty: 0.05 };
     /// From the multipliers of a similar assignment.
     pub const BRIEF: Self = Self { rounds: 30, patience: 3, novelty: 0.3 };
 }
@@ -111,11 +112,14 @@ impl Rest {
 }
 
 impl Multipliers {
-    /// All zero.
-    pub fn new(problem: &Problem) -> Self {
+    /// Those that come closest to a goal before anything is assigned.
+    pub fn for_goal(&Goal { problem, target, request, .. }: &Goal<'_>) -> Self {
         let constraints = problem.num_constraints();
         let scale = (16 * constraints).next_power_of_two() as i128;
-        Self { values: vec![0.0; constraints], scale }
+        let mut multipliers = Self { values: vec![0.0; constraints], scale };
+        let unassigned = vec![None; problem.num_vars()];
+        multipliers.improve(problem, &unassigned, target, Pace::THOROUGH, request);
+        multipliers
     }
 
     /// A constraint's multiplier, times the scale.

@@ -1,22 +1,32 @@
 //! Chooses how to bound a program: reductions, independent parts, and a method for each part.
 
-use super::budget::{Solver, find_price, is_global};
+use std::time::{Duration, Instant};
+
+use super::budget::{Priced, costs_of, find_price, is_global};
 use super::frontier::Frontier;
-use super::log::{Id, Log};
-use super::multipliers::{Multipliers, Pace};
+use super::log::{Id, Log, cost_terms};
+use super::multipliers::Multipliers;
 use super::rows::{RowIds, Units};
 use super::{Goal, Plan, Unproved, search};
 use crate::engine::Request;
 use crate::engine::native::parts::split;
 use crate::engine::native::problem::Problem;
 use crate::engine::native::reduce::{Keep, Reason, Reduction, reduce};
-use crate::program::{Program, Stats};
+use crate::program::{Limit, Program, Stats};
 
 /// About what one state of the dynamic program adds to a proof.
 const BYTES_PER_STATE: usize = 128;
 
 /// Branch and bound is tried in memory up to this size, and after that has the last word.
 const LARGEST_DRAFT: usize = 128 << 20;
+
+/// In the same turn, the dynamic program's proof may be so many times longer than the search's.
+const STATES_HEAD_START: usize = 4;
+
+const FIRST_PRICING_TURN: Duration = Duration::from_secs(3);
+
+/// Finds an optimal solution of a problem, or `None` if there is none.
+type Solver<'a> = dyn Fn(&Problem, &Request<'_>) -> Result<Option<Vec<bool>>, Unproved> + 'a;
 
 pub(super) struct Prover<'a, 'b> {
     pub log: &'a mut Log<'b>,
@@ -31,6 +41,10 @@ impl Prover<'_, '_> {
     /// Derives that no solution costs less than `optimum`, or without one a contradiction.
     pub fn program(&mut self, program: &Program, optimum: Option<&[bool]>) -> Result<Id, Unproved> {
         let problem = Problem::from_program(program);
+        let is_paid = |values| cost_terms(&problem).any(|(lit, _)| lit.holds(values));
+        if optimum.is_some_and(|optimum| !is_paid(optimum)) {
+            return Ok(self.log.sum([]));
+        }
         let reduction = match self.plan.reduce {
             true => reduce(&problem, Keep::AnOptimumProvably, self.request),
             false => Reduction::none(&problem),
@@ -42,109 +56,114 @@ impl Prover<'_, '_> {
                 .map_or_else(|| Ok(self.log.clause([], &[])), |_| Err(Unproved::Refuted));
         }
         units.restate(self.log, &mut self.ids, program, &problem, &reduction)?;
-        let optimum = optimum.map(|optimum| follow(&problem, &reduction, optimum));
-        let fixed = units.costs(&problem, &reduction);
-        self.parts(&problem, &reduction, optimum.as_deref(), fixed)
+        let parts = split(&problem, &reduction, true);
+        let Some(optimum) = optimum else { return self.refute_one(parts) };
+        let targets = costs_of(&parts, &problem, &follow(&problem, &reduction, optimum));
+        self.add_up(parts, targets, units.costs(&problem, &reduction))
     }
 
-    /// Adds the parts' bounds to `multiples`. An optimum of the whole is one of each part.
-    fn parts(
+    /// Derives a contradiction from the smallest part that has no solution.
+    fn refute_one(&mut self, mut parts: Vec<Problem>) -> Result<Id, Unproved> {
+        // Without costs, only a contradiction shows that the cost is at least 1.
+        parts.iter_mut().for_each(|part| part.costs.fill(0));
+        let (largest, others) = parts.split_last().ok_or(Unproved::Refuted)?;
+        for part in others {
+            if (self.solve)(part, self.request)?.is_none() {
+                return self.part(part, 1);
+            }
+        }
+        self.part(largest, 1)
+    }
+
+    /// Derives that each part costs at least its target, and adds all that to `multiples`.
+    fn add_up(
         &mut self,
-        problem: &Problem,
-        reduction: &Reduction,
-        optimum: Option<&[bool]>,
+        parts: Vec<Problem>,
+        targets: Vec<i64>,
         mut multiples: Vec<(Id, i128)>,
     ) -> Result<Id, Unproved> {
-        let parts = split(problem, reduction, true);
-        let Some(optimum) = optimum else {
-            let (largest, others) = parts.split_last().ok_or(Unproved::Refuted)?;
-            for part in others {
-                if (self.solve)(part)?.is_none() {
-                    return self.part(part, ceiling(part));
-                }
-            }
-            return self.part(largest, ceiling(largest));
-        };
-        for part in &parts {
-            let place = |var: usize| problem.origins.partition_point(|own| own.var() < var);
-            let values = part.origins.iter().map(|origin| optimum[place(origin.var())]);
-            let target = part.cost(&values.collect::<Vec<_>>());
-            if target > 0 {
-                multiples.push((self.part(part, target)?, 1));
-            }
+        for (mut part, target) in parts.into_iter().zip(targets).filter(|&(_, target)| target > 0) {
+            // In the largest unit that the costs allow, rounding a bound up gains the most.
+            let unit = part.costs.iter().fold(0, |unit, &cost| gcd(unit, cost)).max(1);
+            part.costs.iter_mut().for_each(|cost| *cost /= unit);
+            multiples.push((self.part(&part, (target + unit - 1) / unit)?, unit.into()));
         }
         Ok(self.log.sum(multiples))
     }
 
     /// Derives that a connected problem costs at least `target`. The methods take turns, with more
-    /// effort each time, so that the proof is not much longer than the shorter of theirs.
+    /// effort each time, so that the proof is not much longer than the shortest of theirs.
     fn part(&mut self, problem: &Problem, target: i64) -> Result<Id, Unproved> {
-        let global = (0..problem.num_constraints())
+        let started = Instant::now();
+        let mut global = (0..problem.num_constraints())
             .filter(|&id| is_global(problem, problem.constraint(id), self.plan.shortest_global_row))
             .max_by_key(|&id| problem.constraint(id).lits.len());
-        if let Some(id) = global
-            && let Some(bound) = self.priced(problem, id, target)?
-        {
-            return Ok(bound);
-        }
-
-        let goal = Goal { problem, ids: &self.ids, target, request: self.request };
-        let mut multipliers = Multipliers::new(problem);
-        let unassigned = vec![None; problem.num_vars()];
-        multipliers.improve(problem, &unassigned, target, Pace::THOROUGH, self.request);
-        let mut frontier = None;
+        let mut multipliers = None;
+        let (mut frontier, mut is_too_wide) = (None, false);
         let mut effort = self.plan.first_effort.saturating_mul(problem.num_terms() + 64);
         loop {
-            let is_last = frontier.as_ref().is_some_and(|it: &Option<Frontier>| it.is_none());
+            let patience = FIRST_PRICING_TURN.max(2 * started.elapsed());
+            if let Some(bound) = self.try_pricing(problem, &mut global, target, patience)? {
+                return Ok(bound);
+            }
+
+            let goal = Goal { problem, ids: &self.ids, target, request: self.request };
+            let multipliers = multipliers.get_or_insert_with(|| Multipliers::for_goal(&goal));
+            let is_last = is_too_wide && (global.is_none() || effort > LARGEST_DRAFT);
             if is_last || effort <= LARGEST_DRAFT && self.plan.draft_searches {
-                if !is_last {
-                    self.log.begin_draft();
-                }
-                let allowed = if is_last { usize::MAX } else { effort };
-                let bound = search::derive(self.log, &goal, &multipliers, allowed)?;
-                self.log.end_draft(bound.is_some());
-                if let Some(bound) = bound {
+                let allowed = (!is_last).then_some(effort);
+                if let Some(bound) = search::derive(self.log, &goal, multipliers, allowed)? {
                     self.stats.add("parts by search", 1);
                     return Ok(bound);
                 }
             }
+
             effort = effort.saturating_mul(4);
-            let slot =
-                frontier.get_or_insert_with(|| Frontier::new(&goal, &multipliers, self.plan));
-            if let Some(frontier) = slot {
-                let most = self.request.memory_limit / Frontier::PEAK_BYTES_PER_STATE;
-                let states = (self.plan.states_head_start * (effort / BYTES_PER_STATE)).min(most);
-                if frontier.explore(&goal, states)? {
-                    self.stats.add("parts by dp", 1);
-                    self.stats.add("states", frontier.states() as u64);
-                    return frontier.derive(self.log, &goal);
-                } else if states == most {
-                    *slot = None;
-                }
+            if frontier.is_none() && !is_too_wide {
+                frontier = Frontier::new(&goal, multipliers, self.plan);
             }
+            let most = (self.request.memory_limit / Frontier::PEAK_BYTES_PER_STATE).min(1 << 30);
+            let states = (STATES_HEAD_START * (effort / BYTES_PER_STATE)).min(most);
+            if let Some(frontier) = &mut frontier
+                && frontier.explore(&goal, states)?
+            {
+                self.stats.add("parts by dp", 1);
+                self.stats.add("states", frontier.states() as u64);
+                return frontier.derive(self.log, &goal);
+            }
+            frontier = frontier.filter(|_| states < most);
+            is_too_wide = frontier.is_none();
         }
     }
 
-    /// Bounds a problem through a price on its constraint `id`, if there is one that loses nothing.
-    fn priced(
+    /// Bounds a problem through a price on the constraint `global`, which it clears if no price will do.
+    /// Without that constraint a problem can be far harder, so the search for a price has a time limit.
+    fn try_pricing(
         &mut self,
         problem: &Problem,
-        id: usize,
+        global: &mut Option<usize>,
         target: i64,
+        patience: Duration,
     ) -> Result<Option<Id>, Unproved> {
-        let Some(priced) = find_price(problem, id, target, self.solve)? else {
+        let Some(id) = *global else { return Ok(None) };
+        let deadline = self.request.deadline.into_iter().chain([Instant::now() + patience]).min();
+        let hurried = Request { deadline, ..*self.request };
+        let found = find_price(problem, id, target, &|priced| (self.solve)(priced, &hurried));
+        let Ok(Some(Priced { parts, targets, price })) = found else {
+            *global = global.filter(|_| matches!(found, Err(Unproved::Stopped(Limit::Time))));
             return Ok(None);
         };
         self.stats.add("priced rows", 1);
-        let row = (self.ids.of(problem.constraint(id).source), priced.price.into());
-        let nothing = Reduction::none(&priced.problem);
-        self.parts(&priced.problem, &nothing, priced.optimum.as_deref(), vec![row]).map(Some)
+        let row = (self.ids.of(problem.constraint(id).source), price.into());
+        match targets {
+            Some(targets) => self.add_up(parts, targets, vec![row]).map(Some),
+            None => self.refute_one(parts).map(Some),
+        }
     }
 }
 
-/// More than any assignment costs.
-fn ceiling(problem: &Problem) -> i64 {
-    problem.costs.iter().sum::<i64>() + 1
+fn gcd(one: i64, other: i64) -> i64 {
+    if other == 0 { one } else { gcd(other, one % other) }
 }
 
 /// Turns an optimum of the program into one of the problem that agrees with the reduction.

@@ -53,13 +53,17 @@ struct Search<'a, 'b> {
     idle_bounds: u64,
 }
 
-/// Derives the goal, unless that takes more than `effort`, in bytes of a draft or in time to match.
+/// Derives the goal, unless that takes more than `effort`, in bytes of proof or in time to match. Then
+/// it leaves nothing in the proof.
 pub(super) fn derive(
     log: &mut Log<'_>,
     goal: &Goal<'_>,
     multipliers: &Multipliers,
-    effort: usize,
+    effort: Option<usize>,
 ) -> Result<Option<Id>, Unproved> {
+    if effort.is_some() {
+        log.begin_draft();
+    }
     let problem = goal.problem;
     let heaviest = problem.constraints().map(|it| it.weights.iter().copied().max().unwrap_or(0));
     let (supposed, saving) =
@@ -90,7 +94,8 @@ pub(super) fn derive(
     for node in 0_usize.. {
         goal.check_time()?;
         search.log.drain()?;
-        if search.log.draft_len().max(node.saturating_mul(problem.num_terms() / 4)) > effort {
+        let spent = search.log.draft_len().max(node.saturating_mul(problem.num_terms() / 4));
+        if effort.is_some_and(|effort| spent > effort) {
             break;
         }
         match conflict.take().or_else(|| search.propagate()).or_else(|| search.bound()) {
@@ -98,6 +103,7 @@ pub(super) fn derive(
                 if let Some(denial) = search.backtrack(conflict) {
                     let bound = log.sum([(otherwise, 1), (denial, goal.target.into())]);
                     log.delete_between(cheaper, bound);
+                    log.end_draft(true);
                     return Ok(Some(bound));
                 }
             }
@@ -105,6 +111,7 @@ pub(super) fn derive(
             None => search.decide()?,
         }
     }
+    log.end_draft(false);
     Ok(None)
 }
 

@@ -79,7 +79,7 @@ impl Frontier {
             if self.layers.len() > self.layout.steps.len() {
                 return Err(Unproved::Refuted);
             }
-            if self.states > most.min(DROPPED as usize / 2) {
+            if self.states > most {
                 return Ok(false);
             }
             self.add_layer(goal)?;
