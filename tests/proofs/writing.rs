@@ -57,9 +57,9 @@ fn an_interrupted_proof_leaves_no_file() {
     let folder = Folder::new();
     // The grid is solved at once, and its proof is very long.
     let arguments = "solve grid-domination --size 16 --engine auto --proof";
-    let child = command(&format!("{arguments} {}", quoted(folder.0.path()))).spawn().unwrap();
+    let mut child = command(&format!("{arguments} {}", quoted(folder.0.path()))).spawn().unwrap();
     let mut sightings = 0;
-    while sightings < 5 {
+    while sightings < 5 && child.try_wait().unwrap().is_none() {
         sightings = if folder.names().is_empty() { 0 } else { sightings + 1 };
         std::thread::sleep(Duration::from_millis(10));
     }

@@ -157,7 +157,11 @@ impl Prover<'_, '_> {
         let row = (self.ids.of(problem.constraint(id).source), price.into());
         match targets {
             Some(targets) => self.add_up(parts, targets, vec![row]).map(Some),
-            None => self.refute_one(parts).map(Some),
+            None => {
+                // The caller may add the bound to others, so it needs the terms of the cost.
+                let contradiction = self.refute_one(parts)?;
+                Ok(Some(self.log.implied(cost_terms(problem).collect(), target, contradiction)))
+            }
         }
     }
 }

@@ -8,6 +8,7 @@ use super::log::{Id, Log, cost_terms, origin};
 use super::multipliers::{Multipliers, Pace};
 use super::{Goal, Unproved};
 use crate::engine::native::problem::{Lit, Occurrences};
+use crate::program::Limit;
 
 /// After this many bounds in a row that did nothing, only every so many nodes get one.
 const IDLE_BOUNDS: u64 = 32;
@@ -94,6 +95,9 @@ pub(super) fn derive(
     for node in 0_usize.. {
         goal.check_time()?;
         search.log.drain()?;
+        if search.bytes_held() > goal.request.memory_limit {
+            return Err(Unproved::Stopped(Limit::Memory));
+        }
         let spent = search.log.draft_len().max(node.saturating_mul(problem.num_terms() / 4));
         if effort.is_some_and(|effort| spent > effort) {
             break;
@@ -116,6 +120,11 @@ pub(super) fn derive(
 }
 
 impl Search<'_, '_> {
+    /// About what the decisions hold: each has its multipliers, and the support of a bound.
+    fn bytes_held(&self) -> usize {
+        self.levels.len() * (self.slacks.len() + self.trail.len()) * size_of::<f64>()
+    }
+
     fn assign(&mut self, lit: Lit, cause: Cause) {
         self.values[lit.var()] = Some(lit.is_positive());
         self.trail.push((lit, cause));

@@ -55,7 +55,7 @@ impl Frontier {
 
     /// `None` if the problem is too wide.
     pub fn new(goal: &Goal<'_>, multipliers: &Multipliers, plan: Plan) -> Option<Self> {
-        let order = order::narrow_order(goal.problem, plan.shortest_global_row);
+        let order = order::narrow_order(goal, plan.shortest_global_row);
         let layout =
             Layout::new(goal.problem, goal.target, multipliers, &order, plan.widest_state)?;
         let cost = layout.rows[layout.cost_row()];

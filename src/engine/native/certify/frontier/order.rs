@@ -5,6 +5,7 @@
 
 use std::collections::BinaryHeap;
 
+use crate::engine::native::certify::Goal;
 use crate::engine::native::certify::budget::is_global;
 use crate::engine::native::problem::{Lit, Occurrences, Problem};
 
@@ -15,7 +16,10 @@ const WEIGHTINGS: [(i64, i64); 6] = [(1, 1), (1, 2), (1, 4), (1, 16), (2, 1), (1
 const MOST_NEIGHBOURS: usize = 1 << 24;
 
 /// The candidate that promises the fewest states.
-pub(super) fn narrow_order(problem: &Problem, shortest_global_row: usize) -> Vec<usize> {
+pub(super) fn narrow_order(
+    &Goal { problem, request, .. }: &Goal<'_>,
+    shortest_global_row: usize,
+) -> Vec<usize> {
     let mut orders = vec![(0..problem.num_vars()).collect()];
     if let Some(graph) = Graph::new(problem, shortest_global_row) {
         let mut end = graph.farthest(graph.farthest(graph.busiest()));
@@ -23,7 +27,7 @@ pub(super) fn narrow_order(problem: &Problem, shortest_global_row: usize) -> Vec
             let distances = graph.distances(end);
             end = graph.farthest(end);
             let sweep = |weighting| variables(problem, &graph.sweep(end, &distances, weighting));
-            orders.extend(WEIGHTINGS.map(sweep));
+            orders.extend(WEIGHTINGS.into_iter().take_while(|_| !request.should_stop()).map(sweep));
         }
     }
     let rated = orders.into_iter().map(|order| (likely_states(problem, &order), order));
