@@ -37,7 +37,7 @@ pub(super) fn find_price(
     problem: &Problem,
     id: usize,
     target: i64,
-    solve: &dyn Fn(&Problem) -> Result<Option<Vec<bool>>, Unproved>,
+    solve: impl Fn(&Problem) -> Result<Option<Vec<bool>>, Unproved>,
 ) -> Result<Option<Priced>, Unproved> {
     let (constraint, total_cost) = (problem.constraint(id), problem.costs.iter().sum::<i64>());
     let total_weight = constraint.degree + constraint.slack;

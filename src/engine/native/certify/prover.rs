@@ -148,7 +148,7 @@ impl Prover<'_, '_> {
         let Some(id) = *global else { return Ok(None) };
         let deadline = self.request.deadline.into_iter().chain([Instant::now() + patience]).min();
         let hurried = Request { deadline, ..*self.request };
-        let found = find_price(problem, id, target, &|priced| (self.solve)(priced, &hurried));
+        let found = find_price(problem, id, target, |priced| (self.solve)(priced, &hurried));
         let Ok(Some(Priced { parts, targets, price })) = found else {
             *global = global.filter(|_| matches!(found, Err(Unproved::Stopped(Limit::Time))));
             return Ok(None);
