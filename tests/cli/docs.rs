@@ -2,7 +2,7 @@
 
 use gridproof::{Model, limits};
 
-use crate::common::{root, run};
+use crate::common::{command, finish, root, run};
 
 pub fn page(name: &str) -> String {
     std::fs::read_to_string(root().join("docs").join(name)).unwrap()
@@ -49,4 +49,30 @@ fn the_table_of_limits_is_the_codes() {
         format!("is grounded | {} |", limits::MAX_GROUNDING_STEPS),
     ];
     stated.iter().for_each(|row| assert!(page.contains(row), "{row}"));
+}
+
+#[test]
+fn the_readme_shows_a_real_model_and_commands_that_succeed() {
+    let readme = page("../README.md");
+    let model = Model::embedded("firenet").unwrap();
+    assert!(
+        model
+            .source()
+            .lines()
+            .filter(|line| line.contains("count("))
+            .all(|line| readme.contains(line))
+    );
+
+    let folder = tempfile::tempdir().unwrap();
+    std::os::unix::fs::symlink(root().join("examples"), folder.path().join("examples")).unwrap();
+    let commands = readme.split('`').filter_map(|quoted| quoted.strip_prefix("gridproof "));
+    // The tests of certificates and of experiments run the other two.
+    let commands: Vec<_> = commands
+        .filter(|line| !line.contains("certified") && !line.starts_with("experiment"))
+        .collect();
+    assert!(commands.len() >= 5);
+    for arguments in commands {
+        let ended = finish(command(arguments).current_dir(&folder), "");
+        assert!(ended.code == 0 && !ended.out.is_empty(), "{arguments}: {ended:?}");
+    }
 }

@@ -75,7 +75,7 @@ fn a_row_over_the_whole_board_is_certified() {
         run("generate lights --size 9 --planted --count 6", "").out + "\n" + &"......\n".repeat(4);
     for specials in 0..3 {
         let arguments =
-            format!("solve lights --set specials={specials} --engine auto,ilp --require certified");
+            format!("solve lights --set specials={specials} --engine auto,sat --require certified");
         let ended = run(&arguments, &boards);
         assert_eq!(
             (ended.code, ended.out.matches("certified by VeriPB").count()),
