@@ -4,9 +4,12 @@ use std::collections::{BTreeMap, HashMap};
 
 use fastrand::Rng;
 
+use super::dp::Optimiser;
+use super::problem::Problem;
+use super::task::{Halt, Known, Task};
 use crate::engine::conformance::programs::with_costs;
 use crate::engine::conformance::{audit_solve, describe};
-use crate::engine::{Request, by_name};
+use crate::engine::{Cancel, Request, by_name};
 use crate::program::Relation::{AtLeast, AtMost, Equal};
 use crate::program::{Claim, Limit, Program, Relation, Stats, Var};
 
@@ -150,15 +153,31 @@ fn a_priced_budget_keeps_the_optimum() {
     assert!(priced >= 5, "only {priced} programs had budget left to spend");
 }
 
-#[test]
-fn tables_that_outgrow_the_memory_leave_a_solution_and_a_bound() {
-    let cells = cells(&mut Rng::with_seed(0), 16, 16, 0.0);
+/// Each cell of an open square is to be covered from itself or from a side.
+fn square_covering(side: i32) -> Program {
+    let cells = cells(&mut Rng::with_seed(0), side, side, 0.0);
     let mut program = with_costs(cells.iter().map(|_| 1));
     for &(row, col) in &cells {
         let around = [(0, 0), (0, 1), (1, 0), (0, -1), (-1, 0)].into_iter();
         let vars = around.filter_map(|(dr, dc)| cells.binary_search(&(row + dr, col + dc)).ok());
         add_row(&mut program, vars, AtLeast, 1);
     }
+    program
+}
+
+#[test]
+fn planning_the_joins_of_a_large_program_can_be_cancelled() {
+    let (problem, cancel) = (Problem::from_program(&square_covering(40)), Cancel::new());
+    cancel.cancel();
+    let request = Request { cancel: Some(&cancel), ..Request::default() };
+    let (mut stats, mut listener) = (Stats::default(), |_: &Known| {});
+    let mut task = Task::new(&problem, Known::default(), &request, &mut stats, &mut listener);
+    assert_eq!(Optimiser::new(&mut task, Default::default()).err(), Some(Halt::Limit(Limit::Time)));
+}
+
+#[test]
+fn tables_that_outgrow_the_memory_leave_a_solution_and_a_bound() {
+    let program = square_covering(16);
     let request = Request { memory_limit: 1 << 20, ..Request::default() };
     // The optimum is term 16 of OEIS A104519.
     let claim = audit_solve(by_name("dp").unwrap().as_ref(), &program, Some(60), request, None);

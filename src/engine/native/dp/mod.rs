@@ -79,7 +79,7 @@ impl<T: Tally> Stages<T> {
             .map(|var| Table::leaf::<T>(var, problem, &occurrences, &fields));
         let leaves: Vec<_> = leaves.collect::<Option<_>>().ok_or_else(too_wide)?;
         let network = Network::new(leaves.iter().map(|leaf| &leaf.boundary), &fields);
-        let plan = network.first_plan();
+        let plan = network.first_plan(request).ok_or(Halt::Limit(Limit::Time))?;
         let estimate = network.estimate(&plan);
         let prices = Prices::zero(problem);
         let shop = Workshop {
@@ -137,8 +137,9 @@ impl<T: Tally> Stages<T> {
             ((per_join * self.plan.joins.len()) as u64).min((self.estimate.work / 10.0) as u64);
         let network =
             Network::new(self.forest.standing().map(|table| &table.boundary), &self.shop.fields);
-        (self.plan, self.estimate) =
-            network.better_plan(std::mem::take(&mut self.plan), effort, request);
+        if let Some(better) = network.better_plan(&self.plan, effort, request) {
+            (self.plan, self.estimate) = better;
+        }
         self.shop.joiner.work += effort;
     }
 
@@ -197,10 +198,13 @@ impl Optimiser {
         }
         self.0.reprice(request);
         self.exchange_news(task);
-        if !task.is_settled() {
-            self.0.replan(request);
+        if task.is_settled() {
+            return Ok(());
         }
-        if !task.is_settled() && self.0.settings.bounds {
+        task.check_time()?;
+        self.0.replan(request);
+        task.check_time()?;
+        if self.0.settings.bounds {
             self.probe(task);
             self.exchange_news(task);
         }

@@ -18,20 +18,28 @@ struct Tree<'a> {
     widths: Vec<u32>,
 }
 
-pub(super) fn improve(network: &Network, start: &Plan, effort: u64, request: &Request<'_>) -> Plan {
+pub(super) fn improve(
+    network: &Network,
+    start: &Plan,
+    effort: u64,
+    request: &Request<'_>,
+) -> Option<Plan> {
     let boundaries = network.boundaries_in(start);
     let widths = boundaries.iter().map(|boundary| network.width(boundary)).collect();
     let mut tree =
         Tree { network, inputs: start.inputs, children: start.joins.clone(), boundaries, widths };
     let mut random = ChaCha8Rng::seed_from_u64(request.seed ^ effort);
     let sweeps = effort / WORK_PER_MOVE / start.joins.len().max(1) as u64;
-    for sweep in (0..sweeps).take_while(|_| !request.should_stop()) {
+    for sweep in 0..sweeps {
         let heat = FIRST_HEAT * (1.0 - sweep as f64 / sweeps as f64);
         for join in 0..tree.children.len() {
+            if join.is_multiple_of(1024) && request.should_stop() {
+                return None;
+            }
             tree.try_swap(join, random.next_u32(), heat);
         }
     }
-    tree.into_plan()
+    Some(tree.into_plan())
 }
 
 impl Tree<'_> {
@@ -49,7 +57,8 @@ impl Tree<'_> {
         let (leaves, stays) = (below[leaving] as usize, below[1 - leaving] as usize);
 
         let outside = [&self.boundaries[leaves], &self.boundaries[self.inputs + top]];
-        let is_held_outside = |id: u32| outside.iter().any(|boundary| boundary.contains(&id));
+        let is_held_outside =
+            |id: u32| outside.iter().any(|boundary| boundary.binary_search(&id).is_ok());
         let boundary = merge(&self.boundaries[stays], &self.boundaries[uncle], is_held_outside);
         let (width, widths) = (self.network.width(&boundary), &self.widths);
         let work = |first: usize, second: usize, middle: u32| {

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::{Boundary, Network, Plan, merge};
+use crate::engine::Request;
 
 /// Beyond this many constraints no join can be made, so the order no longer matters.
 const HOPELESS: usize = 96;
@@ -18,7 +19,8 @@ struct Elimination<'a> {
     seen: Vec<u32>,
 }
 
-pub(super) fn plan(network: &Network) -> Plan {
+/// `None` if the request stops first.
+pub(super) fn plan(network: &Network, request: &Request<'_>) -> Option<Plan> {
     let mut run = Elimination {
         network,
         plan: Plan { inputs: network.boundaries.len(), joins: Vec::new() },
@@ -29,8 +31,13 @@ pub(super) fn plan(network: &Network) -> Plan {
     let mut scores = vec![None; network.holders.len()];
     let mut queue = BinaryHeap::new();
     let mut changed: Vec<u32> = (0..network.holders.len() as u32).collect();
+    let mut scored = 0_u64;
     loop {
         for id in changed.drain(..) {
+            scored += 1;
+            if scored.is_multiple_of(1024) && request.should_stop() {
+                return None;
+            }
             let score = run.score(id as usize);
             if std::mem::replace(&mut scores[id as usize], score) != score {
                 queue.extend(score.map(|score| Reverse((score, id))));
@@ -43,7 +50,7 @@ pub(super) fn plan(network: &Network) -> Plan {
     }
     let left = run.boundaries.iter().zip(0..).filter(|(boundary, _)| boundary.is_some());
     run.plan.gather(left.map(|(_, table)| table));
-    run.plan
+    Some(run.plan)
 }
 
 impl Elimination<'_> {

@@ -104,16 +104,21 @@ impl Network {
         }
     }
 
-    /// A quick plan.
-    pub fn first_plan(&self) -> Plan {
-        eliminate::plan(self)
+    /// A quick plan, unless the request stops first.
+    pub fn first_plan(&self, request: &Request<'_>) -> Option<Plan> {
+        eliminate::plan(self, request)
     }
 
-    /// The better of `known` and of what about `effort` nanoseconds make of it.
-    pub fn better_plan(&self, known: Plan, effort: u64, request: &Request<'_>) -> (Plan, Estimate) {
-        let annealed = anneal::improve(self, &known, effort, request);
-        let (before, after) = (self.estimate(&known), self.estimate(&annealed));
-        if after.work < before.work { (annealed, after) } else { (known, before) }
+    /// The better of `known` and of what about `effort` nanoseconds make of it, unless the request stops first.
+    pub fn better_plan(
+        &self,
+        known: &Plan,
+        effort: u64,
+        request: &Request<'_>,
+    ) -> Option<(Plan, Estimate)> {
+        let annealed = anneal::improve(self, known, effort, request)?;
+        let (before, after) = (self.estimate(known), self.estimate(&annealed));
+        Some(if after.work < before.work { (annealed, after) } else { (known.clone(), before) })
     }
 }
 
