@@ -5,6 +5,24 @@ use std::alloc::{GlobalAlloc, Layout, System};
 
 const HUGE_PAGE: usize = 2 << 20;
 const PAGE: usize = 4 << 10;
+/// Smaller blocks come from the heap, where a later block can reuse their pages.
+const OWN_MAPPING: usize = 32 << 20;
+/// The heap grows in such steps, and is advised that far ahead: advice comes too late for a page in use.
+const HEAP_STEP: usize = 16 << 20;
+const KEPT_FREE: usize = 128 << 20;
+
+/// Makes the system's allocator keep large blocks side by side.
+pub fn prepare() {
+    let settings = [
+        (libc::M_MMAP_THRESHOLD, OWN_MAPPING),
+        (libc::M_TOP_PAD, HEAP_STEP),
+        (libc::M_TRIM_THRESHOLD, KEPT_FREE),
+    ];
+    for (setting, bytes) in settings {
+        // SAFETY: these settings may change at any time.
+        unsafe { libc::mallopt(setting, bytes as libc::c_int) };
+    }
+}
 
 struct HugePages;
 
@@ -15,8 +33,9 @@ static ALLOCATOR: HugePages = HugePages;
 fn advised(block: *mut u8, size: usize) -> *mut u8 {
     if size >= HUGE_PAGE && !block.is_null() {
         let lead = block.addr() % PAGE;
+        let span = lead + size + if size < OWN_MAPPING { HEAP_STEP } else { 0 };
         // SAFETY: the advice changes no contents, and where the kernel refuses it nothing happens.
-        unsafe { libc::madvise(block.wrapping_sub(lead).cast(), lead + size, libc::MADV_HUGEPAGE) };
+        unsafe { libc::madvise(block.wrapping_sub(lead).cast(), span, libc::MADV_HUGEPAGE) };
     }
     block
 }

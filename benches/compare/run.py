@@ -20,7 +20,7 @@ from typing import Any
 
 from boards import LAMPS, Board, planted_lights, scatter
 from suite import suite
-from timing import Argument, Run, duration, heading, megabytes, ratio, require, row, run, run_once
+from timing import Argument, Run, duration, heading, in_turns, megabytes, ratio, require, row, run, run_once
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
@@ -102,9 +102,7 @@ def unproved(bench: Bench) -> None:
     heading("Boards that nobody proves", ["board", "gridproof", "the peers' best value and best bound"])
     boards = [
         ("lights", "planted70-60", planted_lights(60, 60, 0.7, bench.seed)),
-        ("grid-domination", "walls10-50", scatter(50, 50, "X", 0.1, bench.seed)),
         ("knight-domination", "open-20", ["." * 20] * 20),
-        ("queen-domination", "walls20-30", scatter(30, 30, "X", 0.2, bench.seed)),
     ]
     for model, name, board in boards:
         path = bench.write(name, board)
@@ -138,7 +136,11 @@ def specialists(bench: Bench) -> None:
     ours, theirs = bench.solve("firenet", large, *ALONE), peer("scipy-matching", "firenet", large)
     require(int(ours.output) == theirs["value"], "Fire Net 1000×1000")
     memory = f", {megabytes(bench.command('firenet', large, *ALONE)):.0f} MB"
-    versus("Fire Net 1000×1000, 20% walls", ours, "SciPy's matching call", theirs["seconds"], memory)
+    ours.seconds, scipy = in_turns(
+        lambda: run_once(bench.command("firenet", large, *ALONE)).seconds,
+        lambda: peer("scipy-matching", "firenet", large)["seconds"],
+    )
+    versus("Fire Net 1000×1000, 20% walls", ours, "SciPy's matching call", scipy, memory)
     versus("the same", ours, "gridproof on 3162×3162", bench.solve("firenet", larger, *ALONE).seconds)
 
     planted = bench.write("planted", planted_lights(200, 200, 0.4, bench.seed))
@@ -151,9 +153,11 @@ def specialists(bench: Bench) -> None:
         ours = bench.solve("queen-domination", "--size", size, *ALONE)
         require(ours.output.strip() == rival.output.splitlines()[-2].split()[0], f"queens {size}")
         versus(f"queen domination {size}×{size}", ours, "`unidom -S MDD`", rival.seconds)
-    two, one = (bench.solve("queen-domination", "--size", 14, "--engine", "auto", "--threads", n) for n in (2, 1))
-    require(one.output == two.output == "8\n", "queens 14, which OEIS A075458 gives as 8")
-    versus("queen domination 14×14, two threads", two, "one thread", one.seconds)
+    two, one = (bench.command("queen-domination", "--size", 14, "--engine", "auto", "--threads", n) for n in (2, 1))
+    ours = run_once(two)
+    require(ours.output == run_once(one).output == "8\n", "queens 14, which OEIS A075458 gives as 8")
+    ours.seconds, alone = in_turns(lambda: run_once(two).seconds, lambda: run_once(one).seconds)
+    versus("queen domination 14×14, two threads", ours, "one thread", alone)
 
     official = SHARED / "data/contests/nocheating_set2.in"
     if official.exists():

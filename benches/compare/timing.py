@@ -6,9 +6,10 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 Argument = str | Path | int | float
@@ -16,6 +17,7 @@ Argument = str | Path | int | float
 # A quick command runs again, until this much time is spent or it has run this often.
 REPEAT_SECONDS = 1.5
 REPEATS = 5
+TURNS = 11
 
 
 @dataclass
@@ -44,6 +46,12 @@ def run(command: Sequence[Argument], stdin: Path | None = None) -> Run:
     while len(runs) < REPEATS and sum(each.seconds for each in runs) < REPEAT_SECONDS:
         runs.append(run_once(command, stdin))
     return sorted(runs, key=lambda each: each.seconds)[len(runs) // 2]
+
+
+def in_turns(one: Callable[[], float], other: Callable[[], float]) -> tuple[float, float]:
+    """The median times of a close race. Taking turns lets a shared machine's slow spells fall on both."""
+    times = [(one(), other()) for _ in range(TURNS)]
+    return median(pair[0] for pair in times), median(pair[1] for pair in times)
 
 
 def megabytes(command: Sequence[Argument]) -> float:

@@ -1,6 +1,7 @@
 //! The `auto` engine: picks a native method for each part by its structure.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
 
@@ -32,6 +33,7 @@ const WIDE: u32 = 40;
 const SEARCHABLE: usize = 300;
 /// Counting cannot drop dominated states, so beyond this width it is left to search.
 const COUNTABLE: u32 = 48;
+const FIRST_TURN: Duration = Duration::from_millis(40);
 /// The least effort of a search of a small, wide part. Each starts afresh, so short ones achieve nothing.
 const LEAST_EFFORT: u64 = 15_000_000;
 /// The effort of a first search for each term, where any solution will do.
@@ -71,14 +73,36 @@ impl Engine for Auto {
         optimum: i64,
         request: &Request<'_>,
     ) -> Result<BigUint, Unfinished> {
-        let count_part =
-            |part: &Problem, least| dp::count(part, least, Default::default(), COUNTABLE, request);
-        match counting::count(program, optimum, request, &WITH_PRICING, count_part) {
-            Err(Unfinished::Declined(_) | Unfinished::Stopped(Limit::Memory)) => {
-                backtrack::count(program, optimum, &Default::default(), request)
-            }
-            counted => counted,
+        let by_tables = |width: u32, request: &Request<'_>| {
+            let count_part =
+                |part: &Problem, least| dp::count(part, least, Default::default(), width, request);
+            counting::count(program, optimum, request, &WITH_PRICING, count_part)
+        };
+        let by_search = |request: &Request<'_>| {
+            backtrack::count(program, optimum, &Default::default(), request)
+        };
+        let mut counted = by_tables(NARROW, request);
+        if !matches!(counted, Err(Unfinished::Declined(_) | Unfinished::Stopped(Limit::Memory))) {
+            return counted;
         }
+        // Search wins where solutions are few, and tables where they are many. Both give the same number,
+        // so these turns may go by the clock.
+        for turn in std::iter::successors(Some(FIRST_TURN), |turn| turn.checked_mul(4)) {
+            let hurried = || {
+                let end = Instant::now().checked_add(turn);
+                Request { deadline: request.deadline.into_iter().chain(end).min(), ..*request }
+            };
+            counted = by_tables(COUNTABLE, &hurried());
+            match counted {
+                Err(Unfinished::Stopped(Limit::Time)) => counted = by_search(&hurried()),
+                Err(_) => return by_search(request),
+                Ok(_) => {}
+            }
+            if counted.is_ok() || request.should_stop() {
+                break;
+            }
+        }
+        counted
     }
 }
 

@@ -7,6 +7,8 @@ use std::collections::VecDeque;
 use crate::engine::Request;
 
 pub(super) const NONE: u32 = u32::MAX;
+/// The degree given to a matched vertex, so high that it stays above any real one.
+const MATCHED: u32 = u32::MAX;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Side {
@@ -36,12 +38,11 @@ fn refill<T: Copy>(buffer: &mut Vec<T>, len: usize, value: T) {
 }
 
 impl Graph {
-    /// Takes the edges whose second end is not [`NONE`], and says whether the graph is bipartite.
+    /// Takes the edges, and says whether the graph is bipartite.
     pub fn load(&mut self, vertices: usize, edges: &[[u32; 2]]) -> bool {
-        let edges = edges.iter().filter(|edge| edge[1] != NONE);
         refill(&mut self.starts, vertices + 2, 0);
         let (mut last_first, mut first_second) = (0, NONE);
-        for &[one, other] in edges.clone() {
+        for &[one, other] in edges {
             (last_first, first_second) = (last_first.max(one), first_second.min(other));
             self.starts[one as usize + 2] += 1;
             self.starts[other as usize + 2] += 1;
@@ -130,22 +131,30 @@ impl Graph {
         let vertices = 0..mates.len() as u32;
         degrees.clear();
         degrees.extend(vertices.clone().map(|vertex| around(vertex).len() as u32));
-        list.clear();
-        list.extend(vertices.clone().filter(|&vertex| degrees[vertex as usize] == 1));
+        // A stack of the vertices whose degree has come down to 1, which each does at most once.
+        refill(list, mates.len() + 1, 0);
+        let mut len = 0;
+        for vertex in vertices.clone() {
+            list[len] = vertex;
+            len += usize::from(degrees[vertex as usize] == 1);
+        }
         let mut guesses = vertices;
-        while let Some(vertex) = list.pop().or_else(|| guesses.next()) {
-            if mates[vertex as usize] != NONE {
+        loop {
+            let next = if len > 0 { Some(list[len - 1]) } else { guesses.next() };
+            let Some(vertex) = next else { break };
+            len = len.saturating_sub(1);
+            if !(1..MATCHED / 2).contains(&degrees[vertex as usize]) {
                 continue;
             }
-            let free = around(vertex).iter().filter(|&&other| mates[other as usize] == NONE);
-            let Some(&mate) = free.min_by_key(|&&other| degrees[other as usize]) else { continue };
+            let ranked = |&other: &u32| u64::from(degrees[other as usize]) << 32 | u64::from(other);
+            let mate = around(vertex).iter().map(ranked).fold(u64::MAX, u64::min) as u32;
             (mates[vertex as usize], mates[mate as usize]) = (mate, vertex);
+            (degrees[vertex as usize], degrees[mate as usize]) = (MATCHED, MATCHED);
             for end in [vertex, mate] {
                 for &other in around(end) {
                     degrees[other as usize] -= 1;
-                    if degrees[other as usize] == 1 {
-                        list.push(other);
-                    }
+                    list[len] = other;
+                    len += usize::from(degrees[other as usize] == 1);
                 }
             }
         }
@@ -201,13 +210,13 @@ impl Graph {
         }
     }
 
-    /// Whether an edge is matched. Of parallel edges, only the first that is asked about is.
+    /// Whether an edge is matched. Of parallel edges, whose ends come in the same order, only the first
+    /// that is asked about is.
     #[inline]
     pub fn claim(&mut self, [one, other]: [u32; 2]) -> bool {
-        let matched = other != NONE && self.mates[one as usize] == other;
-        if matched {
-            (self.mates[one as usize], self.mates[other as usize]) = (NONE, NONE);
-        }
+        let mate = &mut self.mates[one as usize];
+        let matched = *mate == other;
+        *mate = if matched { NONE } else { *mate };
         matched
     }
 

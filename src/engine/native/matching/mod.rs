@@ -24,8 +24,29 @@ const KEPT_EDGES: usize = 1 << 16;
 struct Scratch {
     graph: Graph,
     edges: Vec<[u32; 2]>,
+    /// The variable or row that each edge stands for, once the edges are sifted.
+    owners: Vec<u32>,
     /// The vertices that are decided before the matching, and so left out of it.
     settled: Vec<bool>,
+}
+
+impl Scratch {
+    /// Keeps the edges that have two ends, neither of them settled, and loads them.
+    fn load(&mut self) -> Result<(), Misfit> {
+        let Self { graph, edges, owners, settled } = self;
+        owners.clear();
+        owners.resize(edges.len(), 0);
+        let is_open = |end: u32| settled.get(end as usize) == Some(&false);
+        let mut kept = 0;
+        // Without a branch on the edge, as those to keep follow no pattern.
+        for at in 0..edges.len() {
+            let edge = edges[at];
+            (edges[kept], owners[kept]) = (edge, at as u32);
+            kept += usize::from(is_open(edge[0]) & is_open(edge[1]));
+        }
+        edges.truncate(kept);
+        if graph.load(settled.len(), edges) { Ok(()) } else { Err(ODD_CYCLE) }
+    }
 }
 
 thread_local! {
@@ -65,7 +86,7 @@ pub(super) fn solve(program: &Program, request: &Request<'_>) -> Result<Outcome,
         if outcome.is_err() && has_pairs_only {
             outcome = run.with_rows_as_edges();
         }
-        if scratch.edges.len() > KEPT_EDGES {
+        if scratch.owners.len().max(scratch.edges.len()) > KEPT_EDGES {
             *scratch = Scratch::default();
         }
         outcome
@@ -125,7 +146,7 @@ impl Run<'_> {
     /// A matching, or an edge cover.
     fn with_variables_as_edges(&mut self) -> Result<Outcome, Misfit> {
         let (program, packing) = (self.program, self.cost < 0);
-        let Scratch { graph, edges, settled } = &mut *self.scratch;
+        let Scratch { edges, settled, .. } = &mut *self.scratch;
         edges.clear();
         edges.resize(program.num_vars(), [NONE; 2]);
         for (id, row) in program.rows().enumerate().filter(|(_, row)| row.rhs() == 1) {
@@ -155,18 +176,12 @@ impl Run<'_> {
             {
                 *value = other == NONE && !std::mem::replace(&mut settled[one as usize], true);
             }
-            for edge in edges.iter_mut().filter(|edge| edge[1] != NONE) {
-                if settled[edge[0] as usize] || settled[edge[1] as usize] {
-                    edge[1] = NONE;
-                }
-            }
         }
-        if !graph.load(program.num_rows(), edges) {
-            return Err(ODD_CYCLE);
-        }
+        self.scratch.load()?;
+        let Scratch { graph, edges, owners, .. } = &mut *self.scratch;
         let is_maximum = graph.maximise(self.request);
-        for (value, &edge) in values.iter_mut().zip(edges.iter()) {
-            *value |= graph.claim(edge);
+        for (&edge, &var) in edges.iter().zip(owners.iter()) {
+            values[var as usize] = graph.claim(edge);
         }
         if !packing {
             for row in program.rows() {
@@ -191,7 +206,7 @@ impl Run<'_> {
     /// An independent set, or a vertex cover.
     fn with_rows_as_edges(&mut self) -> Result<Outcome, Misfit> {
         let (program, packing) = (self.program, self.cost < 0);
-        let Scratch { graph, edges, settled } = &mut *self.scratch;
+        let Scratch { edges, settled, .. } = &mut *self.scratch;
         settled.clear();
         settled.resize(program.num_vars(), false);
         let mut rows = Vec::new();
@@ -206,19 +221,18 @@ impl Run<'_> {
         }
         edges.clear();
         edges.extend(program.rows().map(|row| match *row.vars() {
-            [one, other] if !settled[one.index()] && !settled[other.index()] => {
-                [one.index() as u32, other.index() as u32]
-            }
+            [one, other] => [one.index() as u32, other.index() as u32],
             _ => [NONE; 2],
         }));
-        if !graph.load(program.num_vars(), edges) {
-            return Err(ODD_CYCLE);
-        }
+        self.scratch.load()?;
+        let Scratch { graph, edges, owners, settled } = &mut *self.scratch;
         if !graph.maximise(self.request) {
             let best = Some(vec![!packing; program.num_vars()].into());
             return Ok(Claim::Stopped { limit: Limit::Time, best, bound: None }.into());
         }
-        rows.extend((0..edges.len()).filter(|&id| graph.claim(edges[id])));
+        rows.extend(
+            (0..edges.len()).filter(|&at| graph.claim(edges[at])).map(|at| owners[at] as usize),
+        );
         let values =
             (0..settled.len()).map(|var| (settled[var] || graph.covers(var)) != packing).collect();
         Ok(self.optimal(values, rows.into_iter()))
