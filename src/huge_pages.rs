@@ -1,5 +1,5 @@
 //! The binary's allocator: the system's, asked to back large blocks with huge pages. On a board of a
-//! million cells, faults on small pages take a quarter of the time.
+//! million cells, faults on small pages are a large share of the time.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 
