@@ -39,8 +39,6 @@ pub(super) struct Joiner {
     places: FxHashMap<u64, u32>,
     /// In roughly nanoseconds.
     pub work: u64,
-    /// Whether a join was narrowed.
-    pub narrowed: bool,
 }
 
 impl Joiner {
@@ -52,7 +50,7 @@ impl Joiner {
         mut room: Room,
         request: &Request<'_>,
     ) -> Option<Vec<State<T::Mark>>> {
-        let Self { trie, places, work, narrowed } = self;
+        let Self { trie, places, work } = self;
         let items = small.states.iter().zip(0..).map(|(state, at)| Item {
             key: seam.to_shared[1].apply(state.key),
             rank: 0,
@@ -112,7 +110,6 @@ impl Joiner {
                 if room.overflow == Overflow::GiveUp {
                     return None;
                 }
-                *narrowed = true;
                 if *work > most_work {
                     break;
                 }
