@@ -2,6 +2,9 @@
 //!
 //!     cargo bench --bench lab
 
+#[path = "../tests/common/chromium.rs"]
+mod chromium;
+
 use std::fs;
 use std::path::Path;
 use std::process::{Command, ExitCode, Stdio};
@@ -96,26 +99,12 @@ fn large_report(folder: &Path) -> bool {
     );
     let page = folder.join("many/report.html");
     println!("the page has {:.1} MB", fs::metadata(&page).unwrap().len() as f64 / 1e6);
-    let Ok(chromium) = which::which("chromium") else {
+    if which::which("chromium").is_err() {
         println!("not measured: opening the page, for want of chromium");
         return is_written;
-    };
-    let mut browser = Command::new(chromium);
-    browser.args([
-        "--headless",
-        "--no-sandbox",
-        "--disable-gpu",
-        "--disable-background-networking",
-    ]);
-    browser.args([
-        "--host-resolver-rules=MAP * ~NOTFOUND",
-        "--window-size=1300,900",
-        "--screenshot",
-    ]);
-    browser
-        .arg(format!("--user-data-dir={}", folder.join("profile").display()))
-        .arg(page)
-        .current_dir(folder);
+    }
+    let mut browser = chromium::opening(&page, &folder.join("profile"));
+    browser.args(["--window-size=1300,900", "--screenshot"]).current_dir(folder);
     // The first start makes a profile and loads the browser from disk.
     seconds(&mut browser);
     show("Chromium starts, opens it and paints it in", seconds(&mut browser), 3.0, "s")

@@ -1,5 +1,8 @@
 // Uses the report as a reader would, and leaves what it saw in an `output` element.
 (async () => {
+  // Chromium prints the page once it has loaded, which an unfinished frame delays. A virtual clock will
+  // not do: it can run out before the repaint that a dialog's `close` event waits for.
+  const unfinished = document.body.appendChild(document.createElement("iframe")).contentDocument.open();
   const all = (selector) => [...document.querySelectorAll(selector)];
   const after = (target, event, act) => new Promise((done) => { target.addEventListener(event, done, { once: true }); act(); });
   const follow = (link) => after(window, "hashchange", () => link.click());
@@ -39,4 +42,5 @@
     errors.push(String(error));
   }
   document.body.append(Object.assign(document.createElement("output"), { textContent: JSON.stringify(seen) }));
+  unfinished.close();
 })();

@@ -1,6 +1,7 @@
 //! The report in Chromium, driven by `browser.js`.
 
-use std::process::Command;
+#[path = "../common/chromium.rs"]
+mod chromium;
 
 use serde_json::{Value, json};
 
@@ -32,15 +33,8 @@ fn the_page_sorts_filters_and_draws_without_a_network() {
         "alone/page.html",
         page.replace("</body>", &format!("<script>{}</script>", include_str!("browser.js"))),
     );
-    let output = Command::new("chromium")
-        .args(["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking"])
-        .args([
-            "--host-resolver-rules=MAP * ~NOTFOUND",
-            "--virtual-time-budget=20000",
-            "--dump-dom",
-        ])
-        .arg(format!("--user-data-dir={}", desk.path("profile").display()))
-        .arg(format!("file://{}", desk.path("alone/page.html").display()).replace('%', "%25"))
+    let output = chromium::opening(&desk.path("alone/page.html"), &desk.path("profile"))
+        .args(["--dump-dom", "--timeout=300000"])
         .output()
         .unwrap();
     let dom = String::from_utf8_lossy(&output.stdout);
