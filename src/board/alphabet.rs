@@ -41,12 +41,21 @@ impl TileSet {
         self.members[usize::from(symbol)]
     }
 
+    /// One bit for each of the first 64 symbols: whether it is a member.
     #[inline]
-    pub(super) fn contains_any<const N: usize>(&self, symbols: &[Symbol; N]) -> bool {
-        match self.few {
-            Some(few) => symbols.iter().fold(false, |any, &symbol| any | is_among(symbol, few)),
-            None => symbols.iter().any(|&symbol| self.contains(symbol)),
+    pub(super) fn mask(&self, symbols: &[Symbol]) -> u64 {
+        /// A product with this gathers the lowest bits of eight bytes in the highest byte.
+        const GATHER: u64 = 0x0102_0408_1020_4080;
+        let (Some(few), Some(whole)) = (self.few, symbols.first_chunk::<64>()) else {
+            let backwards = symbols.iter().take(64).rev();
+            return backwards.fold(0, |mask, &symbol| mask << 1 | u64::from(self.contains(symbol)));
+        };
+        if !whole.iter().fold(false, |any, &symbol| any | is_among(symbol, few)) {
+            return 0;
         }
+        let flags: [u8; 64] = std::array::from_fn(|at| is_among(whole[at], few).into());
+        let words = flags.as_chunks().0.iter().rev().map(|&word| u64::from_le_bytes(word));
+        words.fold(0, |mask, word| mask << 8 | word.wrapping_mul(GATHER) >> 56)
     }
 
     #[inline]

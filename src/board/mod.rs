@@ -3,6 +3,7 @@
 mod alphabet;
 mod edit;
 mod lines;
+mod masks;
 mod parser;
 mod reader;
 mod row;
@@ -173,40 +174,6 @@ impl Board {
     pub(crate) fn cell_name(&self, cell: Cell) -> String {
         let (row, col) = self.position(cell);
         format!("({},{})", row + 1, col + 1)
-    }
-
-    /// The first cell on `tiles` that `is_wanted`.
-    pub(crate) fn first_on(
-        &self,
-        tiles: &TileSet,
-        is_wanted: impl Fn(Cell) -> bool,
-    ) -> Option<Cell> {
-        let mut cells = self
-            .stretches_on(tiles)
-            .flat_map(|(first, stretch)| (first..).map(Cell).take(stretch.len()));
-        cells.find(|&cell| self.is_on(cell, tiles) && is_wanted(cell))
-    }
-
-    /// Stretches of symbols, each with its first cell, leaving out those with nothing on `tiles`.
-    fn stretches_on(&self, tiles: &TileSet) -> impl Iterator<Item = (u32, &[Symbol])> {
-        const STRETCH: usize = 64;
-        (0..).step_by(STRETCH).zip(self.symbols.chunks(STRETCH)).filter(|&(_, stretch)| {
-            <&[Symbol; STRETCH]>::try_from(stretch).map_or(true, |all| tiles.contains_any(all))
-        })
-    }
-
-    /// Appends the cells that lie on `tiles`, in row-major order. Stretches without any cost next to nothing.
-    pub(crate) fn cells_on(&self, tiles: &TileSet, cells: &mut Vec<Cell>) {
-        for (first, stretch) in self.stretches_on(tiles) {
-            // Branch-free: walls fall at random, so a test here would often be mispredicted.
-            let mut end = cells.len();
-            cells.resize(end + stretch.len(), Cell(0));
-            for (cell, &symbol) in (first..).zip(stretch) {
-                cells[end] = Cell(cell);
-                end += usize::from(tiles.contains(symbol));
-            }
-            cells.truncate(end);
-        }
     }
 }
 

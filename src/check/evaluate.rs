@@ -1,7 +1,7 @@
 //! The value of a sum, and the truth of a comparison, for one set of placements.
 
 use super::marks::Marks;
-use super::walk::Walker;
+use super::walk::{LineBuffers, Walker};
 use crate::board::Cell;
 use crate::model::{
     Binding, Cells, Comparison, Contact, Count, Expr, Family, KindId, PieceList, Placement,
@@ -35,7 +35,7 @@ pub(super) struct Workspace {
     pub counted_in: Vec<u64>,
     counts: u64,
     pub spare_cells: Vec<Vec<Cell>>,
-    spare_ends: Vec<Vec<u32>>,
+    spare_lines: Vec<LineBuffers>,
 }
 
 pub(super) struct Evaluator<'a> {
@@ -108,7 +108,7 @@ impl Evaluator<'_> {
         outer: &Scope<'_>,
         mut body: impl FnMut(&mut Self, &Scope<'_>),
     ) {
-        let Walker { model, board } = self.walker;
+        let model = self.walker.model;
         let (mut cells, inner) =
             (self.space.empty_cells(), Scope { outer: Some(outer), ..Scope::EMPTY });
         match family {
@@ -123,19 +123,12 @@ impl Evaluator<'_> {
                 cells.chunks(1).for_each(|cells| body(self, &Scope { cells, ..inner }));
             }
             Family::Groups(grouping, tiles) => {
-                let (mut on, mut ends) =
-                    (self.space.empty_cells(), self.space.spare_ends.pop().unwrap_or_default());
-                if model.wraps || !grouping.is_runs() {
-                    board.cells_on(model.tile_set(*tiles), &mut on);
-                }
-                self.walker.groups(*grouping, model.tile_set(*tiles), &on, &mut cells, &mut ends);
-                let mut start = 0;
-                for end in ends.drain(..) {
-                    body(self, &Scope { cells: &cells[start..end as usize], ..inner });
-                    start = end as usize;
-                }
-                self.space.spare_ends.push(ends);
-                self.space.spare_cells.push(on);
+                let (walker, tiles) = (self.walker, model.tile_set(*tiles));
+                let mut lines = self.space.spare_lines.pop().unwrap_or_default();
+                walker.groups(*grouping, tiles, &mut lines, |cells| {
+                    body(self, &Scope { cells, ..inner })
+                });
+                self.space.spare_lines.push(lines);
             }
         }
         self.space.spare_cells.push(cells);

@@ -21,13 +21,14 @@ pub(super) struct Marks {
 
 impl Marks {
     /// Wipes only the cells that were marked, so that a large empty board costs nothing.
-    pub fn reset(&mut self, num_cells: usize) {
+    pub fn reset(&mut self, num_cells: usize, expected_marks: usize) {
         for Mark { cell, .. } in self.marks.drain(..) {
             (self.last[cell.index()], self.tallies[cell.index()]) = (0, 0);
         }
         if self.last.len() < num_cells {
             (self.last, self.tallies) = (vec![0; num_cells], vec![0; num_cells]);
         }
+        self.marks.reserve(expected_marks);
     }
 
     #[inline]

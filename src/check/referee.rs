@@ -111,9 +111,10 @@ impl Evaluator<'_> {
     /// Notes the cells that each placement is at and reaches, and reports those that cannot be.
     fn mark(&mut self, report: &mut dyn FnMut(Breach)) {
         let (Walker { model, board }, space) = (self.walker, &mut *self.space);
-        space.held.reset(board.num_cells());
-        space.reached.reset(board.num_cells());
         space.has_filling = model.pieces.iter().any(|piece| piece.fills);
+        let has_reach = space.has_filling || model.speaks_of_reach;
+        space.held.reset(board.num_cells(), self.placements.len());
+        space.reached.reset(if has_reach { board.num_cells() } else { 0 }, 0);
         space.counted_in.resize(self.placements.len(), 0);
         let (mut cells, mut filled) = (space.empty_cells(), None);
         for (at, &placement) in self.placements.iter().enumerate() {

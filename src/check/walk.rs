@@ -57,21 +57,21 @@ impl Walker<'_> {
         true
     }
 
-    /// Appends the groups of the cells `on` some tiles to `cells`, and where each ends to `ends`.
+    /// Visits each group of the cells on some tiles. `buffers` are for reuse.
+    #[inline]
     pub fn groups(
         self,
         grouping: Grouping,
         tiles: &TileSet,
-        on: &[Cell],
-        cells: &mut Vec<Cell>,
-        ends: &mut Vec<u32>,
+        buffers: &mut LineBuffers,
+        mut visit: impl FnMut(&[Cell]),
     ) {
         let offsets = match grouping {
             Grouping::Segments => [(0, 1), (1, 0)],
             Grouping::Diagonals => [(1, 1), (1, -1)],
             Grouping::Rows | Grouping::Cols | Grouping::Regions => {
                 let mut groups: BTreeMap<_, Vec<Cell>> = BTreeMap::new();
-                for &cell in on {
+                for cell in self.cells_on(tiles) {
                     let (row, col) = self.board.position(cell);
                     let line = if grouping == Grouping::Rows { row } else { col };
                     let key = if grouping == Grouping::Regions {
@@ -81,72 +81,50 @@ impl Walker<'_> {
                     };
                     groups.entry(key).or_default().push(cell);
                 }
-                for group in groups.values() {
-                    cells.extend_from_slice(group);
-                    ends.push(cells.len() as u32);
-                }
-                return;
+                return groups.values().for_each(|group| visit(group));
             }
         };
         for offset in offsets {
             if self.model.wraps {
-                self.runs_on_torus(offset, tiles, on, cells, ends);
-            } else {
-                self.runs(offset, tiles, cells, ends);
+                self.runs_on_torus(offset, tiles, &mut visit);
+                continue;
+            }
+            for (first, length) in self.lines(offset) {
+                let (cells, ends) = buffers.cut(self.board, tiles, (first, offset, length));
+                for ends in ends.windows(2) {
+                    visit(&cells[ends[0] as usize..ends[1] as usize]);
+                }
             }
         }
     }
 
-    /// Follows each line of the board from the edge where it enters, and cuts it where the tiles end.
-    fn runs(
-        self,
-        (down, right): Offset,
-        tiles: &TileSet,
-        cells: &mut Vec<Cell>,
-        ends: &mut Vec<u32>,
-    ) {
+    fn cells_on(self, tiles: &TileSet) -> Vec<Cell> {
+        let mut cells = Vec::new();
+        self.board.cells_on(tiles, &mut cells);
+        cells
+    }
+
+    /// Each line of the board in one direction: the cell on the edge where it enters, and its length.
+    fn lines(self, (down, right): Offset) -> impl Iterator<Item = (Cell, usize)> {
         let (rows, cols) = (self.board.rows(), self.board.cols());
-        let stride = (down as isize * cols as isize + right as isize) as usize;
-        let (mut num_cells, mut num_ends) = (cells.len(), ends.len());
-        let mut follow = |row: usize, col: usize| {
+        let from_top = (0..cols).filter(move |_| down != 0).map(|col| (0, col));
+        let side = if right > 0 { 0 } else { cols - 1 };
+        let from_side =
+            (down as usize..rows).filter(move |_| right != 0).map(move |row| (row, side));
+        from_top.chain(from_side).map(move |(row, col)| {
             let across = [col + 1, usize::MAX, cols - col][(right + 1) as usize];
-            let length = if down == 0 { across } else { across.min(rows - row) };
-            if cells.len() < num_cells + length || ends.len() <= num_ends + length {
-                cells.resize(cells.len().max(num_cells + length + 64), Cell(0));
-                ends.resize(ends.len().max(num_ends + length + 64), 0);
-            }
-            // Without branches, which walls at random would defeat.
-            let (mut cell, mut is_inside) = (self.board.cell(row, col), false);
-            for _ in 0..length {
-                let is_on = self.board.is_on(cell, tiles);
-                (cells[num_cells], ends[num_ends]) = (cell, num_cells as u32);
-                num_cells += usize::from(is_on);
-                num_ends += usize::from(is_inside && !is_on);
-                (cell, is_inside) = (Cell(cell.0.wrapping_add(stride as u32)), is_on);
-            }
-            ends[num_ends] = num_cells as u32;
-            num_ends += usize::from(is_inside);
-        };
-        if down != 0 {
-            (0..cols).for_each(|col| follow(0, col));
-        }
-        if right != 0 {
-            (down as usize..rows).for_each(|row| follow(row, if right > 0 { 0 } else { cols - 1 }));
-        }
-        cells.truncate(num_cells);
-        ends.truncate(num_ends);
+            (self.board.cell(row, col), if down == 0 { across } else { across.min(rows - row) })
+        })
     }
 
     fn runs_on_torus(
         self,
         (down, right): Offset,
         tiles: &TileSet,
-        on: &[Cell],
-        cells: &mut Vec<Cell>,
-        ends: &mut Vec<u32>,
+        visit: &mut impl FnMut(&[Cell]),
     ) {
         let mut is_taken = vec![false; self.board.num_cells()];
-        for &cell in on {
+        for cell in self.cells_on(tiles) {
             if is_taken[cell.index()] {
                 continue;
             }
@@ -154,8 +132,43 @@ impl Walker<'_> {
             self.ray(cell, (down, right), tiles, &mut run);
             self.ray(cell, (-down, -right), tiles, &mut run);
             run.retain(|cell| !std::mem::replace(&mut is_taken[cell.index()], true));
-            cells.append(&mut run);
-            ends.push(cells.len() as u32);
+            visit(&run);
         }
+    }
+}
+
+/// Room for one line of a board.
+#[derive(Default)]
+pub(super) struct LineBuffers {
+    cells: Vec<Cell>,
+    ends: Vec<u32>,
+}
+
+impl LineBuffers {
+    /// A line's cells on `tiles`, and their number before the first run and after each.
+    #[inline(never)]
+    fn cut(
+        &mut self,
+        board: &Board,
+        tiles: &TileSet,
+        (mut cell, (down, right), length): (Cell, Offset, usize),
+    ) -> (&[Cell], &[u32]) {
+        if self.cells.len() < length {
+            self.cells.resize(length, Cell(0));
+            self.ends.resize(length + 1, 0);
+        }
+        let (cells, ends) = (&mut self.cells[..], &mut self.ends[..]);
+        let stride = (down * board.cols() as i32 + right) as u32;
+        let (mut num_cells, mut num_ends, mut is_inside) = (0, 1, false);
+        // Without branches, which walls at random would defeat.
+        for _ in 0..length {
+            let is_on = board.is_on(cell, tiles);
+            cells[num_cells] = cell;
+            num_cells += usize::from(is_on);
+            ends[num_ends] = num_cells as u32;
+            num_ends += usize::from(is_inside & !is_on);
+            (cell, is_inside) = (Cell(cell.0.wrapping_add(stride)), is_on);
+        }
+        (cells, &ends[..num_ends + usize::from(is_inside)])
     }
 }

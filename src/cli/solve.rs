@@ -205,7 +205,8 @@ impl Job {
             Format::Judge => {}
             Format::Json => {
                 let certified = receipt.is_some_and(|receipt| receipt.is_certified);
-                render::json_line(place, &Answer { certified, ..solver.answer(board) }, out)
+                let summary = Answer { certified, ..solver.summary(board) };
+                render::answer_line(place, &summary, solver.placed_pieces(board), out)
                     .expect("memory takes any JSON");
             }
             Format::Text => {

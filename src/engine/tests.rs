@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::conformance::programs::with_costs;
-use super::conformance::{audit_solve, describe};
+use super::conformance::{audit_solve, describe, rounds};
 use super::{Cancel, Family, Request, builtins, by_name};
 use crate::program::Relation::{AtLeast, AtMost, Equal};
 use crate::program::{Claim, Program, Var};
@@ -52,7 +52,6 @@ fn clustered(rng: &mut Rng) -> Program {
 
 #[test]
 fn sat_and_ilp_agree_on_larger_programs() {
-    let rounds: u64 = std::env::var("GRIDPROOF_ROUNDS").map_or(1, |text| text.parse().unwrap());
     let mut specs = vec!["sat:search=linear".to_owned()];
     for builtin in builtins().filter(|builtin| builtin.family != Family::Native) {
         let options = ["", ":start=off", ":reductions=off:parts=off"];
@@ -61,7 +60,7 @@ fn sat_and_ilp_agree_on_larger_programs() {
     let engines: Vec<_> = specs.iter().map(|spec| by_name(spec).unwrap()).collect();
     let (plain, request) =
         (by_name("sat:reductions=off:parts=off:start=off").unwrap(), Request::default());
-    for seed in 0..60 * rounds {
+    for seed in 0..60 * rounds() {
         let program = clustered(&mut Rng::with_seed(seed));
         let optimum = match plain.solve(&program, &request).claim {
             Claim::Optimal(solution) => Some(program.cost(&solution)),

@@ -83,7 +83,7 @@ pub(super) fn axes(grouping: Grouping) -> [Offset; 2] {
 }
 
 /// Appends the cells of the run that a member starts.
-#[inline]
+#[inline(always)]
 pub(super) fn run(
     geometry: Geometry<'_>,
     grouping: Grouping,
@@ -91,9 +91,26 @@ pub(super) fn run(
     member: Member,
     cells: &mut Vec<Cell>,
 ) {
-    cells.push(member.cell());
-    let (origin, offset) = (geometry.spot(member.cell()), axes(grouping)[member.axis()]);
-    geometry.ray(origin, offset, tiles, |cell| cells.push(cell));
+    geometry.run(member.cell(), axes(grouping)[member.axis()], tiles, |cell| cells.push(cell));
+}
+
+/// Appends each cell on `tiles` that does not follow another, on a board with edges.
+fn flat_run_starts(board: &Board, tiles: &TileSet, (down, right): Offset, starts: &mut Vec<Cell>) {
+    let cols = board.cols();
+    let stride = down as isize * cols as isize + right as isize;
+    // The next cell of the column in which lines enter from the side.
+    let mut entry = [cols - 1, usize::MAX, 0][(right + 1) as usize];
+    for (first, on) in board.masks_on(tiles) {
+        let mut entries = 0;
+        while entry < first.index() + 64 {
+            entries |= 1 << (entry - first.index());
+            entry += cols;
+        }
+        if on != 0 {
+            let following = board.mask_on(tiles, first.index() as isize - stride) & !entries;
+            starts.extend(first.and_after(on & !following));
+        }
+    }
 }
 
 /// Equal for two cells exactly when they are in the same row, column or region.
@@ -185,7 +202,7 @@ impl Pass<'_> {
     }
 
     /// Puts the first cell of each run along one axis in `starts`.
-    fn run_starts(
+    pub fn run_starts(
         &mut self,
         grouping: Grouping,
         tiles: TilesId,
@@ -193,24 +210,16 @@ impl Pass<'_> {
         starts: &mut Vec<Cell>,
     ) {
         let (geometry, set) = (self.geometry, self.model.tile_set(tiles));
-        let cells = self.tables.scope.cells_on(self.model, self.board, tiles);
         let (down, right) = axes(grouping)[axis];
         starts.clear();
-        starts.resize(cells.len(), Cell(0));
-        let (mut found, mut row, mut row_start, cols) = (0, 0, 0, self.board.cols() as u32);
-        for &cell in cells {
-            while cell.0 - row_start >= cols {
-                (row, row_start) = (row + 1, row_start + cols);
-            }
-            let before = geometry.step((row, (cell.0 - row_start) as i32), (-down, -right));
-            starts[found] = cell;
-            found +=
-                usize::from(before.is_none_or(|spot| !self.board.is_on(geometry.cell(spot), set)));
-        }
-        starts.truncate(found);
         if !self.model.wraps {
-            return;
+            return flat_run_starts(self.board, set, (down, right), starts);
         }
+        let cells = self.tables.scope.cells_on(self.model, self.board, tiles);
+        let is_first =
+            |&&cell: &&Cell| geometry.step_on(geometry.spot(cell), (-down, -right), set).is_none();
+        starts.extend(cells.iter().filter(is_first));
+        let found = starts.len();
         // A run that goes all the way round has no first cell yet.
         let (mut seen, mut walked) = (FxHashSet::default(), Vec::new());
         for (at, &cell) in starts.clone().iter().chain(cells).enumerate() {

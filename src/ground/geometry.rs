@@ -68,6 +68,32 @@ impl<'a> Geometry<'a> {
         }
     }
 
+    /// A cell on `tiles` and its ray, where the offset leads to a neighbour that is not above it.
+    #[inline(always)]
+    pub(super) fn run(
+        self,
+        first: Cell,
+        offset: Offset,
+        tiles: &TileSet,
+        mut visit: impl FnMut(Cell),
+    ) {
+        let ((row, col), (down, right)) = (self.spot(first), offset);
+        if self.wraps {
+            visit(first);
+            return self.ray((row, col), offset, tiles, visit);
+        }
+        let across = [col + 1, i32::MAX, self.cols - col][(right + 1) as usize];
+        let to_edge = if down == 0 { across } else { across.min(self.rows - row) };
+        let (stride, mut cell) = ((down * self.cols + right) as u32, first);
+        for _ in 0..to_edge {
+            if !self.board.is_on(cell, tiles) {
+                break;
+            }
+            visit(cell);
+            cell.0 += stride;
+        }
+    }
+
     /// The cells at some offsets from a cell or, given tiles, on the rays along them. Some may come twice.
     #[inline]
     pub(super) fn around(

@@ -7,15 +7,19 @@
 mod budget;
 mod families;
 mod geometry;
+mod list;
 mod logic;
 mod names;
 mod placements;
 mod rows;
 mod rules;
 mod sums;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use budget::Halt;
 pub(crate) use geometry::Geometry;
+pub(crate) use list::PlacementList;
 pub(crate) use names::Origin;
 
 use std::sync::Arc;
@@ -28,6 +32,9 @@ use budget::Budget;
 use families::{Member, Scope};
 use placements::Placements;
 use rows::RowIndex;
+
+/// With more placements than this, what served only to write the rows is freed for the engines to use.
+const KEPT_PLACEMENTS: usize = 1 << 16;
 
 /// One board's program with the way back to the board. Its buffers serve board after board.
 #[derive(Default)]
@@ -98,7 +105,12 @@ impl Ground {
         for rule in &model.rules {
             pass.rule(rule).map_err(|halt| halt.within(&format!("rule \"{}\"", rule.name)))?;
         }
-        pass.objective().map_err(|halt| halt.within("the objective"))
+        pass.objective().map_err(|halt| halt.within("the objective"))?;
+        if tables.placements.list.len() > KEPT_PLACEMENTS {
+            tables.placements.free_lookups();
+            (tables.scope, tables.index, tables.spare) = Default::default();
+        }
+        Ok(())
     }
 
     pub fn program(&self) -> &Arc<Program> {
@@ -107,6 +119,11 @@ impl Ground {
 
     /// What the first variables stand for. Any further ones are auxiliary.
     pub fn placements(&self) -> &[Placement] {
+        self.placement_list().as_slice()
+    }
+
+    /// The [`placements`](Self::placements), without the memory that a slice may take.
+    pub fn placement_list(&self) -> &PlacementList {
         &self.tables.placements.list
     }
 }

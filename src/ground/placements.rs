@@ -3,15 +3,17 @@
 use rustc_hash::FxHashSet;
 
 use super::budget::{Budget, Grounded, reserve};
-use super::{Geometry, Halt, Pass};
+use super::{Geometry, Halt, Pass, PlacementList};
 use crate::board::Cell;
-use crate::limits::{MAX_TERMS, MAX_VARIABLES};
+use crate::limits::{MAX_CELLS, MAX_TERMS, MAX_VARIABLES};
 use crate::model::{Contact, Piece, Placement};
 use crate::program::Var;
 
+const BYTES_PER_PLACEMENT: usize = size_of::<Placement>() + size_of::<i64>();
+
 #[derive(Default)]
 pub(super) struct Placements {
-    pub list: Vec<Placement>,
+    pub list: PlacementList,
     /// For each cell, 0 or else one more than the first placement that it anchors.
     first: Vec<u32>,
     /// Where no piece fills, `first` says who is at a cell, and `held` is empty.
@@ -39,24 +41,34 @@ impl Placements {
             return cells.iter().for_each(|&cell| vars.extend_from_slice(incidence.at(cell)));
         }
         for &cell in cells {
-            let Some(first) = self.first[cell.index()].checked_sub(1) else { continue };
-            vars.push(Var::new(first as usize));
+            let Some(first) = self.first_at(cell) else { continue };
+            vars.push(first);
             if self.has_several_kinds {
-                let same = (first as usize + 1..self.list.len())
-                    .take_while(|&at| self.list[at].cell == cell);
+                let same = (first.index() + 1..self.list.len())
+                    .take_while(|&at| self.list.mixed[at].cell == cell);
                 vars.extend(same.map(Var::new));
             }
         }
     }
 
+    /// The first placement that a cell anchors.
+    #[inline(always)]
+    pub fn first_at(&self, cell: Cell) -> Option<Var> {
+        self.first[cell.index()].checked_sub(1).map(|at| Var::new(at as usize))
+    }
+
     /// The cells that any placement meets, each once.
     pub fn cells_met(&self, contact: Contact, mut visit: impl FnMut(Cell)) {
-        match self.incidence(contact) {
-            Some(incidence) => incidence.cells.iter().copied().for_each(visit),
-            None => {
-                self.list.chunk_by(|a, b| a.cell == b.cell).for_each(|same| visit(same[0].cell))
-            }
+        if let Some(incidence) = self.incidence(contact) {
+            return incidence.cells.iter().copied().for_each(visit);
         }
+        self.list.lone.iter().copied().for_each(&mut visit);
+        self.list.mixed.chunk_by(|a, b| a.cell == b.cell).for_each(|same| visit(same[0].cell));
+    }
+
+    /// Keeps only the list.
+    pub fn free_lookups(&mut self) {
+        *self = Self { list: std::mem::take(&mut self.list), ..Self::default() };
     }
 
     /// At least the number of [`cells_met`](Self::cells_met).
@@ -78,11 +90,15 @@ impl Pass<'_> {
     pub fn place(&mut self) -> Grounded {
         let (model, geometry, num_cells) = (self.model, self.geometry, self.board.num_cells());
         let placements = &mut self.tables.placements;
-        placements
-            .list
-            .drain(..)
-            .for_each(|placement| placements.first[placement.cell.index()] = 0);
-        cover(&mut placements.first, num_cells);
+        for placement in placements.list.iter() {
+            // The table is gone after a large board, and may be short after a refused one.
+            placements
+                .first
+                .get_mut(placement.cell.index())
+                .into_iter()
+                .for_each(|first| *first = 0);
+        }
+        placements.list.clear();
         placements.has_several_kinds = model.kinds.len() > 1;
         placements.has_filling = model.pieces.iter().any(|piece| piece.fills);
         for piece in &model.pieces {
@@ -92,9 +108,13 @@ impl Pass<'_> {
         let Placements { list, first, has_filling, held, reached, .. } =
             &mut self.tables.placements;
         if model.pieces.len() > 1 {
-            list.sort();
+            list.mixed.sort();
         }
-        for (at, placement) in list.iter().enumerate().rev() {
+        cover(first, num_cells);
+        for (at, cell) in list.lone.iter().enumerate() {
+            first[cell.index()] = at as u32 + 1;
+        }
+        for (at, placement) in list.mixed.iter().enumerate().rev() {
             first[placement.cell.index()] = at as u32 + 1;
         }
         if *has_filling {
@@ -105,20 +125,27 @@ impl Pass<'_> {
             reached.build(list, geometry, |_| true, num_cells, &mut self.budget)?;
         }
         self.tables.index.reset(list.len())?;
-        self.program.try_reserve(list.len(), 0, 0).map_err(|_| Halt::no_memory())?;
+        // Few programs have fewer terms, and a table that grows leaves its old copies behind.
+        self.program.try_reserve(0, 2 * list.len()).map_err(|_| Halt::no_memory())?;
         self.program.add_vars(list.len());
         Ok(())
     }
 
     fn place_piece(&mut self, piece: &Piece) -> Grounded {
         let (model, board, geometry) = (self.model, self.board, self.geometry);
-        let cells = self.tables.scope.cells_on(model, board, piece.on);
-        let list = &mut self.tables.placements.list;
+        let (tiles, list) = (model.tile_set(piece.on), &mut self.tables.placements.list);
+        if model.kinds.len() == 1 && !piece.fills {
+            const _: () = assert!(MAX_CELLS <= MAX_VARIABLES);
+            board.cells_on(tiles, &mut list.lone);
+            self.budget.hold(list.len() * BYTES_PER_PLACEMENT)?;
+            return self.budget.spend(list.len());
+        }
+        let (cells, list) = (self.tables.scope.cells_on(model, board, piece.on), &mut list.mixed);
         let most = cells.len() * piece.kinds.len();
         if list.len() + most > MAX_VARIABLES {
             return Err(Halt::past(MAX_VARIABLES, "variables"));
         }
-        self.budget.hold((list.len() + most) * (size_of::<Placement>() + size_of::<i64>()))?;
+        self.budget.hold((list.len() + most) * BYTES_PER_PLACEMENT)?;
         self.budget.spend(most)?;
         reserve(list, most)?;
         if !piece.fills {
@@ -131,7 +158,6 @@ impl Pass<'_> {
         // On a flat board, different turns or cells of a shape never fill the same cells.
         let may_repeat = model.wraps || piece.through.is_some();
         let (mut seen, mut cells_seen) = (FxHashSet::default(), 0);
-        let tiles = model.tile_set(piece.on);
         for &cell in cells {
             for kind in piece.kind_ids() {
                 let (placement, offsets) = (Placement { cell, kind }, &model.kind(kind).offsets);
@@ -167,7 +193,7 @@ impl Incidence {
     /// A placement meets all that it reaches if it `is_spread`, and else its own cell.
     fn build(
         &mut self,
-        list: &[Placement],
+        list: &PlacementList,
         geometry: Geometry<'_>,
         is_spread: impl Fn(Placement) -> bool,
         num_cells: usize,
@@ -182,7 +208,7 @@ impl Incidence {
             check_total(list, geometry, &is_spread, budget)?;
         }
 
-        for &placement in list {
+        for placement in list.iter() {
             let size = meet(geometry, placement, is_spread(placement), |cell| {
                 if slots[cell.index()] == 0 {
                     cells.push(cell);
@@ -204,7 +230,7 @@ impl Incidence {
             vars.resize(vars.len() + more, Var::new(0));
             budget.spend(more)?;
         }
-        for (at, &placement) in list.iter().enumerate() {
+        for (at, placement) in list.iter().enumerate() {
             let size = meet(geometry, placement, is_spread(placement), |cell| {
                 let (start, end) = &mut spans[slots[cell.index()] as usize - 1];
                 if start == end || vars[*end as usize - 1] != Var::new(at) {
@@ -220,13 +246,13 @@ impl Incidence {
 
 /// Counts the cells that all placements meet, before memory is spent on them.
 fn check_total(
-    list: &[Placement],
+    list: &PlacementList,
     geometry: Geometry<'_>,
     is_spread: impl Fn(Placement) -> bool,
     budget: &mut Budget<'_>,
 ) -> Grounded {
     let mut total = 0;
-    for &placement in list {
+    for placement in list.iter() {
         let size = meet(geometry, placement, is_spread(placement), |_| {});
         budget.spend(size)?;
         total += size;

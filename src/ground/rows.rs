@@ -161,6 +161,6 @@ impl Pass<'_> {
         self.budget.hold(rows * BYTES_PER_ROW + terms * size_of::<Var>())?;
         reserve(&mut self.tables.members, ROOM)?;
         reserve(&mut self.tables.index.earlier, ROOM)?;
-        self.program.try_reserve(0, ROOM, length + ROOM * ROOM).map_err(|_| Halt::no_memory())
+        self.program.try_reserve(ROOM, length + ROOM * ROOM).map_err(|_| Halt::no_memory())
     }
 }

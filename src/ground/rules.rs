@@ -2,14 +2,18 @@
 
 use smallvec::SmallVec;
 
-use super::Pass;
 use super::budget::Grounded;
-use super::families::Member;
+use super::families::{Member, axes};
 use super::sums::check_magnitude;
+use super::{Halt, Pass};
 use crate::board::{Cell, Offset};
 use crate::model::{
-    Binding, Cells, Comparison, Contact, Count, Expr, Family, PieceList, Rule, TilesId,
+    Binding, Cells, Comparison, Contact, Count, Expr, Family, Grouping, PieceList, Rule, TilesId,
 };
+use crate::program::{Relation, Var};
+
+/// Beyond this a row of unit weights says the same, and up to it the row is in range.
+const LARGEST_RHS: i64 = 1 << 59;
 
 impl Pass<'_> {
     pub fn rule(&mut self, rule: &Rule) -> Grounded {
@@ -19,13 +23,22 @@ impl Pass<'_> {
             (&rule.premise, &rule.demand)
             && matches!(right, Expr::Integer(_) | Expr::Param(_) | Expr::Value(_))
         {
+            if let Some(Family::Groups(runs @ (Grouping::Segments | Grouping::Diagonals), tiles)) =
+                rule.family
+                && let Count { pieces: PieceList::All, place: Some((Contact::At, Cells::Bound(_))) } =
+                    count
+                && let Expr::Integer(rhs @ 0..=LARGEST_RHS) = *right
+                && !self.tables.placements.list.lone.is_empty()
+                && !self.model.wraps
+            {
+                return self.count_in_runs(runs, tiles, *relation, rhs);
+            }
             let mut vars = self.tables.spare.vars.take();
             self.instances(rule, |pass| {
                 vars.clear();
                 pass.counted(count, &mut vars)?;
                 let rhs = pass.number(right)?;
-                // Beyond these ends the row says the same, and within them it is in range.
-                pass.write_unit(&vars, *relation, rhs.clamp(-1 << 59, 1 << 59))
+                pass.write_unit(&vars, *relation, rhs.clamp(-LARGEST_RHS, LARGEST_RHS))
             })?;
             self.tables.spare.vars.give(vars);
             return Ok(());
@@ -40,6 +53,45 @@ impl Pass<'_> {
             pass.recycle(demand);
             Ok(())
         })
+    }
+
+    /// Compares the pieces in each run with a number, on a flat board with one kind of piece. Runs are many
+    /// and short, so going straight from cells to variables pays.
+    fn count_in_runs(
+        &mut self,
+        runs: Grouping,
+        tiles: TilesId,
+        relation: Relation,
+        rhs: i64,
+    ) -> Grounded {
+        let (geometry, set) = (self.geometry, self.model.tile_set(tiles));
+        let (mut starts, mut vars) =
+            (self.tables.spare.cells.take(), self.tables.spare.vars.take());
+        vars.resize(self.board.rows().max(self.board.cols()), Var::new(0));
+        for (axis, offset) in axes(runs).into_iter().enumerate() {
+            self.run_starts(runs, tiles, axis, &mut starts);
+            self.budget.spend(self.board.num_cells())?;
+            for &start in &starts {
+                let (placements, room, mut len) = (&self.tables.placements, &mut vars[..], 0);
+                geometry.run(
+                    start,
+                    offset,
+                    set,
+                    #[inline(always)]
+                    |cell| {
+                        if let Some(var) = placements.first_at(cell) {
+                            room[len] = var;
+                            len += 1;
+                        }
+                    },
+                );
+                self.member = Member::new(start, axis);
+                self.write_unit(&vars[..len], relation, rhs)?;
+            }
+        }
+        self.tables.spare.cells.give(starts);
+        self.tables.spare.vars.give(vars);
+        Ok(())
     }
 
     fn instances(&mut self, rule: &Rule, mut write: impl FnMut(&mut Self) -> Grounded) -> Grounded {
@@ -62,7 +114,8 @@ impl Pass<'_> {
     /// only at fixed offsets from its cell says the same of every cell with no placement there.
     fn cells_that_matter(&mut self, rule: &Rule, tiles: TilesId) -> Option<Vec<Cell>> {
         let (board, geometry, placements) = (self.board, self.geometry, &self.tables.placements);
-        if self.tables.scope.knows(tiles) {
+        if self.tables.scope.knows(tiles) || self.model.pieces.iter().any(|piece| piece.on == tiles)
+        {
             return None;
         }
         let probes = probes(rule)?;
@@ -93,14 +146,17 @@ impl Pass<'_> {
         let (sense, objective) = (self.model.sense(), &self.model.objective);
         self.program.set_objective(sense, 0);
         let sign = self.program.objective().sign();
-        if let Expr::Count(Count { pieces: PieceList::All, place: None }) = objective {
-            self.program.costs_mut()[..self.tables.placements.list.len()].fill(sign);
+        if let Expr::Count(Count { pieces: PieceList::All, place: None }) = objective
+            && self.program.num_vars() == self.tables.placements.list.len()
+        {
+            self.program.set_common_cost(sign);
             return Ok(());
         }
         let mut form = self.new_form();
         self.add(objective, 1, &mut form)?;
         check_magnitude(form.terms.iter().map(|&(_, weight)| weight).chain([form.constant]))?;
         self.program.set_objective(sense, form.constant);
+        self.program.try_reserve_costs().map_err(|_| Halt::no_memory())?;
         let costs = self.program.costs_mut();
         form.terms.iter().for_each(|&(var, weight)| costs[var.index()] += sign * weight);
         self.recycle(form);

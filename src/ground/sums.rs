@@ -146,18 +146,20 @@ impl Pass<'_> {
     }
 
     /// The value of a sum without a count in it.
-    #[inline]
+    #[inline(always)]
     pub fn number(&mut self, expr: &Expr) -> Grounded<i64> {
         Ok(match *expr {
             Expr::Integer(number) => number,
             Expr::Param(param) => self.model.param(param, self.board),
             Expr::Value(binding) => self.board.value(self.tables.scope.member(binding).cell()),
-            _ => {
-                let mut form = Form { terms: Vec::new(), constant: 0 };
-                self.add(expr, 1, &mut form)?;
-                form.constant
-            }
+            _ => self.compound_number(expr)?,
         })
+    }
+
+    fn compound_number(&mut self, expr: &Expr) -> Grounded<i64> {
+        let mut form = Form { terms: Vec::new(), constant: 0 };
+        self.add(expr, 1, &mut form)?;
+        Ok(form.constant)
     }
 
     fn add_member(&mut self, sum: &Sum, scale: i64, form: &mut Form) -> Grounded {
@@ -212,7 +214,7 @@ impl Pass<'_> {
         if let PieceList::Some { kinds, bound } = &count.pieces {
             let (list, scope) = (&self.tables.placements.list, &self.tables.scope);
             vars.retain(|var| {
-                let kind = list[var.index()].kind;
+                let kind = list.at(var.index()).kind;
                 let is_piece =
                     |&binding| scope.member(binding).piece() == self.model.kind(kind).piece;
                 kinds.binary_search(&kind).is_ok() || bound.iter().any(is_piece)

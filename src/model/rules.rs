@@ -49,13 +49,6 @@ pub(crate) enum Grouping {
     Regions,
 }
 
-impl Grouping {
-    /// Whether a cell of another tile cuts a group in two.
-    pub fn is_runs(self) -> bool {
-        matches!(self, Self::Segments | Self::Diagonals)
-    }
-}
-
 /// A set of cells.
 #[derive(Clone, Debug)]
 pub(crate) enum Cells {

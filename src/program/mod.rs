@@ -4,6 +4,7 @@
 //! author asked about.
 
 mod assignment;
+mod costs;
 mod outcome;
 mod row;
 
@@ -14,6 +15,8 @@ pub use row::{Relation, Row, RowId, Var};
 use std::collections::TryReserveError;
 
 use serde::{Deserialize, Serialize};
+
+use costs::Costs;
 
 /// No row's weights and right-hand side, nor the costs and their offset, add up to more than this in
 /// absolute value, so an engine may add and subtract a few such sums in an `i64`.
@@ -54,12 +57,17 @@ impl Objective {
     }
 }
 
-/// Where a row's terms lie in the program's flat arrays.
+/// A row's terms begin where those of the row before it end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct RowHead {
-    start: u32,
     end: u32,
-    /// `UNIT` where every weight is 1, as in most rows, which then store none.
+    form: u32,
+}
+
+/// All of a row but its variables. Rows that follow each other mostly share one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct RowForm {
+    /// Where its weights begin, or `UNIT` where every weight is 1 and none is stored.
     weights: u32,
     relation: Relation,
     rhs: i64,
@@ -73,9 +81,10 @@ const UNIT: u32 = u32::MAX;
 /// A row may be empty, and a program may have no variables or no rows.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Program {
-    costs: Vec<i64>,
+    costs: Costs,
     objective: Objective,
     heads: Vec<RowHead>,
+    forms: Vec<RowForm>,
     vars: Vec<Var>,
     weights: Vec<i64>,
 }
@@ -97,8 +106,14 @@ impl Program {
     }
 
     /// What each variable costs when it is true.
+    #[inline]
     pub fn costs(&self) -> &[i64] {
-        &self.costs
+        self.costs.as_slice()
+    }
+
+    /// The cost of every variable, where that is known to be the same without a look at each.
+    pub(crate) fn common_cost(&self) -> Option<i64> {
+        self.costs.common()
     }
 
     /// The way from a cost to the model's value.
@@ -107,27 +122,32 @@ impl Program {
     }
 
     /// One row.
-    #[inline]
+    #[inline(always)]
     pub fn row(&self, id: RowId) -> Row<'_> {
-        self.row_at(&self.heads[id.index()])
+        let start = id.index().checked_sub(1).map_or(0, |before| self.heads[before].end);
+        let RowHead { end, form } = self.heads[id.index()];
+        let RowForm { weights, relation, rhs } = self.forms[form as usize];
+        let vars = &self.vars[start as usize..end as usize];
+        let weights = (weights != UNIT).then(|| &self.weights[weights as usize..][..vars.len()]);
+        Row { vars, weights, relation, rhs }
     }
 
     /// Every row, in the order of their ids.
-    pub fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> + Clone {
-        self.heads.iter().map(|head| self.row_at(head))
-    }
-
     #[inline]
-    fn row_at(&self, head: &RowHead) -> Row<'_> {
-        let vars = &self.vars[head.start as usize..head.end as usize];
-        let weights =
-            (head.weights != UNIT).then(|| &self.weights[head.weights as usize..][..vars.len()]);
-        Row { vars, weights, relation: head.relation, rhs: head.rhs }
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> + Clone {
+        (0..self.num_rows()).map(
+            #[inline(always)]
+            |at| self.row(RowId::new(at)),
+        )
     }
 
     /// The cost of an assignment.
     pub fn cost(&self, assignment: &Assignment) -> i64 {
-        assignment.true_vars().map(|var| self.costs[var.index()]).sum()
+        let values = assignment.values();
+        match self.common_cost() {
+            Some(cost) => cost * values.iter().filter(|&&value| value).count() as i64,
+            None => self.costs().iter().zip(values).map(|(cost, &it)| cost * i64::from(it)).sum(),
+        }
     }
 
     /// Whether an assignment has one value for each variable and meets every row.
@@ -140,23 +160,23 @@ impl Program {
 impl Program {
     /// Empties the program and keeps its buffers.
     pub(crate) fn clear(&mut self) {
-        self.costs.clear();
+        self.costs.reset(0, 0);
         self.objective = Objective::default();
         self.heads.clear();
+        self.forms.clear();
         self.vars.clear();
         self.weights.clear();
     }
 
-    /// Makes room for more variables, rows and terms, where running out of memory must not end the process.
-    pub(crate) fn try_reserve(
-        &mut self,
-        vars: usize,
-        rows: usize,
-        terms: usize,
-    ) -> Result<(), TryReserveError> {
-        self.costs.try_reserve(vars)?;
+    /// Makes room for more rows and terms, where running out of memory must not end the process.
+    pub(crate) fn try_reserve(&mut self, rows: usize, terms: usize) -> Result<(), TryReserveError> {
         self.heads.try_reserve(rows)?;
+        self.forms.try_reserve(rows)?;
         self.vars.try_reserve(terms)
+    }
+
+    pub(crate) fn try_reserve_costs(&mut self) -> Result<(), TryReserveError> {
+        self.costs.try_reserve()
     }
 
     pub(crate) fn try_reserve_weights(&mut self, terms: usize) -> Result<(), TryReserveError> {
@@ -170,12 +190,17 @@ impl Program {
     /// Adds `count` variables that cost nothing, and returns the first.
     pub(crate) fn add_vars(&mut self, count: usize) -> Var {
         let first = Var::new(self.costs.len());
-        self.costs.resize(self.costs.len() + count, 0);
+        self.costs.grow(count);
         first
     }
 
     pub(crate) fn costs_mut(&mut self) -> &mut [i64] {
-        &mut self.costs
+        self.costs.as_mut_slice()
+    }
+
+    /// Gives every variable the same cost.
+    pub(crate) fn set_common_cost(&mut self, cost: i64) {
+        self.costs.reset(self.num_vars(), cost);
     }
 
     /// Adds a row in which every weight is 1.
@@ -201,8 +226,11 @@ impl Program {
     #[inline]
     fn close_row(&mut self, start: usize, weights: u32, relation: Relation, rhs: i64) -> RowId {
         debug_assert!(self.vars[start..].is_sorted_by(|a, b| a < b));
-        let (start, end) = (start as u32, self.vars.len() as u32);
-        self.heads.push(RowHead { start, end, weights, relation, rhs });
+        let form = RowForm { weights, relation, rhs };
+        if self.forms.last() != Some(&form) {
+            self.forms.push(form);
+        }
+        self.heads.push(RowHead { end: self.vars.len() as u32, form: self.forms.len() as u32 - 1 });
         RowId::new(self.heads.len() - 1)
     }
 }

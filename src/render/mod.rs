@@ -14,7 +14,9 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use anstyle::Style;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
+
+use crate::solve::{Answer, PlacedPiece};
 
 /// Where a board stands in the input.
 #[derive(Clone, Debug, Serialize)]
@@ -28,7 +30,7 @@ pub(crate) struct Place {
     pub line: Option<usize>,
 }
 
-fn as_str<S: serde::Serializer>(text: &Arc<str>, to: S) -> Result<S::Ok, S::Error> {
+fn as_str<S: Serializer>(text: &Arc<str>, to: S) -> Result<S::Ok, S::Error> {
     to.serialize_str(text)
 }
 
@@ -57,6 +59,25 @@ pub(crate) fn json_line(
     }
     serde_json::to_writer(&mut *out, &Line { place, body })?;
     out.write_all(b"\n")
+}
+
+/// The [`json_line`] of an answer without placements, with these written in. A large board has too many to
+/// list them first.
+pub(crate) fn answer_line(
+    place: &Place,
+    summary: &Answer,
+    placements: impl Iterator<Item = PlacedPiece>,
+    out: &mut Vec<u8>,
+) -> std::io::Result<()> {
+    // No string holds this, as its quotes would be escaped there.
+    const KEY: &[u8] = br#""placements":"#;
+    let start = out.len();
+    json_line(place, summary, out)?;
+    let key = memchr::memmem::find(&out[start..], KEY).expect("an answer has placements");
+    let rest = out.split_off(start + key + KEY.len());
+    serde_json::Serializer::new(&mut *out).collect_seq(placements)?;
+    out.extend_from_slice(&rest["[]".len()..]);
+    Ok(())
 }
 
 /// Applies styles where colour is wanted.

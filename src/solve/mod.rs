@@ -126,7 +126,7 @@ impl Solver {
         }
 
         let moved = shuffle.as_ref().map(|(_, moved)| &moved[..]);
-        let case = Case { model, board, program, placements: self.ground.placements(), moved };
+        let case = Case { model, board, program, placements: self.ground.placement_list(), moved };
         self.findings.clear();
         for ((engine, run), (chosen, refusal)) in
             settings.engines.iter().zip(&self.runs).zip(&mut self.reviews)
@@ -162,11 +162,13 @@ impl Solver {
 
     /// All about the last board, which must be `board`.
     pub(crate) fn answer(&self, board: &Board) -> Answer {
-        let placed = |&placement| PlacedPiece::new(&self.model, board, placement);
-        Answer {
-            placements: self.solution().unwrap_or_default().iter().map(placed).collect(),
-            ..self.summary(board)
-        }
+        Answer { placements: self.placed_pieces(board).collect(), ..self.summary(board) }
+    }
+
+    /// The [`solution`](Self::solution) as an answer gives it.
+    pub(crate) fn placed_pieces(&self, board: &Board) -> impl Iterator<Item = PlacedPiece> {
+        let placements = self.solution().unwrap_or_default().iter();
+        placements.map(|&placement| PlacedPiece::new(&self.model, board, placement))
     }
 
     /// The [`answer`](Self::answer) without its placements.

@@ -3,6 +3,7 @@
 use crate::board::Board;
 use crate::check::{Finding, Referee, Status, witnessed_bound};
 use crate::engine::Family;
+use crate::ground::PlacementList;
 use crate::model::{Model, Placement};
 use crate::program::{Assignment, Claim, Outcome, Program, Sense, Var};
 
@@ -12,7 +13,7 @@ pub(super) struct Case<'a> {
     pub model: &'a Model,
     pub board: &'a Board,
     pub program: &'a Program,
-    pub placements: &'a [Placement],
+    pub placements: &'a PlacementList,
     /// Each placement's variable, where the program was shuffled.
     pub moved: Option<&'a [Var]>,
 }
@@ -80,13 +81,7 @@ impl Case<'_> {
                 values.len()
             ));
         }
-        let total = self
-            .program
-            .costs()
-            .iter()
-            .zip(values)
-            .map(|(cost, &value)| cost * i64::from(value))
-            .sum();
+        let total = self.program.cost(solution);
         *cost = Some(total);
         match self.moved {
             Some(moved) => {
@@ -107,15 +102,15 @@ impl Case<'_> {
     }
 }
 
-/// Copies without a branch on the values, which follow no pattern.
-fn keep_chosen(placements: &[Placement], values: &[bool], chosen: &mut Vec<Placement>) {
-    let Some(&first) = placements.first() else { return };
-    let count = values[..placements.len()].iter().filter(|&&value| value).count();
-    chosen.resize(count + 1, first);
-    let mut end = 0;
-    for (&placement, &value) in placements.iter().zip(values) {
-        chosen[end] = placement;
-        end += usize::from(value);
+/// Takes the values 64 at a time, as they follow no pattern that a branch could learn.
+fn keep_chosen(placements: &PlacementList, values: &[bool], chosen: &mut Vec<Placement>) {
+    let values = &values[..placements.len()];
+    chosen.reserve(values.iter().filter(|&&value| value).count());
+    for (first, some) in (0..).step_by(64).zip(values.chunks(64)) {
+        let mut mask = some.iter().rev().fold(0, |mask, &value| mask << 1 | u64::from(value));
+        while mask != 0 {
+            chosen.push(placements.at(first + mask.trailing_zeros() as usize));
+            mask &= mask - 1;
+        }
     }
-    chosen.truncate(count);
 }

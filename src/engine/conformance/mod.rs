@@ -18,6 +18,11 @@ use super::{Engine, Request, builtins, by_name};
 use crate::program::{Claim, Program, Relation};
 use programs::{GENERATORS, Generator, with_costs};
 
+/// The factor on the number of random programs.
+pub(crate) fn rounds() -> u64 {
+    std::env::var("GRIDPROOF_ROUNDS").map_or(1, |text| text.parse().unwrap())
+}
+
 /// Each engine as it comes, with each option changed alone, and with all of them changed.
 fn variants() -> Vec<Arc<dyn Engine>> {
     let wanted = std::env::var("GRIDPROOF_ENGINE").unwrap_or_default();
@@ -48,10 +53,9 @@ fn for_each_case(
     seeds: u64,
     check: impl Fn(&dyn Engine, &Program, Option<i64>),
 ) {
-    let rounds: u64 = std::env::var("GRIDPROOF_ROUNDS").map_or(1, |text| text.parse().unwrap());
     let engines = variants();
     for (_, generate) in generators {
-        for seed in 0..seeds * rounds {
+        for seed in 0..seeds * rounds() {
             let program = generate(&mut Rng::with_seed(seed));
             let optimum = brute_force(&program).map(|optima| optima.cost);
             engines.iter().for_each(|engine| check(engine.as_ref(), &program, optimum));

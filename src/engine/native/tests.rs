@@ -8,7 +8,7 @@ use super::dp::Optimiser;
 use super::problem::Problem;
 use super::task::{Halt, Known, Task};
 use crate::engine::conformance::programs::with_costs;
-use crate::engine::conformance::{audit_solve, describe};
+use crate::engine::conformance::{audit_solve, describe, rounds};
 use crate::engine::{Cancel, Request, by_name};
 use crate::program::Relation::{AtLeast, AtMost, Equal};
 use crate::program::{Claim, Limit, Program, Relation, Stats, Var};
@@ -112,7 +112,6 @@ fn hold_to_sweep(
     seeds: u64,
     stat: impl Fn(&Stats) -> bool,
 ) -> usize {
-    let rounds: u64 = std::env::var("GRIDPROOF_ROUNDS").map_or(1, |text| text.parse().unwrap());
     let engines = ["auto", "dp", "dp:dominance=off", "dp:bounds=off", "dp:reductions=off"];
     let engines = engines.map(|spec| by_name(spec).unwrap());
     let request = Request::default();
@@ -138,7 +137,7 @@ fn hold_to_sweep(
         }
         stat(&engines[1].solve(&program, &request).stats)
     };
-    (0..seeds * rounds).filter(holds).count()
+    (0..seeds * rounds()).filter(holds).count()
 }
 
 #[test]

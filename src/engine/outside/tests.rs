@@ -7,7 +7,7 @@ use super::answer::{self, Status};
 use super::verdict::{Run, judge};
 use super::*;
 use crate::engine::conformance::programs::{GENERATORS, with_costs};
-use crate::engine::conformance::{audit_solve, brute_force, describe};
+use crate::engine::conformance::{audit_solve, brute_force, describe, rounds};
 use crate::program::{Limit, Relation, Var};
 
 /// Minimise `x1 + 2 x2` with `x1 + x2 >= 1`.
@@ -108,7 +108,6 @@ fn real_solvers_prove_what_enumeration_finds() {
     let maxsat = "[clasp-maxsat]\ncommand = ['clasp']\nformat = 'wcnf'";
     let mut definitions = Catalogue::known().definitions;
     definitions.extend(Catalogue::parse(maxsat, "f.toml".as_ref()).unwrap().definitions);
-    let rounds: u64 = std::env::var("GRIDPROOF_ROUNDS").map_or(1, |text| text.parse().unwrap());
     for definition in definitions {
         let solver = match definition.locate() {
             Ok(solver) => solver,
@@ -125,7 +124,7 @@ fn real_solvers_prove_what_enumeration_finds() {
         odd.add_row(&[(Var::new(0), 2), (Var::new(1), 2)], Relation::Equal, 3);
         programs.push(odd);
         for (_, generate) in GENERATORS {
-            programs.extend((0..3 * rounds).map(|seed| generate(&mut Rng::with_seed(seed))));
+            programs.extend((0..3 * rounds()).map(|seed| generate(&mut Rng::with_seed(seed))));
         }
         for program in programs {
             let optimum = brute_force(&program).map(|optima| optima.cost);

@@ -110,7 +110,7 @@ pub(super) fn without(case: Case<'_>, solution: &[Placement]) -> Program {
         let var = case.moved.map_or(Var::new(at), |moved| moved[at]);
         (var, if solution.binary_search(placement).is_ok() { -1 } else { 1 })
     };
-    let mut terms: Terms = case.placements.iter().enumerate().map(term).collect();
+    let mut terms: Terms = case.placements.as_slice().iter().enumerate().map(term).collect();
     terms.sort_unstable();
     let mut program = case.program.clone();
     program.add_row(&terms, Relation::AtLeast, 1 - solution.len() as i64);

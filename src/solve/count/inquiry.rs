@@ -75,7 +75,7 @@ impl<'a> Inquiry<'a> {
             let (value, mut referee) =
                 (case.program.objective().value(optimum), Referee::default());
             candidates.extend(Motion::all(case).filter(|motion| {
-                let image = motion.apply(case.placements, known);
+                let image = motion.apply(case.placements.as_slice(), known);
                 image
                     .is_some_and(|image| referee.judge(case.model, case.board, &image) == Ok(value))
             }));
@@ -136,7 +136,8 @@ impl<'a> Inquiry<'a> {
         let (mut seen, mut shown, mut flow) = (0_u64, 0_u64, ControlFlow::Continue(()));
         self.each(engine, request, |solution| {
             seen += 1;
-            let mut images = symmetries.iter().map(|it| it.apply(self.case.placements, solution));
+            let mut images =
+                symmetries.iter().map(|it| it.apply(self.case.placements.as_slice(), solution));
             if images.all(|image| image.is_none_or(|image| solution <= &image[..])) {
                 shown += 1;
                 flow = reader(solution, value);

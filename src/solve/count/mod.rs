@@ -96,7 +96,7 @@ impl Solver {
             model,
             board,
             program: shuffle.as_ref().map_or(ground.program().as_ref(), |(program, _)| program),
-            placements: ground.placements(),
+            placements: ground.placement_list(),
             moved: shuffle.as_ref().map(|(_, moved)| &moved[..]),
         };
         let known = self.solution().unwrap_or_default();

@@ -75,7 +75,7 @@ impl Motion {
             piece if piece.fills => piece.kinds.start,
             _ => kind.index(),
         };
-        let keys = placements.iter().map(|&it| (name_of(it.kind), geometry.cells_held(it)));
+        let keys = placements.iter().map(|it| (name_of(it.kind), geometry.cells_held(it)));
         let positions: FxHashMap<_, u32> = keys.zip(0..).collect();
 
         matrices.into_iter().map(move |(name, matrix)| {
@@ -91,7 +91,7 @@ impl Motion {
                 let row = back(row, matrix.signs.0, board.rows());
                 board.cell(row as usize, back(col, matrix.signs.1, board.cols()) as usize)
             };
-            let image = |&placement: &Placement| {
+            let image = |placement: Placement| {
                 let mut cells: Vec<_> =
                     geometry.cells_held(placement).into_iter().map(moved).collect();
                 cells.sort_unstable();

@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use super::*;
 use crate::engine::conformance::programs::{GENERATORS, Generator, enormous, with_costs};
-use crate::engine::conformance::{brute_force, describe};
+use crate::engine::conformance::{brute_force, describe, rounds};
 use crate::engine::{Cancel, Family};
 use crate::export::write_certificate_opb;
 use crate::program::{Assignment, RowId, Witness};
@@ -49,10 +49,9 @@ fn must_be_accepted(checker: &Checker, plan: Plan, program: &Program, outcome: &
 /// Proves random programs, some of which must need the technique that `counter` counts.
 fn prove_many(plan: Plan, generators: &[(&str, Generator)], seeds: u64, counter: &str) {
     let Some(checker) = Checker::for_test() else { return };
-    let rounds: u64 = std::env::var("GRIDPROOF_ROUNDS").map_or(1, |text| text.parse().unwrap());
     let mut uses = 0;
     for (_, generate) in generators {
-        for seed in 0..seeds * rounds {
+        for seed in 0..seeds * rounds() {
             let program = generate(&mut Rng::with_seed(seed));
             let outcome = Enumeration.solve(&program, &Request::default());
             uses += must_be_accepted(&checker, plan, &program, &outcome).get(counter).unwrap_or(0);

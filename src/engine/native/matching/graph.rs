@@ -1,13 +1,14 @@
 //! A maximum matching in a bipartite graph, and König's vertex cover of the same size.
 //!
-//! Karp and Sipser's greedy rule makes a start, and push-relabel finishes it.
+//! A greedy pass makes a start, and push-relabel finishes it. The pass is a one-sided form of Karp and
+//! Sipser's rule: theirs leaves less to do, but on grids it takes longer than it saves.
 
 use std::collections::VecDeque;
 
 use crate::engine::Request;
 
 pub(super) const NONE: u32 = u32::MAX;
-/// The degree given to a matched vertex, so high that it stays above any real one.
+/// The chances of a matched vertex, so many that they stay above any real number.
 const MATCHED: u32 = u32::MAX;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,8 +26,8 @@ pub(super) struct Graph {
     sides: Vec<Side>,
     mates: Vec<u32>,
     /// For a right vertex, at most the number of matched edges on an alternating path to a free one.
+    /// The greedy start counts chances here.
     distances: Vec<u32>,
-    degrees: Vec<u32>,
     list: Vec<u32>,
     active: VecDeque<u32>,
     pub pushes: u64,
@@ -41,12 +42,7 @@ impl Graph {
     /// Takes the edges, and says whether the graph is bipartite.
     pub fn load(&mut self, vertices: usize, edges: &[[u32; 2]]) -> bool {
         refill(&mut self.starts, vertices + 2, 0);
-        let (mut last_first, mut first_second) = (0, NONE);
-        for &[one, other] in edges {
-            (last_first, first_second) = (last_first.max(one), first_second.min(other));
-            self.starts[one as usize + 2] += 1;
-            self.starts[other as usize + 2] += 1;
-        }
+        edges.as_flattened().iter().for_each(|&end| self.starts[end as usize + 2] += 1);
         for at in 2..self.starts.len() {
             self.starts[at] += self.starts[at - 1];
         }
@@ -58,13 +54,39 @@ impl Graph {
                 *next += 1;
             }
         }
-        refill(&mut self.mates, vertices, NONE);
-        self.pushes = 0;
-        // The sides often come one after the other, which saves the search for them.
-        if last_first < first_second {
-            refill(&mut self.sides, vertices, Side::Right);
-            self.sides.iter_mut().take(last_first as usize + 1).for_each(|side| *side = Side::Left);
-            return true;
+        self.starts.pop();
+        self.choose_sides()
+    }
+
+    /// Takes each vertex's neighbours in turn, at most `most` in all, and says whether the graph is
+    /// bipartite. A neighbour comes with whether it counts, as a branch on that would be mispredicted.
+    #[inline]
+    pub fn load_neighbours<Around: ExactSizeIterator<Item = (u32, bool)>>(
+        &mut self,
+        vertices: impl ExactSizeIterator<Item = Around>,
+        most: usize,
+    ) -> bool {
+        const STEP: usize = 4096;
+        let Self { starts, neighbours, .. } = self;
+        refill(starts, vertices.len() + 1, 0);
+        neighbours.clear();
+        neighbours.reserve(most);
+        let mut len = 0;
+        for (around, end) in vertices.zip(&mut starts[1..]) {
+            // Memory is touched only as far as it is needed.
+            if neighbours.len() < len + around.len() {
+                neighbours.resize(most.min(len + around.len() + STEP), 0);
+            }
+            let room = &mut neighbours[..];
+            for (neighbour, counts) in around {
+                room[len] = neighbour;
+                len += usize::from(counts);
+            }
+            *end = len as u32;
+        }
+        neighbours.truncate(len);
+        if len > STEP {
+            neighbours.shrink_to_fit();
         }
         self.choose_sides()
     }
@@ -75,7 +97,20 @@ impl Graph {
     }
 
     fn choose_sides(&mut self) -> bool {
-        refill(&mut self.sides, self.mates.len(), Side::Unseen);
+        let vertices = self.starts.len() - 1;
+        refill(&mut self.mates, vertices, NONE);
+        self.pushes = 0;
+        // The sides often come one after the other, which saves the search for them.
+        let (lefts, rights) = self.neighbours.split_at(self.neighbours.len() / 2);
+        let first_right = lefts.iter().copied().min().unwrap_or(0);
+        if self.starts[first_right as usize] as usize == lefts.len()
+            && rights.iter().copied().max() < Some(first_right)
+        {
+            refill(&mut self.sides, vertices, Side::Right);
+            self.sides[..first_right as usize].fill(Side::Left);
+            return true;
+        }
+        refill(&mut self.sides, vertices, Side::Unseen);
         self.list.clear();
         let mut next = 0;
         for root in 0..self.mates.len() {
@@ -103,17 +138,22 @@ impl Graph {
     /// Makes the matching maximum, unless the request stops first. Says whether it is.
     pub fn maximise(&mut self, request: &Request<'_>) -> bool {
         self.match_greedily();
-        let is_active = |&v: &usize| self.sides[v] == Side::Left && self.mates[v] == NONE;
-        self.active.clear();
-        self.active.extend((0..self.mates.len()).filter(is_active).map(|vertex| vertex as u32));
+        // Most free vertices can never be matched, and only a new measurement stops them pushing in circles.
+        // So a round ends after this many pushes without a gain. Doubling it keeps the rounds few.
+        let (mut patience, longest) =
+            (16 + self.mates.len() as u64 / 256, self.mates.len() as u64 / 2);
         loop {
             self.measure_distances();
-            let before = self.pushes;
-            while self.pushes - before <= self.mates.len() as u64 / 2
+            let (before, mut last_gain) = (self.pushes, self.pushes);
+            while self.pushes - before <= longest
+                && self.pushes - last_gain <= patience
                 && let Some(vertex) = self.active.pop_front()
             {
-                self.push(vertex);
+                if !self.push(vertex) {
+                    last_gain = self.pushes;
+                }
             }
+            patience = longest.min(2 * patience);
             if self.pushes == before {
                 return true;
             }
@@ -123,39 +163,25 @@ impl Graph {
         }
     }
 
-    /// A vertex with one free neighbour loses nothing by taking it; only without such a vertex do we guess.
+    /// Each left vertex in turn takes the free neighbour that has the fewest chances still to come. Those
+    /// that find all taken become active.
     fn match_greedily(&mut self) {
-        let Self { starts, neighbours, mates, degrees, list, .. } = self;
-        let around =
-            |v: u32| &neighbours[starts[v as usize] as usize..starts[v as usize + 1] as usize];
-        let vertices = 0..mates.len() as u32;
-        degrees.clear();
-        degrees.extend(vertices.clone().map(|vertex| around(vertex).len() as u32));
-        // A stack of the vertices whose degree has come down to 1, which each does at most once.
-        refill(list, mates.len() + 1, 0);
-        let mut len = 0;
-        for vertex in vertices.clone() {
-            list[len] = vertex;
-            len += usize::from(degrees[vertex as usize] == 1);
-        }
-        let mut guesses = vertices;
-        loop {
-            let next = if len > 0 { Some(list[len - 1]) } else { guesses.next() };
-            let Some(vertex) = next else { break };
-            len = len.saturating_sub(1);
-            if !(1..MATCHED / 2).contains(&degrees[vertex as usize]) {
-                continue;
+        let Self { starts, neighbours, sides, mates, distances: chances, active, .. } = self;
+        active.clear();
+        chances.clear();
+        chances.extend(starts.windows(2).map(|span| span[1] - span[0]));
+        for left in (0..mates.len()).filter(|&vertex| sides[vertex] == Side::Left) {
+            let mut best = u64::MAX;
+            for &right in &neighbours[starts[left] as usize..starts[left + 1] as usize] {
+                best = best.min(u64::from(chances[right as usize]) << 32 | u64::from(right));
+                chances[right as usize] -= 1;
             }
-            let ranked = |&other: &u32| u64::from(degrees[other as usize]) << 32 | u64::from(other);
-            let mate = around(vertex).iter().map(ranked).fold(u64::MAX, u64::min) as u32;
-            (mates[vertex as usize], mates[mate as usize]) = (mate, vertex);
-            (degrees[vertex as usize], degrees[mate as usize]) = (MATCHED, MATCHED);
-            for end in [vertex, mate] {
-                for &other in around(end) {
-                    degrees[other as usize] -= 1;
-                    list[len] = other;
-                    len += usize::from(degrees[other as usize] == 1);
-                }
+            if (best >> 32) < u64::from(MATCHED / 2) {
+                let right = best as u32;
+                (mates[left], mates[right as usize]) = (right, left as u32);
+                chances[right as usize] = MATCHED;
+            } else if best != u64::MAX {
+                active.push_back(left as u32);
             }
         }
     }
@@ -163,13 +189,16 @@ impl Graph {
     /// Searches breadth first from the free right vertices. What it does not reach stays at [`NONE`].
     fn measure_distances(&mut self) {
         refill(&mut self.distances, self.mates.len(), NONE);
-        self.list.clear();
-        for vertex in 0..self.mates.len() {
-            if self.sides[vertex] == Side::Right && self.mates[vertex] == NONE {
-                self.distances[vertex] = 0;
-                self.list.push(vertex as u32);
-            }
+        self.list.resize(self.mates.len() + 1, 0);
+        let mut len = 0;
+        // Without a branch, as the free vertices follow no pattern. Those without edges lead nowhere.
+        for vertex in (0..self.mates.len()).filter(|&vertex| self.sides[vertex] == Side::Right) {
+            let is_free = self.mates[vertex] == NONE;
+            self.distances[vertex] = if is_free { 0 } else { NONE };
+            self.list[len] = vertex as u32;
+            len += usize::from(is_free & (self.starts[vertex] < self.starts[vertex + 1]));
         }
+        self.list.truncate(len);
         let mut next = 0;
         while let Some(&right) = self.list.get(next) {
             next += 1;
@@ -188,7 +217,8 @@ impl Graph {
     }
 
     /// A free left vertex takes the neighbour nearest to a free one, whose mate then looks for another.
-    fn push(&mut self, left: u32) {
+    /// Says whether there is such a mate.
+    fn push(&mut self, left: u32) -> bool {
         let (mut nearest, mut least, mut second) = (NONE, NONE, NONE);
         for &right in &self.neighbours[self.span(left)] {
             let distance = self.distances[right as usize];
@@ -198,7 +228,7 @@ impl Graph {
             }
         }
         if least as usize >= self.mates.len() {
-            return;
+            return false;
         }
         self.pushes += 1;
         self.distances[nearest as usize] = second.saturating_add(1);
@@ -208,6 +238,13 @@ impl Graph {
             self.mates[evicted as usize] = NONE;
             self.active.push_back(evicted);
         }
+        evicted != NONE
+    }
+
+    /// Each matched edge once.
+    pub fn matched(&self) -> impl Iterator<Item = [u32; 2]> + '_ {
+        let pairs = (0..).zip(&self.mates).map(|(vertex, &mate)| [vertex, mate]);
+        pairs.filter(|&[vertex, mate]| (vertex < mate) & (mate != NONE))
     }
 
     /// Whether an edge is matched. Of parallel edges, whose ends come in the same order, only the first

@@ -15,7 +15,7 @@ use super::symmetry::{Stabiliser, Symmetries};
 use super::tree::{Goal, Search, Step};
 use super::{Settings, improve, search};
 use crate::engine::conformance::programs::with_costs;
-use crate::engine::conformance::{audit_solve, describe};
+use crate::engine::conformance::{audit_solve, describe, rounds};
 use crate::engine::native::problem::{Problem, least_cost};
 use crate::engine::native::task::{Halt, Known, Task};
 use crate::engine::{Request, by_name};
@@ -35,9 +35,8 @@ const VARIANTS: &[&str] = &[
 
 /// Calls `check` with each program, its optimum and its number of optimal solutions.
 fn for_each_program(seeds: u64, check: impl Fn(&Program, Option<(i64, u64)>)) {
-    let rounds: u64 = std::env::var("GRIDPROOF_ROUNDS").map_or(1, |text| text.parse().unwrap());
     for generate in GENERATORS {
-        for seed in 0..seeds * rounds {
+        for seed in 0..seeds * rounds() {
             let program = generate(&mut Rng::with_seed(seed));
             check(&program, reference::optima(&program));
         }
