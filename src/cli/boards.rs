@@ -178,6 +178,10 @@ impl Iterator for Boards {
 
 /// A hint that names the embedded models that would read a file with this beginning.
 fn other_readers(head: &[u8]) -> Option<String> {
+    // A lone header is also a board of one row to any model with numbers.
+    if head.trim_ascii().iter().all(|&byte| byte.is_ascii_digit() || byte == b' ') {
+        return None;
+    }
     let fitting = Model::embedded_names().filter(|name| {
         Model::embedded(name).is_ok_and(|model| model.read_boards(head).starts_well(head.len()))
     });

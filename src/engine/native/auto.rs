@@ -9,7 +9,7 @@ use super::budget::Budget;
 use super::pipeline::{self, Method, Preparation};
 use super::problem::Problem;
 use super::task::{Halt, Task};
-use super::{backtrack, counting, dp, matching};
+use super::{backtrack, counting, dp, matching, shares};
 use crate::engine::registry::Builtin;
 use crate::engine::{Engine, Family, Request, Unfinished, Visitor};
 use crate::program::{Limit, Outcome, Program};
@@ -115,6 +115,7 @@ const WITH_PRICING: Choice = Choice { prices: true };
 impl Method for Choice {
     fn start(&self, task: &mut Task<'_>) {
         backtrack::improve(task, 0);
+        shares::raise_bound(task);
     }
 
     fn finish(&self, task: &mut Task<'_>) -> Result<(), Halt> {

@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use super::budget::Budget;
 use super::pipeline::{self, Method, Preparation};
 use super::task::{Halt, Task};
-use super::{backtrack, counting, dp, matching};
+use super::{backtrack, counting, dp, matching, shares};
 use crate::engine::registry::Builtin;
 use crate::engine::{Engine, Family, OptionSpec, Options, Request, Unfinished};
 use crate::program::{Claim, Outcome, Program};
@@ -74,6 +74,9 @@ impl Dp {
 impl Method for Dp {
     fn start(&self, task: &mut Task<'_>) {
         backtrack::improve(task, 0);
+        if self.settings.bounds {
+            shares::raise_bound(task);
+        }
     }
 
     fn finish(&self, task: &mut Task<'_>) -> Result<(), Halt> {

@@ -13,6 +13,7 @@ mod parts;
 mod pipeline;
 mod problem;
 mod reduce;
+mod shares;
 mod task;
 #[cfg(test)]
 mod tests;
