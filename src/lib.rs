@@ -24,7 +24,7 @@
 //! `examples/own_engine.rs` does.
 //!
 //! The library prints nothing and installs no signal handler. Its limits on time and memory are
-//! cooperative: each engine keeps to them itself, and a foreign back end may overrun them on a large program.
+//! cooperative: each engine keeps to them itself, and may overrun them on a large program.
 
 mod board;
 mod check;

@@ -65,11 +65,15 @@ pub(super) fn fixed_names() -> impl Iterator<Item = &'static str> {
 /// those of the user's solvers file.
 pub fn by_name(spec: &str) -> Result<Arc<dyn Engine>, UnknownEngine> {
     let name = spec.split(':').next().unwrap_or_default();
-    match builtins().find(|builtin| builtin.name == name) {
-        Some(builtin) if builtin.family == Family::Native => in_process(spec),
-        Some(_) => in_process(spec).map(isolate::if_enabled),
-        None => outside(name, spec).map_err(UnknownEngine),
+    if builtins().all(|builtin| builtin.name != name) {
+        return outside(name, spec).map_err(UnknownEngine);
     }
+    let engine = in_process(spec)?;
+    Ok(match name {
+        "matching" => engine,
+        "auto" => isolate::if_enabled(engine, Some(in_process("matching")?)),
+        _ => isolate::if_enabled(engine, None),
+    })
 }
 
 /// A built-in engine that never starts a child process.

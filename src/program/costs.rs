@@ -3,15 +3,16 @@
 use std::collections::TryReserveError;
 use std::sync::OnceLock;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 /// Most objectives count pieces, so equal costs are not written out until somebody asks for a slice.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Costs {
     len: usize,
     /// What each variable costs while `various` is empty.
     common: i64,
     various: Vec<i64>,
+    #[serde(skip)]
     written_out: OnceLock<Vec<i64>>,
 }
 
@@ -71,22 +72,6 @@ impl PartialEq for Costs {
 }
 
 impl Eq for Costs {}
-
-impl Serialize for Costs {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        self.as_slice().serialize(to)
-    }
-}
-
-impl<'de> Deserialize<'de> for Costs {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        Vec::deserialize(from).map(|various| Self {
-            len: various.len(),
-            various,
-            ..Self::default()
-        })
-    }
-}
 
 #[cfg(test)]
 mod tests {

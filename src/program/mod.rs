@@ -79,6 +79,8 @@ const UNIT: u32 = u32::MAX;
 ///
 /// Within a row each variable stands once, in ascending order, with a weight other than 0.
 /// A row may be empty, and a program may have no variables or no rows.
+///
+/// Its serialised form is for passing it between processes of one release. To keep one, use `gridproof export`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Program {
     costs: Costs,

@@ -1,10 +1,10 @@
-//! `sat` and `ilp` in a child process.
+//! Engines in a child process.
 
-use std::process::Child;
+use std::process::{Child, Command};
 
 use serde_json::Value;
 
-use crate::common::{command, run};
+use crate::common::{command, finish, piped, run};
 use crate::processes::{assert_ends, busy_child_of, signal};
 
 /// A run that nobody lives to see the end of, and its worker.
@@ -26,6 +26,39 @@ fn a_large_program_comes_back_solved_with_its_statistics() {
     let answer = &ended.json()[0];
     assert_eq!((&answer["value"], &answer["crosscheck"]), (&64.into(), &"agreed".into()));
     assert_eq!(answer["engines"][1]["stats"]["columns"], 64 * 64);
+}
+
+#[test]
+fn so_does_a_huge_one_from_a_native_engine() {
+    // A king covers a block of 3x3, and none covers the corners of two blocks.
+    let ended = run("solve king-domination --size 480 --engine auto --format json", "");
+    let answer = &ended.json()[0];
+    assert_eq!((ended.code, &answer["value"]), (0, &(160 * 160).into()));
+    assert_eq!(answer["engines"][0]["stats"]["fixed"], 480 * 480);
+}
+
+#[test]
+fn a_native_engine_is_stopped_in_the_middle_of_a_pass_over_a_huge_program() {
+    for engine in ["auto", "dp", "backtrack"] {
+        let arguments = format!("solve grid-domination --size 700 --engine {engine} --format json");
+        let parent = command(&arguments).spawn().unwrap();
+        let worker = busy_child_of(parent.id());
+        signal(worker, libc::SIGSTOP);
+        signal(parent.id(), libc::SIGINT);
+        let (code, answer) = answer(parent);
+        assert_eq!((code, &answer["engines"][0]["limit"]), (Some(3), &"time".into()));
+        assert_ends(worker);
+    }
+}
+
+#[test]
+fn under_ulimit_the_engines_that_lack_memory_leave_the_answer_to_the_others() {
+    let mut shell = Command::new("sh");
+    let script =
+        r#"ulimit -v 1000000; exec "$0" solve firenet --size 1000 --patience 1 --format judge"#;
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_gridproof")]);
+    let ended = finish(&mut piped(shell), "");
+    assert_eq!((ended.code, &ended.out[..]), (0, "1000\n"), "{ended:?}");
 }
 
 #[test]

@@ -1,13 +1,13 @@
-//! Runs a foreign back end in a child process, so that it can neither overrun a limit nor take this
-//! process down. Only the binary turns this on: the child is the binary itself.
+//! Runs an engine in a child process, so that it can neither overrun a limit nor take this process down.
+//! Only the binary turns this on: the child is the binary itself.
 
 mod parent;
 mod wire;
 mod worker;
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 
 use num_bigint::BigUint;
 
@@ -21,7 +21,17 @@ pub(crate) use worker::serve;
 pub(crate) const WORKER_COMMAND: &str = "engine-worker";
 
 /// A program with more variables and terms than this, together, goes to a child process.
-const LARGEST_IN_PROCESS: usize = 5_000;
+const LARGEST_FOR_FOREIGN: usize = 5_000;
+/// The native engines watch the limits between their passes over a program, which up to this size are brief.
+const LARGEST_FOR_NATIVE: usize = 2_000_000;
+
+/// What `ulimit -v` allows. An allocation past it would end the process.
+static ADDRESS_SPACE: LazyLock<usize> = LazyLock::new(|| {
+    let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
+    // SAFETY: it only fills `limit`.
+    unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) };
+    limit.rlim_cur.try_into().unwrap_or(usize::MAX)
+});
 
 static IS_ENABLED: AtomicBool = AtomicBool::new(false);
 static IS_WORKER: AtomicBool = AtomicBool::new(false);
@@ -36,15 +46,34 @@ pub(super) fn is_worker() -> bool {
     IS_WORKER.load(Ordering::Relaxed)
 }
 
-/// The engine's name must be one that the registry knows.
-pub(super) fn if_enabled(engine: Arc<dyn Engine>) -> Arc<dyn Engine> {
-    if IS_ENABLED.load(Ordering::Relaxed) { Arc::new(Isolated(engine)) } else { engine }
+/// The engine's name must be one that the registry knows. `first_try` is what the engine does before all else,
+/// and is done without a child: it keeps to the limits itself, and takes less time than the program's journey.
+pub(super) fn if_enabled(
+    engine: Arc<dyn Engine>,
+    first_try: Option<Arc<dyn Engine>>,
+) -> Arc<dyn Engine> {
+    if IS_ENABLED.load(Ordering::Relaxed) {
+        Arc::new(Isolated { engine, first_try })
+    } else {
+        engine
+    }
 }
 
-struct Isolated(Arc<dyn Engine>);
+struct Isolated {
+    engine: Arc<dyn Engine>,
+    first_try: Option<Arc<dyn Engine>>,
+}
 
-fn is_small(program: &Program) -> bool {
-    program.num_vars() + program.num_terms() <= LARGEST_IN_PROCESS
+impl Isolated {
+    /// The request to run in this process with, if the program is small enough for that.
+    fn here<'a>(&self, program: &Program, request: &Request<'a>) -> Option<Request<'a>> {
+        let largest =
+            if self.family() == Family::Native { LARGEST_FOR_NATIVE } else { LARGEST_FOR_FOREIGN };
+        // Other engines and boards share this process's address space.
+        let memory_limit = request.memory_limit.min(*ADDRESS_SPACE / 4);
+        (program.num_vars() + program.num_terms() <= largest)
+            .then_some(Request { memory_limit, ..*request })
+    }
 }
 
 fn mismatch() -> Unfinished {
@@ -53,20 +82,25 @@ fn mismatch() -> Unfinished {
 
 impl Engine for Isolated {
     fn name(&self) -> &str {
-        self.0.name()
+        self.engine.name()
     }
 
     fn family(&self) -> Family {
-        self.0.family()
+        self.engine.family()
     }
 
     fn backend(&self) -> Option<String> {
-        self.0.backend()
+        self.engine.backend()
     }
 
     fn solve(&self, program: &Program, request: &Request<'_>) -> Outcome {
-        if is_small(program) {
-            return self.0.solve(program, request);
+        if let Some(request) = &self.here(program, request) {
+            return self.engine.solve(program, request);
+        }
+        let tried = self.first_try.as_ref().map(|first| first.solve(program, request));
+        if let Some(outcome) = tried.filter(|outcome| !matches!(outcome.claim, Claim::Declined(_)))
+        {
+            return outcome;
         }
         let (mut best, mut bound) = (None, None);
         let ending = parent::ask(self.name(), program, Question::Solve, request, &mut |report| {
@@ -96,8 +130,8 @@ impl Engine for Isolated {
         request: &Request<'_>,
         visit: &mut Visitor<'_>,
     ) -> Result<(), Unfinished> {
-        if is_small(program) {
-            return self.0.enumerate(program, optimum, request, visit);
+        if let Some(request) = &self.here(program, request) {
+            return self.engine.enumerate(program, optimum, request, visit);
         }
         let mut hear = |report| match report {
             Report::Listed(solution) => visit(&solution),
@@ -115,8 +149,8 @@ impl Engine for Isolated {
         optimum: i64,
         request: &Request<'_>,
     ) -> Result<BigUint, Unfinished> {
-        if is_small(program) {
-            return self.0.count(program, optimum, request);
+        if let Some(request) = &self.here(program, request) {
+            return self.engine.count(program, optimum, request);
         }
         let mut ignore = |_| ControlFlow::Continue(());
         match parent::ask(self.name(), program, Question::Count(optimum), request, &mut ignore)? {

@@ -8,8 +8,8 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-use super::WORKER_COMMAND;
 use super::wire::{self, Ending, Message, Question, Report, Task};
+use super::{ADDRESS_SPACE, WORKER_COMMAND};
 use crate::engine::child::{Supervised, excerpt};
 use crate::engine::{Request, Unfinished};
 use crate::program::{Limit, Program};
@@ -30,6 +30,9 @@ pub(super) fn ask(
     if request.should_stop() {
         return Err(Unfinished::Stopped(Limit::Time));
     }
+    // The child has an address space of its own, of which it reserves more than it uses.
+    let request =
+        &Request { memory_limit: request.memory_limit.min(*ADDRESS_SPACE / 2), ..*request };
     let Request { memory_limit, threads, seed, .. } = *request;
     let (engine, program) = (Cow::Borrowed(engine), Cow::Borrowed(program));
     let task = Task { engine, question, memory_limit, threads, seed, program };

@@ -11,6 +11,9 @@ pub(super) const NONE: u32 = u32::MAX;
 /// The chances of a matched vertex, so many that they stay above any real number.
 const MATCHED: u32 = u32::MAX;
 
+/// With no more neighbours than these, a first round is over before anybody could miss it.
+const BRIEF: usize = 1 << 20;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Side {
     Unseen,
@@ -137,6 +140,9 @@ impl Graph {
 
     /// Makes the matching maximum, unless the request stops first. Says whether it is.
     pub fn maximise(&mut self, request: &Request<'_>) -> bool {
+        if self.neighbours.len() > BRIEF && request.should_stop() {
+            return false;
+        }
         self.match_greedily();
         // Most free vertices can never be matched, and only a new measurement stops them pushing in circles.
         // So a round ends after this many pushes without a gain. Doubling it keeps the rounds few.

@@ -17,7 +17,7 @@ use crate::program::{
 };
 use graph::{Graph, NONE};
 
-const BYTES_PER_ITEM: usize = 16;
+const BYTES_PER_ITEM: usize = 12;
 /// Buffers for more variables, rows and terms than this are freed after use.
 const KEPT_ITEMS: usize = 1 << 18;
 

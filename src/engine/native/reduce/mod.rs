@@ -10,6 +10,9 @@ use smallvec::SmallVec;
 use super::problem::{Lit, Occurrences, Problem};
 use crate::engine::Request;
 
+/// On long constraints a few rounds can take a second, so the clock is also read by the terms visited.
+const VISITS_BETWEEN_LOOKS: i64 = 100_000;
+
 /// What must be left of the solutions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Keep {
@@ -123,10 +126,13 @@ pub(crate) fn reduce(problem: &Problem, keep: Keep, request: &Request<'_>) -> Re
         allowance: 10_000 + 40 * problem.num_terms() as i64,
         longest_shared: if keep == Keep::AnOptimumProvably { 256 } else { usize::MAX },
     };
+    let mut at_last_look = reducer.allowance;
     for round in 1_u64.. {
-        if reducer.done.conflict.is_some() || round % 4096 == 0 && request.should_stop() {
+        let is_due = round % 4096 == 0 || reducer.allowance < at_last_look - VISITS_BETWEEN_LOOKS;
+        if reducer.done.conflict.is_some() || is_due && request.should_stop() {
             break;
         }
+        at_last_look = if is_due { reducer.allowance } else { at_last_look };
         if let Some(id) = reducer.tightened.pop() {
             reducer.propagate(id);
         } else if keep != Keep::Everything

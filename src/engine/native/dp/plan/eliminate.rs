@@ -31,13 +31,15 @@ pub(super) fn plan(network: &Network, request: &Request<'_>) -> Option<Plan> {
     let mut scores = vec![None; network.holders.len()];
     let mut queue = BinaryHeap::new();
     let mut changed: Vec<u32> = (0..network.holders.len() as u32).collect();
-    let mut scored = 0_u64;
+    let mut steps = 0_u64;
+    let mut go_on = || {
+        steps += 1;
+        (!steps.is_multiple_of(1024) || !request.should_stop()).then_some(())
+    };
     loop {
+        go_on()?;
         for id in changed.drain(..) {
-            scored += 1;
-            if scored.is_multiple_of(1024) && request.should_stop() {
-                return None;
-            }
+            go_on()?;
             let score = run.score(id as usize);
             if std::mem::replace(&mut scores[id as usize], score) != score {
                 queue.extend(score.map(|score| Reverse((score, id))));
