@@ -59,7 +59,7 @@ impl<'a> Plan<'a> {
             return tree;
         }
         while !request.should_stop() {
-            if should_yield(tree.work(), rival.as_mut(), &mut estimate) {
+            if should_yield(tree.work(), 1, rival.as_mut(), &mut estimate) {
                 return rival;
             }
             if tree.advance(limit, tree.work() + SLICE, &mut values) == Step::Exhausted {
@@ -71,14 +71,17 @@ impl<'a> Plan<'a> {
     }
 }
 
-/// Whether a tree that has taken this much work, and is not done, should give way to its rival.
+/// Whether a tree that has taken this much work, and is not done, should give way to its rival. The work
+/// counts `weight` times against the rival's estimate, but buys no more walks for that: they run on one thread.
 pub(super) fn should_yield(
     work: u64,
+    weight: u64,
     rival: &mut dyn Walkable<'_>,
     estimate: &mut Estimate,
 ) -> bool {
     // Few walks tend to underestimate, so more of them must confirm it.
-    [work / 32, work / 3].into_iter().all(|walks| estimate.refine(rival, walks) < 4.0 * work as f64)
+    let to_beat = 4.0 * (work * weight) as f64;
+    [work / 32, work / 3].into_iter().all(|walks| estimate.refine(rival, walks) < to_beat)
 }
 
 impl<'a> Planner<'a, '_> {

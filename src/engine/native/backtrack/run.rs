@@ -87,28 +87,28 @@ impl<'r, 't> Run<'r, 't> {
             let (mut estimate, start) = (Estimate::new(limit), self.tree_work);
             // Where the rival won the last round, it will most likely win this one.
             let bias = if plan.rival_won { 4 } else { 1 };
-            let mut yields = |work| should_yield(work * bias, rival.as_mut(), &mut estimate);
+            let mut yields = |work, busy| should_yield(work, bias * busy, rival.as_mut(), &mut estimate);
             plan.rival_won = !self.round(&mut plan.tree, limit, &mut yields)?;
             if !plan.rival_won {
                 return Ok(());
             }
             let patience = 40 * bias * (self.tree_work - start) * self.threads;
-            if self.round(&mut rival.fork(), limit, &mut |work| work > patience)? {
+            if self.round(&mut rival.fork(), limit, &mut |work, busy| work * busy > patience)? {
                 return Ok(());
             }
             // Its estimates are not to be trusted on this problem.
             plan.rival = None;
         }
-        self.round(&mut plan.tree, limit, &mut |_| false).map(drop)
+        self.round(&mut plan.tree, limit, &mut |_, _| false).map(drop)
     }
 
     /// True when the tree is exhausted or the task is settled, and false when `give_up` says so of the
-    /// round's work.
+    /// leader's work in this round and the number of busy threads.
     fn round<'a>(
         &mut self,
         tree: &mut AnyTree<'a>,
         limit: i64,
-        give_up: &mut dyn FnMut(u64) -> bool,
+        give_up: &mut dyn FnMut(u64, u64) -> bool,
     ) -> Result<bool, Halt> {
         let crew = Crew::new(limit);
         let ended = self.lead(tree, &crew, give_up);
@@ -122,7 +122,7 @@ impl<'r, 't> Run<'r, 't> {
         &mut self,
         tree: &mut AnyTree<'a>,
         crew: &Crew<'a>,
-        give_up: &mut dyn FnMut(u64) -> bool,
+        give_up: &mut dyn FnMut(u64, u64) -> bool,
     ) -> Result<bool, Halt> {
         std::thread::scope(|scope| {
             let _dismissal = Dismissal(crew);
@@ -153,7 +153,7 @@ impl<'r, 't> Run<'r, 't> {
                 self.tree_work += tree.work() - before;
                 match step {
                     Step::Found(_) => self.task.offer(&values),
-                    Step::Paused if give_up((self.tree_work - start) * busy) => return Ok(false),
+                    Step::Paused if give_up(self.tree_work - start, busy) => return Ok(false),
                     Step::Paused => crew.share(tree.as_mut()),
                     Step::Exhausted => {
                         crew.finish_job();
