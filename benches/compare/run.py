@@ -136,12 +136,19 @@ def specialists(bench: Bench) -> None:
     ours, theirs = bench.solve("firenet", large, *ALONE), peer("scipy-matching", "firenet", large)
     require(int(ours.output) == theirs["value"], "Fire Net 1000×1000")
     memory = f", {megabytes(bench.command('firenet', large, *ALONE)):.0f} MB"
-    ours.seconds, scipy = in_turns(
-        lambda: run_once(bench.command("firenet", large, *ALONE)).seconds,
-        lambda: peer("scipy-matching", "firenet", large)["seconds"],
-    )
-    versus("Fire Net 1000×1000, 20% walls", ours, "SciPy's matching call", scipy, memory)
-    versus("the same", ours, "gridproof on 3162×3162", bench.solve("firenet", larger, *ALONE).seconds)
+
+    def beside_scipy(form: str) -> tuple[Run, float]:
+        seconds, scipy = in_turns(
+            lambda: run_once(bench.command("firenet", large, *ALONE, form=form)).seconds,
+            lambda: peer("scipy-matching", "firenet", large)["seconds"],
+        )
+        return Run(seconds, ours.code, ours.output), scipy
+
+    plain, scipy = beside_scipy("judge")
+    versus("Fire Net 1000×1000, 20% walls", plain, "SciPy's matching call", scipy, memory)
+    versus("the same", plain, "gridproof on 3162×3162", bench.solve("firenet", larger, *ALONE).seconds)
+    listed, scipy = beside_scipy("json")
+    versus("the same, listing every piece as JSON", listed, "SciPy's matching call", scipy)
 
     planted = bench.write("planted", planted_lights(200, 200, 0.4, bench.seed))
     three = bench.solve("lights", planted, *ALONE, "--set", "specials=3")
