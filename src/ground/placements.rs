@@ -92,11 +92,9 @@ impl Pass<'_> {
         let placements = &mut self.tables.placements;
         for placement in placements.list.iter() {
             // The table is gone after a large board, and may be short after a refused one.
-            placements
-                .first
-                .get_mut(placement.cell.index())
-                .into_iter()
-                .for_each(|first| *first = 0);
+            if let Some(first) = placements.first.get_mut(placement.cell.index()) {
+                *first = 0;
+            }
         }
         placements.list.clear();
         placements.has_several_kinds = model.kinds.len() > 1;

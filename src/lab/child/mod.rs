@@ -68,8 +68,9 @@ pub(super) fn run(mut command: Command, stdin: Stdio, limits: Limits<'_>) -> io:
     // A group of its own keeps Ctrl-C from it: an interrupted run must not pass for a result.
     command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
     die_with_parent(&mut command);
-    let (inherited, start) = (tree::inherited_bytes(), Instant::now());
+    let start = Instant::now();
     let mut child = command.spawn()?;
+    let inherited = tree::inherited_bytes();
     let pid = child.id() as libc::pid_t;
     let mut pipes = Pipes::of(&mut child);
     let (mut broken_limit, mut peak_bytes, mut next_look) = (None, 0, TICK);

@@ -16,24 +16,26 @@ fn family(root: pid_t) -> Vec<pid_t> {
     members
 }
 
-/// A process's resident bytes: all of them, and those that no file backs.
-fn resident(pid: pid_t) -> Option<(u64, u64)> {
-    let sizes = fs::read_to_string(format!("/proc/{pid}/statm")).ok()?;
-    let mut pages = sizes.split(' ').skip(1).flat_map(str::parse::<u64>);
-    let (all, of_files) = (pages.next()?, pages.next()?);
-    // SAFETY: it only reads a constant.
-    let page_size = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as u64;
-    Some((all * page_size, all.saturating_sub(of_files) * page_size))
+fn status(pid: pid_t) -> String {
+    fs::read_to_string(format!("/proc/{pid}/status")).unwrap_or_default()
+}
+
+/// One of the sizes in a process's status, or 0.
+fn bytes(status: &str, name: &str) -> u64 {
+    let kibibytes = status.lines().find_map(|line| line.strip_prefix(name)?.strip_suffix("kB"));
+    1024 * kibibytes.and_then(|number| number.trim().parse::<u64>().ok()).unwrap_or(0)
 }
 
 pub(super) fn resident_bytes(root: pid_t) -> u64 {
-    family(root).into_iter().filter_map(resident).map(|(all, _)| all).sum()
+    family(root).into_iter().map(|pid| bytes(&status(pid), "VmRSS:")).sum()
 }
 
 /// Linux counts a child's peak from before its `exec`, when it is a copy of this process. So a peak up to
-/// this says nothing about the child.
+/// this says nothing about a child that has been started. It goes by our own peak, as another thread may
+/// have taken or freed memory around the fork.
 pub(super) fn inherited_bytes() -> u64 {
-    resident(std::process::id() as pid_t).map_or(0, |(_, copied)| copied + (2 << 20))
+    let status = status(std::process::id() as pid_t);
+    bytes(&status, "VmHWM:").saturating_sub(bytes(&status, "RssFile:")) + (2 << 20)
 }
 
 /// Kills a child that leads its group and is not yet reaped, and descendants in other groups too.

@@ -87,7 +87,8 @@ impl<'r, 't> Run<'r, 't> {
             let (mut estimate, start) = (Estimate::new(limit), self.tree_work);
             // Where the rival won the last round, it will most likely win this one.
             let bias = if plan.rival_won { 4 } else { 1 };
-            let mut yields = |work, busy| should_yield(work, bias * busy, rival.as_mut(), &mut estimate);
+            let mut yields =
+                |work, busy| should_yield(work, bias * busy, rival.as_mut(), &mut estimate);
             plan.rival_won = !self.round(&mut plan.tree, limit, &mut yields)?;
             if !plan.rival_won {
                 return Ok(());
