@@ -7,7 +7,7 @@ use super::problem::Constraint;
 use super::task::Task;
 
 /// Smaller parts have a better bound within moments. Unit tests check this one on all.
-const LARGE: usize = if cfg!(test) { 0 } else { 10_000 };
+const LARGE: usize = if cfg!(test) { 1 } else { 10_000 };
 const SCALE: u128 = 1 << 20;
 
 pub(super) fn raise_bound(task: &mut Task<'_>) {
