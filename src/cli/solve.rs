@@ -206,7 +206,8 @@ impl Job {
             Format::Json => {
                 let certified = receipt.is_some_and(|receipt| receipt.is_certified);
                 let summary = Answer { certified, ..solver.summary(board) };
-                render::answer_line(place, &summary, solver.placed_pieces(board), out)
+                let placements = solver.solution().unwrap_or_default();
+                render::answer_line(place, &summary, (&self.model, board), placements, out)
                     .expect("memory takes any JSON");
             }
             Format::Text => {

@@ -162,13 +162,9 @@ impl Solver {
 
     /// All about the last board, which must be `board`.
     pub(crate) fn answer(&self, board: &Board) -> Answer {
-        Answer { placements: self.placed_pieces(board).collect(), ..self.summary(board) }
-    }
-
-    /// The [`solution`](Self::solution) as an answer gives it.
-    pub(crate) fn placed_pieces(&self, board: &Board) -> impl Iterator<Item = PlacedPiece> {
-        let placements = self.solution().unwrap_or_default().iter();
-        placements.map(|&placement| PlacedPiece::new(&self.model, board, placement))
+        let placed = |&placement| PlacedPiece::new(&self.model, board, placement);
+        let placements = self.solution().unwrap_or_default().iter().map(placed).collect();
+        Answer { placements, ..self.summary(board) }
     }
 
     /// The [`answer`](Self::answer) without its placements.
