@@ -1,12 +1,14 @@
 //! The registry, and the SAT and ILP families on programs too large to enumerate.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use fastrand::Rng;
 
 use super::conformance::programs::with_costs;
 use super::conformance::{audit_solve, describe, rounds};
-use super::{Cancel, Family, Request, builtins, by_name};
+use super::{Cancel, Family, Observer, Request, builtins, by_name};
 use crate::program::Relation::{AtLeast, AtMost, Equal};
-use crate::program::{Claim, Program, Var};
+use crate::program::{Assignment, Claim, Program, Var};
 
 fn refusal(spec: &str) -> String {
     by_name(spec).err().unwrap().to_string()
@@ -79,6 +81,20 @@ fn sat_and_ilp_agree_on_larger_programs() {
     }
 }
 
+/// Whether an engine has published a solution, and a bound.
+#[derive(Default)]
+struct Heard([AtomicBool; 2]);
+
+impl Observer for Heard {
+    fn solution(&self, _: i64, _: &Assignment) {
+        self.0[0].store(true, Relaxed);
+    }
+
+    fn bound(&self, _: i64) {
+        self.0[1].store(true, Relaxed);
+    }
+}
+
 #[test]
 fn a_search_without_end_stops_when_cancelled_and_has_a_solution() {
     let mut rng = Rng::with_seed(1);
@@ -90,10 +106,18 @@ fn a_search_without_end_stops_when_cancelled_and_has_a_solution() {
     }
     for builtin in builtins().filter(|builtin| builtin.family != Family::Native) {
         let (engine, cancel) = (by_name(builtin.name).unwrap(), Cancel::new());
-        let request = Request { cancel: Some(&cancel), ..Request::default() };
+        let heard = Heard::default();
+        let request =
+            Request { cancel: Some(&cancel), observer: Some(&heard), ..Request::default() };
         let claim = std::thread::scope(|scope| {
             let search = scope.spawn(|| engine.solve(&program, &request).claim);
-            std::thread::sleep(std::time::Duration::from_millis(500));
+            // Each pause lets it get deep into its back end. Their number only keeps a failure from hanging.
+            for _ in 0..120 {
+                std::thread::sleep(std::time::Duration::from_millis(500));
+                if heard.0.iter().all(|flag| flag.load(Relaxed)) {
+                    break;
+                }
+            }
             cancel.cancel();
             search.join().unwrap()
         });

@@ -1,5 +1,6 @@
 //! Engines in a child process.
 
+use std::io::{BufRead, BufReader};
 use std::process::{Child, Command};
 
 use serde_json::Value;
@@ -9,7 +10,8 @@ use crate::processes::{assert_ends, busy_child_of, signal};
 
 /// A run that nobody lives to see the end of, and its worker.
 fn endless(engine: &str) -> (Child, u32) {
-    let arguments = format!("solve queen-domination --size 30 --engine {engine} --format json");
+    let arguments =
+        format!("solve queen-domination --size 30 --engine {engine} --format json --progress");
     let parent = command(&arguments).spawn().unwrap();
     let worker = busy_child_of(parent.id());
     (parent, worker)
@@ -64,7 +66,9 @@ fn under_ulimit_the_engines_that_lack_memory_leave_the_answer_to_the_others() {
 #[test]
 fn an_interrupt_keeps_the_best_solution_even_of_a_worker_that_hangs() {
     for engine in ["sat", "ilp"] {
-        let (parent, worker) = endless(engine);
+        let (mut parent, worker) = endless(engine);
+        let mut progress = BufReader::new(parent.stderr.as_mut().unwrap()).lines();
+        assert!(progress.any(|line| !line.unwrap().contains("best none")));
         signal(worker, libc::SIGSTOP);
         signal(parent.id(), libc::SIGINT);
         let (code, answer) = answer(parent);

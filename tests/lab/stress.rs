@@ -67,7 +67,7 @@ fn a_crash_and_a_hang_are_found_and_told_apart() {
     let crash = desk.run("stress firenet --against './a.out crash' --max-size 5");
     assert_eq!(saved_input(&desk, &crash, "Crash"), "3\nXXX\nXXX\nXXX\n0\n");
     assert!(crash.out.contains("SIGABRT"), "{crash:?}");
-    let hang = desk.run("stress firenet --against './a.out hang' --max-size 2 --hang-limit 0.5");
+    let hang = desk.run("stress firenet --against './a.out hang' --max-size 2 --hang-limit 1");
     assert_eq!(saved_input(&desk, &hang, "Hang"), "1\nX\n0\n");
     let flood = desk.run("stress firenet --against yes --max-size 1");
     assert_eq!(saved_input(&desk, &flood, "Hang"), "1\nX\n0\n");
