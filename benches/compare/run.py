@@ -136,18 +136,14 @@ def specialists(bench: Bench) -> None:
     ours, theirs = bench.solve("firenet", large, *ALONE), peer("scipy-matching", "firenet", large)
     require(int(ours.output) == theirs["value"], "Fire Net 1000×1000")
     memory = f", {megabytes(bench.command('firenet', large, *ALONE)):.0f} MB"
-
-    def beside_scipy(form: str) -> tuple[Run, float]:
-        seconds, scipy = in_turns(
-            lambda: run_once(bench.command("firenet", large, *ALONE, form=form)).seconds,
-            lambda: peer("scipy-matching", "firenet", large)["seconds"],
-        )
-        return Run(seconds, ours.code, ours.output), scipy
-
-    plain, scipy = beside_scipy("judge")
+    *times, scipy = in_turns(
+        lambda: run_once(bench.command("firenet", large, *ALONE)).seconds,
+        lambda: run_once(bench.command("firenet", large, *ALONE, form="json")).seconds,
+        lambda: peer("scipy-matching", "firenet", large)["seconds"],
+    )
+    plain, listed = (Run(seconds, ours.code, ours.output) for seconds in times)
     versus("Fire Net 1000×1000, 20% walls", plain, "SciPy's matching call", scipy, memory)
     versus("the same", plain, "gridproof on 3162×3162", bench.solve("firenet", larger, *ALONE).seconds)
-    listed, scipy = beside_scipy("json")
     versus("the same, listing every piece as JSON", listed, "SciPy's matching call", scipy)
 
     planted = bench.write("planted", planted_lights(200, 200, 0.4, bench.seed))

@@ -17,7 +17,7 @@ Argument = str | Path | int | float
 # A quick command runs again, until this much time is spent or it has run this often.
 REPEAT_SECONDS = 1.5
 REPEATS = 5
-TURNS = 11
+TURNS = 31
 
 
 @dataclass
@@ -48,10 +48,10 @@ def run(command: Sequence[Argument], stdin: Path | None = None) -> Run:
     return sorted(runs, key=lambda each: each.seconds)[len(runs) // 2]
 
 
-def in_turns(one: Callable[[], float], other: Callable[[], float]) -> tuple[float, float]:
-    """The median times of a close race. Taking turns lets a shared machine's slow spells fall on both."""
-    times = [(one(), other()) for _ in range(TURNS)]
-    return median(pair[0] for pair in times), median(pair[1] for pair in times)
+def in_turns(*runners: Callable[[], float]) -> list[float]:
+    """The median times of a close race. Taking turns lets a shared machine's slow spells fall on all."""
+    turns = [[runner() for runner in runners] for _ in range(TURNS)]
+    return [median(times) for times in zip(*turns, strict=True)]
 
 
 def megabytes(command: Sequence[Argument]) -> float:
