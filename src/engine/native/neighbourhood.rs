@@ -5,7 +5,7 @@ use super::problem::{Lit, Occurrences, Problem};
 use super::task::{Halt, Known, Solution, Task};
 
 /// The variables in a region, for one sweep each.
-const REGION_SIZES: [usize; 3] = [80, 320, 900];
+const REGION_SIZES: [usize; 4] = [80, 320, 900, 1800];
 /// A region does not spread along a longer constraint.
 const LONGEST_PATH: usize = 40;
 
