@@ -11,6 +11,7 @@ mod lab;
 #[cfg(test)]
 mod liars;
 mod manuals;
+mod obstacles;
 mod output;
 mod pipeline;
 mod progress;

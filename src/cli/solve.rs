@@ -9,13 +9,13 @@ use anstyle::Style;
 
 use super::boards::{Boards, Entry};
 use super::evidence::Album;
+use super::obstacles::obstacles;
 use super::pipeline::{Printed, answer_boards};
 use super::progress::Ticker;
 use super::proofs::{Proofs, Receipt};
 use super::{EngineArgs, Exit, PuzzleArgs, Refusal, interrupt, output};
 use crate::check::{Crosscheck, Status, Verdict};
 use crate::model::Model;
-use crate::program::Limit;
 use crate::render::{self, Paint, Picture};
 use crate::solve::{Answer, Settings, Solver};
 use crate::text::printable;
@@ -222,26 +222,4 @@ impl Job {
             }
         }
     }
-}
-
-/// Why the engines without a proof have none.
-pub(super) fn obstacles(answer: &Answer) -> String {
-    let is_stopped = answer.engines.iter().any(|engine| engine.limit.is_some());
-    let mut reasons = Vec::new();
-    for engine in &answer.engines {
-        let reason = match (engine.status, engine.limit, &engine.message) {
-            (_, Some(Limit::Memory), _) => format!("{} reached the memory limit", engine.name),
-            (_, Some(_), _) if interrupt().is_cancelled() => "interrupted".to_owned(),
-            (_, Some(_), _) => "the time limit came first".to_owned(),
-            (Status::Declined, _, Some(why)) if !is_stopped => {
-                format!("{} declined: {why}", engine.name)
-            }
-            (Status::Failed, ..) => format!("{} failed", engine.name),
-            _ => continue,
-        };
-        if !reasons.contains(&reason) {
-            reasons.push(reason);
-        }
-    }
-    if reasons.is_empty() { "`--engine` names only one".into() } else { reasons.join("; ") }
 }

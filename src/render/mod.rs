@@ -1,5 +1,6 @@
 //! Answers and programs as text, for people and for other programs.
 
+mod headline;
 mod json;
 mod marked;
 mod picture;
@@ -7,10 +8,11 @@ pub(crate) mod program;
 mod report;
 pub(crate) mod svg;
 
+pub(crate) use headline::headline;
 pub(crate) use json::{answer_line, json_line};
 pub(crate) use marked::marked;
 pub(crate) use picture::Picture;
-pub(crate) use report::{duration, headline, report, verdict};
+pub(crate) use report::{duration, report, verdict};
 
 use std::fmt::Display;
 use std::sync::Arc;

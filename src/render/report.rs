@@ -2,22 +2,11 @@
 
 use anstyle::{AnsiColor, Style};
 
-use super::{Paint, Place};
-use crate::board::Board;
+use super::Paint;
 use crate::check::{Crosscheck, Status};
-use crate::model::Model;
 use crate::program::{Limit, Sense};
 use crate::solve::{Answer, EngineReport};
-use crate::text::{file_name, printable};
-
-/// `Fire Net, board 2 (4x4, city.in:6)`
-pub(crate) fn headline(model: &Model, board: &Board, place: &Place) -> String {
-    let name =
-        model.title().map_or("Board".to_owned(), |title| format!("{}, board", printable(title)));
-    let source =
-        place.line.map(|line| format!(", {}:{line}", file_name(&place.file))).unwrap_or_default();
-    format!("{name} {} ({}x{}{source})", place.board, board.rows(), board.cols())
-}
+use crate::text::printable;
 
 /// The table of the engines, and the verdict.
 pub(crate) fn report(answer: &Answer, sense: Sense, paint: Paint) -> String {

@@ -15,9 +15,9 @@ use std::sync::Arc;
 use anstyle::Style;
 
 use super::boards::Boards;
+use super::obstacles::obstacles;
 use super::pipeline::{Printed, answer_boards};
 use super::progress::Ticker;
-use super::solve::obstacles;
 use super::{Entry, Exit, Refusal, interrupt, output};
 use crate::model::Model;
 use crate::solve::{Answer, Settings, Solver};
