@@ -32,6 +32,11 @@ impl TileSet {
         (0..=Symbol::MAX).filter(|&symbol| self.contains(symbol))
     }
 
+    /// Whether it takes every whole number, whatever else it takes.
+    pub fn has_numbers(&self) -> bool {
+        self.contains(NUMBER)
+    }
+
     pub fn is_numeric(&self) -> bool {
         self.symbols().all(|symbol| symbol.is_ascii_digit() || symbol == NUMBER)
     }
@@ -104,11 +109,13 @@ pub(crate) struct Alphabet {
     ascii: TileSet,
     wide: Vec<char>,
     numbers: bool,
+    /// The letters that only `labels` has, if a tile is of that kind.
+    labels: Option<TileSet>,
 }
 
 impl Default for Alphabet {
     fn default() -> Self {
-        Self { ascii: TileSet::from_iter([]), wide: Vec::new(), numbers: false }
+        Self { ascii: TileSet::from_iter([]), wide: Vec::new(), numbers: false, labels: None }
     }
 }
 
@@ -131,6 +138,25 @@ impl Alphabet {
         self.ascii = self.ascii.symbols().chain(b'0'..=b'9').collect();
     }
 
+    /// Admits the letters that have no symbol so far, and returns them.
+    pub fn add_labels(&mut self) -> TileSet {
+        let is_free = |letter: &Symbol| self.symbol(char::from(*letter)).is_none();
+        let free = || (b'A'..=b'Z').chain(b'a'..=b'z').filter(is_free).collect();
+        let letters: TileSet = self.labels.clone().unwrap_or_else(free);
+        self.ascii = self.ascii.symbols().chain(letters.symbols()).collect();
+        self.labels.insert(letters).clone()
+    }
+
+    pub fn has_labels(&self) -> bool {
+        self.labels.is_some()
+    }
+
+    /// Whether a character is a letter that only `labels` has.
+    pub fn is_label(&self, character: char) -> bool {
+        character.is_ascii()
+            && self.labels.as_ref().is_some_and(|it| it.contains(character as Symbol))
+    }
+
     pub fn has_numbers(&self) -> bool {
         self.numbers
     }
@@ -144,9 +170,9 @@ impl Alphabet {
         &self.ascii
     }
 
-    /// Whether a tile has exactly this character.
+    /// Whether a tile names exactly this character, as `labels` does not.
     pub fn has(&self, character: char) -> bool {
-        self.exact(character).is_some()
+        self.exact(character).is_some() && !self.is_label(character)
     }
 
     fn exact(&self, character: char) -> Option<Symbol> {
@@ -182,9 +208,11 @@ impl Alphabet {
     /// For messages: `` `.` `X` and whole numbers ``.
     pub(super) fn describe(&self) -> String {
         let characters = self.ascii.symbols().map(char::from).chain(self.wide.iter().copied());
-        let listed = characters.filter(|character| !(self.numbers && character.is_ascii_digit()));
+        let listed =
+            characters.filter(|&it| self.has(it) && !(self.numbers && it.is_ascii_digit()));
         let mut names: Vec<_> = listed.map(|character| format!("`{character}`")).collect();
         names.extend(self.numbers.then(|| "whole numbers".to_owned()));
+        names.extend(self.has_labels().then(|| "letters".to_owned()));
         names.join(", ")
     }
 }

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Refusal;
 use super::boards::Boards;
+use super::{Refusal, output};
 use crate::board::{InputFormat, parse_size};
 use crate::model::Model;
 use crate::text;
@@ -18,6 +18,32 @@ pub(crate) fn load_model(name_or_path: impl AsRef<Path>) -> Result<Model, Refusa
     Ok(if !is_embedded && is_path() { Model::from_file(path)? } else { Model::embedded(&name)? })
 }
 
+/// Characters to add to a model's tiles.
+#[derive(clap::Args)]
+pub(crate) struct TileArgs {
+    /// Read these characters as a tile of the model too
+    #[arg(long = "tile", value_name = "NAME=CHARS", value_parser = parse_tile, requires = "model")]
+    tiles: Vec<(String, String)>,
+}
+
+impl TileArgs {
+    pub fn apply(&self, model: &mut Model) -> Result<(), Refusal> {
+        for (name, characters) in &self.tiles {
+            model.add_to_tile(name, characters)?;
+            let shared = characters.chars().find_map(|character| {
+                let mut holders = model.tiles_with(model.alphabet.symbol(character)?);
+                Some((character, holders.find(|other| other != name)?))
+            });
+            if let Some((character, other)) = shared {
+                output::say(format!(
+                    "warning: `{character}` is `{other}` as well as `{name}`, and the rules of both hold"
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
 /// A model, with its parameters.
 #[derive(clap::Args)]
 pub(crate) struct ModelArgs {
@@ -28,11 +54,15 @@ pub(crate) struct ModelArgs {
     /// Change a parameter of the model
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = parse_setting)]
     pub settings: Vec<(String, i64)>,
+
+    #[command(flatten)]
+    pub tiles: TileArgs,
 }
 
 impl ModelArgs {
     pub fn load(&self) -> Result<Model, Refusal> {
         let mut model = load_model(&self.model)?;
+        self.tiles.apply(&mut model)?;
         self.settings.iter().try_for_each(|(name, value)| model.set(name, *value))?;
         Ok(model)
     }
@@ -100,4 +130,9 @@ pub(crate) fn parse_setting(text: &str) -> Result<(String, i64), String> {
     let value =
         value.trim().parse().map_err(|_| "the value is a whole number of at most 18 digits")?;
     Ok((name.trim().to_owned(), value))
+}
+
+fn parse_tile(text: &str) -> Result<(String, String), String> {
+    let (name, characters) = text.split_once('=').ok_or("write NAME=CHARS")?;
+    Ok((name.trim().to_owned(), characters.to_owned()))
 }

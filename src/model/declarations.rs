@@ -1,72 +1,20 @@
-//! Tiles, parameters, shapes and pieces.
-
-use std::sync::Arc;
+//! Parameters, shapes and pieces.
 
 use super::error::{Fault, Parsed};
 use super::parser::Parser;
 use super::tokens::Class;
 use super::{Kind, Param, Piece, TilesId};
-use crate::board::{Alphabet, Offset, TileSet};
+use crate::board::Offset;
 use crate::limits::{MAX_KINDS, MAX_OFFSET, grouped};
 
 impl Parser<'_> {
-    pub fn tile(&mut self) -> Parsed<()> {
-        let name = self.new_name("tile")?;
-        let alphabet = Arc::make_mut(&mut self.model.alphabet);
-        let (tiles, first) = if self.tokens.eat("numbers") {
-            alphabet.add_numbers();
-            (TileSet::numbers(), b'1')
-        } else {
-            let token = self.tokens.peek();
-            let characters = self.tokens.string("`numbers`, or the tile's characters")?;
-            if characters.is_empty() || characters.contains(char::is_control) {
-                return Err(token.fault("a tile has one or more printable characters"));
-            }
-            if characters.contains(char::REPLACEMENT_CHARACTER) {
-                return Err(token.fault("this is not text").help("save the file as UTF-8"));
-            }
-            let symbols: Option<Vec<_>> =
-                characters.chars().map(|next| alphabet.add(next)).collect();
-            let symbols = symbols.ok_or_else(|| {
-                let limit = Alphabet::MAX_WIDE;
-                token.fault(format!(
-                    "the tiles are past the limit of {limit} characters beyond ASCII"
-                ))
-            })?;
-            (symbols.iter().copied().collect(), symbols[0])
-        };
-        self.model.recipe.first_symbols.push(first);
-        let id = self.intern(tiles);
-        self.model.tiles.push((name.to_owned(), id));
-        Ok(())
-    }
-
-    fn intern(&mut self, tiles: TileSet) -> TilesId {
-        let sets = &mut self.model.tile_sets;
-        TilesId(sets.iter().position(|known| *known == tiles).unwrap_or_else(|| {
-            sets.push(tiles);
-            sets.len() - 1
-        }))
-    }
-
-    /// `a | b | …`
-    pub fn tiles(&mut self) -> Parsed<TilesId> {
-        let mut symbols = Vec::new();
-        loop {
-            let name = self.name("tile")?;
-            let (_, id) = self.model.tiles[self.resolve("tile", name)?];
-            symbols.extend(self.model.tile_set(id).symbols());
-            if !self.tokens.eat("|") {
-                return Ok(self.intern(symbols.into_iter().collect()));
-            }
-        }
-    }
-
     pub fn param(&mut self) -> Parsed<()> {
         let name = self.new_name("parameter")?.to_owned();
         self.tokens.expect("=")?;
         let value = self.tokens.integer()?;
-        self.model.params.push(Param { name, value, setting: None });
+        let has_advice = self.tokens.peek().class == Class::Quoted;
+        let advice = has_advice.then(|| self.tokens.string("advice")).transpose()?;
+        self.model.params.push(Param { name, value, advice, is_set: false, setting: None });
         Ok(())
     }
 

@@ -29,7 +29,7 @@ impl ModelError {
 #[derive(Debug)]
 pub(super) struct Fault {
     span: Range<usize>,
-    cause: String,
+    pub cause: String,
     help: Option<String>,
 }
 

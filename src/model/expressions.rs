@@ -125,7 +125,9 @@ impl<'a> Parser<'a> {
     fn value(&mut self) -> Parsed<Expr> {
         let name = self.tokens.peek();
         let (binding, variable) = self.one_cell()?;
-        if !variable.tiles.is_some_and(|tiles| self.model.tile_set(tiles).is_numeric()) {
+        let is_numeric = |tiles| self.model.tile_set(tiles).is_numeric();
+        let is_all_numeric = || self.model.tiles.iter().all(|&(_, tiles)| is_numeric(tiles));
+        if !variable.tiles.map_or_else(is_all_numeric, is_numeric) {
             let fault = name.fault(format!("`{}` may be a cell without a number", name.text));
             return Err(fault.help("let it range over a tile of digits only, or of `numbers`"));
         }

@@ -11,6 +11,7 @@ mod pieces;
 pub(crate) mod random;
 mod recipe;
 mod rules;
+mod tiles;
 mod tokens;
 
 pub use error::ModelError;
@@ -19,6 +20,7 @@ pub(crate) use pieces::{Kind, KindId, Piece, Placement};
 pub(crate) use recipe::{Carving, Recipe};
 pub(crate) use rules::*;
 
+use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
 use std::path::Path;
 use std::sync::Arc;
@@ -35,8 +37,34 @@ use crate::text;
 pub(crate) struct Param {
     pub name: String,
     pub value: i64,
+    /// What the model has to say to those whose file leaves it out.
+    pub advice: Option<String>,
+    is_set: bool,
     /// Its place among the numbers that follow the size in a board's header.
     setting: Option<usize>,
+}
+
+/// Where a parameter's value on a board comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    Default,
+    Header,
+    Set,
+}
+
+impl Param {
+    pub fn origin(&self, board: &Board) -> Origin {
+        match self.setting {
+            _ if self.is_set => Origin::Set,
+            Some(at) if at < board.settings().len() => Origin::Header,
+            _ => Origin::Default,
+        }
+    }
+
+    /// Whether the model expects it from the board's header, which lacks it.
+    pub fn is_missing_on(&self, board: &Board) -> bool {
+        self.setting.is_some() && self.origin(board) == Origin::Default
+    }
 }
 
 /// A puzzle's rules, compiled from the `.gp` language.
@@ -59,6 +87,8 @@ pub struct Model {
     pub(crate) recipe: Recipe,
     /// The tiles by name, in the order of their statements.
     pub(crate) tiles: Vec<(String, TilesId)>,
+    /// The characters that [`add_to_tile`](Self::add_to_tile) gave each tile, sorted and each once.
+    pub(crate) added_tiles: BTreeMap<String, String>,
     /// Every distinct tile and union of tiles that the model speaks of.
     pub(crate) tile_sets: Vec<TileSet>,
     pub(crate) wraps: bool,
@@ -84,7 +114,7 @@ impl Model {
     /// Compiles a model whose errors speak of `file`.
     pub(crate) fn parse_named(file: &str, source: &str) -> Result<Self, ModelError> {
         let source = text::with_plain_line_ends(source);
-        match parser::parse(&source) {
+        match parser::parse(&source, BTreeMap::new()) {
             Ok(model) => Ok(Self { source, ..model }),
             Err(fault) => Err(fault.in_file(file, &source)),
         }
@@ -121,7 +151,7 @@ impl Model {
             let (name, help) = (text::excerpt(name), error::suggest("parameter", name, &known));
             return Err(ModelError::plain(format!("the model has no parameter `{name}`; {help}")));
         };
-        (param.value, param.setting) = (value, None);
+        (param.value, param.setting, param.is_set) = (value, None, true);
         Ok(())
     }
 
@@ -133,7 +163,7 @@ impl Model {
         Board::from_rows(self.alphabet.clone(), rows)
     }
 
-    /// A board filled with the first character of the first tile, or with 1 if that is `numbers`.
+    /// A board filled with the first character of the first tile, or with 1 if that is `numbers` or `labels`.
     pub fn blank_board(&self, rows: usize, cols: usize) -> Result<Board, BoardError> {
         Board::filled(self.alphabet.clone(), (rows, cols), self.recipe.first_symbols[0])
             .map_err(|cause| BoardError { line: 1, cause })

@@ -3,6 +3,8 @@
 //! A reserved word starts each statement, so they can be read in any order. Declarations go first,
 //! and every name is then resolved where it stands.
 
+use std::collections::BTreeMap;
+
 use super::error::{Fault, Parsed, suggest};
 use super::expressions::Variable;
 use super::tokens::{Class, Token, Tokens};
@@ -39,6 +41,8 @@ pub(super) struct Parser<'a> {
     /// The variables in scope, the innermost last.
     pub scope: Vec<Variable<'a>>,
     pub nesting: usize,
+    /// The places of the tiles of `labels`, until they have their letters.
+    pub labelled: Vec<usize>,
     /// Which of the statements that a model has only one of were seen.
     seen: Vec<&'a str>,
 }
@@ -47,13 +51,14 @@ fn is_reserved(token: Token<'_>) -> bool {
     ROUNDS.iter().any(|round| round.contains(&token.text))
 }
 
-pub(super) fn parse(source: &str) -> Parsed<Model> {
+pub(super) fn parse(source: &str, added_tiles: BTreeMap<String, String>) -> Parsed<Model> {
     let mut parser = Parser {
         tokens: Tokens::new(source)?,
-        model: Model::default(),
+        model: Model { added_tiles, ..Model::default() },
         shapes: Vec::new(),
         scope: Vec::new(),
         nesting: 0,
+        labelled: Vec::new(),
         seen: Vec::new(),
     };
     parser.end_of_statement()?;
@@ -66,6 +71,7 @@ pub(super) fn parse(source: &str) -> Parsed<Model> {
                 parser.end_of_statement()?;
             }
         }
+        parser.hand_out_letters();
     }
     let end = parser.tokens.peek();
     if parser.model.pieces.is_empty() {

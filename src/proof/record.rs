@@ -35,6 +35,9 @@ struct Conversion {
 #[derive(Serialize, Deserialize)]
 struct Puzzle {
     parameters: BTreeMap<String, i64>,
+    /// The characters that `--tile` added.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    tiles: BTreeMap<String, String>,
     /// The rules that `--given` and `--bound` added.
     added_rules: Vec<String>,
     model: String,
@@ -57,6 +60,7 @@ impl Puzzle {
             parameters: parameters
                 .map(|(at, it)| (it.name.clone(), model.param(at, board)))
                 .collect(),
+            tiles: model.added_tiles.clone(),
             added_rules: added.map(|rule| rule.name.clone()).collect(),
             model: model.source().to_owned(),
             board: board.to_string().lines().map(String::from).collect(),
@@ -102,6 +106,7 @@ impl Record {
         let (own, other) = (&self.puzzle, Puzzle::new(subject));
         let differences = [
             (own.board != other.board, "it was written for another board"),
+            (own.tiles != other.tiles, "it was written for another --tile"),
             (own.model != other.model, "it was written for another model"),
             (own.parameters != other.parameters, "it was written for other parameters"),
             (own.added_rules != other.added_rules, "it was written for another --given or --bound"),

@@ -2,14 +2,23 @@
 
 use super::Place;
 use crate::board::Board;
-use crate::model::Model;
+use crate::model::{Model, Origin};
 use crate::text::{file_name, printable};
 
-/// `Fire Net, board 2 (4x4, city.in:6)`
+/// `Watchtowers, board 2 (4x4, towns.in:6), budget = 2 (default)`
 pub(crate) fn headline(model: &Model, board: &Board, place: &Place) -> String {
     let name =
         model.title().map_or("Board".to_owned(), |title| format!("{}, board", printable(title)));
     let source =
         place.line.map(|line| format!(", {}:{line}", file_name(&place.file))).unwrap_or_default();
-    format!("{name} {} ({}x{}{source})", place.board, board.rows(), board.cols())
+    let mut line = format!("{name} {} ({}x{}{source})", place.board, board.rows(), board.cols());
+    for (at, param) in model.params.iter().enumerate() {
+        let origin = match param.origin(board) {
+            Origin::Default => "default",
+            Origin::Header => "header",
+            Origin::Set => "set",
+        };
+        line += &format!(", {} = {} ({origin})", param.name, model.param(at, board));
+    }
+    line
 }

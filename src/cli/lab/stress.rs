@@ -7,7 +7,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::cli::engines::parse_seconds;
-use crate::cli::puzzle::parse_setting;
+use crate::cli::puzzle::{TileArgs, parse_setting};
 use crate::cli::{Exit, Refusal, interrupt, load_model, output};
 use crate::engine;
 use crate::lab::stress::{Settings, Subject, Subjects, Tally, search};
@@ -29,6 +29,9 @@ pub(in crate::cli) struct Args {
     /// Change a parameter of the model, which is otherwise varied
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = parse_setting, requires = "model")]
     settings: Vec<(String, i64)>,
+
+    #[command(flatten)]
+    tiles: TileArgs,
 
     /// Test every embedded model
     #[arg(long, conflicts_with_all = ["model", "against"])]
@@ -111,6 +114,7 @@ impl Args {
         let embedded = Model::embedded_names().filter(|_| self.all_models).map(str::to_owned);
         let subject = |name: String| {
             let mut model = load_model(&name)?;
+            self.tiles.apply(&mut model)?;
             self.settings.iter().try_for_each(|(name, value)| model.set(name, *value))?;
             Ok(Subject { name, model, settings: self.settings.clone() })
         };

@@ -24,7 +24,7 @@ impl Palette {
         let faces = |tile: usize| -> Vec<Face> {
             let digits = set_of(tile).symbols().filter(u8::is_ascii_digit);
             let first = [face_of_symbol(recipe.first_symbols[tile])];
-            if set_of(tile).is_numeric() {
+            if set_of(tile).is_numeric() || set_of(tile).has_numbers() {
                 digits.map(face_of_symbol).collect()
             } else {
                 first.into()

@@ -20,6 +20,9 @@ pub(super) fn options(trial: &Trial, settings: &Settings) -> Vec<String> {
     for (name, value) in &trial.settings {
         options.extend(["--set".to_owned(), format!("{name}={value}")]);
     }
+    for (name, characters) in &trial.model.added_tiles {
+        options.extend(["--tile".to_owned(), format!("{name}={characters}")]);
+    }
     options.extend(
         trial.shuffle.into_iter().flat_map(|seed| ["--shuffle".to_owned(), seed.to_string()]),
     );
