@@ -62,7 +62,7 @@ pub(super) fn scatter(
 /// Labels the cells of the ground tile as connected regions, one around each start as far as the labels go.
 pub(super) fn grow_regions(board: &mut Board, labels: &TileSet, starts: &[Cell], dice: &mut Dice) {
     let (rows, cols) = (board.rows(), board.cols());
-    let faces: Vec<Face> = if *labels == TileSet::numbers() {
+    let faces: Vec<Face> = if labels.has_numbers() {
         (1..=starts.len() as i64).map(face_of_number).collect()
     } else {
         labels.symbols().map(face_of_symbol).collect()
