@@ -30,7 +30,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for model in &*MODELS {
         let Ok(boards) = read(model, bytes) else { continue };
         assert_eq!(read(model, Trickle(bytes)).as_ref(), Ok(&boards), "a pipe reads as a file");
-        for board in boards {
+        // Without its header, a column of long labels reads as rows of digits.
+        for board in boards.into_iter().filter(|board| board.cols() > 1) {
             let text = board.to_string();
             assert_eq!(model.board(text.lines()).unwrap().to_string(), text);
         }

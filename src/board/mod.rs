@@ -1,17 +1,23 @@
 //! Grids, and the files that hold them.
 
 mod alphabet;
+mod doubts;
 mod edit;
+mod grid;
+mod layout;
 mod lines;
 mod masks;
+mod notation;
 mod parser;
 mod reader;
 mod row;
+mod split;
+mod trial;
 mod writer;
 
 pub(crate) use alphabet::{Alphabet, Symbol, TileSet};
 pub(crate) use edit::{Face, face_of_number, face_of_symbol};
-pub(crate) use parser::{Header, Layout};
+pub(crate) use layout::{Header, Layout};
 pub(crate) use reader::Polled;
 pub use reader::{BoardReader, InputFormat};
 pub(crate) use writer::BoardWriter;
@@ -30,6 +36,14 @@ pub struct BoardError {
     pub line: usize,
     /// What is wrong there.
     pub cause: String,
+    /// The character to blame, if no tile has it.
+    pub(crate) unknown: Option<char>,
+}
+
+impl BoardError {
+    pub(crate) fn new(line: usize, cause: String) -> Self {
+        Self { line, cause, unknown: None }
+    }
 }
 
 /// A cell's position in row-major order.
@@ -71,12 +85,13 @@ impl Board {
         alphabet: Arc<Alphabet>,
         rows: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<Self, BoardError> {
-        let mut board = Self::empty(alphabet);
+        let (mut board, mut grid) = (Self::empty(alphabet), grid::Grid::default());
         for (line, row) in (1..).zip(rows) {
-            board.push_row(row.as_ref().as_bytes()).map_err(|cause| BoardError { line, cause })?;
+            grid.feed(&mut board, line, row.as_ref().as_bytes())?;
         }
+        grid.end(&mut board, &mut doubts::Warnings::default())?;
         if board.symbols.is_empty() {
-            return Err(BoardError { line: 1, cause: "the board has no cells".into() });
+            return Err(BoardError::new(1, "the board has no cells".into()));
         }
         Ok(board)
     }
@@ -168,6 +183,11 @@ impl Board {
             Some(character) => character.into(),
             None => self.value(cell).to_string(),
         }
+    }
+
+    /// Whether a cell holds this character.
+    pub(crate) fn holds(&self, character: char) -> bool {
+        self.alphabet.symbol(character).is_some_and(|symbol| self.symbols.contains(&symbol))
     }
 
     /// `(2,3)`, counting from 1.

@@ -5,52 +5,29 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::alphabet::is_spacing;
-use super::row::{is_number, parse_number};
-use super::{Alphabet, Board, BoardError, check_size};
+use super::doubts::{Doubt, Warnings};
+use super::grid::Grid;
+use super::notation::{is_number, parse_number};
+use super::row::{Digits, Fault};
+use super::split::{EMPTY_CELL, Margins};
+use super::{Alphabet, Board, BoardError, Layout, check_size};
 use crate::text::{counted, excerpt};
 
-/// The line above each board of a contest file.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Header {
-    /// One number gives both rows and columns.
-    pub is_square: bool,
-    /// The names of the numbers that follow the size.
-    pub settings: Vec<String>,
-}
-
-impl Header {
-    fn size_numbers(&self) -> usize {
-        if self.is_square { 1 } else { 2 }
-    }
-
-    fn describe(&self) -> String {
-        let size = if self.is_square { "size" } else { "rows cols" };
-        self.settings.iter().fold(size.to_owned(), |all, name| all + " " + name)
-    }
-}
-
-/// How a contest file is laid out.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Layout {
-    pub header: Header,
-    /// The line after the last board.
-    pub ends: Option<String>,
-    /// The first line gives the number of boards.
-    pub is_counted: bool,
-}
+/// More lines of letters than this, which could be labels, are no title.
+const LONGEST_TITLE: usize = 3;
 
 type Numbers = SmallVec<[i64; 4]>;
 
 /// Takes lines one at a time, so that its caller decides when to wait for input.
 pub(super) struct Parser {
     /// None for bare grids.
-    layout: Option<Arc<Layout>>,
+    pub layout: Option<Arc<Layout>>,
     /// The numbers of the layout's last line, if it consists of numbers.
     last_numbers: Option<Numbers>,
     pub board: Board,
     pub board_line: usize,
     pub boards_read: usize,
-    pub warnings: Vec<BoardError>,
+    pub warnings: Warnings,
     /// Whether a count, a header or the last line has been seen.
     pub has_begun: bool,
     /// The rest of the file is ignored.
@@ -62,6 +39,14 @@ pub(super) struct Parser {
     title: Option<BoardError>,
     /// The width of the bare grids so far, while each is one row of it.
     width_of_lone_rows: Option<u32>,
+    grid: Grid,
+    /// The width of the last bare grid, and a line of empty cells after it.
+    last_width: u32,
+    empty_row: Option<usize>,
+    /// The numbers of a header that goes on in the next line.
+    header: Numbers,
+    margins: Option<Margins>,
+    lettered_titles: usize,
 }
 
 impl Parser {
@@ -73,7 +58,7 @@ impl Parser {
             board: Board::empty(alphabet),
             board_line: 0,
             boards_read: 0,
-            warnings: Vec::new(),
+            warnings: Warnings::default(),
             has_begun: false,
             has_stopped: false,
             has_ended: false,
@@ -81,19 +66,34 @@ impl Parser {
             rows_missing: 0,
             title: None,
             width_of_lone_rows: None,
+            grid: Grid::default(),
+            last_width: 0,
+            empty_row: None,
+            header: Numbers::new(),
+            margins: None,
+            lettered_titles: 0,
         }
     }
 
     /// Whether this line completes `self.board`. The caller then takes or clears it.
     #[inline]
     pub fn feed(&mut self, number: usize, line: &[u8]) -> Result<bool, BoardError> {
-        let fault = |cause| BoardError { line: number, cause };
         let is_blank = self.board.alphabet.is_blank(line);
         let is_complete = match self.layout {
-            None if is_blank => self.end_grid(),
-            None => self.grid_row(number, line).map(|()| false).map_err(fault)?,
+            None if is_blank => {
+                let is_complete = self.end_grid()?;
+                if line.iter().any(|byte| b",;\t\"".contains(byte))
+                    && (self.grid.has_fields() || !line.trim_ascii().is_empty())
+                {
+                    self.empty_row.get_or_insert(number);
+                }
+                is_complete
+            }
+            None => self.grid_row(number, line).map(|()| false)?,
             Some(_) if is_blank => false,
-            Some(_) if self.rows_missing > 0 => self.promised_row(line).map_err(fault)?,
+            Some(_) if self.rows_missing > 0 => {
+                self.promised_row(line).map_err(|fault| fault.at(number))?
+            }
             Some(_) => self.between_boards(number, line).map(|()| false)?,
         };
         self.boards_read += usize::from(is_complete);
@@ -102,15 +102,18 @@ impl Parser {
 
     /// Whether the end of the file, after line `number`, completes `self.board`.
     pub fn finish(&mut self, number: usize) -> Result<bool, BoardError> {
-        let fault = |cause| BoardError { line: number.max(1), cause };
+        let fault = |cause: String| BoardError::new(number.max(1), cause);
         if self.rows_missing > 0 {
             return Err(fault(format!("the file ends inside a board: {}", self.shortfall())));
         }
-        let is_complete = self.layout.is_none() && self.end_grid();
+        if !self.header.is_empty() {
+            return Err(fault("the file ends inside a header".into()));
+        }
+        let is_complete = self.layout.is_none() && self.end_grid()?;
         self.boards_read += usize::from(is_complete);
         if self.boards_read > 2 && self.width_of_lone_rows.is_some() {
             let cause = "each row was read as a board, because blank lines stand between them";
-            self.warnings.push(fault(cause.into()));
+            self.warnings.once(Doubt::LoneRows, number, || cause.into());
         }
         if is_complete {
             return Ok(true);
@@ -127,7 +130,9 @@ impl Parser {
         let ends = self.layout.as_ref().and_then(|layout| layout.ends.as_ref());
         if let Some(ends) = ends.filter(|_| !self.has_ended) {
             let ends = excerpt(ends);
-            self.warnings.push(fault(format!("the file ends without its last line, `{ends}`")));
+            self.warnings.once(Doubt::Ending, number, || {
+                format!("the file ends without its last line, `{ends}`")
+            });
         }
         Ok(false)
     }
@@ -156,44 +161,69 @@ impl Parser {
     }
 
     /// Whether a bare grid has begun, and so ends here.
-    fn end_grid(&mut self) -> bool {
-        let Board { rows, cols, .. } = self.board;
-        if rows > 0 {
-            let is_alike = self.boards_read == 0 || self.width_of_lone_rows == Some(cols);
-            self.width_of_lone_rows = (rows == 1 && is_alike).then_some(cols);
+    fn end_grid(&mut self) -> Result<bool, BoardError> {
+        if !self.grid.has_begun(&self.board) {
+            return Ok(false);
         }
-        rows > 0
+        self.grid.end(&mut self.board, &mut self.warnings)?;
+        self.board_line = self.grid.line;
+        let Board { rows, cols, .. } = self.board;
+        let is_alike = self.boards_read == 0 || self.width_of_lone_rows == Some(cols);
+        self.width_of_lone_rows = (rows == 1 && is_alike).then_some(cols);
+        let last_width = std::mem::replace(&mut self.last_width, cols);
+        if let Some(line) = self.empty_row.take().filter(|_| last_width == cols) {
+            let cause = "this row is empty, so the rows above and below it were read as two boards";
+            self.warnings.once(Doubt::EmptyRow, line, || cause.into());
+        }
+        self.warnings.check_shape(&self.board, self.board_line);
+        self.warnings.check_labels(&self.board, self.board_line);
+        Ok(true)
     }
 
-    fn grid_row(&mut self, number: usize, line: &[u8]) -> Result<(), String> {
-        if self.board.rows == 0 {
-            self.board_line = number;
-        }
-        self.board.push_row(line).map_err(|cause| match numbers(line) {
-            Ok(Some(_)) if self.board.rows == 0 && !self.is_row(line) => {
-                format!("`{}` looks like a header, where a bare grid should start", quote(line))
+    #[inline]
+    fn grid_row(&mut self, number: usize, line: &[u8]) -> Result<(), BoardError> {
+        self.grid.feed(&mut self.board, number, line).map_err(|fault| {
+            let is_first = number == self.grid.line && !self.board.alphabet.has_numbers();
+            if !is_first
+                || fault.cause == EMPTY_CELL
+                || !matches!(numbers(line), Ok(Some(_)))
+                || self.is_row(line)
+            {
+                return fault;
             }
-            _ => cause,
+            let cause =
+                format!("`{}` looks like a header, where a bare grid should start", quote(line));
+            let unknown = fault.unknown.filter(|_| self.board.alphabet.has_digits());
+            BoardError { cause, unknown, ..fault }
         })
     }
 
     #[inline]
-    fn promised_row(&mut self, line: &[u8]) -> Result<bool, String> {
-        match self.board.push_cells(line) {
-            Ok(width) if width == self.board.cols() => {}
-            Ok(width) => {
-                let (found, header, cols) =
-                    (counted(width, "cell"), self.board_line, self.board.cols);
-                return Err(format!(
-                    "this row has {found}, but the header on line {header} says {cols}"
-                ));
+    fn promised_row(&mut self, line: &[u8]) -> Result<bool, Fault> {
+        let cols = self.board.cols();
+        let digits = if self.board.alphabet.has_labels() && cols > 1 {
+            Digits::Always
+        } else {
+            Digits::Exactly(cols)
+        };
+        let row = self.board.push_cells(line, digits).map_err(|fault| {
+            if self.board.alphabet.has_digits() || !matches!(numbers(line), Ok(Some(_))) {
+                return fault;
             }
-            Err(_) if matches!(numbers(line), Ok(Some(_))) && !self.board.alphabet.has_digits() => {
-                return Err(format!("`{}` is not a row: {}", quote(line), self.shortfall()));
-            }
-            Err(cause) => return Err(cause),
+            format!("`{}` is not a row: {}", quote(line), self.shortfall()).into()
+        })?;
+        row.check_edges(cols, &mut self.margins)?;
+        if row.width != cols {
+            let (found, header) = (counted(row.width, "cell"), self.board_line);
+            return Err(format!(
+                "this row has {found}, but the header on line {header} says {cols}"
+            )
+            .into());
         }
         self.rows_missing -= 1;
+        if self.rows_missing == 0 {
+            self.warnings.check_labels(&self.board, self.board_line);
+        }
         Ok(self.rows_missing == 0)
     }
 
@@ -204,7 +234,7 @@ impl Parser {
     }
 
     fn between_boards(&mut self, number: usize, line: &[u8]) -> Result<(), BoardError> {
-        let fault = |cause| BoardError { line: number, cause };
+        let fault = |cause: String| BoardError::new(number, cause);
         let Some(layout) = self.layout.as_deref() else { return Ok(()) };
         if self.has_ended || self.boards_promised == Some(self.boards_read) {
             if !self.has_ended && self.boards_read > 0 && self.is_surplus_row(line) {
@@ -213,7 +243,9 @@ impl Parser {
             if self.has_ended || !self.is_last_line(line) {
                 let end =
                     if self.has_ended { "line that ends the file" } else { "last board announced" };
-                self.warnings.push(fault(format!("everything after the {end} is ignored")));
+                self.warnings.once(Doubt::Ending, number, || {
+                    format!("everything after the {end} is ignored")
+                });
                 self.has_stopped = true;
             }
             self.has_ended = true;
@@ -226,7 +258,16 @@ impl Parser {
             (self.has_begun, self.has_ended) = (true, true);
             return Ok(());
         }
-        let Some(found) = found else { return self.not_numbers(number, line) };
+        let Some(mut found) = found else { return self.not_numbers(number, line) };
+        if self.header.is_empty() {
+            self.board_line = number;
+        } else {
+            found.insert_many(0, self.header.drain(..));
+        }
+        if layout.is_loose && found.len() < layout.header.numbers() {
+            self.header = found;
+            return Ok(());
+        }
         let size = |at: usize| usize::try_from(found[at].max(0)).unwrap_or(usize::MAX);
         if layout.is_counted && self.boards_promised.is_none() {
             if found.len() != 1 || found[0] < 0 {
@@ -239,27 +280,36 @@ impl Parser {
             return Ok(());
         }
         let size_numbers = layout.header.size_numbers();
-        if found.len() != size_numbers + layout.header.settings.len() {
+        if found.len() != layout.header.numbers() {
             return Err(fault(self.expected_header(line)));
         }
         let (rows, cols) = (size(0), size(size_numbers - 1));
         check_size(rows, cols).map_err(fault)?;
         (self.board.rows, self.board.cols) = (rows as u32, cols as u32);
         self.board.settings.extend_from_slice(&found[size_numbers..]);
-        (self.board_line, self.rows_missing) = (number, rows);
+        (self.rows_missing, self.margins) = (rows, None);
         Ok(())
     }
 
     /// A line of words stands where a header should. Above the first header, that is a title.
     fn not_numbers(&mut self, number: usize, line: &[u8]) -> Result<(), BoardError> {
-        let fault = |cause| BoardError { line: number, cause };
-        let as_row = Board::empty(self.board.alphabet.clone()).push_cells(line);
+        let fault = |cause: String| BoardError::new(number, cause);
+        let as_row = Board::empty(self.board.alphabet.clone()).push_cells(line, Digits::Never);
+        let is_lettered = line.iter().any(|&byte| self.board.alphabet.is_label(byte.into()));
         match as_row {
             Err(cause) if !self.has_begun => {
+                self.title.get_or_insert(cause.at(number));
+                Ok(())
+            }
+            Ok(_) if !self.has_begun && is_lettered && self.lettered_titles < LONGEST_TITLE => {
+                self.lettered_titles += 1;
+                let cause = self.expected_header(line);
                 self.title.get_or_insert(fault(cause));
                 Ok(())
             }
-            Ok(_) if self.boards_read > 0 => Err(self.surplus_row(number)),
+            Ok(_) if self.boards_read > 0 && self.header.is_empty() => {
+                Err(self.surplus_row(number))
+            }
             Ok(_) if !self.has_begun && self.title.is_some() => {
                 self.title.take().map_or(Ok(()), Err)
             }
@@ -280,7 +330,7 @@ impl Parser {
     }
 
     fn is_row(&self, line: &[u8]) -> bool {
-        Board::empty(self.board.alphabet.clone()).push_cells(line).is_ok()
+        Board::empty(self.board.alphabet.clone()).push_cells(line, Digits::Never).is_ok()
     }
 
     fn is_surplus_row(&self, line: &[u8]) -> bool {
@@ -289,10 +339,10 @@ impl Parser {
 
     fn surplus_row(&self, line: usize) -> BoardError {
         let header = self.board_line;
-        BoardError {
+        BoardError::new(
             line,
-            cause: format!("the board has more rows than the header on line {header} says"),
-        }
+            format!("the board has more rows than the header on line {header} says"),
+        )
     }
 }
 

@@ -4,12 +4,11 @@ use std::collections::VecDeque;
 use std::io::Read;
 use std::sync::Arc;
 
+use super::doubts::Doubt;
 use super::lines::{HEAD_BYTES, Lines};
 use super::parser::Parser;
+use super::trial::{Choice, Trial};
 use super::{Alphabet, Board, BoardError, Layout};
-
-/// So many lines that fit both formats are taken for a contest file.
-const LONGEST_TRIAL: usize = 10_000;
 
 /// How a file of boards is laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -37,8 +36,8 @@ pub struct BoardReader<'a> {
     lines: Lines<'a>,
     lines_fed: usize,
     parser: Parser,
-    /// Reads the file as bare grids beside `parser`, until one of them fails.
-    rival: Option<Parser>,
+    /// Until the layout is known.
+    trial: Option<Box<Trial>>,
     layout: Option<Arc<Layout>>,
     /// The lines of the trial, to be read again by the winner.
     replay: VecDeque<Vec<u8>>,
@@ -55,7 +54,7 @@ impl<'a> BoardReader<'a> {
             lines: Lines::new(source),
             lines_fed: 0,
             parser: Parser::new(alphabet.clone(), layout.clone()),
-            rival: layout.is_some().then(|| Parser::new(alphabet.clone(), None)),
+            trial: layout.as_ref().map(|layout| Box::new(Trial::new(alphabet, layout))),
             layout,
             replay: VecDeque::new(),
             is_done: false,
@@ -66,13 +65,19 @@ impl<'a> BoardReader<'a> {
     /// A model that describes no contest file reads only bare grids.
     #[must_use]
     pub fn format(mut self, format: InputFormat) -> Self {
-        self.begin(format);
+        let layout = self.layout.clone().filter(|_| format == InputFormat::Judge);
+        self.begin(Choice { layout, doubt: None });
         self
     }
 
-    /// What was odd in the lines read so far, though it changed no board.
+    /// What was odd in the lines read so far, or may have been meant otherwise. Each kind is named once.
     pub fn warnings(&self) -> &[BoardError] {
-        &self.parser.warnings
+        &self.parser.warnings.all
+    }
+
+    /// Whether the boards come from a contest's file, which is made to hold many.
+    pub(crate) fn is_contest(&self) -> bool {
+        self.parser.layout.as_ref().is_some_and(|layout| layout.is_contest())
     }
 
     /// The beginning of the text, as far as it has been read.
@@ -88,10 +93,14 @@ impl<'a> BoardReader<'a> {
         fault.is_none_or(|fault| length == HEAD_BYTES && lines > 2 && fault.line >= lines)
     }
 
-    fn begin(&mut self, format: InputFormat) {
-        let layout = self.layout.clone().filter(|_| format == InputFormat::Judge);
+    fn begin(&mut self, Choice { layout, doubt }: Choice) {
         self.parser = Parser::new(self.parser.board.alphabet.clone(), layout);
-        self.rival = None;
+        self.trial = None;
+        if let Some(doubt) = doubt {
+            let blank =
+                self.replay.iter().take_while(|line| self.parser.board.alphabet.is_blank(line));
+            self.parser.warnings.once(Doubt::Header, blank.count() + 1, || doubt.into());
+        }
     }
 
     /// Puts the next board in `board`, reusing its buffers, if its lines are at hand. It never blocks.
@@ -99,9 +108,9 @@ impl<'a> BoardReader<'a> {
         if self.is_done {
             return Ok(Polled::End);
         }
-        if self.rival.is_some() {
-            match self.try_both_formats() {
-                Some(format) => self.begin(format),
+        if self.trial.is_some() {
+            match self.try_layouts() {
+                Some(choice) => self.begin(choice),
                 None => return Ok(Polled::Pending),
             }
         }
@@ -120,7 +129,7 @@ impl<'a> BoardReader<'a> {
     pub(crate) fn fill(&mut self) -> Result<(), BoardError> {
         self.lines.fill().map_err(|error| {
             self.is_done = true;
-            BoardError { line: self.lines_fed + self.replay.len() + 1, cause: error.to_string() }
+            BoardError::new(self.lines_fed + self.replay.len() + 1, error.to_string())
         })
     }
 
@@ -146,35 +155,16 @@ impl<'a> BoardReader<'a> {
         Ok(if is_complete { Polled::Board(self.parser.board_line) } else { Polled::End })
     }
 
-    /// The format that lasts longer, once that is known. Only where digits are tiles does it take
-    /// more than one line.
-    fn try_both_formats(&mut self) -> Option<InputFormat> {
-        let (judge, grid) = (&mut self.parser, self.rival.as_mut()?);
-        let survives = |parser: &mut Parser, number, line: &[u8]| match parser.feed(number, line) {
-            Ok(true) => {
-                parser.board.clear();
-                true
-            }
-            fed => fed.is_ok() && !parser.has_stopped,
-        };
-        while self.replay.len() < LONGEST_TRIAL {
-            let number = self.replay.len() + 1;
-            let Some(line) = self.lines.next_buffered() else {
-                if !self.lines.is_exhausted() {
-                    return None;
-                }
-                let fits = judge.finish(number).is_ok() && judge.boards_read > 0;
-                return Some(if fits { InputFormat::Judge } else { InputFormat::Grid });
-            };
+    /// The layout, once the lines at hand tell it.
+    fn try_layouts(&mut self) -> Option<Choice> {
+        let trial = self.trial.as_mut()?;
+        while let Some(line) = self.lines.next_buffered() {
             self.replay.push_back(line.to_vec());
-            match (survives(judge, number, line), survives(grid, number, line)) {
-                (true, true) => {}
-                (true, false) => break,
-                (false, false) if judge.has_begun => break,
-                (false, _) => return Some(InputFormat::Grid),
+            if let Some(choice) = trial.feed(self.replay.len(), line) {
+                return Some(choice);
             }
         }
-        Some(InputFormat::Judge)
+        self.lines.is_exhausted().then(|| trial.finish(self.replay.len()))
     }
 }
 

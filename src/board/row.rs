@@ -1,9 +1,71 @@
 //! One line of text as a row of cells.
 
 use super::alphabet::{self, NUMBER};
-use super::{Alphabet, Board, check_size};
-use crate::limits::MAX_MAGNITUDE;
-use crate::text::{counted, excerpt};
+use super::notation::{is_digits, is_formatted_number, is_number, not_plain, parse_number};
+use super::split::{EMPTY_CELL, Margins};
+use super::{Alphabet, Board, BoardError};
+use crate::text::excerpt;
+
+/// Why a line is no row.
+pub(super) struct Fault {
+    pub cause: String,
+    unknown: Option<char>,
+}
+
+impl From<String> for Fault {
+    fn from(cause: String) -> Self {
+        Self { cause, unknown: None }
+    }
+}
+
+impl Fault {
+    pub fn at(self, line: usize) -> BoardError {
+        BoardError { line, cause: self.cause, unknown: self.unknown }
+    }
+}
+
+/// When a line of nothing but digits is a cell for each, and not one number.
+#[derive(Clone, Copy)]
+pub(super) enum Digits {
+    Never,
+    Always,
+    /// When there are so many of them.
+    Exactly(usize),
+}
+
+/// The extent of a row.
+#[derive(Clone, Copy)]
+pub(super) struct Row {
+    pub width: usize,
+    margins: Option<Margins>,
+}
+
+impl Row {
+    /// Refuses a row that leaves a gap at the edge of a board of `cols` columns. `above` keeps the margins
+    /// of the board's rows so far.
+    #[inline]
+    pub fn check_edges(self, cols: usize, above: &mut Option<Margins>) -> Result<(), Fault> {
+        let margins = match self.margins {
+            margins if self.width == 1 => {
+                margins.or(Some(Margins { before: 0, span: 1, may_be_indented: false }))
+            }
+            margins => margins.filter(|margins| !margins.may_be_indented),
+        };
+        let Some(own) = margins else { return Ok(()) };
+        let is_first = above.is_none();
+        let first = *above.get_or_insert(own);
+        let cause = if own.before > first.before || self.width < cols && own.span >= cols {
+            EMPTY_CELL
+        } else if own.before < first.before
+            || self.width > cols && first.span >= self.width && !is_first
+        {
+            "a cell is empty in the rows above this one"
+        } else {
+            return Ok(());
+        };
+        Err(cause.to_owned().into())
+    }
+}
 
 impl Alphabet {
     /// Whether a line holds no cell.
@@ -18,38 +80,30 @@ impl Alphabet {
 }
 
 impl Board {
-    /// Adds a row as wide as those before it.
-    pub(super) fn push_row(&mut self, line: &[u8]) -> Result<(), String> {
-        let width = self.push_cells(line)?;
-        if self.rows > 0 && width != self.cols() {
-            let (found, cols) = (counted(width, "cell"), self.cols);
-            return Err(format!("this row has {found}, but the rows above it have {cols}"));
-        }
-        check_size(self.rows() + 1, width)?;
-        (self.rows, self.cols) = (self.rows + 1, width as u32);
-        Ok(())
-    }
-
-    /// Appends a line's cells, and returns how many there were.
+    /// Appends a line's cells.
     #[inline]
-    pub(super) fn push_cells(&mut self, line: &[u8]) -> Result<usize, String> {
-        let before = self.symbols.len();
+    pub(super) fn push_cells(&mut self, line: &[u8], digits: Digits) -> Result<Row, Fault> {
         if !self.alphabet.has_numbers() && self.alphabet.ascii().contains_all(line) {
             self.symbols.extend_from_slice(line);
-        } else {
-            self.push_words(&String::from_utf8_lossy(line))?;
+            return Ok(Row { width: line.len(), margins: None });
         }
-        Ok(self.symbols.len() - before)
+        self.push_words(&String::from_utf8_lossy(line), digits)
     }
 
     /// Cells with separators around or between them, other letter cases and numbers.
-    fn push_words(&mut self, line: &str) -> Result<(), String> {
+    fn push_words(&mut self, line: &str, digits: Digits) -> Result<Row, Fault> {
         let Self { alphabet, symbols, numbers, .. } = self;
-        let is_separator = |character| alphabet.is_separator(character);
-        let inner = line.trim_matches(is_separator);
-        let is_spaced = inner.contains(is_separator);
-        for word in inner.split(is_separator).filter(|word| !word.is_empty()) {
-            if alphabet.has_numbers() && is_number(word) {
+        let (words, margins) = alphabet.split(line)?;
+        let (before, is_spaced) = (symbols.len(), words.len() > 1);
+        for word in words {
+            let is_run = !is_spaced
+                && match digits {
+                    _ if !is_digits(word) => alphabet.has_labels() && !is_number(word),
+                    Digits::Never => false,
+                    Digits::Always => true,
+                    Digits::Exactly(count) => word.len() == count,
+                };
+            if alphabet.has_numbers() && !is_run && is_number(word) {
                 let number = parse_number(word)?;
                 symbols.push(if (0..10).contains(&number) { b'0' + number as u8 } else { NUMBER });
                 numbers.push(number);
@@ -57,6 +111,9 @@ impl Board {
             }
             for (at, character) in word.char_indices() {
                 let symbol = alphabet.symbol(character).ok_or_else(|| {
+                    if alphabet.has_numbers() && is_formatted_number(word) {
+                        return not_plain(word).into();
+                    }
                     let before = word.as_ptr() as usize - line.as_ptr() as usize + at;
                     unknown_character(alphabet, character, line[..before].chars().count() + 1)
                 })?;
@@ -64,39 +121,28 @@ impl Board {
                 numbers.extend(alphabet.has_numbers().then(|| alphabet::digit(symbol)));
             }
             let has_number = || alphabet.has_numbers() && word.bytes().any(|b| b.is_ascii_digit());
-            if word.chars().nth(1).is_some() && (is_spaced || has_number()) {
-                let which = if alphabet.has_numbers() { "" } else { ", or none" };
-                let word = excerpt(word);
+            if word.chars().nth(1).is_some() && (is_spaced || !is_run && has_number()) {
+                let may_run = alphabet.has_labels() || !alphabet.has_numbers();
+                let (word, which) = (excerpt(word), if may_run { ", or none" } else { "" });
                 return Err(format!(
                     "`{word}` is not one cell; separate all cells of a row{which}"
-                ));
+                )
+                .into());
             }
         }
-        let is_delimiter = |character| matches!(character, ',' | ';') && is_separator(character);
-        if is_spaced && inner.split(is_delimiter).any(|field| field.chars().all(is_separator)) {
-            return Err("a cell of this row is empty".into());
-        }
-        Ok(())
+        Ok(Row { width: symbols.len() - before, margins })
     }
 }
 
-pub(super) fn is_number(word: &str) -> bool {
-    let digits = word.strip_prefix('-').unwrap_or(word);
-    !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-pub(super) fn parse_number(word: &str) -> Result<i64, String> {
-    let number =
-        word.parse().ok().filter(|number| (-MAX_MAGNITUDE..=MAX_MAGNITUDE).contains(number));
-    number.ok_or_else(|| format!("the number {} is past the limit of 10^18", excerpt(word)))
-}
-
-fn unknown_character(alphabet: &Alphabet, character: char, column: usize) -> String {
+fn unknown_character(alphabet: &Alphabet, character: char, column: usize) -> Fault {
     if matches!(character, char::REPLACEMENT_CHARACTER | '\0') {
         return format!(
             "column {column} is not text; save the file as UTF-8, or UTF-16 with a byte-order mark"
-        );
+        )
+        .into();
     }
     let (shown, tiles) = (excerpt(&character.to_string()), alphabet.describe());
-    format!("unknown character `{shown}` in column {column}; the model's tiles are {tiles}")
+    let cause =
+        format!("unknown character `{shown}` in column {column}; the model's tiles are {tiles}");
+    Fault { cause, unknown: Some(character) }
 }

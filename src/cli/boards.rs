@@ -7,6 +7,8 @@ use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::assumptions::Assumptions;
+use super::hints::hints;
 use super::interrupt::Impatient;
 use super::{Refusal, output};
 use crate::board::{Board, BoardError, BoardReader, InputFormat, Polled};
@@ -27,6 +29,7 @@ struct OpenFile {
     /// Reading a regular file never waits for another program.
     is_regular: bool,
     boards_before: usize,
+    warnings_said: usize,
 }
 
 /// Reads boards as they are asked for, and ends after the first fault. Warnings go to standard error.
@@ -36,6 +39,7 @@ pub(crate) struct Boards {
     paths: VecDeque<PathBuf>,
     file: Option<OpenFile>,
     count: usize,
+    assumptions: Assumptions,
     /// What was read ahead.
     ahead: Option<Result<Entry, Refusal>>,
     /// Ends a wait for input.
@@ -51,6 +55,7 @@ impl Boards {
             paths: paths.into(),
             file: None,
             count: 0,
+            assumptions: Assumptions::default(),
             ahead: None,
             stop: Cancel::new(),
         }
@@ -107,21 +112,25 @@ impl Boards {
                 self.file = Some(self.open(&path).map_err(cannot_read)?);
                 continue;
             };
-            let step = match file.reader.poll(&mut entry.board) {
+            let polled = file.reader.poll(&mut entry.board);
+            for BoardError { line, cause, .. } in &file.reader.warnings()[file.warnings_said..] {
+                output::say(format!("warning: {}:{line}: {cause}", file_name(&file.name)));
+                file.warnings_said += 1;
+            }
+            let step = match polled {
                 Ok(Polled::Board(line)) => {
                     self.count += 1;
                     (entry.place.board, entry.place.line) = (self.count, Some(line));
                     if !Arc::ptr_eq(&entry.place.file, &file.name) {
                         entry.place.file = file.name.clone();
                     }
+                    self.assumptions.check(&self.model, entry, file.reader.is_contest());
                     return Ok(true);
                 }
                 Ok(Polled::Pending) if may_wait || file.is_regular => file.reader.fill(),
                 Ok(Polled::Pending) => return Ok(false),
                 Ok(Polled::End) => {
-                    for BoardError { line, cause } in file.reader.warnings() {
-                        output::say(format!("warning: {}:{line}: {cause}", file_name(&file.name)));
-                    }
+                    self.assumptions.end_file(&self.model);
                     self.file = None;
                     continue;
                 }
@@ -130,11 +139,11 @@ impl Boards {
             match step {
                 Ok(()) => {}
                 Err(_) if self.stop.is_cancelled() => return Ok(false),
-                Err(BoardError { line, cause }) => {
-                    let hint = (self.count == file.boards_before)
-                        .then(|| other_readers(file.reader.head()));
-                    let hint = hint.flatten().unwrap_or_default();
-                    return Err(format!("{}:{line}: {cause}{hint}", file_name(&file.name)).into());
+                Err(fault) => {
+                    let head = (self.count == file.boards_before).then(|| file.reader.head());
+                    let (hints, BoardError { line, cause, .. }) =
+                        (hints(&self.model, &fault, head), fault);
+                    return Err(format!("{}:{line}: {cause}{hints}", file_name(&file.name)).into());
                 }
             }
         }
@@ -163,7 +172,13 @@ impl Boards {
             reader = reader.format(format);
         }
         let name = path.to_string_lossy().into();
-        Ok(OpenFile { name, reader, is_regular: kind.is_file(), boards_before: self.count })
+        Ok(OpenFile {
+            name,
+            reader,
+            is_regular: kind.is_file(),
+            boards_before: self.count,
+            warnings_said: 0,
+        })
     }
 }
 
@@ -173,22 +188,5 @@ impl Iterator for Boards {
     fn next(&mut self) -> Option<Self::Item> {
         let mut entry = self.blank_entry();
         self.read(&mut entry, true).map(|is_read| is_read.then_some(entry)).transpose()
-    }
-}
-
-/// A hint that names the embedded models that would read a file with this beginning.
-fn other_readers(head: &[u8]) -> Option<String> {
-    // A lone header is also a board of one row to any model with numbers.
-    if head.trim_ascii().iter().all(|&byte| byte.is_ascii_digit() || byte == b' ') {
-        return None;
-    }
-    let fitting = Model::embedded_names().filter(|name| {
-        Model::embedded(name).is_ok_and(|model| model.read_boards(head).starts_well(head.len()))
-    });
-    let names: Vec<_> = fitting.map(|name| format!("`{name}`")).collect();
-    match &names[..] {
-        [] => None,
-        [only] => Some(format!("\nhint: the model {only} would read this file")),
-        _ => Some(format!("\nhint: the models {} would read this file", names.join(", "))),
     }
 }

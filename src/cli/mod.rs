@@ -1,10 +1,12 @@
 //! The command line: arguments, signals and exit codes. It is public only for the binary's sake.
 
+mod assumptions;
 mod boards;
 mod engines;
 mod evidence;
 mod exchange;
 mod exit;
+mod hints;
 mod inspect;
 mod interrupt;
 mod lab;

@@ -69,7 +69,10 @@ impl Parser<'_> {
             }
         }
         match header {
-            Some(header) => self.model.layout = Some(Arc::new(Layout { header, ends, is_counted })),
+            Some(header) => {
+                self.model.layout =
+                    Some(Arc::new(Layout { header, ends, is_counted, is_loose: false }))
+            }
             None if ends.is_none() && !is_counted => {}
             None => {
                 let help = "add `header size` or `header rows cols`";

@@ -166,7 +166,7 @@ impl Model {
     /// A board filled with the first character of the first tile, or with 1 if that is `numbers` or `labels`.
     pub fn blank_board(&self, rows: usize, cols: usize) -> Result<Board, BoardError> {
         Board::filled(self.alphabet.clone(), (rows, cols), self.recipe.first_symbols[0])
-            .map_err(|cause| BoardError { line: 1, cause })
+            .map_err(|cause| BoardError::new(1, cause))
     }
 
     /// The boards of a file: bare grids, or the contest file that the model describes.

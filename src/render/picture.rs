@@ -23,7 +23,7 @@ pub(crate) struct Picture<'a> {
     model: &'a Model,
     paint: Paint,
     /// For each piece a letter that no tile has and, while letters last, no other piece.
-    pub letters: Vec<char>,
+    letters: Vec<char>,
     pub reached_mark: char,
 }
 
@@ -44,6 +44,19 @@ impl<'a> Picture<'a> {
         }
         let reached_mark = "+*~'".chars().find(|&mark| !model.alphabet.has(mark)).unwrap_or('+');
         Self { model, paint, letters, reached_mark }
+    }
+
+    /// What stands for each piece. Among labels that are letters, signs do.
+    pub fn letters_on(&self, board: &Board) -> Vec<char> {
+        let alphabet = &self.model.alphabet;
+        let is_lettered = alphabet.has_labels()
+            && board.cells().any(|cell| alphabet.is_label(board.symbol(cell).into()));
+        if !is_lettered {
+            return self.letters.clone();
+        }
+        let mut signs =
+            "*%$=!@#/".chars().filter(|&sign| !alphabet.has(sign) && sign != self.reached_mark);
+        self.letters.iter().map(|_| signs.next().unwrap_or('?')).collect()
     }
 
     /// The board, and under it what its marks mean.
@@ -68,7 +81,9 @@ impl<'a> Picture<'a> {
                     .for_each(|cell| is_reached[cell.index()] = true);
             }
         }
-        let look = |at: usize| self.look(board, Cell(at as u32), &standing[at], is_reached[at]);
+        let letters = self.letters_on(board);
+        let look =
+            |at: usize| self.look(board, &letters, Cell(at as u32), &standing[at], is_reached[at]);
         let looks: Vec<_> = (0..board.num_cells()).map(look).collect();
         let width = looks.iter().map(|(text, _)| text.chars().count()).max().unwrap_or(1);
 
@@ -83,19 +98,26 @@ impl<'a> Picture<'a> {
         }
         let shows_reach =
             (0..board.num_cells()).any(|at| is_reached[at] && standing[at].is_empty());
-        picture + &self.legend(placements, shows_reach, standing.iter().any(|all| all.len() > 1))
+        picture
+            + &self.legend(
+                &letters,
+                placements,
+                shows_reach,
+                standing.iter().any(|all| all.len() > 1),
+            )
     }
 
     fn look(
         &self,
         board: &Board,
+        letters: &[char],
         cell: Cell,
         standing: &[Placement],
         is_reached: bool,
     ) -> (String, Style) {
         if let [first, others @ ..] = standing {
             let (kind, piece) = (self.model.kind(first.kind), self.model.piece_of(first.kind));
-            let mut text = self.letters[kind.piece].to_string();
+            let mut text = letters[kind.piece].to_string();
             if !piece.fills && (piece.kinds.len() > 1 || kind.turn != 0) {
                 text.push(['↑', '→', '↓', '←'][usize::from(kind.turn / 90)]);
                 text.extend(kind.mirrored.then_some('\''));
@@ -113,14 +135,20 @@ impl<'a> Picture<'a> {
         }
     }
 
-    fn legend(&self, placements: &[Placement], shows_reach: bool, shows_sharing: bool) -> String {
+    fn legend(
+        &self,
+        letters: &[char],
+        placements: &[Placement],
+        shows_reach: bool,
+        shows_sharing: bool,
+    ) -> String {
         let mut pieces: Vec<_> =
             placements.iter().map(|placed| self.model.kind(placed.kind).piece).collect();
         pieces.sort_unstable();
         pieces.dedup();
         let mut entries = Vec::new();
         for piece in pieces {
-            let (letter, name) = (self.letters[piece], &self.model.pieces[piece].name);
+            let (letter, name) = (letters[piece], &self.model.pieces[piece].name);
             if *name != letter.to_string() {
                 entries.push(format!("{} {name}", self.paint.apply(piece_style(piece), letter)));
             }

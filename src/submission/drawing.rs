@@ -17,6 +17,8 @@ const BLANKS: [&str; 4] = [".", "-", "_", "·"];
 struct Reader<'a> {
     model: &'a Model,
     picture: Picture<'a>,
+    /// What `solve` draws for each piece on the board at hand.
+    letters: Vec<char>,
     /// What stands for the piece of a model that has only one.
     own_mark: Option<char>,
 }
@@ -30,12 +32,17 @@ pub(super) fn read(
     model: &Model,
     boards: &[&Board],
 ) -> Result<Vec<Vec<Submission>>, Unreadable> {
-    let mut reader =
-        Reader { model, picture: Picture::new(model, Paint { has_colour: false }), own_mark: None };
+    let mut reader = Reader {
+        model,
+        picture: Picture::new(model, Paint { has_colour: false }),
+        letters: Vec::new(),
+        own_mark: None,
+    };
     let mut lines = (1..).zip(text.lines()).filter(|(_, line)| !words(model, line).is_empty());
     let mut all = Vec::new();
     for (number, board) in (1..).zip(boards) {
         let (mut marks, mut rows) = (BTreeMap::new(), Vec::new());
+        reader.letters = reader.picture.letters_on(board);
         while rows.len() < board.rows() {
             let Some((line, text)) = lines.next() else {
                 let (found, wanted) = (counted(rows.len(), "row"), board.rows());
@@ -117,12 +124,14 @@ impl Reader<'_> {
         let bare = word.strip_suffix(reached).filter(|_| model.speaks_of_reach).unwrap_or(word);
         let mut characters = word.chars();
         let (first, rest) = (characters.next().unwrap_or_default(), characters.as_str());
-        let by_letter = self.picture.letters.iter().position(|&letter| letter == first);
+        let by_letter = self.letters.iter().position(|&letter| letter == first);
         let symbol = model.alphabet.symbol(first).filter(|_| bare.len() == first.len_utf8());
         let is_same_tile = symbol.is_some_and(|symbol| {
             let is_alike =
                 |tiles: &crate::board::TileSet| tiles.contains(symbol) == board.is_on(cell, tiles);
-            !first.is_ascii_digit() && model.tile_sets.iter().all(is_alike)
+            !first.is_ascii_digit()
+                && !model.alphabet.is_label(first)
+                && model.tile_sets.iter().all(is_alike)
         });
         if bare.is_empty() || BLANKS.contains(&bare) || bare == board.text(cell) || is_same_tile {
             return Ok(None);
@@ -135,16 +144,21 @@ impl Reader<'_> {
         }
         let is_named = |piece: &Piece| piece.name.eq_ignore_ascii_case(&word[..first.len_utf8()]);
         let is_text = !matches!(first, char::REPLACEMENT_CHARACTER | '\0');
-        let piece = match by_letter.or_else(|| model.pieces.iter().position(is_named)) {
+        // A letter that labels none of this board's cells is free to mark a piece.
+        let is_label = model.alphabet.is_label(first);
+        let is_tile =
+            if is_label { board.holds(first) } else { model.alphabet.symbol(first).is_some() };
+        let by_name = || model.pieces.iter().position(is_named).filter(|_| !(is_label && is_tile));
+        let piece = match by_letter.or_else(by_name) {
             Some(piece) => piece,
             None if !is_text => {
                 return Err("save the file as UTF-8, or UTF-16 with a byte-order mark".into());
             }
-            None if first.is_ascii_digit() || model.alphabet.symbol(first).is_some() => {
+            None if first.is_ascii_digit() || is_tile => {
                 return Err(format!("the board has `{}` there", board.text(cell)));
             }
             None if model.pieces.len() > 1 => {
-                let names = self.picture.letters.iter().zip(&model.pieces);
+                let names = self.letters.iter().zip(&model.pieces);
                 let names: Vec<_> =
                     names.map(|(letter, piece)| format!("{letter} for {}", piece.name)).collect();
                 return Err(format!("it is no piece; write {}", names.join(", ")));

@@ -133,6 +133,7 @@ fn where_digits_are_tiles_the_rows_tell_a_header() {
 fn a_file_for_another_model_says_which() {
     judge("firenet examples/lights.in", "")
         .assert_refused("the model `lights` would read this file");
+    judge("firenet", "PHP\nHPP\n").assert_refused("the model `artillery` would read this file");
     let cut = judge("lights", "4 4\n");
     assert!(cut.code == 2 && !cut.err.contains("would read"), "{cut:?}");
     let large = format!("200 200\n{}0 0\n", format!("{}.\n", "#".repeat(199)).repeat(200));

@@ -8,6 +8,8 @@ mod gallery;
 mod help;
 mod inspect;
 mod limits;
+mod readings;
 mod solve;
 mod streams;
+mod tiles;
 mod tutorial;

@@ -15,13 +15,16 @@ pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
-/// A path under `../shared`, or none, with a note past the harness's capture, where that is missing.
+/// A path under `../shared`, which must be there if that folder is. Without the folder there is none, and a
+/// note gets past the harness's capture.
 pub fn shared(path: &str) -> Option<PathBuf> {
-    let full = root().join("../shared").join(path);
-    if !full.exists() {
+    let folder = root().join("../shared");
+    if !folder.exists() {
         let _ = writeln!(std::io::stderr(), "skipped: ../shared/{path} is missing");
+        return None;
     }
-    full.exists().then_some(full)
+    assert!(folder.join(path).exists(), "../shared has no {path}");
+    Some(folder.join(path))
 }
 
 /// Whether a program is on the PATH. Where it is not, the test that needs it says so and is skipped.

@@ -113,3 +113,17 @@ fn a_board_of_another_model_is_refused() {
     let mut solver = crate::common::solver(&Model::embedded("firenet").unwrap(), "sat");
     assert!(solver.solve(&board).unwrap_err().to_string().contains("other tiles"));
 }
+
+#[test]
+fn where_every_tile_is_a_number_every_cell_has_a_value() {
+    let source = "tile t numbers piece a on t
+        maximize sum(sum(value(d) * count(a at d) for d in c + (0,1)) for c in t)";
+    assert_eq!(solve(&Model::parse(source).unwrap(), "1 20 300", "sat").value, Some(320));
+}
+
+#[test]
+fn labels_are_numbers_and_the_letters_that_no_tile_names() {
+    let source = r#"tile room labels tile wall "X" piece p on room
+        rule "one each" for g in regions(room): count(p in g) <= 1 maximize count(p)"#;
+    assert_eq!(solve(&Model::parse(source).unwrap(), "A a 10 X/A 1 10 x", "sat").value, Some(4));
+}

@@ -8,12 +8,14 @@ use gridproof::Model;
 
 use crate::common::{ENGINES, quoted, run, shared, solver};
 
+/// At least one file, unless there is no `../shared`.
 fn files_in(folder: &str, extension: &str) -> Vec<PathBuf> {
-    let entries = shared(folder).into_iter().flat_map(|folder| fs::read_dir(folder).unwrap());
-    entries
-        .map(|entry| entry.unwrap().path())
-        .filter(|path| path.extension().is_some_and(|is| is == extension))
-        .collect()
+    let Some(folder) = shared(folder) else { return Vec::new() };
+    let paths = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path());
+    let files: Vec<_> =
+        paths.filter(|path| path.extension().is_some_and(|is| is == extension)).collect();
+    assert!(!files.is_empty(), "{folder:?} has no .{extension} file");
+    files
 }
 
 fn reproduce(model: &str, input: &Path) {
