@@ -7,10 +7,12 @@ mod browser;
 mod experiment_file;
 mod generate;
 mod manual;
+mod ranking;
 mod report;
 mod resume;
 mod runs;
 mod slurm;
+mod slurm_options;
 mod stress;
 
 use std::collections::BTreeSet;

@@ -37,7 +37,7 @@ pub fn usual_desk(header: &str) -> Desk {
     )
 }
 
-fn rows(table: &str) -> Vec<String> {
+pub fn rows(table: &str) -> Vec<String> {
     table.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect()
 }
 
@@ -132,4 +132,58 @@ fn a_folder_with_few_or_damaged_records_still_gets_its_report() {
         assert!(ended.code == 0 && desk.read("out/report.html").contains(note), "{ended:?}");
     }
     desk.run("experiment report nowhere").assert_refused("there is no nowhere/results.jsonl");
+}
+
+#[test]
+fn a_plot_shows_the_swept_values_the_limit_and_the_first_unsolved_runs() {
+    let desk = Desk::with_experiment(
+        "engines = ['sat']\ntime_limit = 7\n[[boards]]\nmodel = 'firenet'\nsizes = [3, 7, 13]\nseeds = [1, 2, 3]",
+    );
+    let mut records = desk.experiment(0);
+    // One run in three does not move a median.
+    for run in records.iter_mut().filter(|run| run["seed"] == 1 && run["rows"] != 3) {
+        run["outcome"] = json!("timeout");
+    }
+    save(&desk, &records);
+    desk.run("experiment report out");
+    let svg = desk.read("out/plots/firenet-time-by-size.svg");
+    for text in ["3", "7", "13", "time limit 7 s", "some runs unsolved"] {
+        assert!(svg.lines().any(|line| line == text), "{text}");
+    }
+    let hollow =
+        svg.lines().filter(|line| line.starts_with("<polygon") && line.contains("#FFFFFF"));
+    assert_eq!(hollow.count(), 2 + 1, "two points and the legend");
+    assert!(desk.read("out/report.html").contains("The first unsolved runs: sat at 7."));
+}
+
+#[test]
+fn plots_are_named_in_any_script_and_old_ones_go() {
+    let text = format!("{EIGHT_RUNS}name = '数独'");
+    let desk = Desk::with_experiment(&text);
+    let is_there = |name: &str| desk.path(&format!("out/plots/数独-{name}.svg")).exists();
+    desk.experiment(0);
+    desk.run("experiment report out");
+    assert!(is_there("cactus") && is_there("sat-vs-ilp"));
+    desk.write("out/plots/数独-sat-vs-ilp-kept.svg", desk.read("out/plots/数独-sat-vs-ilp.svg"));
+    desk.write("e.toml", text.replace(", \"ilp\"", ""));
+    desk.experiment(0);
+    desk.run("experiment report out");
+    assert!(is_there("cactus") && !is_there("sat-vs-ilp") && is_there("sat-vs-ilp-kept"));
+
+    desk.write("e.toml", text.replace("数独", &"数独".repeat(100)));
+    desk.experiment(0);
+    assert_eq!(desk.run("experiment report out").code, 0);
+}
+
+#[test]
+fn the_default_density_is_stated() {
+    let text = "engines = ['sat']\n[[boards]]\nmodel = 'firenet'\nsizes = [4]\n";
+    for (densities, is_stated) in [("", true), ("densities = [0.2]", false)] {
+        let desk = Desk::with_experiment(&format!("{text}{densities}"));
+        let run = desk.run("experiment run e.toml --out out").out;
+        for said in [run, desk.run("experiment report out").out, desk.read("out/report.html")] {
+            assert!(said.contains("density 0.2"), "{said}");
+            assert_eq!(said.contains("the default density of 0.2 applies: 20%"), is_stated);
+        }
+    }
 }

@@ -123,7 +123,9 @@ fn a_cluster_gets_the_local_answers_and_is_given_only_what_is_missing() {
     }
     let (cluster, desk) = (
         Cluster::start(),
-        Desk::with_experiment(&format!("{EIGHT_RUNS}[slurm]\nruns_per_task = 2")),
+        Desk::with_experiment(&format!(
+            "{EIGHT_RUNS}[slurm]\nruns_per_task = 2\nthrottle = 2\noptions = ['--mem-per-cpu=500']"
+        )),
     );
     let local = desk.experiment(0);
 

@@ -10,6 +10,8 @@ pub(crate) struct Conflict<'a> {
     pub cause: &'static str,
     /// Each different thing that an engine said.
     pub claims: Vec<String>,
+    /// The runs that are shown to be wrong.
+    pub refuted: Vec<&'a Record>,
 }
 
 pub(crate) fn conflicts(records: &[Record]) -> Vec<Conflict<'_>> {
@@ -19,32 +21,39 @@ pub(crate) fn conflicts(records: &[Record]) -> Vec<Conflict<'_>> {
     }
     let mut found = Vec::new();
     for runs in by_case.values() {
-        if let Some(cause) = contradiction(runs) {
+        let faults = faults(runs);
+        if let Some(&(_, cause)) = faults.first() {
             let mut claims: Vec<_> = runs.iter().map(|run| claim(run)).collect();
             claims.sort();
             claims.dedup();
-            found.push(Conflict { case: &runs[0].case, cause, claims });
+            let refuted = faults.into_iter().map(|(run, _)| run).collect();
+            found.push(Conflict { case: &runs[0].case, cause, claims, refuted });
         }
     }
     found.sort_by_key(|conflict| conflict.case.rows * conflict.case.cols);
     found
 }
 
-fn contradiction(runs: &[&Record]) -> Option<&'static str> {
-    if runs.iter().any(|run| run.outcome == Outcome::Wrong) {
-        return Some("a solution or a certificate was refused");
-    }
+/// The wrong runs, each with why. Every value is that of a solution which the referee accepted, so a
+/// claim that it contradicts is the false one.
+fn faults<'a>(runs: &[&'a Record]) -> Vec<(&'a Record, &'static str)> {
     let sign = if runs[0].case.goal == Goal::Maximize { -1 } else { 1 };
-    let cheapest =
-        runs.iter().filter_map(|run| run.value).map(|value| sign * i128::from(value)).min()?;
-    if runs.iter().any(|run| run.status == Status::Infeasible) {
-        return Some("a board that was called infeasible has a solution");
-    }
-    let beats = |bound: Option<i64>| bound.is_some_and(|bound| cheapest < sign * i128::from(bound));
-    if runs.iter().any(|run| run.status == Status::Optimal && beats(run.value)) {
-        return Some("a solution beats a value that was called optimal");
-    }
-    runs.iter().any(|run| beats(run.bound)).then_some("a solution beats a bound")
+    let cost = |value: i64| sign * i128::from(value);
+    let accepted = runs.iter().filter(|run| run.outcome != Outcome::Wrong);
+    let cheapest = accepted.filter_map(|run| run.value).map(cost).min();
+    let beats =
+        |bound: Option<i64>| cheapest.zip(bound).is_some_and(|(least, bound)| least < cost(bound));
+    let fault = |run: &Record| match run.status {
+        _ if run.outcome == Outcome::Wrong => Some("a solution or a certificate was refused"),
+        Status::Infeasible if cheapest.is_some() => {
+            Some("a board that was called infeasible has a solution")
+        }
+        Status::Optimal if beats(run.value) => {
+            Some("a solution beats a value that was called optimal")
+        }
+        _ => beats(run.bound).then_some("a solution beats a bound"),
+    };
+    runs.iter().filter_map(|&run| Some((run, fault(run)?))).collect()
 }
 
 fn claim(run: &Record) -> String {

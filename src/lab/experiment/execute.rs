@@ -189,5 +189,6 @@ fn record(
         version: env!("CARGO_PKG_VERSION").into(),
         backend: engine.and_then(|engine| engine.backend.clone()),
         machine: Machine::this(),
+        is_refuted: false,
     }
 }

@@ -71,6 +71,20 @@ pub(super) enum Values {
     Many(Vec<i64>),
 }
 
+impl Group {
+    pub fn model_name(&self) -> String {
+        Path::new(self.model.get_ref())
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
+    }
+
+    pub fn series_name(&self) -> String {
+        self.name.clone().unwrap_or_else(|| self.model_name())
+    }
+}
+
 impl Seeds {
     pub fn first(&self, most: usize) -> Vec<u64> {
         match self {
@@ -96,6 +110,8 @@ pub(super) struct SlurmSettings {
     #[serde(default)]
     pub options: Vec<String>,
     pub runs_per_task: Option<NonZeroUsize>,
+    /// The most tasks of an array that run at once.
+    pub throttle: Option<NonZeroU32>,
 }
 
 /// An experiment file whose keys and types are right.

@@ -141,7 +141,7 @@ pub(super) fn read_plan(path: &Path) -> Result<Option<Plan>> {
 }
 
 /// What a folder holds, in order. One that does not exist holds nothing.
-pub(super) fn entries(folder: &Path) -> Vec<PathBuf> {
+pub(crate) fn entries(folder: &Path) -> Vec<PathBuf> {
     let listed = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut paths: Vec<_> = listed.map(|entry| entry.path()).collect();
     paths.sort();

@@ -105,6 +105,9 @@ pub(crate) struct Plan {
     pub cases: Vec<Case>,
     pub setups: Vec<Setup>,
     pub runs: Vec<Run>,
+    /// What was assumed where the file is silent.
+    #[serde(default)]
+    pub assumptions: Vec<String>,
 }
 
 impl Plan {

@@ -9,6 +9,9 @@ use super::plan::{Case, Setup};
 use crate::check::Status;
 use crate::solve::Progress;
 
+/// The bits of the time limit, which sort as it does, the megabytes and the threads.
+pub(crate) type Limits = (u64, u32, u32);
+
 /// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -50,9 +53,22 @@ pub(crate) struct Record {
     pub version: String,
     pub backend: Option<String>,
     pub machine: Machine,
+    /// Another run shows that this one is wrong. A report finds that out anew each time.
+    #[serde(skip)]
+    pub is_refuted: bool,
 }
 
 impl Record {
+    /// The outcome in the light of the other runs.
+    pub fn verdict(&self) -> Outcome {
+        if self.is_refuted { Outcome::Wrong } else { self.outcome }
+    }
+
+    /// What two runs must share for their times to be compared.
+    pub fn limits(&self) -> Limits {
+        (self.setup.time_limit.to_bits(), self.setup.memory_limit_mb, self.setup.threads)
+    }
+
     /// The time that the limit applies to and the report compares.
     pub fn seconds(&self) -> f64 {
         let ground = self.ground_seconds.unwrap_or(0.0);

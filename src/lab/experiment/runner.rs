@@ -11,6 +11,7 @@ use super::sweep::Sweep;
 use super::{Experiment, Folder, Plan};
 use crate::engine::Cancel;
 use crate::lab::{Result, own_program};
+use crate::text::printable;
 
 /// Hears how the work goes.
 pub(crate) trait Progress {
@@ -48,6 +49,7 @@ impl Runner<'_> {
         }
         let Some(writer) = writer else { return Ok(None) };
         let plan = sweep.save(self.folder)?;
+        plan.assumptions.iter().for_each(|text| self.progress.note(&printable(text)));
         let done = plan.runs.len() - plan.missing(&writer.results).len();
         if done > 0 {
             self.progress.note(&format!("{done} of {} runs are recorded already", plan.runs.len()));

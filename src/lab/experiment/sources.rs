@@ -110,3 +110,26 @@ pub(super) fn origin_of(order: &Order) -> Origin {
     let (density, seed, planted) = (Some(density), Some(seed), Some(planted));
     Origin { density, seed, planted, max_open, ..Origin::default() }
 }
+
+/// Names the series whose boards are not empty although the file asks only for sizes.
+pub(super) fn assumed_density<'a>(
+    groups: impl Iterator<Item = (&'a Group, &'a Model)>,
+) -> Option<String> {
+    let (mut names, mut density) = (Vec::new(), 0.0);
+    for (group, model) in
+        groups.filter(|(group, _)| group.sizes.is_some() && group.densities.is_none())
+    {
+        if default_density(model) > 0.0 && !names.contains(&group.series_name()) {
+            names.push(group.series_name());
+            density = default_density(model);
+        }
+    }
+    (!names.is_empty()).then(|| {
+        format!(
+            "No `densities` for {}, so the default density of {density} applies: {:.0}% of the cells \
+             are walls, holes or the like. `densities = [0]` gives empty boards.",
+            names.join(", "),
+            100.0 * density
+        )
+    })
+}

@@ -2,13 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::num::NonZeroU32;
-use std::path::Path;
 
 use toml::Spanned;
 
 use super::file::Group;
 use super::plan::{Origin, Run, Series, Setup, run_key};
-use super::sources::origin_of;
+use super::sources::{assumed_density, origin_of};
 use super::{Case, Experiment, FORMAT, Folder, Goal, Plan};
 use crate::board::Board;
 use crate::lab::generate::generate;
@@ -38,17 +37,24 @@ pub(super) struct Sweep<'a> {
 impl<'a> Sweep<'a> {
     /// Finds every fault of the file, and writes nothing.
     pub fn new(experiment: &'a Experiment) -> Result<Self> {
-        let (series, cases, setups, runs) = Default::default();
-        let plan = Plan { format: FORMAT, title: experiment.title(), series, cases, setups, runs };
+        let (series, cases, setups, runs, assumptions) = Default::default();
+        let title = experiment.title();
+        let plan = Plan { format: FORMAT, title, series, cases, setups, runs, assumptions };
         let (models, boards, case_at, run_at, warnings) = Default::default();
         let mut sweep = Self { experiment, plan, models, boards, case_at, run_at, warnings };
         let groups = experiment.entries(&experiment.settings.boards)?;
         // Names are checked before boards are made, which takes longer.
         let checked =
             groups.iter().map(|group| Ok((sweep.setups(group)?, sweep.model(group.get_ref())?)));
-        for (group, (setups, model)) in groups.iter().zip(checked.collect::<Result<Vec<_>>>()?) {
-            sweep.add_group(group, &model, &setups)?;
+        let checked = checked.collect::<Result<Vec<_>>>()?;
+        for (group, (setups, model)) in groups.iter().zip(&checked) {
+            sweep.add_group(group, model, setups)?;
         }
+        let models = checked.iter().map(|(_, model)| model);
+        sweep
+            .plan
+            .assumptions
+            .extend(assumed_density(groups.iter().map(Spanned::get_ref).zip(models)));
         Ok(sweep)
     }
 
@@ -128,8 +134,7 @@ impl<'a> Sweep<'a> {
 
     fn add_group(&mut self, table: &Spanned<Group>, model: &Model, setups: &[usize]) -> Result<()> {
         let (file, group) = (self.experiment, table.get_ref());
-        let stem =
-            Path::new(group.model.get_ref()).file_stem().unwrap_or_default().to_string_lossy();
+
         let model_hash = hash(model.source());
         self.models.insert(model_hash.clone(), model.source().to_owned());
         let goal = match model.sense() {
@@ -162,7 +167,7 @@ impl<'a> Sweep<'a> {
                 let text = board.to_string();
                 let case = Case {
                     key: String::new(),
-                    model: stem.to_string(),
+                    model: group.model_name(),
                     model_hash: model_hash.clone(),
                     goal,
                     board_hash: hash(&text),
@@ -175,7 +180,7 @@ impl<'a> Sweep<'a> {
                 runs.extend(self.add_case(case.with_key(), setups));
             }
         }
-        self.add_to_series(group.name.as_deref().unwrap_or(&stem), runs);
+        self.add_to_series(&group.series_name(), runs);
         Ok(())
     }
 

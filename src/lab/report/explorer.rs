@@ -1,12 +1,13 @@
 //! The data behind the page's table of boards and its pictures.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
+use std::path::Path;
 
 use serde_json::{Value, json};
 
 use super::Results;
-use super::results::distinct;
+use super::results::{distinct, limit_labels};
 use crate::check::Status;
 use crate::lab::experiment::{Case, Folder, Goal, Record};
 use crate::model::Model;
@@ -15,51 +16,76 @@ use crate::{InputFormat, submission};
 
 /// Bytes of pictures that the page takes in, smallest boards first.
 const PICTURE_BUDGET: usize = 48 << 20;
+/// Likewise of the files of boards and solutions.
+const FILE_BUDGET: u64 = 24 << 20;
 
 pub(super) fn data(folder: &Folder, results: &Results) -> Value {
-    let mut by_case = HashMap::<_, (Vec<&Record>, Vec<&str>)>::new();
+    let (limits, labels): (Vec<_>, Vec<_>) =
+        limit_labels(results.records.iter()).into_iter().unzip();
+    let limit_of = |run: &Record| limits.partition_point(|&known| known < run.limits());
+    let mut by_case = HashMap::<_, (Vec<&Record>, BTreeMap<usize, Vec<&str>>)>::new();
     for (record, names) in results.records.iter().zip(results.series_names()) {
         let (runs, series) = by_case.entry(&record.case.key).or_default();
         runs.push(record);
-        series.extend(names);
+        series.entry(limit_of(record)).or_default().extend(names);
     }
     let keys = distinct(results.records.iter().map(|record| &record.case.key));
-    let disputed: Vec<_> = results.conflicts().iter().map(|conflict| &conflict.case.key).collect();
     let mut smallest_first: Vec<_> = keys.iter().map(|key| &by_case[key].0).collect();
     smallest_first.sort_by_key(|runs| runs[0].case.rows * runs[0].case.cols);
-    let mut budget = PICTURE_BUDGET;
-    let hashes = distinct(results.records.iter().map(|record| &record.case.model_hash));
-    let load = |hash: &String| Model::from_file(folder.model(hash)).ok();
-    let models: HashMap<_, _> = hashes.into_iter().map(|hash| (hash, load(hash))).collect();
-    let mut pictures = HashMap::new();
+    let (mut picture_budget, mut file_budget) = (PICTURE_BUDGET, FILE_BUDGET);
+    let (mut models, mut contents) = (HashMap::new(), HashMap::new());
     for runs in smallest_first {
         let (case, value) = (&runs[0].case, best_value(runs));
-        if let Some(model) = &models[&case.model_hash] {
-            pictures.insert(case.key.as_str(), picture(folder, model, case, value, &mut budget));
-        }
+        let model = models.entry(&case.model_hash).or_insert_with(|| model(folder, case));
+        let picture = model
+            .as_ref()
+            .and_then(|model| picture(folder, model, case, value, &mut picture_budget));
+        let board = read(&folder.board(&case.board_hash), &mut file_budget);
+        let solution =
+            value.and_then(|value| read(&folder.solution(case, value), &mut file_budget));
+        contents.insert(case.key.as_str(), (picture, board, solution));
     }
 
     let case = |key: &&String| {
         let (runs, series) = &by_case[key];
-        let case = &runs[0].case;
+        let (case, (picture, board, solution)) =
+            (&runs[0].case, contents.remove(key.as_str()).unwrap_or_default());
         let proved = runs.iter().map(|run| run.status).find(|status| status.is_proved());
         let unproved = if best_value(runs).is_some() { Status::Feasible } else { Status::Unknown };
+        let series =
+            series.iter().map(|(limit, names)| (limit, distinct(names.iter().copied()).join("; ")));
+        // JavaScript would round a long number, so the seed and the value are text.
         json!({
             "key": key,
             "label": case.label(),
-            "series": distinct(series.iter().copied()).join(", "),
+            "model": case.model,
+            "series": series.collect::<Vec<_>>(),
             "hash": case.board_hash,
             "rows": case.rows,
             "cols": case.cols,
             "origin": case.origin,
+            "seed": case.origin.seed.map(|seed| seed.to_string()),
             "parameters": case.parameters,
-            "status": if disputed.contains(key) { json!("disputed") } else { json!(proved.unwrap_or(unproved)) },
+            "status": if results.disputed.contains(*key) { json!("disputed") } else { json!(proved.unwrap_or(unproved)) },
             "value": best_value(runs).map(|value| value.to_string()),
-            "picture": pictures.remove(case.key.as_str()),
-            "runs": runs.iter().map(|run| run_row(run)).collect::<Vec<_>>(),
+            "picture": picture,
+            "text": board,
+            "solution": solution,
+            "runs": runs.iter().map(|run| run_row(run, limit_of(run))).collect::<Vec<_>>(),
         })
     };
-    json!({ "engines": results.engines, "cases": keys.iter().map(case).collect::<Vec<_>>() })
+    let cases: Vec<_> = keys.iter().map(case).collect();
+    json!({ "engines": results.engines, "liars": results.liars, "limits": labels, "cases": cases })
+}
+
+fn model(folder: &Folder, case: &Case) -> Option<Model> {
+    Model::from_file(folder.model(&case.model_hash)).ok()
+}
+
+/// A file's text, unless it is lost or too large.
+fn read(path: &Path, budget: &mut u64) -> Option<String> {
+    *budget = budget.checked_sub(path.metadata().ok()?.len())?;
+    std::fs::read_to_string(path).ok()
 }
 
 fn best_value(runs: &[&Record]) -> Option<i64> {
@@ -68,7 +94,7 @@ fn best_value(runs: &[&Record]) -> Option<i64> {
 }
 
 /// An array, because there may be a million of them.
-fn run_row(run: &Record) -> Value {
+fn run_row(run: &Record, limit: usize) -> Value {
     let engine = if run.setup.certify { "certificate" } else { &run.setup.engine };
     let claim = crate::lab::answer::claim(run.status, run.value, run.bound);
     let seconds = (run.seconds() * 1e7).round() / 1e7;
@@ -79,7 +105,9 @@ fn run_row(run: &Record) -> Value {
         seconds,
         claim,
         run.peak_memory_bytes.map(|bytes| bytes >> 20),
-        run.message
+        run.message,
+        limit,
+        run.is_refuted
     ])
 }
 

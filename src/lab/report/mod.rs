@@ -2,20 +2,25 @@
 
 mod chart;
 mod explorer;
+mod lettering;
 mod page;
 mod plots;
+mod ranking;
 mod results;
 mod scale;
 mod score;
 mod spreadsheet;
+mod sweeps;
 mod terminal;
 
 pub(crate) use results::Results;
 pub(crate) use terminal::summary;
 
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
 
-use super::experiment::Folder;
+use super::experiment::{Folder, entries};
 use super::{AtPath, Result, write_whole};
 
 /// Writes `report.html`, `results.csv` and `plots/*.svg`, and returns the page's path.
@@ -28,8 +33,23 @@ pub(crate) fn write(folder: &Folder, results: &Results) -> Result<PathBuf> {
     for figure in page.figures() {
         write_whole(&plots.join(&figure.file), &figure.svg)?;
     }
+    remove_old_plots(&path, &plots, &page.figures().map(|figure| figure.file.as_str()).collect())?;
     write_whole(&path, askama::Template::render(&page).at("write", &path)?)?;
     Ok(path)
+}
+
+/// Removes the plots that the previous page names and the new one does not. Other files are the user's.
+fn remove_old_plots(previous: &Path, plots: &Path, current: &HashSet<&str>) -> Result<()> {
+    let previous = fs::read_to_string(previous).unwrap_or_default();
+    let named: HashSet<_> =
+        previous.split("=\"plots/").skip(1).filter_map(|rest| rest.split('"').next()).collect();
+    for file in entries(plots) {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        if named.contains(&*name) && !current.contains(&*name) {
+            fs::remove_file(&file).at("remove", &file)?;
+        }
+    }
+    Ok(())
 }
 
 /// A time with three significant digits, in a unit that suits it.

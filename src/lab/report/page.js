@@ -1,6 +1,5 @@
-"use strict";
 // The table of boards, and the picture of one. Text enters the page only as text nodes, or escaped in a picture.
-const { engines, cases } = JSON.parse(document.getElementById("data").textContent);
+const { engines, liars, limits, cases } = JSON.parse(document.getElementById("data").textContent);
 const PAGE = 100;
 const byId = (id) => document.getElementById(id);
 
@@ -21,48 +20,107 @@ function median(values) {
   return values.length ? (values[(values.length - 1) >> 1] + values[values.length >> 1]) / 2 : null;
 }
 
-for (const board of cases) {
-  board.runs = board.runs.map(([engine, repeat, outcome, seconds, claim, megabytes, message]) =>
-    ({ engine, repeat, outcome, seconds, claim, megabytes, message }));
-  board.times = engines.map((engine) =>
-    median(board.runs.filter((run) => run.engine === engine).map((run) => (run.outcome === "solved" ? run.seconds : Infinity))));
-  board.words = [board.series, board.label, board.status, ...board.runs.map((run) => run.outcome)].join(" ").toLowerCase();
+function offer(link, name, type, text) {
+  return fill(link, { download: name, href: `data:${type};charset=utf-8,${encodeURIComponent(text)}` }, []);
 }
 
-function timeCell(board, at) {
-  const time = board.times[at];
-  if (time === null) return html("td", {});
-  if (time === Infinity) {
-    const failed = board.runs.find((run) => run.engine === engines[at] && run.outcome !== "solved");
-    return html("td", { class: "unsolved" }, failed.outcome);
+// A row is a board under one set of limits.
+const rows = cases.flatMap((board) => {
+  board.runs = board.runs.map(([engine, repeat, outcome, seconds, claim, megabytes, message, limit, isRefuted]) => ({
+    engine, repeat, seconds, claim, megabytes, message, limit,
+    outcome: isRefuted ? "wrong" : outcome,
+    time: outcome === "solved" ? seconds : Infinity,
+  }));
+  return board.series.map(([limit, series]) => {
+    const runs = board.runs.filter((run) => run.limit === limit);
+    const times = engines.map((engine) =>
+      median(runs.filter((run) => run.engine === engine).map((run) => run.time)));
+    return { ...board, limit, series, runs, times };
+  });
+});
+
+const isTime = (time) => time !== null && time !== Infinity;
+const isFastest = (row, at) => isTime(row.times[at]) && !liars.includes(engines[at]) &&
+  row.times.every((other, place) => other === null || row.times[at] <= other || liars.includes(engines[place]));
+
+function timeCell(row, at) {
+  const runs = row.runs.filter((run) => run.engine === engines[at]);
+  const failed = runs.filter((run) => run.outcome !== "solved");
+  if (isTime(row.times[at]) && failed.some((run) => run.outcome === "wrong")) {
+    return html("td", { class: "unsolved wrong" }, duration(row.times[at]));
   }
-  const isFastest = board.times.every((other) => other === null || time <= other);
-  return html("td", isFastest ? { class: "fastest" } : {}, duration(time));
+  const share = failed.length < runs.length ? ` ${failed.length}/${runs.length}` : "";
+  const failure = failed.length ? html("span", { class: "unsolved" }, failed[0].outcome + share) : "";
+  const time = isTime(row.times[at]) ? duration(row.times[at]) + (failure && ", ") : "";
+  return html("td", isFastest(row, at) ? { class: "fastest" } : {}, time, failure);
 }
 
+const whole = (text) => (text === null ? null : BigInt(text));
+const isUsed = (column) => rows.some((row) => column.key(row) !== null);
 const parameters = [...new Set(cases.flatMap((board) => Object.keys(board.parameters)))];
+const origins = [
+  { name: "series", key: (row) => row.series, isText: true },
+  { name: "file", key: (row) => row.origin.file, isText: true },
+  { name: "number", key: (row) => row.origin.board },
+  { name: "density", key: (row) => row.origin.density },
+  { name: "seed", key: (row) => whole(row.seed) },
+  ...parameters.map((name) => ({ name, key: (row) => (Object.hasOwn(row.parameters, name) ? row.parameters[name] : null) })),
+  { name: "tiles", key: (row) => row.tiles || null, isText: true },
+  { name: "limit", key: (row) => (limits.length > 1 ? row.limit : null), text: (row) => limits[row.limit] },
+].filter(isUsed);
+const answers = [
+  { name: "status", key: (row) => row.status, isText: true },
+  { name: "value", key: (row) => whole(row.value) },
+].filter(isUsed);
+const textOf = (column, row) => column.text?.(row) ?? String(column.key(row) ?? "");
+const classOf = (column) => [column.isText ? "text" : "", origins.includes(column) ? "origin" : ""].join(" ").trim();
+const varied = origins.filter((column) => rows.some((row) => column.key(row) !== column.key(rows[0])));
+
+function nameCell(row) {
+  const said = varied.filter((column) => column.key(row) !== null);
+  const origin = said.map((column) => (column.isText ? "" : `${column.name}\u00a0`) + textOf(column, row));
+  return html("td", {}, html("a", { href: `#board-${row.key}` }, `${row.rows}x${row.cols}`), " ", html("small", {}, origin.join(", ")));
+}
+
 const columns = [
-  {
-    name: "board",
-    key: (board) => board.rows * board.cols,
-    cell: (board) => html("td", {}, html("a", { href: `#board-${board.key}` }, `${board.rows}x${board.cols}`)),
-  },
-  { name: "series", key: (board) => board.series, isText: true },
-  { name: "file", key: (board) => board.origin.file, isText: true },
-  { name: "number", key: (board) => board.origin.board },
-  { name: "density", key: (board) => board.origin.density },
-  { name: "seed", key: (board) => board.origin.seed },
-  ...parameters.map((name) => ({ name, key: (board) => (Object.hasOwn(board.parameters, name) ? board.parameters[name] : null) })),
-  { name: "status", key: (board) => board.status, isText: true },
-  { name: "value", key: (board) => (board.value === null ? null : BigInt(board.value)) },
-  ...engines.map((name, at) => ({ name, key: (board) => board.times[at], cell: (board) => timeCell(board, at) })),
-].filter((column) => cases.some((board) => column.key(board) !== null));
+  { name: "board", key: (row) => row.rows * row.cols, cell: nameCell },
+  ...origins,
+  ...answers,
+  ...engines.map((name, at) => ({ name, key: (row) => row.times[at], cell: (row) => timeCell(row, at) })),
+];
+
+const bothWays = (engine, outcome) => [engine, outcome, `${engine} ${outcome}`, `${outcome} ${engine}`];
+
+function facts(row) {
+  const cells = [...origins, ...answers].filter((column) => column.key(row) !== null);
+  const size = [`${row.rows}x${row.cols}`, ...(row.rows === row.cols ? [row.rows] : [])];
+  return [
+    row.model, row.series.split("; "), `rows ${row.rows}`, `cols ${row.cols}`, row.origin.planted ? "planted" : [],
+    row.origin.board === null ? [] : `board ${row.origin.board}`,
+    row.status === "optimal" ? [`optimum ${row.value}`] : [],
+    size.map((text) => [text, `size ${text}`]),
+    cells.map((column) => [textOf(column, row), `${column.name} ${textOf(column, row)}`]),
+    `limit ${limits[row.limit]}`, `limit ${parseFloat(limits[row.limit])}`,
+    row.runs.map((run) => [bothWays(run.engine, run.outcome), run.outcome === "solved" ? [] : bothWays(run.engine, "unsolved")]),
+    engines.map((engine, at) => (isFastest(row, at) ? bothWays(engine, "fastest") : [])),
+    row.times.filter(isTime).map(duration),
+  ].flat(3);
+}
+
+let find = null;
+function filtered(text) {
+  if (!text.trim()) return [...rows];
+  const outcomes = ["solved", "unsolved", "timeout", "memout", "crash", "declined", "wrong", "fastest"];
+  const terms = ["feasible", ...engines.flatMap((engine) => outcomes.flatMap((outcome) => bothWays(engine, outcome)))];
+  const fields = ["board", "number", "size", "rows", "cols", "density", "seed", "limit", "value", "optimum", ...parameters];
+  find ??= finder(rows, facts, fields, terms);
+  return find(text);
+}
 
 const view = { column: null, direction: 1, length: PAGE };
 
 function showTable() {
-  const words = byId("filter").value.toLowerCase().split(/\s+/);
-  const boards = cases.filter((board) => words.every((word) => board.words.includes(word)));
+  const boards = filtered(byId("filter").value);
   if (view.column) {
     boards.sort((first, second) => {
       const [a, b] = [view.column.key(first), view.column.key(second)];
@@ -70,16 +128,16 @@ function showTable() {
     });
   }
   const cell = (column, board) =>
-    column.cell?.(board) ?? html("td", column.isText ? { class: "text" } : {}, String(column.key(board) ?? ""));
-  const rows = boards.slice(0, view.length).map((board) => html("tr", {}, columns.map((column) => cell(column, board))));
-  byId("cases").tBodies[0].replaceChildren(...rows);
-  byId("shown").textContent = `${rows.length} of ${boards.length} boards.`;
-  byId("more").hidden = rows.length === boards.length;
+    column.cell?.(board) ?? html("td", { class: classOf(column) }, textOf(column, board));
+  const shown = boards.slice(0, view.length).map((board) => html("tr", {}, columns.map((column) => cell(column, board))));
+  byId("cases").tBodies[0].replaceChildren(...shown);
+  byId("shown").textContent = `${shown.length} of ${boards.length} ${rows.length > cases.length ? "rows" : "boards"}.`;
+  byId("more").hidden = shown.length === boards.length;
 }
 
 function heading(column) {
   const button = html("button", { type: "button" }, column.name);
-  const cell = html("th", { scope: "col", class: column.isText ? "text" : "" }, button);
+  const cell = html("th", { scope: "col", class: classOf(column) }, button);
   button.onclick = () => {
     view.direction = view.column === column ? -view.direction : 1;
     view.column = column;
@@ -90,20 +148,27 @@ function heading(column) {
   return cell;
 }
 
+function fileLink(what, folder, name, type, text) {
+  if (text === null) return `${what} is not in the page; see ${folder}/${name}`;
+  return offer(html("a", {}, what), name, type, text);
+}
+
 function picture(board) {
-  const files = html("p", { class: "aside" }, html("a", { href: `boards/${board.hash}.txt` }, "The board's file"));
-  if (board.value !== null) files.append(" · ", html("a", { href: `solutions/${board.key}.${board.value}.json` }, "the solution's file"));
-  if (!board.picture) return [html("p", {}, "The page does not hold this board: it is too large, or its file is gone."), files];
+  const files = html("p", { class: "aside" }, fileLink("The board's file", "boards", `${board.hash}.txt`, "text/plain", board.text));
+  if (board.value !== null) {
+    files.append(" · ", fileLink("The solution's file", "solutions", `${board.key}.${board.value}.json`, "application/json", board.solution));
+  }
+  if (!board.picture) return [html("p", {}, "The page has no picture of this board: it is too large, or its file is gone."), files];
 
   const drawing = new DOMParser().parseFromString(board.picture, "image/svg+xml").documentElement;
   return [fill(drawing, { id: "picture", "aria-label": board.label }, []), files];
 }
 
 function runTable(board) {
-  const headings = ["engine", "repeat", "outcome", "answer", "time", "memory", ""];
+  const headings = ["engine", "limit", "repeat", "outcome", "answer", "time", "memory", ""];
   const row = (run) => html(
     "tr", {},
-    [run.engine, run.repeat, run.outcome, run.claim, duration(run.seconds), run.megabytes === null ? "" : `${run.megabytes} MB`].map((text) => html("td", {}, String(text))),
+    [run.engine, limits[run.limit], run.repeat, run.outcome, run.claim, duration(run.seconds), run.megabytes === null ? "" : `${run.megabytes} MB`].map((text) => html("td", {}, String(text))),
     html("td", { class: "message" }, run.message ?? ""),
   );
   const head = html("tr", {}, headings.map((text) => html("th", { scope: "col" }, text)));
@@ -119,6 +184,10 @@ function showBoard() {
   if (!byId("detail").open) byId("detail").showModal();
 }
 
+for (const link of document.querySelectorAll("figure a")) {
+  const drawing = new XMLSerializer().serializeToString(link.closest("figure").firstElementChild);
+  offer(link, link.dataset.file.split("/")[1], "image/svg+xml", drawing).append("SVG");
+}
 byId("cases").tHead.append(html("tr", {}, columns.map(heading)));
 byId("filter").oninput = showTable;
 byId("more").onclick = () => {

@@ -6,9 +6,9 @@ use askama::Template;
 
 use super::chart::Drawn;
 use super::plots::{self, Plot};
+use super::ranking::{Ranking, Table, UNRANKED, Winner};
 use super::results::distinct;
-use super::score::{self, HEADINGS};
-use super::{Results, explorer};
+use super::{Results, explorer, sweeps};
 use crate::lab::experiment::{Conflict, Folder, Record};
 use crate::text::counted;
 
@@ -20,7 +20,11 @@ pub(super) struct Figure {
 
 struct Section {
     name: String,
-    scores: Vec<[String; 10]>,
+    winner: Result<Winner, &'static str>,
+    verdict: String,
+    extent: String,
+    scores: Table,
+    rest: Table,
     figures: Vec<Figure>,
     scatters: Vec<Figure>,
 }
@@ -31,6 +35,7 @@ pub(super) struct Page<'a> {
     title: &'a str,
     extent: String,
     conflicts: Vec<Conflict<'a>>,
+    blame: String,
     notes: Vec<String>,
     sections: Vec<Section>,
     /// Headings, each with its text.
@@ -45,21 +50,26 @@ impl<'a> Page<'a> {
         let series: Vec<_> = results.series().collect();
         let overall = (series.len() > 1).then(|| ("All series", results.scored()));
         let detailed = series.into_iter().map(|series| (series, true));
-        for ((name, runs), is_detailed) in
-            overall.map(|all| (all, false)).into_iter().chain(detailed)
-        {
-            let entrants = score::entrants(&results.engines, &runs);
-            let engines = if is_detailed { &entrants[..entrants.len() - 1] } else { &[] };
-            let mut plots = vec![plots::cactus(&entrants)];
-            plots.extend(plots::sweeps(engines).into_iter().chain(plots::spread(engines)));
+        for ((name, runs), is_detailed) in detailed.chain(overall.map(|all| (all, false))) {
+            let ranking = Ranking::new(results, &runs);
+            let (mut plots, mut scatters) = (Vec::from_iter(plots::cactus(&ranking)), Vec::new());
+            if is_detailed {
+                plots.extend(sweeps::plots(&ranking.engines));
+                plots.extend(plots::spread(&ranking.engines));
+                scatters = plots::scatters(&ranking);
+            }
             let mut figures = |plots: Vec<Plot>| -> Drawn<Vec<_>> {
                 plots.into_iter().map(|plot| figure(name, plot, &mut files)).collect()
             };
             sections.push(Section {
                 name: name.to_owned(),
-                scores: score::table(&entrants),
+                winner: ranking.winner(),
+                verdict: ranking.verdict(),
+                extent: ranking.extent(),
+                scores: ranking.table(),
+                rest: ranking.table_of_rest(),
                 figures: figures(plots)?,
-                scatters: figures(plots::scatters(engines))?,
+                scatters: figures(scatters)?,
             });
         }
         let boards = distinct(results.records.iter().map(|record| &record.case.key)).len();
@@ -69,6 +79,7 @@ impl<'a> Page<'a> {
             title: &results.title,
             extent: extent.map(|(count, noun)| counted(count, noun)).join(", "),
             conflicts: results.conflicts(),
+            blame: results.blame(),
             notes: results.notes(),
             sections,
             setup: setup(&results.records),
@@ -86,27 +97,37 @@ impl<'a> Page<'a> {
     }
 
     fn script(&self) -> &'static str {
-        include_str!("page.js")
+        concat!(include_str!("filter.js"), include_str!("page.js"))
     }
 
-    fn headings(&self) -> [&'static str; 10] {
-        HEADINGS
+    fn unranked(&self) -> &'static str {
+        UNRANKED
     }
 }
 
 /// Draws a plot, and gives it a plain file name that no other has.
 fn figure(series: &str, plot: Plot, taken: &mut HashSet<String>) -> Drawn<Figure> {
-    let name = format!("{series:.60}-{:.140}", plot.name).to_ascii_lowercase();
-    let words: Vec<_> = name
-        .split(|next: char| !next.is_ascii_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .collect();
-    let (mut file, mut copies) = (format!("{}.svg", words.join("-")), 1);
+    let stem = format!("{}-{}", slug(series, 80), slug(&plot.name, 140));
+    let (mut file, mut copies) = (format!("{stem}.svg"), 1);
     while !taken.insert(file.clone()) {
         copies += 1;
-        file = format!("{}-{copies}.svg", words.join("-"));
+        file = format!("{stem}-{copies}.svg");
     }
-    Ok(Figure { file, svg: plot.chart.svg()?, caption: plot.caption })
+    let svg = plot.chart.svg(&format!("{series}: {}", plot.title))?;
+    Ok(Figure { file, svg, caption: plot.caption })
+}
+
+/// The words of a name, in any script, joined by hyphens and cut to some bytes.
+fn slug(name: &str, most: usize) -> String {
+    let is_gap =
+        |next: char| next.is_control() || next.is_whitespace() || next.is_ascii_punctuation();
+    let name = name.to_lowercase();
+    let slug = name.split(is_gap).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
+    if slug.is_empty() {
+        "series".into()
+    } else {
+        slug[..slug.floor_char_boundary(most)].to_owned()
+    }
 }
 
 fn setup(records: &[Record]) -> Vec<(&'static str, String)> {

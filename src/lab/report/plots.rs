@@ -1,48 +1,43 @@
-//! Which plots a series gets, and their points.
+//! The plots that compare the engines' runs: the cactus, the spread, and engine against engine.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::chart::{Chart, Line, Marks};
+use super::ranking::Ranking;
 use super::scale::Scale;
 use super::score::{Entrant, median, time_to_proof};
-use crate::check::Status;
-use crate::lab::experiment::{Case, Goal, Record};
+
+use crate::lab::experiment::Record;
 
 /// With more engines than this, each is set against the best alone.
 const MOST_FOR_ALL_PAIRS: usize = 6;
-const MOST_OPTIMUM_LINES: usize = 7;
 
 pub(super) struct Plot {
     pub name: String,
+    pub title: String,
     pub caption: String,
     pub chart: Chart,
 }
 
-type Measure = Box<dyn Fn(&Case) -> Option<f64>>;
-
-/// Something that differs between the cases of a series.
-struct Axis {
-    name: String,
-    label: String,
-    of: Measure,
-    /// In ascending order.
-    values: Vec<f64>,
-}
-
-fn heights(lines: &[Line]) -> Vec<f64> {
+pub(super) fn heights(lines: &[Line]) -> Vec<f64> {
     lines.iter().flat_map(|line| &line.points).map(|point| point.1).collect()
 }
 
-fn time_limit(entrants: &[Entrant<'_>]) -> f64 {
-    entrants
-        .iter()
-        .flat_map(|entrant| &entrant.runs)
-        .map(|run| run.setup.time_limit)
-        .fold(0.0, f64::max)
+pub(super) fn time_scale<'a>(
+    label: &str,
+    times: &[f64],
+    entrants: impl IntoIterator<Item = &'a Entrant<'a>>,
+) -> Scale {
+    let runs: Vec<_> = entrants.into_iter().flat_map(|entrant| &entrant.runs).collect();
+    let mut limits: Vec<_> = runs.iter().map(|run| run.setup.time_limit).collect();
+    limits.sort_by(f64::total_cmp);
+    limits.dedup();
+    Scale::time(label, times, &limits, runs.iter().any(|run| time_to_proof(run).is_infinite()))
 }
 
-fn line(entrant: &Entrant<'_>, points: Vec<(f64, f64)>) -> Line {
-    Line { name: entrant.name.to_owned(), look: entrant.place, points }
+pub(super) fn line(entrant: &Entrant<'_>, points: Vec<(f64, f64)>) -> Line {
+    let name = format!("{}{}", entrant.name, if entrant.is_liar { " (wrong answers)" } else { "" });
+    Line { name, look: entrant.place, points, with_unsolved: Vec::new() }
 }
 
 /// The values in ascending order, each beside its rank.
@@ -59,19 +54,20 @@ fn ranks(label: &str, lines: &[Line]) -> Scale {
     )
 }
 
-pub(super) fn cactus(entrants: &[Entrant<'_>]) -> Plot {
+/// Of the ranked runs. None if there are none.
+pub(super) fn cactus(ranking: &Ranking<'_>) -> Option<Plot> {
+    let entrants = || ranking.ranked.iter().chain(&ranking.best);
     let times = |entrant: &Entrant<'_>| {
         line(entrant, ranked(entrant.runs.iter().map(|run| time_to_proof(run))))
     };
-    let lines: Vec<_> = entrants.iter().map(times).collect();
-    let y = Scale::time("time per run", &heights(&lines), time_limit(entrants));
-    Plot {
+    let lines: Vec<_> = entrants().map(times).collect();
+    let y = time_scale("time per run", &heights(&lines), entrants()).without_unsolved();
+    (!lines.is_empty()).then(|| Plot {
         name: "cactus".into(),
-        caption:
-            "Cactus plot: each engine's solved runs, fastest first. Lower and longer is better."
-                .into(),
+        title: "runs solved within a time".into(),
+        caption: "Cactus plot of the ranked runs: each engine's solved ones, fastest first. Lower and longer is better.".into(),
         chart: Chart { x: ranks("runs solved", &lines), y, marks: Marks::Lines(lines) },
-    }
+    })
 }
 
 /// None without repeats.
@@ -93,12 +89,15 @@ pub(super) fn spread(engines: &[Entrant<'_>]) -> Option<Plot> {
     );
     (!lines.is_empty()).then(|| Plot {
         name: "spread".into(),
-        caption: "Spread over repeats, on boards solved at least once. An unsolved repeat counts as the time limit.".into(),
+        title: "spread over repeats".into(),
+        caption: "On boards solved at least once. An unsolved repeat counts as the time limit."
+            .into(),
         chart: Chart { x, y, marks: Marks::Lines(lines) },
     })
 }
 
-pub(super) fn scatters(engines: &[Entrant<'_>]) -> Vec<Plot> {
+pub(super) fn scatters(ranking: &Ranking<'_>) -> Vec<Plot> {
+    let engines = &ranking.engines;
     let medians = |engine: &Entrant<'_>| -> BTreeMap<String, f64> {
         let middle = |repeats: Vec<&Record>| median(repeats.into_iter().map(time_to_proof));
         engine
@@ -107,9 +106,10 @@ pub(super) fn scatters(engines: &[Entrant<'_>]) -> Vec<Plot> {
             .map(|(case, repeats)| (case.to_owned(), middle(repeats)))
             .collect()
     };
-    let (medians, limit): (Vec<_>, _) =
-        (engines.iter().map(medians).collect(), time_limit(engines));
-    let best = (0..engines.len()).min_by(|&a, &b| engines[a].par2().total_cmp(&engines[b].par2()));
+    let medians: Vec<_> = engines.iter().map(medians).collect();
+    let best = engines
+        .iter()
+        .position(|engine| ranking.ranked.first().is_none_or(|first| first.name == engine.name));
     let pairs = (0..engines.len()).flat_map(|a| (a + 1..engines.len()).map(move |b| (a, b)));
     let is_shown =
         |&(a, b): &_| engines.len() <= MOST_FOR_ALL_PAIRS || best == Some(a) || best == Some(b);
@@ -121,10 +121,12 @@ pub(super) fn scatters(engines: &[Entrant<'_>]) -> Vec<Plot> {
             dots.iter().filter(|(x, y)| x < y).count(),
             dots.iter().filter(|(x, y)| y < x).count(),
         );
-        let (a, b) = (engines[a].name, engines[b].name);
-        let (x, y) = (Scale::time(a, &times, limit).thinned(), Scale::time(b, &times, limit));
+        let pair = [&engines[a], &engines[b]];
+        let [x, y] = pair.map(|engine| time_scale(engine.name, &times, pair));
+        let [a, b] = pair.map(|engine| engine.name);
         (!dots.is_empty()).then(|| Plot {
             name: format!("{a}-vs-{b}"),
+            title: format!("{a} against {b}"),
             caption: format!(
                 "Median time per board. Faster: {a} on {} (above the diagonal), {b} on {}.",
                 wins.0, wins.1
@@ -133,116 +135,4 @@ pub(super) fn scatters(engines: &[Entrant<'_>]) -> Vec<Plot> {
         })
     };
     pairs.filter(is_shown).filter_map(plot).collect()
-}
-
-/// Time and optimum against each thing that the series varies.
-pub(super) fn sweeps(engines: &[Entrant<'_>]) -> Vec<Plot> {
-    // For each case, a run that proved its answer if there is one.
-    let mut answers = BTreeMap::new();
-    for &run in engines.iter().flat_map(|engine| &engine.runs) {
-        let kept = answers.entry(&run.case.key).or_insert(run);
-        *kept = if run.status.is_proved() { run } else { *kept };
-    }
-    let answers: Vec<_> = answers.into_values().collect();
-    let axes = axes(&answers);
-    let mut plots = Vec::new();
-    for axis in &axes {
-        let others: Vec<_> = axes.iter().filter(|other| other.name != axis.name).collect();
-        plots.push(time_against(axis, &others, engines));
-        plots.extend(optimum_against(axis, &others, &answers));
-    }
-    plots
-}
-
-fn axes(answers: &[&Record]) -> Vec<Axis> {
-    let axis = |name: &str, label: &str, of: Measure| {
-        let mut values: Vec<_> = answers.iter().filter_map(|run| of(&run.case)).collect();
-        values.sort_by(f64::total_cmp);
-        values.dedup();
-        Axis { name: name.into(), label: label.into(), of, values }
-    };
-    let size = if answers.iter().all(|run| run.case.rows == run.case.cols) {
-        axis("size", "size (side of the board)", Box::new(|case| Some(case.rows as f64)))
-    } else {
-        axis("size", "size (cells)", Box::new(|case| Some(case.rows as f64 * case.cols as f64)))
-    };
-    let mut axes = vec![size, axis("density", "density", Box::new(|case| case.origin.density))];
-    for name in answers.iter().flat_map(|run| run.case.parameters.keys()).collect::<BTreeSet<_>>() {
-        let key = name.clone();
-        axes.push(axis(name, name, Box::new(move |case| Some(*case.parameters.get(&key)? as f64))));
-    }
-    axes.retain(|axis| axis.values.len() > 1);
-    axes
-}
-
-impl Axis {
-    /// The runs at each value that has some.
-    fn split<'a>(&self, runs: &[&'a Record]) -> impl Iterator<Item = (f64, Vec<&'a Record>)> {
-        let mut groups = vec![Vec::new(); self.values.len()];
-        for &run in runs {
-            if let Some(value) = (self.of)(&run.case) {
-                groups[self.values.partition_point(|&known| known < value)].push(run);
-            }
-        }
-        self.values.iter().copied().zip(groups).filter(|(_, runs)| !runs.is_empty())
-    }
-}
-
-fn pooled(others: &[&Axis]) -> String {
-    let names: Vec<_> = others.iter().map(|other| other.name.as_str()).collect();
-    if names.is_empty() { String::new() } else { format!(", over every {}", names.join(" and ")) }
-}
-
-fn time_against(axis: &Axis, others: &[&Axis], engines: &[Entrant<'_>]) -> Plot {
-    let point =
-        |(value, runs): (f64, Vec<&Record>)| (value, median(runs.into_iter().map(time_to_proof)));
-    let lines: Vec<_> = engines
-        .iter()
-        .map(|engine| line(engine, axis.split(&engine.runs).map(point).collect()))
-        .collect();
-    let y = Scale::time("median time", &heights(&lines), time_limit(engines));
-    Plot {
-        name: format!("time-by-{}", axis.name),
-        caption: format!("Median time against {}{}.", axis.name, pooled(others)),
-        chart: Chart { x: Scale::swept(&axis.label, &axis.values), y, marks: Marks::Lines(lines) },
-    }
-}
-
-fn optimum_against(axis: &Axis, others: &[&Axis], answers: &[&Record]) -> Option<Plot> {
-    // A mean over the boards that happened to be easy would mislead.
-    let mean = |(value, answers): (f64, Vec<&Record>)| {
-        let optimal = answers
-            .iter()
-            .filter(|run| run.status == Status::Optimal && run.case.goal != Goal::Satisfy);
-        let optima: Vec<_> = optimal.filter_map(|run| Some(run.value? as f64)).collect();
-        let is_settled = !optima.is_empty() && answers.iter().all(|run| run.status.is_proved());
-        is_settled.then(|| (value, optima.iter().sum::<f64>() / optima.len() as f64))
-    };
-    let (groups, rest) = match others.split_first() {
-        Some((other, rest)) if other.values.len() <= MOST_OPTIMUM_LINES => (
-            other
-                .split(answers)
-                .map(|(value, runs)| (format!("{} {value}", other.name), runs))
-                .collect(),
-            rest,
-        ),
-        _ => (vec![("all boards".to_owned(), answers.to_vec())], others),
-    };
-    let line = |(look, (name, runs)): (usize, (String, Vec<&Record>))| Line {
-        name,
-        look: Some(look),
-        points: axis.split(&runs).filter_map(mean).collect(),
-    };
-    let lines: Vec<_> =
-        groups.into_iter().enumerate().map(line).filter(|line| !line.points.is_empty()).collect();
-    let y = Scale::linear("mean optimum", &heights(&lines));
-    (!lines.is_empty()).then(|| Plot {
-        name: format!("optimum-by-{}", axis.name),
-        caption: format!(
-            "Mean optimum of the solvable boards against {}{}, where every board has a proved answer.",
-            axis.name,
-            pooled(rest)
-        ),
-        chart: Chart { x: Scale::swept(&axis.label, &axis.values), y, marks: Marks::Lines(lines) },
-    })
 }

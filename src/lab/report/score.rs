@@ -1,27 +1,32 @@
-//! Solved counts, PAR-2 and the virtual best.
+//! An engine's runs, their PAR-2, and which of them can be compared with another engine's.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::duration;
-use crate::lab::experiment::{Outcome, Record};
+use super::Results;
+use crate::lab::experiment::{Limits, Outcome, Record};
 
-pub(super) const VIRTUAL_BEST: &str = "virtual best";
-pub(super) const HEADINGS: [&str; 10] = [
-    "engine", "runs", "solved", "timeout", "memout", "crash", "declined", "fastest", "median",
-    "PAR-2",
-];
+/// A case, its limits and a repeat. Only runs of one race are compared.
+pub(super) type Race<'a> = (&'a str, Limits, u32);
 
 /// An engine's runs.
+#[derive(Clone)]
 pub(super) struct Entrant<'a> {
     pub name: &'a str,
     /// Its place among all engines, which gives it one look in every plot. None for the virtual best.
     pub place: Option<usize>,
+    /// It gave a wrong answer, here or in another series, so its other answers prove little.
+    pub is_liar: bool,
     pub runs: Vec<&'a Record>,
+}
+
+pub(super) fn race(run: &Record) -> Race<'_> {
+    (&run.case.key, run.limits(), run.setup.repeat)
 }
 
 /// Infinite for a run without a proof.
 pub(super) fn time_to_proof(run: &Record) -> f64 {
-    if run.outcome == Outcome::Solved { run.seconds() } else { f64::INFINITY }
+    if run.verdict() == Outcome::Solved { run.seconds() } else { f64::INFINITY }
 }
 
 /// Of an even number, the mean of the middle two. NaN of none.
@@ -34,33 +39,65 @@ pub(super) fn median(values: impl IntoIterator<Item = f64>) -> f64 {
     }
 }
 
-/// The engines that have runs among these, in the order of `engines`, and last the virtual best: the
-/// fastest run of each board and repeat.
-pub(super) fn entrants<'a>(engines: &'a [String], runs: &[&'a Record]) -> Vec<Entrant<'a>> {
+/// The engines that have runs among these, in the experiment's order.
+pub(super) fn entrants<'a>(results: &'a Results, runs: &[&'a Record]) -> Vec<Entrant<'a>> {
     let entrant = |(place, name): (usize, &'a String)| {
         let runs: Vec<_> = runs.iter().copied().filter(|run| run.setup.engine == *name).collect();
-        (!runs.is_empty()).then_some(Entrant { name, place: Some(place), runs })
+        let is_liar = results.liars.contains(name);
+        (!runs.is_empty()).then_some(Entrant { name, place: Some(place), is_liar, runs })
     };
-    let mut entrants: Vec<_> = engines.iter().enumerate().filter_map(entrant).collect();
+    results.engines.iter().enumerate().filter_map(entrant).collect()
+}
+
+/// The races that all these engines ran, liars aside. Where there are none, those of the largest group
+/// of engines that met. Empty if no two ever did.
+pub(super) fn shared_races<'a>(engines: &[Entrant<'a>]) -> HashSet<Race<'a>> {
+    let all_lie = engines.iter().all(|engine| engine.is_liar);
+    let honest: Vec<_> = engines.iter().filter(|engine| all_lie || !engine.is_liar).collect();
+    let mut starters = HashMap::<_, Vec<_>>::new();
+    for (at, engine) in honest.iter().enumerate() {
+        engine.runs.iter().for_each(|run| starters.entry(race(run)).or_default().push(at));
+    }
+    let mut groups = HashMap::<_, HashSet<_>>::new();
+    for (race, mut group) in starters {
+        group.dedup();
+        groups.entry(group).or_default().insert(race);
+    }
+    let met = groups.into_iter().filter(|(group, _)| group.len() >= honest.len().min(2));
+    let largest =
+        met.max_by_key(|(group, races)| (group.len(), races.len(), Reverse(group.clone())));
+    largest.map(|(_, races)| races).unwrap_or_default()
+}
+
+/// The fastest run of each race, liars aside.
+pub(super) fn virtual_best<'a>(engines: &[Entrant<'a>]) -> Option<Entrant<'a>> {
     let mut best = BTreeMap::new();
-    for &run in runs {
-        let race = (&run.case.key, run.setup.repeat, run.setup.time_limit.to_bits());
-        let leader = best.entry(race).or_insert(run);
+    for &run in engines.iter().filter(|engine| !engine.is_liar).flat_map(|engine| &engine.runs) {
+        let leader = best.entry(race(run)).or_insert(run);
         if time_to_proof(run) < time_to_proof(leader) {
             *leader = run;
         }
     }
-    if !best.is_empty() {
-        entrants.push(Entrant {
-            name: VIRTUAL_BEST,
-            place: None,
-            runs: best.into_values().collect(),
-        });
-    }
-    entrants
+    let runs: Vec<_> = best.into_values().collect();
+    (!runs.is_empty()).then_some(Entrant {
+        name: "virtual best",
+        place: None,
+        is_liar: false,
+        runs,
+    })
 }
 
 impl<'a> Entrant<'a> {
+    /// The engine with some of its runs. None if that leaves it none.
+    pub fn only(&self, keep: impl Fn(&'a Record) -> bool) -> Option<Self> {
+        let runs: Vec<_> = self.runs.iter().copied().filter(|run| keep(run)).collect();
+        (!runs.is_empty()).then_some(Self { runs, ..*self })
+    }
+
+    pub fn count(&self, outcome: Outcome) -> usize {
+        self.runs.iter().filter(|run| run.verdict() == outcome).count()
+    }
+
     /// The mean time, where a run without a proof counts twice its limit.
     pub fn par2(&self) -> f64 {
         let penalised = |run: &&Record| match time_to_proof(run) {
@@ -76,34 +113,4 @@ impl<'a> Entrant<'a> {
         self.runs.iter().for_each(|&run| cases.entry(run.case.key.as_str()).or_default().push(run));
         cases
     }
-}
-
-/// A row under [`HEADINGS`] for each entrant, the lowest PAR-2 first.
-pub(super) fn table(entrants: &[Entrant<'_>]) -> Vec<[String; 10]> {
-    let Some((best, engines)) = entrants.split_last() else { return Vec::new() };
-    let mut ranked: Vec<_> = engines.iter().map(|entrant| (entrant.par2(), entrant)).collect();
-    ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let row = |(par2, entrant): (f64, &Entrant<'_>)| {
-        let count =
-            |outcome| entrant.runs.iter().filter(|run| run.outcome == outcome).count().to_string();
-        let of_engine = |text: String| if entrant.place.is_some() { text } else { String::new() };
-        let wins = best
-            .runs
-            .iter()
-            .filter(|run| run.outcome == Outcome::Solved && run.setup.engine == entrant.name);
-        let middle = median(entrant.runs.iter().map(|run| time_to_proof(run)));
-        [
-            entrant.name.to_owned(),
-            entrant.runs.len().to_string(),
-            count(Outcome::Solved),
-            of_engine(count(Outcome::Timeout)),
-            of_engine(count(Outcome::Memout)),
-            of_engine(count(Outcome::Crash)),
-            of_engine(count(Outcome::Declined)),
-            of_engine(wins.count().to_string()),
-            if middle.is_finite() { duration(middle) } else { "unsolved".into() },
-            duration(par2),
-        ]
-    };
-    ranked.into_iter().chain([(best.par2(), best)]).map(row).collect()
 }

@@ -1,12 +1,12 @@
 //! The scores as plain text.
 
 use super::Results;
-use super::score::{HEADINGS, entrants, table};
+use super::ranking::{Ranking, Table, UNRANKED};
 use crate::text::printable;
 
 const MOST_CONFLICTS: usize = 20;
 
-/// Disagreements first, then a table for each series, and one for all of them.
+/// Disagreements first, then the table and the winner of each series, and of all of them.
 pub(crate) fn summary(results: &Results) -> String {
     let mut lines = Vec::new();
     let conflicts = results.conflicts();
@@ -27,11 +27,18 @@ pub(crate) fn summary(results: &Results) -> String {
     }
     for (name, runs) in series {
         lines.push(name.to_owned());
-        let mut rows = table(&entrants(&results.engines, &runs));
-        rows.insert(0, HEADINGS.map(str::to_owned));
-        lines.extend(aligned(&rows));
+        let ranking = Ranking::new(results, &runs);
+        let (table, rest) = (ranking.table(), ranking.table_of_rest());
+        lines.extend(aligned(&table));
+        lines.push(format!("  {}", ranking.verdict()));
+        if !rest.is_empty() {
+            lines.push(format!("  {UNRANKED}"));
+            lines.extend(aligned(&rest));
+        }
+        lines.push(format!("  {}", ranking.extent()));
         lines.push(String::new());
     }
+    lines.extend(Some(results.blame()).filter(|blame| !blame.is_empty()));
     lines.extend(results.notes());
     if conflicts.is_empty() {
         lines.push("No run contradicts another.".into());
@@ -39,10 +46,9 @@ pub(crate) fn summary(results: &Results) -> String {
     lines.iter().map(|line| printable(line) + "\n").collect()
 }
 
-fn aligned<const N: usize>(rows: &[[String; N]]) -> impl Iterator<Item = String> {
-    let widths: [usize; N] = std::array::from_fn(|col| {
-        rows.iter().map(|row| row[col].chars().count()).max().unwrap_or(0)
-    });
+fn aligned(rows: &Table) -> impl Iterator<Item = String> {
+    let width = |col: usize| rows.iter().map(|row| row[col].chars().count()).max().unwrap_or(0);
+    let widths: Vec<_> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
     rows.iter().map(move |row| {
         let cell = |(col, text): (usize, &String)| match (col, widths[col]) {
             (0, width) => format!("  {text:<width$}"),

@@ -25,9 +25,17 @@ fn call(program: &str, arguments: &[impl AsRef<std::ffi::OsStr>], stdin: Stdio) 
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
+/// Puts a question to a cluster, or to this machine's own.
+fn ask(program: &str, cluster: Option<&str>, question: &[&str]) -> Result<String> {
+    let cluster = cluster.map(|name| format!("--clusters={name}"));
+    let arguments: Vec<_> =
+        cluster.as_deref().into_iter().chain(question.iter().copied()).collect();
+    call(program, &arguments, Stdio::null())
+}
+
 /// The most tasks that one array may have.
-pub(super) fn array_size() -> Result<usize> {
-    let size = array_size_in(&call("scontrol", &["show", "config"], Stdio::null())?);
+pub(super) fn array_size(cluster: Option<&str>) -> Result<usize> {
+    let size = array_size_in(&ask("scontrol", cluster, &["show", "config"])?);
     size.filter(|&size| size > 0).ok_or_else(|| LabError("this cluster takes no job arrays".into()))
 }
 
@@ -40,13 +48,13 @@ fn array_size_in(config: &str) -> Option<usize> {
 }
 
 /// The names of the jobs that are waiting or running.
-pub(super) fn queued_jobs() -> Result<HashSet<String>> {
-    let names = call("squeue", &["--noheader", "--all", "--format=%j"], Stdio::null())?;
+pub(super) fn queued_jobs(cluster: Option<&str>) -> Result<HashSet<String>> {
+    let names = ask("squeue", cluster, &["--noheader", "--all", "--format=%j"])?;
     Ok(names.lines().map(|name| name.trim().to_owned()).collect())
 }
 
-/// Returns the job's number.
-pub(super) fn submit(options: &[String], script: &str) -> Result<String> {
+/// Returns the job's number, and its cluster if that is not this machine's own.
+pub(super) fn submit(options: &[String], script: &str) -> Result<(String, Option<String>)> {
     let buffered = || {
         let mut file = tempfile::tempfile()?;
         file.write_all(script.as_bytes())?;
@@ -54,7 +62,10 @@ pub(super) fn submit(options: &[String], script: &str) -> Result<String> {
     };
     let script = buffered().at("write", Path::new("a temporary file"))?;
     let printed = call("sbatch", &[options, &["--parsable".into()]].concat(), script.into())?;
-    Ok(printed.trim().to_owned())
+    // A site's wrapper may print more.
+    let line = printed.lines().rfind(|line| line.starts_with(|first: char| first.is_ascii_digit()));
+    let mut parts = line.unwrap_or(&printed).trim().split(';').map(str::to_owned);
+    Ok((parts.next().unwrap_or_default(), parts.next().filter(|name| !name.is_empty())))
 }
 
 #[cfg(test)]

@@ -5,17 +5,19 @@
 //! tell which runs are under way.
 
 mod cluster;
+mod options;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use super::file::SlurmSettings;
 use super::folder::{Writer, entries, read_plan};
 use super::journal::Journal;
 use super::plan::Run;
 use super::{Experiment, Plan, Runner};
-use crate::lab::{AtPath, Result, hash, own_program, write_whole};
+use crate::lab::{AtPath, LabError, Result, hash, own_program, write_whole};
 use crate::text::counted;
 
 /// Unless the file says otherwise, a task gets as many runs as take this long at their limits.
@@ -23,14 +25,24 @@ const TASK_SECONDS: f64 = 600.0;
 /// For the task's own process, beside its child.
 const SPARE_MEGABYTES: u32 = 256;
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+/// A busy controller drops a question now and then. It is put again after each of these pauses.
+const RETRY_SECONDS: [f64; 5] = [0.5, 1.0, 2.0, 4.0, 8.0];
+/// In an array's folder: the name of the cluster that took the job, unless that is this machine's own.
+const CLUSTER_FILE: &str = "cluster";
 
 impl Runner<'_> {
     /// Submits the runs that are neither recorded nor in the queue. None if it was interrupted first.
     pub fn submit(&self, experiment: &Experiment) -> Result<Option<Plan>> {
-        let array_size = cluster::array_size()?;
+        let settings = &experiment.settings.slurm;
+        let mut array_size = usize::MAX;
+        for name in settings.clusters() {
+            array_size = array_size.min(cluster::array_size(name)?);
+        }
+        settings.warnings().for_each(|warning| self.progress.note(&format!("warning: {warning}")));
         let Some((plan, mut writer)) = self.prepare(experiment)? else { return Ok(None) };
+        let Some(jobs) = self.queued_jobs()? else { return Ok(None) };
         let mut queued = HashSet::new();
-        for array in self.sweep_up(&mut writer, &cluster::queued_jobs()?)? {
+        for array in self.sweep_up(&mut writer, &jobs)? {
             let runs = read_plan(&array.join("plan.json"))?.map(|plan| plan.runs);
             queued.extend(runs.into_iter().flatten().map(|run| run.key));
         }
@@ -41,12 +53,11 @@ impl Runner<'_> {
             self.progress.note(&format!("still in the queue: {}", counted(waiting.len(), "run")));
         }
 
-        let settings = &experiment.settings.slurm;
         let fitting = (TASK_SECONDS / longest_run(&plan).as_secs_f64()).max(1.0) as usize;
         let per_task =
             settings.runs_per_task.map_or(fitting, usize::from).min(missing.len()).max(1);
         for runs in missing.chunks(per_task.saturating_mul(array_size)) {
-            self.submit_array(&plan, runs, per_task, &settings.options)?;
+            self.submit_array(&plan, runs, per_task, settings)?;
         }
         Ok(Some(plan))
     }
@@ -55,8 +66,10 @@ impl Runner<'_> {
     pub fn wait_for_queue(&self, plan: &Plan) -> Result<()> {
         let mut pause = Duration::from_millis(500);
         loop {
-            if let Some(mut writer) = self.folder.try_write()? {
-                let active = self.sweep_up(&mut writer, &cluster::queued_jobs()?)?;
+            if let Some(mut writer) = self.folder.try_write()?
+                && let Some(jobs) = self.queued_jobs()?
+            {
+                let active = self.sweep_up(&mut writer, &jobs)?;
                 let done = plan.runs.len() - plan.missing(&writer.results).len();
                 self.progress.recorded(done, plan.runs.len());
                 if active.is_empty() {
@@ -69,6 +82,40 @@ impl Runner<'_> {
             }
             pause = LONGEST_PAUSE.min(pause.mul_f64(1.2));
         }
+    }
+
+    /// The jobs on every cluster that has an array of this folder. None if it was interrupted.
+    fn queued_jobs(&self) -> Result<Option<HashSet<String>>> {
+        let mut clusters = BTreeSet::new();
+        for array in
+            entries(&self.folder.arrays()).iter().filter(|array| array.join("plan.json").exists())
+        {
+            let path = array.join(CLUSTER_FILE);
+            clusters.insert(
+                path.exists().then(|| fs::read_to_string(&path)).transpose().at("read", &path)?,
+            );
+        }
+        let (mut jobs, mut pauses) = (HashSet::new(), RETRY_SECONDS.into_iter());
+        while let Some(name) = clusters.first() {
+            let cause = match cluster::queued_jobs(name.as_deref()) {
+                Ok(names) => {
+                    jobs.extend(names);
+                    clusters.pop_first();
+                    continue;
+                }
+                Err(cause) => cause,
+            };
+            let Some(seconds) = pauses.next() else {
+                return Err(LabError(format!(
+                    "{cause}; the jobs stay in the queue, and the same command carries on"
+                )));
+            };
+            if !self.pause(Duration::from_secs_f64(seconds)) {
+                return Ok(None);
+            }
+            self.progress.note(&format!("{cause}; asking again"));
+        }
+        Ok(Some(jobs))
     }
 
     /// Takes in the last records of the arrays that have left the queue, and returns the others.
@@ -100,7 +147,7 @@ impl Runner<'_> {
         plan: &Plan,
         runs: &[Run],
         per_task: usize,
-        options: &[String],
+        settings: &SlurmSettings,
     ) -> Result<()> {
         let root = fs::canonicalize(self.folder.path()).at("find", self.folder.path())?;
         let unique = hash(&format!("{root:?} {:?} {}", SystemTime::now(), runs[0].key));
@@ -129,14 +176,18 @@ impl Runner<'_> {
             ),
             format!("--cpus-per-task={}", most(|setup| setup.threads)),
         ];
-        // Of two equal options the later counts: the file may change the resources, but not these.
+
         let fixed = [
             format!("--job-name={name}"),
-            format!("--array=0-{}", tasks - 1),
+            settings.array_option(tasks),
             format!("--chdir={}", text(&array)?),
             "--output=%a.log".into(),
         ];
-        let job = cluster::submit(&[&ours, options, &fixed].concat(), &script)?;
+        let (mut job, cluster) = cluster::submit(&settings.between(&ours, &fixed), &script)?;
+        if let Some(cluster) = cluster {
+            write_whole(&array.join(CLUSTER_FILE), &cluster)?;
+            job += &format!(" on {cluster}");
+        }
         let (runs, tasks) = (counted(runs.len(), "run"), counted(tasks, "task"));
         self.progress.note(&format!("submitted job {job}: {runs} in {tasks}"));
         Ok(())
@@ -172,6 +223,7 @@ fn part_of(plan: &Plan, runs: &[Run]) -> Plan {
         format: plan.format,
         title: plan.title.clone(),
         series: Vec::new(),
+        assumptions: Vec::new(),
         cases: used.iter().map(|&case| plan.cases[case].clone()).collect(),
         setups: plan.setups.clone(),
         runs: runs.iter().map(renumbered).collect(),
