@@ -28,6 +28,7 @@ fn a_fault_is_refused_with_its_line_before_anything_is_written() {
         ("[1, 2]", "{ from = 1, to = 999999999999 }", "line 5: the experiment is past the limit"),
         ("[1, 2]", "{ from = 2, to = 1 }", "line 9: there is no seed"),
         ("seeds = [1, 2]", "set = { walls = 1 }", "line 9: the model has no parameter `walls`"),
+        ("seeds = [1, 2]", "tile = { wal = '#' }", "line 9: the model has no tile `wal`"),
         ("sizes = [3, 4]", "", "line 5: boards come either from `files` or from `sizes`"),
         ("sizes = [3, 4]", "files = ['a.in']", "line 7: `densities`"),
         ("\"firenet\"", "“firenet”", "straight quotes"),

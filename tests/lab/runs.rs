@@ -207,3 +207,28 @@ fn a_refused_certificate_is_a_failed_check() {
         (&json!("wrong"), &json!(false))
     );
 }
+
+#[test]
+fn added_tiles_reach_the_solver_the_key_and_the_report() {
+    let table = "[[boards]]\nmodel = 'firenet'\nfiles = ['a']";
+    let desk = Desk::with_experiment(&format!(
+        "engines = ['sat']\n{table}\ntile = {{ wall = '*' }}\n{table}\ntile = {{ street = '*' }}"
+    ));
+    desk.write("a", ".*.\n");
+    let records = desk.experiment(0);
+    let with = |tile| records.iter().find(|run| run["tiles"][tile] == "*").unwrap();
+    assert_eq!((&with("wall")["value"], &with("street")["value"]), (&json!(2), &json!(1)));
+    assert_eq!(desk.run("experiment report out").code, 0);
+    assert!(desk.read("out/results.csv").contains("tile_wall"));
+    assert!(!desk.read("out/report.html").contains("\"picture\":null"));
+}
+
+#[test]
+fn a_run_keeps_the_key_that_the_first_release_gave_it() {
+    let desk = Desk::with_experiment(
+        "engines = ['backtrack']\n[[boards]]\nmodel = 'own.gp'\nfiles = ['a']",
+    );
+    desk.write("own.gp", "tile a \".\" piece p on a maximize count(p)");
+    desk.write("a", "..\n");
+    assert_eq!(desk.experiment(0)[0]["run"], "685d3107c87b67dc1a96b9af50ed1669");
+}

@@ -55,6 +55,7 @@ pub(super) fn execute(
             .arg(folder.board(&case.board_hash));
         command.args(["--input=grid", "--format=json"]).args(options);
         command.args(case.parameters.iter().map(|(name, value)| format!("--set={name}={value}")));
+        command.args(case.tile_settings().map(|setting| format!("--tile={setting}")));
         if setup.certify {
             command.arg("--proof").arg(folder.proof(&run.key));
         }

@@ -44,6 +44,8 @@ pub(super) struct Group {
     pub max_open: Option<Spanned<usize>>,
     #[serde(default)]
     pub set: BTreeMap<String, Spanned<Values>>,
+    #[serde(default)]
+    pub tile: BTreeMap<String, Spanned<String>>,
     pub engines: Option<Spanned<Vec<Spanned<String>>>>,
     pub time_limit: Option<Spanned<f64>>,
     pub repeats: Option<NonZeroU32>,

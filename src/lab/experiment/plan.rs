@@ -43,14 +43,25 @@ pub(crate) struct Case {
     #[serde(flatten)]
     pub origin: Origin,
     pub parameters: BTreeMap<String, i64>,
+    /// The characters added to the model's tiles.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub tiles: BTreeMap<String, String>,
 }
 
 impl Case {
     pub(super) fn with_key(self) -> Self {
         let Origin { file, board, density, seed, planted, max_open } = &self.origin;
         let origin = json!([file, board, density, seed, planted, max_open]);
-        let identity = json!([self.model_hash, self.board_hash, origin, self.parameters]);
-        Self { key: hash(&identity.to_string()), ..self }
+        let mut identity =
+            vec![json!(self.model_hash), json!(self.board_hash), origin, json!(self.parameters)];
+        // Stored results without tiles keep their keys.
+        identity.extend((!self.tiles.is_empty()).then(|| json!(self.tiles)));
+        Self { key: hash(&json!(identity).to_string()), ..self }
+    }
+
+    /// Each as `--tile` takes it.
+    pub fn tile_settings(&self) -> impl Iterator<Item = String> {
+        self.tiles.iter().map(|(name, characters)| format!("{name}={characters}"))
     }
 
     /// The case in a line, for people.
@@ -62,6 +73,7 @@ impl Case {
         label.extend(origin.density.map(|density| format!(", density {density}")));
         label.extend(origin.seed.map(|seed| format!(", seed {seed}")));
         label.extend(self.parameters.iter().map(|(name, value)| format!(", {name}={value}")));
+        label.extend(self.tile_settings().map(|setting| format!(", tile {setting}")));
         label
     }
 }

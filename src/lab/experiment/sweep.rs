@@ -78,7 +78,12 @@ impl<'a> Sweep<'a> {
         } else {
             Model::embedded(name)
         };
-        model.map_err(|cause| self.experiment.fault(&group.model, cause))
+        let mut model = model.map_err(|cause| self.experiment.fault(&group.model, cause))?;
+        for (name, characters) in &group.tile {
+            let added = model.add_to_tile(name, characters.get_ref());
+            added.map_err(|cause| self.experiment.fault(characters, cause))?;
+        }
+        Ok(model)
     }
 
     /// Adds a group's setups to the plan, and returns their places there.
@@ -175,6 +180,7 @@ impl<'a> Sweep<'a> {
                     cols: board.cols(),
                     origin,
                     parameters: parameters(&model, &board),
+                    tiles: model.added_tiles.clone(),
                 };
                 self.boards.insert(case.board_hash.clone(), text);
                 runs.extend(self.add_case(case.with_key(), setups));

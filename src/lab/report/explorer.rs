@@ -36,7 +36,8 @@ pub(super) fn data(folder: &Folder, results: &Results) -> Value {
     let (mut models, mut contents) = (HashMap::new(), HashMap::new());
     for runs in smallest_first {
         let (case, value) = (&runs[0].case, best_value(runs));
-        let model = models.entry(&case.model_hash).or_insert_with(|| model(folder, case));
+        let model =
+            models.entry((&case.model_hash, &case.tiles)).or_insert_with(|| model(folder, case));
         let picture = model
             .as_ref()
             .and_then(|model| picture(folder, model, case, value, &mut picture_budget));
@@ -66,6 +67,7 @@ pub(super) fn data(folder: &Folder, results: &Results) -> Value {
             "origin": case.origin,
             "seed": case.origin.seed.map(|seed| seed.to_string()),
             "parameters": case.parameters,
+            "tiles": case.tile_settings().collect::<Vec<_>>().join(" "),
             "status": if results.disputed.contains(*key) { json!("disputed") } else { json!(proved.unwrap_or(unproved)) },
             "value": best_value(runs).map(|value| value.to_string()),
             "picture": picture,
@@ -79,7 +81,12 @@ pub(super) fn data(folder: &Folder, results: &Results) -> Value {
 }
 
 fn model(folder: &Folder, case: &Case) -> Option<Model> {
-    Model::from_file(folder.model(&case.model_hash)).ok()
+    let mut model = Model::from_file(folder.model(&case.model_hash)).ok()?;
+    case.tiles
+        .iter()
+        .try_for_each(|(name, characters)| model.add_to_tile(name, characters))
+        .ok()?;
+    Some(model)
 }
 
 /// A file's text, unless it is lost or too large.

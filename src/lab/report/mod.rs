@@ -3,6 +3,7 @@
 mod chart;
 mod explorer;
 mod lettering;
+mod marks;
 mod page;
 mod plots;
 mod ranking;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use askama::Template;
 
-use super::chart::Drawn;
+use super::marks::Drawn;
 use super::plots::{self, Plot};
 use super::ranking::{Ranking, Table, UNRANKED, Winner};
 use super::results::distinct;

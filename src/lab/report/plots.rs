@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::chart::{Chart, Line, Marks};
+use super::chart::{Chart, Marks};
+use super::marks::Line;
 use super::ranking::Ranking;
 use super::scale::Scale;
 use super::score::{Entrant, median, time_to_proof};

@@ -51,18 +51,24 @@ pub(super) fn csv(results: &Results) -> csv::Result<Vec<u8>> {
     let records = &results.records;
     let parameters: BTreeSet<_> =
         records.iter().flat_map(|run| run.case.parameters.keys()).collect();
+    let tiles: BTreeSet<_> = records.iter().flat_map(|run| run.case.tiles.keys()).collect();
     let stats: BTreeSet<_> = records.iter().flat_map(|run| run.stats.keys()).collect();
     let mut out = csv::Writer::from_writer(Vec::new());
     let fixed = COLUMNS.iter().map(|(name, _)| *name).chain(["series"]).map(str::to_owned);
     let parameter_names = parameters.iter().map(|name| format!("param_{name}"));
+    let tile_names = tiles.iter().map(|name| format!("tile_{name}"));
     out.write_record(
-        fixed.chain(parameter_names).chain(stats.iter().map(|name| format!("stat_{name}"))),
+        fixed
+            .chain(parameter_names)
+            .chain(tile_names)
+            .chain(stats.iter().map(|name| format!("stat_{name}"))),
     )?;
     for (run, series) in records.iter().zip(results.series_names()) {
         let fixed = COLUMNS.iter().map(|(_, value)| value(run)).chain([json!(series.join("; "))]);
         let parameters = parameters.iter().map(|&name| json!(run.case.parameters.get(name)));
         let stats = stats.iter().map(|&name| json!(run.stats.get(name)));
-        out.write_record(fixed.chain(parameters).chain(stats).map(field))?;
+        let tiles = tiles.iter().map(|&name| json!(run.case.tiles.get(name)));
+        out.write_record(fixed.chain(parameters).chain(tiles).chain(stats).map(field))?;
     }
     out.into_inner().map_err(|failure| failure.into_error().into())
 }

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::chart::{Chart, Line, Marks};
+use super::chart::{Chart, Marks};
+use super::marks::Line;
 use super::plots::{Plot, heights, line, time_scale};
 use super::scale::Scale;
 use super::score::{Entrant, median, race, shared_races, time_to_proof};
