@@ -72,7 +72,7 @@ impl Grid {
             return Ok(());
         }
         let (rows, has_labels) = (self.runs.len(), board.alphabet.has_labels());
-        let longest = self.runs.iter().map(|run| &run.digits).max_by_key(|it| it.len());
+        let longest = self.runs.iter().rev().map(|run| &run.digits).max_by_key(|it| it.len());
         let longest = longest.cloned().unwrap_or_default();
         let cols = longest.len();
         let alike = self.runs.iter().filter(|run| run.digits.len() == cols).count();

@@ -80,15 +80,9 @@ impl Parser {
     pub fn feed(&mut self, number: usize, line: &[u8]) -> Result<bool, BoardError> {
         let is_blank = self.board.alphabet.is_blank(line);
         let is_complete = match self.layout {
-            None if is_blank => {
-                let is_complete = self.end_grid()?;
-                if line.iter().any(|byte| b",;\t\"".contains(byte))
-                    && (self.grid.has_fields() || !line.trim_ascii().is_empty())
-                {
-                    self.empty_row.get_or_insert(number);
-                }
-                is_complete
-            }
+            // Excel takes its delimiter from such a line.
+            _ if number == 1 && line.len() == 5 && line.starts_with(b"sep=") => false,
+            None if is_blank => self.blank_line(number, line)?,
             None => self.grid_row(number, line).map(|()| false)?,
             Some(_) if is_blank => false,
             Some(_) if self.rows_missing > 0 => {
@@ -158,6 +152,16 @@ impl Parser {
             })
             .unwrap_or(skipped);
         Err(self.surplus_row(number + 1 + memchr::memchr_iter(b'\n', skipped).count()))
+    }
+
+    /// Ends a bare grid, and notes a line that may be a spreadsheet's empty row.
+    fn blank_line(&mut self, number: usize, line: &[u8]) -> Result<bool, BoardError> {
+        let is_complete = self.end_grid()?;
+        let may_go_on = line.contains(&b'\t') || is_complete && self.board.rows < self.board.cols;
+        if line.iter().any(|byte| b",;\"".contains(byte)) || self.grid.has_fields() && may_go_on {
+            self.empty_row.get_or_insert(number);
+        }
+        Ok(is_complete)
     }
 
     /// Whether a bare grid has begun, and so ends here.

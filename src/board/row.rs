@@ -109,19 +109,23 @@ impl Board {
                 numbers.push(number);
                 continue;
             }
+            let has_number = || alphabet.has_numbers() && word.bytes().any(|b| b.is_ascii_digit());
+            let is_cells = word.chars().nth(1).is_none() || !is_spaced && (is_run || !has_number());
             for (at, character) in word.char_indices() {
                 let symbol = alphabet.symbol(character).ok_or_else(|| {
                     if alphabet.has_numbers() && is_formatted_number(word) {
                         return not_plain(word).into();
                     }
                     let before = word.as_ptr() as usize - line.as_ptr() as usize + at;
-                    unknown_character(alphabet, character, line[..before].chars().count() + 1)
+                    let fault =
+                        unknown_character(alphabet, character, line[..before].chars().count() + 1);
+                    // No tile would make a cell of a longer word.
+                    Fault { unknown: fault.unknown.filter(|_| is_cells), ..fault }
                 })?;
                 symbols.push(symbol);
                 numbers.extend(alphabet.has_numbers().then(|| alphabet::digit(symbol)));
             }
-            let has_number = || alphabet.has_numbers() && word.bytes().any(|b| b.is_ascii_digit());
-            if word.chars().nth(1).is_some() && (is_spaced || !is_run && has_number()) {
+            if !is_cells {
                 let may_run = alphabet.has_labels() || !alphabet.has_numbers();
                 let (word, which) = (excerpt(word), if may_run { ", or none" } else { "" });
                 return Err(format!(

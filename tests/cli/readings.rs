@@ -80,6 +80,7 @@ fn padding_indentation_and_harmless_mixtures_change_nothing() {
         "\t1 200\n  3 400\n",
         "\t1,200\n3,400\t\n",
         "1, 200\n3 ,400\n",
+        "sep=;\n1;200\n3;400\n",
         "1,200;\n3,400;\n",
         "\"\",\"1\",\"200\",\"\"\n\"\",\"3\",\"400\",\"\"\n",
         "\"1\", \"200\"\n\"3\" \"400\"\n",
@@ -96,7 +97,7 @@ fn padding_indentation_and_harmless_mixtures_change_nothing() {
 
 #[test]
 fn an_empty_row_parts_two_boards_with_a_warning() {
-    for gap in ["1,2\n,\n3,4\n", "1\t2\n\t\n3\t4\n", "1;2\n\"\";\"\"\n3;4\n"] {
+    for gap in ["1,2\n,\n3,4\n", "1,2\n \n3,4\n", "1\t2\n\t\n3\t4\n", "1;2\n\"\";\"\"\n3;4\n"] {
         assert_warned(&judge("watchtowers", gap), "3\n7\n", ":2: this row is empty");
     }
     assert_eq!(judge("watchtowers", "1 2\n\t\n3 4\n").err, "");
@@ -171,6 +172,13 @@ fn mines_need_no_total_and_may_lie_under_dots() {
         let cells: Vec<_> = mines.map(|mine| format!("{},{}", mine["row"], mine["col"])).collect();
         assert_eq!((cells.join(" "), ended.err), ("1,2 3,3".to_owned(), String::new()));
     }
+}
+
+/// Certificates are compared with the program row by row.
+#[test]
+fn a_total_of_mines_is_one_equation() {
+    let rows = run("ground minesweeper", "1 2 1\n--\n").out;
+    assert!(rows.contains("1 row") && rows.contains("mine_r1_c1 + mine_r1_c2 == 1"), "{rows}");
 }
 
 #[test]

@@ -37,6 +37,7 @@ fn every_command_with_a_model_takes_it() {
 #[test]
 fn a_bad_addition_is_refused_and_an_overlap_named() {
     run("solve akari --tile blak=5", AKARI).assert_refused("did you mean `black`?");
+    assert!(!run("solve watchtowers", "1 NaN").err.contains("--tile"));
     run("solve akari --tile black=", AKARI).assert_refused("one or more printable");
     run("solve akari --tile clue=?", AKARI).assert_refused("without a number");
     assert!(run("solve akari --tile black=52", AKARI).err.contains("`2` is `clue` as well"));
