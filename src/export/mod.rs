@@ -23,6 +23,8 @@ pub(crate) use opb::write_for_certificate as write_certificate_opb;
 pub(crate) enum Format {
     /// Pseudo-Boolean constraints
     Opb,
+    /// The same with the exact first line of the competitions since 2024, which clasp cannot read
+    Opb2024,
     /// CPLEX LP, for ILP solvers
     Lp,
     /// DIMACS CNF, for SAT solvers
@@ -65,7 +67,7 @@ impl<'a> Export<'a> {
     pub fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
         let mut text = text::Text::new(out, self.request);
         match format {
-            Format::Opb => opb::write(self, &mut text),
+            Format::Opb | Format::Opb2024 => opb::write(self, format, &mut text),
             Format::Lp => lp::write(self, &mut text),
             Format::Cnf | Format::Wcnf | Format::Wcnf2022 => dimacs::write(self, format, &mut text),
         }?;
@@ -89,7 +91,7 @@ impl<'a> Export<'a> {
 impl Format {
     pub fn extension(self) -> &'static str {
         match self {
-            Self::Opb => "opb",
+            Self::Opb | Self::Opb2024 => "opb",
             Self::Lp => "lp",
             Self::Cnf => "cnf",
             Self::Wcnf | Self::Wcnf2022 => "wcnf",

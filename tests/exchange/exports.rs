@@ -117,8 +117,9 @@ fn ilp_solvers_find_the_value_in_lp() {
 
 #[test]
 fn scip_finds_the_objective_in_opb() {
-    for case in CASES.iter().filter(|_| has_tool("scip")) {
-        let export = case.export("--to opb");
+    let cases = CASES.iter().flat_map(|case| [(case, "--to opb"), (case, "--to opb2024")]);
+    for (case, format) in cases.filter(|_| has_tool("scip")) {
+        let export = case.export(format);
         let output = read_with("scip -f board.opb", "opb", &export);
         let sign = if export.contains(" - objective") { -1 } else { 1 };
         let value = number_after("objective value:", &output).map(|objective| sign * objective);
@@ -159,6 +160,16 @@ fn the_two_forms_of_wcnf_differ_only_in_how_they_mark_hard_clauses() {
     let top = header.rsplit(' ').next().unwrap();
     let new = old.replace(&format!("{header}\n"), "").replace(&format!("\n{top} "), "\nh ");
     assert_eq!(CASES[0].export("--to wcnf2022"), new);
+}
+
+#[test]
+fn the_first_line_of_opb_counts_equalities_and_bits() {
+    // The largest line is `7 x1 + 7 x2 + 7 x3 + 11 x4`, or 32, with the constant as a variable.
+    let rules = r#"rule "a" count(p) == 2 minimize 7 * count(p) + 11"#;
+    let export = |format| case(rules, "...", Some(25)).export(&format!("--to {format}"));
+    let exact = export("opb2024");
+    assert!(exact.starts_with("* #variable= 4 #constraint= 2 #equal= 1 intsize= 6\n"), "{exact}");
+    assert_eq!(export("opb"), exact.replace("#equal=", "* #equal="));
 }
 
 #[test]
