@@ -5,6 +5,7 @@
 
 mod audit;
 mod brute_force;
+pub(crate) mod crowded;
 pub(crate) mod programs;
 
 pub(crate) use audit::{audit_listing, audit_solve, describe};
@@ -91,6 +92,24 @@ fn enormous_weights_are_solved_or_declined() {
         let claim = audit_solve(engine, program, optimum, Request::default(), None);
         assert!(!matches!(claim, Claim::Stopped { .. }), "{}: {claim:?}", engine.name());
     });
+}
+
+#[test]
+fn many_large_terms_do_not_hide_a_few_small_ones() {
+    for engine in variants().iter().filter(|engine| !engine.name().contains(':')) {
+        (0..rounds()).for_each(|seed| crowded::audit(engine.as_ref(), seed));
+    }
+}
+
+#[test]
+fn ilp_solves_up_to_its_largest_sum_and_declines_past_it() {
+    let (ilp, small) = (by_name("ilp").unwrap(), [(6, 5), (5, 5), (9, 9), (4, 3)]);
+    let solve = |count, optimum| {
+        let (program, _) = crowded::knapsack((count, 1_000_000_000, 1), &small, count as i64 + 13);
+        audit_solve(ilp.as_ref(), &program, Some(optimum), Request::default(), None)
+    };
+    assert!(matches!(solve(999, -999_000_000_015), Claim::Optimal(_)));
+    assert!(matches!(solve(22_500, -22_500_000_000_015), Claim::Declined(_)));
 }
 
 #[test]

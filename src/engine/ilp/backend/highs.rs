@@ -4,13 +4,14 @@ use std::ffi::{CStr, c_char, c_int, c_void};
 
 use highs_sys as sys;
 
-use super::{Abort, Exchange, Job, Optimum};
+use super::{Abort, Exchange, Job, Magnitude, Optimum};
 use crate::engine::Request;
 use crate::program::Limit;
 
 /// With weights of 1 and 10⁷ side by side, HiGHS calls wrong solutions optimal, whatever its tolerances.
-/// A block with a number above this goes to microlp, which stays exact.
-pub(super) const LARGEST_NUMBER: i64 = 10_000;
+/// Its tolerance of 10⁻⁸ must stay far below 1 when summed over a row, yet above the cost's round-off,
+/// as it is all the margin that a better node gets. A block past this goes to microlp.
+pub(super) const LARGEST: Magnitude = Magnitude { number: 10_000, sum: 10_000_000 };
 /// On a model below this size, the feasibility jump heuristic takes longer than all the rest.
 const SMALL_MODEL: usize = 2000;
 

@@ -5,12 +5,16 @@ use std::time::Duration;
 
 use microlp::{Error, SolveOptions};
 
-use super::{Abort, Exchange, Job, Optimum};
+use super::{Abort, Exchange, Job, Magnitude, Optimum};
 use crate::engine::ilp::dive::dive;
 use crate::engine::ilp::domains::Domains;
 use crate::engine::ilp::jump::Jump;
 use crate::engine::isolate;
 
+/// microlp drops a node whose bound is within `PRUNE_EPSILON` of the best cost, relatively, and takes
+/// 10⁻¹⁴ of a row's or a reduced cost's terms for round-off. At this sum they are 0.1 and 0.01.
+pub(super) const LARGEST: Magnitude = Magnitude { number: 1_000_000_000, sum: 1_000_000_000_000 };
+const PRUNE_EPSILON: f64 = 1e-13;
 /// A slice is a number of nodes: as many as the model's size goes into this.
 const WORK_PER_SLICE: usize = 20_000;
 /// Cutting an LP short changes the search, so a slice ends by the clock only when it is very slow.
@@ -35,7 +39,7 @@ pub(super) fn optimise(exchange: &mut Exchange<'_, '_>, job: &mut Job<'_>) -> Op
     let mut options = SolveOptions::default();
     // With the defaults, large weights let illegal solutions in and keep better ones out.
     options.int_tol = 0.0;
-    options.tolerances.prune_epsilon = 1e-13;
+    options.tolerances.prune_epsilon = PRUNE_EPSILON;
     options.presolve = job.plan.backend_presolve;
     options.time_limit = Some(LONGEST_SLICE).filter(|_| !isolate::is_worker());
     options.node_limit = Some((WORK_PER_SLICE / size).max(1) as u64);

@@ -4,14 +4,14 @@
 #[cfg(feature = "highs")]
 mod highs;
 mod microlp;
+mod precision;
 
 use good_lp::{Expression, ProblemVariables, Solver, SolverModel, Variable, variable};
 
 use super::job::{Abort, Job, Listener, News, Optimum};
 use super::model::{Model, common_divisor};
+use precision::Magnitude;
 
-/// Beyond this, a difference of 1 is lost in the solvers' tolerances.
-const LARGEST_NUMBER: i64 = 1_000_000_000;
 const BYTES_PER_ITEM: usize = 200;
 
 #[derive(Clone, Copy)]
@@ -36,18 +36,21 @@ impl Backend {
             return Ok(Some(model.costs.iter().map(|&cost| cost < 0).collect()));
         }
         let unit = common_divisor(model.costs.iter().copied());
-        let mut exchange = Exchange { model, unit, listener: to, best: None, bound: i64::MIN };
-        if exchange.largest_number() > LARGEST_NUMBER {
-            let cause = "a weight or cost is above 10^9, too much for floating point to stay exact";
+        let magnitude = Magnitude::of(model, unit);
+        if !magnitude.is_within(microlp::LARGEST) {
+            let cause = "floating point is not exact with a weight or cost above 10^9, \
+                         or a sum of them above 10^12";
             return Err(Abort::Declined(cause.into()));
         }
+        let mut exchange =
+            Exchange { model, unit, magnitude, listener: to, best: None, bound: i64::MIN };
         job.check_memory(model.size().saturating_mul(BYTES_PER_ITEM))?;
         job.stats.add("columns", model.width() as u64);
         job.stats.add("rows", model.rows.len() as u64);
         job.stats.add("calls", 1);
         match self {
             #[cfg(feature = "highs")]
-            Self::Highs if exchange.largest_number() <= highs::LARGEST_NUMBER => {
+            Self::Highs if magnitude.is_within(highs::LARGEST) => {
                 highs::optimise(&mut exchange, job)
             }
             _ => microlp::optimise(&mut exchange, job),
@@ -60,18 +63,13 @@ struct Exchange<'a, 'l> {
     model: &'a Model,
     /// Costs are divided by this.
     unit: i64,
+    magnitude: Magnitude,
     listener: &'a mut Listener<'l>,
     best: Option<(i64, Vec<bool>)>,
     bound: i64,
 }
 
 impl Exchange<'_, '_> {
-    fn largest_number(&self) -> i64 {
-        let weights = self.model.rows.iter().flat_map(|row| &row.terms).map(|&(_, weight)| weight);
-        let costs = self.model.costs.iter().map(|cost| cost / self.unit);
-        weights.chain(costs).map(i64::abs).max().unwrap_or(0)
-    }
-
     /// The solver's first columns are the model's, in order.
     fn formulate<S: Solver>(&self, solver: S) -> S::Model {
         let mut variables = ProblemVariables::new();
@@ -125,7 +123,9 @@ impl Exchange<'_, '_> {
 
     /// Passes on a bound, rounded up after an allowance for the solver's tolerances.
     fn dual_bound(&mut self, bound: f64) {
-        let safe = (bound - 1e-4 - 1e-7 * bound.abs()).ceil();
+        // Large costs of both signs leave their round-off in a small bound.
+        let round_off = 1e-13 * self.magnitude.sum as f64;
+        let safe = (bound - 1e-4 - 1e-7 * bound.abs() - round_off).ceil();
         if let Some(bound) = (safe as i64).checked_mul(self.unit).filter(|_| safe.is_finite())
             && bound > self.bound
         {
