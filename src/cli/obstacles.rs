@@ -18,6 +18,7 @@ pub(super) fn obstacles(answer: &Answer) -> String {
                 format!("{} declined: {why}", engine.name)
             }
             (Status::Failed, ..) => format!("{} failed", engine.name),
+            (Status::Feasible | Status::Unknown, ..) => format!("{} gave no proof", engine.name),
             _ => continue,
         };
         if !reasons.contains(&reason) {

@@ -94,6 +94,9 @@ fn ask(
         }
         Claim::Optimal(_) | Claim::Infeasible => Ok(Some(core)),
         Claim::Stopped { bound, .. } if bound > Some(most) => Ok(Some(core)),
+        Claim::Stopped { limit: Limit::Own, .. } => {
+            Err(Failure::Unfinished("the engine gave no proof".into()))
+        }
         Claim::Stopped { limit, .. } => Err(stopped(limit)),
         Claim::Declined(why) | Claim::Failed(why) => Err(Failure::Unfinished(why)),
     }

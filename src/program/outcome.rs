@@ -56,6 +56,8 @@ pub enum Limit {
     Time,
     /// Going on would take more memory than allowed.
     Memory,
+    /// The engine ended by itself without a proof, as an incomplete solver does.
+    Own,
 }
 
 /// A lower bound on the cost as a weighted sum of rows, which anyone can check in linear time.

@@ -22,7 +22,7 @@ use crate::check::{Finding, Referee, Status, Verdict, cross_check};
 use crate::engine::Request;
 use crate::ground::Ground;
 use crate::model::{Model, Placement};
-use crate::program::{Claim, Objective};
+use crate::program::{Claim, Limit, Objective};
 use race::Crew;
 use review::Case;
 use run::{Audience, Run};
@@ -195,7 +195,12 @@ impl Solver {
     fn report(&self, at: usize) -> EngineReport {
         let (engine, run, finding) =
             (&self.settings.engines[at], &self.runs[at], &self.findings[at]);
+        let no_proof;
         let (limit, message) = match &run.outcome.claim {
+            Claim::Stopped { limit: Limit::Own, .. } if !finding.status.is_proved() => {
+                no_proof = "gave no proof".to_owned();
+                (None, Some(&no_proof))
+            }
             Claim::Stopped { limit, .. } if !finding.status.is_proved() => (Some(*limit), None),
             Claim::Declined(message) | Claim::Failed(message) => (None, Some(message)),
             _ => (None, None),

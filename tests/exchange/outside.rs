@@ -5,7 +5,7 @@ use std::process::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::common::{Ended, command, finish, run};
+use crate::common::{Ended, Scratch, command, finish, run};
 use crate::has_tool;
 
 /// A solvers file in which `mock` is this shell script, with the folder as `$0`.
@@ -108,4 +108,45 @@ fn the_list_of_engines_says_what_was_found_and_how_to_get_the_rest() {
     assert!(absent.contains("package `scip`") && absent.contains("search=core|linear"), "{list}");
     bare("solve firenet --size 2 --engine scip").assert_refused("package `scip`");
     bare("solve firenet --size 2 --engine mokc").assert_refused("did you mean `mock`");
+}
+
+#[test]
+fn a_solver_that_ends_without_a_proof_is_not_said_to_have_met_a_limit() {
+    let script = r"printf 's SATISFIABLE\nv x1 -x2\n'";
+    let (ended, answer) = street(script, "mock");
+    assert_eq!((ended.code, &answer["status"]), (3, &"feasible".into()));
+    assert!(answer["engines"][0]["limit"].is_null(), "{answer}");
+    assert!(ended.err.contains("mock gave no proof"), "{ended:?}");
+}
+
+/// What an engine says of the fullest choice among some numbers that stays within `cap`.
+fn knapsack(numbers: impl Iterator<Item = i64>, cap: i64, engine: &str, folder: &TempDir) -> Value {
+    let sum = "sum(value(c) * count(p at c) for c in t)";
+    let model = Scratch::new(format!(
+        r#"tile t numbers piece p on t rule "cap" {sum} <= {cap} maximize {sum}"#
+    ));
+    let board: String = numbers.map(|number| format!("{number} ")).collect();
+    let arguments = format!("solve {model} --input grid --format json --engine {engine}");
+    finish(&mut with_solvers(folder, &arguments), &board).json().remove(0)["engines"][0].take()
+}
+
+#[test]
+fn a_long_row_of_large_weights_is_held_to_the_last_unit() {
+    // All 150 come to 1,499,556, so the lightest, 9,994, stays out.
+    for solver in ["highs", "scip", "clasp"].into_iter().filter(|name| has_tool(name)) {
+        let engine = knapsack((0..150).map(|i| 10_000 - i % 7), 1_499_555, solver, &mock("true"));
+        assert_eq!((&engine["status"], &engine["value"]), (&"optimal".into(), &1_489_562.into()));
+    }
+}
+
+#[test]
+fn a_sum_past_a_solvers_limit_is_declined() {
+    let folder = mock("true");
+    let file = folder.path().join("solvers.toml");
+    std::fs::write(&file, std::fs::read_to_string(&file).unwrap() + "largest_sum = 100").unwrap();
+    assert_eq!(knapsack([40, 41, 42].into_iter(), 90, "mock", &folder)["status"], "declined");
+    if has_tool("clasp") {
+        let numbers = (0..4).map(|i| 900_000_000 + i);
+        assert_eq!(knapsack(numbers, 2_000_000_000, "clasp", &folder)["status"], "declined");
+    }
 }

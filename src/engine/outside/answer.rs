@@ -8,6 +8,8 @@ pub(super) enum Status {
     Infeasible,
     /// It ended in good order without a proof.
     Unproved,
+    /// It does not take this kind of program.
+    Unsupported,
 }
 
 /// What a solver said.
@@ -44,6 +46,10 @@ pub(super) fn competition(
     is_maxsat: bool,
 ) -> Result<Answer, String> {
     let mut answer = Answer::default();
+    // Bits end at the last variable that the file mentions, so `10` is a literal only among other literals.
+    let mut solutions = whole_lines(output).filter_map(|line| line.strip_prefix("v "));
+    let fewest_bits = if solutions.all(|rest| is_bits(rest.trim())) { 1 } else { num_vars };
+    let fewest_bits = is_maxsat.then_some(fewest_bits);
     for line in whole_lines(output) {
         let mut words = line.split_whitespace();
         match words.next() {
@@ -52,6 +58,7 @@ pub(super) fn competition(
                     ["OPTIMUM", "FOUND"] => Status::Optimal,
                     ["UNSATISFIABLE"] => Status::Infeasible,
                     ["SATISFIABLE" | "UNKNOWN"] => Status::Unproved,
+                    ["UNSUPPORTED"] => Status::Unsupported,
                     _ => return Err(unreadable(line)),
                 };
                 if answer.status.replace(status).is_some_and(|earlier| earlier != status) {
@@ -64,7 +71,8 @@ pub(super) fn competition(
             }
             Some("v") => {
                 let values = answer.values.get_or_insert_with(|| vec![None; num_vars]);
-                read_values(words.collect(), values, is_maxsat).ok_or_else(|| unreadable(line))?;
+                read_values(words.collect(), values, fewest_bits)
+                    .ok_or_else(|| unreadable(line))?;
             }
             _ => {}
         }
@@ -72,12 +80,19 @@ pub(super) fn competition(
     Ok(answer)
 }
 
+fn is_bits(word: &str) -> bool {
+    word.bytes().all(|bit| bit == b'0' || bit == b'1')
+}
+
 /// A later solution overwrites an earlier one.
-fn read_values(words: Vec<&str>, values: &mut [Option<bool>], may_be_bits: bool) -> Option<()> {
+fn read_values(
+    words: Vec<&str>,
+    values: &mut [Option<bool>],
+    fewest_bits: Option<usize>,
+) -> Option<()> {
     if let [bits] = words[..]
-        && may_be_bits
-        && bits.len() >= values.len()
-        && bits.bytes().all(|bit| bit == b'0' || bit == b'1')
+        && fewest_bits.is_some_and(|fewest| bits.len() >= fewest)
+        && is_bits(bits)
         // Literals may end with a line that has only a 0.
         && (bits != "0" || values.iter().all(Option::is_none))
     {

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::precision::{self, Magnitude};
 use super::{Definition, Dialect};
 use crate::engine::{Family, registry};
 use crate::export::Format;
@@ -17,9 +18,6 @@ use crate::text;
 const FILE_VARIABLE: &str = "GRIDPROOF_SOLVERS";
 
 pub(crate) const KNOWN_NAMES: [&str; 3] = ["highs", "scip", "clasp"];
-
-/// With a tolerance of 10⁻⁶, larger weights let a tiny fraction pass for a whole piece.
-const LARGEST_FOR_FLOATS: i64 = 10_000;
 
 pub(crate) struct Catalogue {
     pub definitions: Vec<Definition>,
@@ -34,19 +32,20 @@ struct Entry {
     family: Option<Family>,
     version: Option<String>,
     largest_weight: Option<i64>,
+    largest_sum: Option<i64>,
 }
 
 impl Catalogue {
     pub fn known() -> Self {
         let [highs, scip, clasp] = KNOWN_NAMES;
-        let ilp = |name: &str, dialect| Definition {
+        let ilp = |name: &str, dialect, largest| Definition {
             name: name.into(),
             family: Family::Ilp,
             advice: format!("install conda-forge's package `{name}`"),
             command: name.into(),
             arguments: Vec::new(),
             dialect,
-            largest_number: LARGEST_FOR_FLOATS,
+            largest,
             version: None,
         };
         let arguments = ["--quiet=1", "--opt-strategy=usc,disjoint", "--seed={seed}", "{file}"];
@@ -54,10 +53,10 @@ impl Catalogue {
             family: Family::Sat,
             advice: "install Debian's or Ubuntu's package `clasp`".into(),
             arguments: arguments.map(String::from).into(),
-            largest_number: i32::MAX.into(),
-            ..ilp(clasp, Dialect::Competition(Format::Opb))
+            ..ilp(clasp, Dialect::Competition(Format::Opb), precision::CLASP)
         };
-        Self { definitions: vec![ilp(highs, Dialect::Highs), ilp(scip, Dialect::Scip), clasp] }
+        let highs = ilp(highs, Dialect::Highs, precision::HIGHS);
+        Self { definitions: vec![highs, ilp(scip, Dialect::Scip, precision::SCIP), clasp] }
     }
 
     /// Where the solvers file is looked for. The current folder is no such place: the file runs programs.
@@ -108,7 +107,10 @@ impl Entry {
         }
         let format = *self.format.get_ref();
         if matches!(format, Format::Lp | Format::Cnf) {
-            return Err((self.format.span(), "a solver's format is `opb`, `wcnf` or `wcnf2022`"));
+            return Err((
+                self.format.span(),
+                "a solver's format is `opb`, `opb2024`, `wcnf` or `wcnf2022`",
+            ));
         }
         let Some((program, arguments)) = self.command.get_ref().split_first() else {
             return Err((self.command.span(), "`command` needs at least the program to run"));
@@ -119,6 +121,7 @@ impl Entry {
             arguments.push("{file}".into());
         }
         let folder = file.parent().filter(|_| program.contains('/')).unwrap_or("".as_ref());
+        let [number, sum] = [self.largest_weight, self.largest_sum].map(|n| n.unwrap_or(i64::MAX));
         Ok(Definition {
             name,
             family: self.family.unwrap_or(Family::Sat),
@@ -126,7 +129,7 @@ impl Entry {
             command: folder.join(program).into(),
             arguments,
             dialect: Dialect::Competition(format),
-            largest_number: self.largest_weight.unwrap_or(i64::MAX),
+            largest: Magnitude { number, row_sum: sum, cost_sum: sum },
             version: Some(version),
         })
     }

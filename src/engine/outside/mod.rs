@@ -4,6 +4,7 @@
 
 mod answer;
 mod catalogue;
+mod precision;
 mod run;
 #[cfg(test)]
 mod tests;
@@ -16,6 +17,7 @@ use std::sync::OnceLock;
 use super::{Engine, Family, Request};
 use crate::export::Format;
 use crate::program::{Claim, Outcome, Program};
+use precision::Magnitude;
 
 pub(crate) use catalogue::{Catalogue, KNOWN_NAMES};
 
@@ -39,8 +41,8 @@ pub(crate) struct Definition {
     /// With `{file}` and `{seed}` still in them.
     arguments: Vec<String>,
     dialect: Dialect,
-    /// It declines a program with a weight or cost above this.
-    largest_number: i64,
+    /// It declines a program with larger numbers.
+    largest: Magnitude,
     /// Where this is `None`, the solver is asked with `--version`.
     version: Option<String>,
 }
@@ -77,14 +79,11 @@ impl Engine for Outside {
     }
 
     fn solve(&self, program: &Program, request: &Request<'_>) -> Outcome {
-        let largest = self.definition.largest_number;
-        let weights = program.rows().filter(|row| !row.is_unit()).flat_map(|row| row.terms());
-        let mut numbers = weights.map(|(_, weight)| weight).chain(program.costs().iter().copied());
-        if numbers.any(|number| number.abs() > largest) {
-            let cause = format!("it is not exact with a weight or cost above {largest}");
+        let magnitude = Magnitude::of(program);
+        if let Some(cause) = magnitude.excess_over(self.definition.largest) {
             return Claim::Declined(cause).into();
         }
-        match run::solve(self, program, request) {
+        match run::solve(self, program, magnitude, request) {
             Ok(run) => verdict::judge(program, run),
             Err(cause) => verdict::unable_to_run(&cause),
         }

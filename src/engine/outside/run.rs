@@ -6,7 +6,8 @@ use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-use super::verdict::Run;
+use super::precision::{Magnitude, USUAL_TOLERANCE};
+use super::verdict::{Run, least_conceivable_cost};
 use super::{Dialect, Outside, answer};
 use crate::engine::Request;
 use crate::engine::child::{Supervised, excerpt};
@@ -24,7 +25,12 @@ const ERRORS: &str = "errors";
 const SOLUTION: &str = "solution";
 const IMPROVING: &str = "improving";
 
-pub(super) fn solve(solver: &Outside, program: &Program, request: &Request<'_>) -> io::Result<Run> {
+pub(super) fn solve(
+    solver: &Outside,
+    program: &Program,
+    magnitude: Magnitude,
+    request: &Request<'_>,
+) -> io::Result<Run> {
     let definition = &solver.definition;
     let folder = tempfile::Builder::new().prefix("gridproof-").tempdir()?;
     let folder = folder.path();
@@ -52,9 +58,10 @@ pub(super) fn solve(solver: &Outside, program: &Program, request: &Request<'_>) 
             stop_signal = if clock.is_some() { 0 } else { libc::SIGTERM };
         }
         Dialect::Scip => {
+            let tolerance = magnitude.scip_tolerance();
             let script = format!(
                 "set randomization randomseedshift {seed} set limits gap 0 set limits time {seconds} \
-                 read program.lp optimize write solution {SOLUTION} quit"
+                 set numerics feastol {tolerance:e} read program.lp optimize write solution {SOLUTION} quit"
             );
             command.current_dir(folder).args(["-c", &script]);
             stop_signal = libc::SIGINT;
@@ -64,20 +71,20 @@ pub(super) fn solve(solver: &Outside, program: &Program, request: &Request<'_>) 
 
     let read = |name| fs::read(folder.join(name)).unwrap_or_default();
     let (output, num_vars) = (read(OUTPUT), program.num_vars());
+    let is_maxsat = matches!(format, Format::Wcnf | Format::Wcnf2022);
     let answer = match definition.dialect {
-        Dialect::Competition(_) => answer::competition(&output, num_vars, format != Format::Opb),
+        Dialect::Competition(_) => answer::competition(&output, num_vars, is_maxsat),
         Dialect::Scip => answer::scip(&read(SOLUTION), &output, num_vars),
         Dialect::Highs => {
             let name = if exit.success() { SOLUTION } else { IMPROVING };
             answer::highs(&read(name), &output, num_vars)
         }
     };
-    let offset = match format {
-        Format::Wcnf | Format::Wcnf2022 => program.costs().iter().map(|&cost| cost.min(0)).sum(),
-        _ => 0,
-    };
+    let offset = if is_maxsat { least_conceivable_cost(program) } else { 0 };
+    let may_round = matches!(definition.dialect, Dialect::Highs)
+        && magnitude.largest_sum() * USUAL_TOLERANCE > 0.1;
     let last_words = last_line(&read(ERRORS)).or_else(|| last_line(&output)).unwrap_or_default();
-    Ok(Run { answer, exit, stopped, had_a_clock: clock.is_some(), offset, last_words })
+    Ok(Run { answer, exit, stopped, had_a_clock: clock.is_some(), offset, may_round, last_words })
 }
 
 fn highs_options(seed: &str, seconds: f64) -> String {

@@ -6,8 +6,9 @@ use fastrand::Rng;
 use super::answer::{self, Status};
 use super::verdict::{Run, judge};
 use super::*;
+
 use crate::engine::conformance::programs::{GENERATORS, with_costs};
-use crate::engine::conformance::{audit_solve, brute_force, describe, rounds};
+use crate::engine::conformance::{audit_solve, brute_force, crowded, describe, rounds};
 use crate::program::{Limit, Relation, Var};
 
 /// Minimise `x1 + 2 x2` with `x1 + x2 >= 1`.
@@ -17,10 +18,20 @@ fn either() -> Program {
     program
 }
 
+fn ended(output: &str, num_vars: usize, wait_status: i32) -> Run {
+    Run {
+        answer: answer::competition(output.as_bytes(), num_vars, true),
+        exit: ExitStatus::from_raw(wait_status),
+        stopped: None,
+        had_a_clock: false,
+        offset: 0,
+        may_round: false,
+        last_words: String::new(),
+    }
+}
+
 fn claim(output: &str, wait_status: i32, stopped: Option<Limit>) -> Claim {
-    let answer = answer::competition(output.as_bytes(), 2, true);
-    let (exit, last_words) = (ExitStatus::from_raw(wait_status), String::new());
-    judge(&either(), Run { answer, exit, stopped, had_a_clock: false, offset: 0, last_words })
+    judge(&either(), Run { stopped, ..ended(output, 2, wait_status) })
 }
 
 #[test]
@@ -69,7 +80,42 @@ fn a_stopped_solver_proves_nothing_and_keeps_a_legal_solution() {
     assert_eq!(at_the_limit("s UNSATISFIABLE\n"), stopped(None));
     assert_eq!(at_the_limit("s OPTIMUM FOUND\nv -x1 x2\n"), stopped(Some(vec![false, true])));
     assert_eq!(at_the_limit("v -x1 x2\nv -x1 -x2\n"), stopped(None));
-    assert_eq!(claim("s SATISFIABLE\nv x1 x2\n", 0, None), stopped(Some(vec![true, true])));
+}
+
+#[test]
+fn a_solution_without_a_proof_is_optimal_only_if_nothing_could_cost_less() {
+    let best = Some(vec![true, true].into());
+    let unproved = Claim::Stopped { limit: Limit::Own, best, bound: None };
+    assert_eq!(claim("s SATISFIABLE\nv x1 x2\n", 0, None), unproved);
+    let cheapest = judge(&with_costs([-1, 2]), ended("s SATISFIABLE\nv 10\n", 2, 10 << 8));
+    assert_eq!(cheapest, Claim::Optimal(vec![true, false].into()));
+}
+
+#[test]
+fn bits_may_end_at_the_last_variable_that_matters() {
+    let mut program = with_costs([1, 1, 0, 0]);
+    program.add_row(&[(Var::new(0), 3), (Var::new(1), 3), (Var::new(2), 1)], Relation::AtLeast, 3);
+    let read = |bits| judge(&program, ended(&format!("s OPTIMUM FOUND\nv {bits}\n"), 4, 0));
+    assert_eq!(read("10"), Claim::Optimal(vec![true, false, false, false].into()));
+    assert_eq!(read("010"), Claim::Optimal(vec![false, true, false, false].into()));
+    assert!(matches!([read("1"), read("00")], [Claim::Failed(_), Claim::Failed(_)]));
+    let literals = answer::competition(b"v -1\nv 10\nv 11\n", 11, true).unwrap().values.unwrap();
+    assert_eq!((literals[0], literals[9], literals[10]), (Some(false), Some(true), Some(true)));
+}
+
+#[test]
+fn an_unsupported_program_is_declined() {
+    for wait_status in [0, 1 << 8] {
+        assert!(matches!(claim("s UNSUPPORTED\n", wait_status, None), Claim::Declined(_)));
+    }
+}
+
+#[test]
+fn a_solution_that_rounding_may_have_spoilt_is_declined() {
+    for output in ["s OPTIMUM FOUND\nv 00\n", "o 0.5\ns OPTIMUM FOUND\nv 10\n"] {
+        let claim = judge(&either(), Run { may_round: true, ..ended(output, 2, 0) });
+        assert!(matches!(claim, Claim::Declined(_)), "{claim:?}");
+    }
 }
 
 #[test]
@@ -131,5 +177,12 @@ fn real_solvers_prove_what_enumeration_finds() {
             let claim = audit_solve(&solver, &program, optimum, Request::default(), None);
             assert!(!matches!(claim, Claim::Stopped { .. }), "{claim:?}\n{}", describe(&program));
         }
+    }
+}
+
+#[test]
+fn real_solvers_see_a_few_small_terms_beside_many_large_ones() {
+    for solver in Catalogue::known().definitions.iter().filter_map(|known| known.locate().ok()) {
+        (0..rounds()).for_each(|seed| crowded::audit(&solver, seed));
     }
 }

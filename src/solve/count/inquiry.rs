@@ -236,6 +236,9 @@ impl<'a> Inquiry<'a> {
             }
             Claim::Optimal(best) => Ok((program.cost(&best) == self.optimum).then_some(best)),
             Claim::Infeasible => Ok(None),
+            Claim::Stopped { limit: Limit::Own, .. } => {
+                Err(Unfinished::Declined("it gave no proof".into()).into())
+            }
             Claim::Stopped { limit, .. } => Err(Unfinished::Stopped(limit).into()),
             Claim::Declined(why) => Err(Unfinished::Declined(why).into()),
             Claim::Failed(why) => Err(Unfinished::Failed(why).into()),
