@@ -34,6 +34,7 @@ mod dice;
 pub mod engine;
 mod explain;
 mod export;
+mod files;
 mod ground;
 mod lab;
 pub mod limits;

@@ -2,11 +2,35 @@
 
 use std::num::NonZero;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::Refusal;
-use crate::engine::{self, Engine};
+use super::{Refusal, interrupt};
+use crate::engine::{self, Engine, Request};
 use crate::solve::{Settings, Until};
+
+#[derive(clap::Args)]
+pub(crate) struct LimitArgs {
+    /// The time for each board, grounding included [default: none]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    pub time_limit: Option<Duration>,
+
+    /// The memory for a board's program and for each engine, in megabytes or with a unit as in `2G`
+    #[arg(long, value_name = "MB", value_parser = parse_memory, default_value = "4096")]
+    pub memory_limit: usize,
+}
+
+impl LimitArgs {
+    /// For a board that is begun now.
+    pub fn request(&self) -> Request<'static> {
+        let deadline = self.time_limit.and_then(|limit| Instant::now().checked_add(limit));
+        Request {
+            deadline,
+            cancel: Some(interrupt()),
+            memory_limit: self.memory_limit,
+            ..Request::default()
+        }
+    }
+}
 
 #[derive(clap::Args)]
 pub(crate) struct EngineArgs {
@@ -15,17 +39,12 @@ pub(crate) struct EngineArgs {
     #[arg(long, value_name = "all|auto|NAME,…", value_delimiter = ',', default_value = "all")]
     pub engine: Vec<String>,
 
-    /// The time for each board, grounding included [default: none]
-    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
-    pub time_limit: Option<Duration>,
+    #[command(flatten)]
+    pub limits: LimitArgs,
 
     /// With `all`, how long the others may go on after the first proof [default: 2, or twice that proof's time]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     pub patience: Option<Duration>,
-
-    /// The memory for each engine, in megabytes or with a unit as in `2G`
-    #[arg(long, value_name = "MB", value_parser = parse_memory, default_value = "4096")]
-    pub memory_limit: usize,
 
     /// Threads for boards side by side, or for the search on a lone board [default: all cores]
     #[arg(long, value_name = "N")]
@@ -65,8 +84,8 @@ impl EngineArgs {
         let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
         Ok(Settings {
             until,
-            time_limit: self.time_limit,
-            memory_limit: self.memory_limit,
+            time_limit: self.limits.time_limit,
+            memory_limit: self.limits.memory_limit,
             threads: self.threads.map_or_else(cores, |threads| threads.get().into()),
             seed: self.seed,
             shuffle: self.shuffle,

@@ -1,10 +1,9 @@
 //! `gridproof models` and `gridproof ground`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
-use super::{Entry, Exit, PuzzleArgs, Refusal, load_model, output};
-use crate::ground::Ground;
+use super::programs::print_program;
+use super::{Entry, Exit, LimitArgs, PuzzleArgs, Refusal, interrupt, load_model, output};
 use crate::model::Model;
 use crate::render::program::{write_json, write_text};
 
@@ -51,26 +50,37 @@ pub(super) struct GroundArgs {
     /// What to print
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
+
+    #[command(flatten, next_help_heading = "Limits")]
+    limits: LimitArgs,
 }
 
 impl GroundArgs {
     pub fn run(self) -> Result<Exit, Refusal> {
-        let (model, boards) = self.puzzle.open()?;
-        for entry in boards {
-            let Entry { board, place } = entry?;
-            let ground =
-                Ground::new(&model, &board).map_err(|cause| format!("{place}: {cause}"))?;
-            let is_heard = output::print(|out| match self.format {
-                Format::Json => write_json(&model, &board, &ground, &place, out),
-                Format::Text => {
-                    out.write_all(if place.board == 1 { b"" } else { b"\n" })?;
-                    write_text(&model, &board, &ground, &place, out)
-                }
-            })?;
-            if !is_heard {
-                break;
+        let (model, mut boards) = self.puzzle.open()?;
+        boards.stop = interrupt().clone();
+        while !interrupt().is_cancelled()
+            && let Some(entry) = boards.next().transpose()?
+        {
+            let Entry { board, place } = &entry;
+            let ended =
+                print_program(&model, &entry, &self.limits, |ground, _, mut out| {
+                    match self.format {
+                        Format::Json => write_json(&model, board, ground, place, &mut out),
+                        Format::Text => {
+                            out.write_all(if place.board == 1 { b"" } else { b"\n" })?;
+                            write_text(&model, board, ground, place, &mut out)
+                        }
+                    }
+                })?;
+            if let Some(exit) = ended {
+                return Ok(exit);
             }
         }
-        Ok(Exit::Done)
+        if boards.is_at_end() {
+            return Ok(Exit::Done);
+        }
+        output::say("error: interrupted before the end of the input");
+        Ok(Exit::Unproved)
     }
 }

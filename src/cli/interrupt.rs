@@ -17,6 +17,8 @@ pub(crate) fn interrupt() -> &'static Cancel {
     FLAG.get_or_init(|| {
         let flag = Cancel::new();
         let raised = flag.clone();
+        // The handler also takes SIGHUP, which `nohup` has set to be ignored.
+        let is_under_nohup = ignore(libc::SIGHUP) == libc::SIG_IGN;
         // Without a handler the signal ends the process, which is no reason to refuse the work.
         let _ = ctrlc::set_handler(move || {
             if raised.is_cancelled() {
@@ -24,8 +26,22 @@ pub(crate) fn interrupt() -> &'static Cancel {
             }
             raised.cancel();
         });
+        if is_under_nohup {
+            ignore(libc::SIGHUP);
+        }
         flag
     })
+}
+
+/// Makes a write past `ulimit -f` an error, like one to a full disk.
+pub(super) fn survive_file_size_limit() {
+    ignore(libc::SIGXFSZ);
+}
+
+/// Ignores a signal, and returns what was done with it before.
+fn ignore(signal: libc::c_int) -> libc::sighandler_t {
+    // SAFETY: it installs no code.
+    unsafe { libc::signal(signal, libc::SIG_IGN) }
 }
 
 /// A pipe or a terminal that stops waiting for input once a flag is raised.

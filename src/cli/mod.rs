@@ -16,6 +16,7 @@ mod manuals;
 mod obstacles;
 mod output;
 mod pipeline;
+mod programs;
 mod progress;
 mod proofs;
 mod puzzle;
@@ -26,7 +27,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use boards::Entry;
-use engines::EngineArgs;
+use engines::{EngineArgs, LimitArgs};
 use exit::{Exit, Refusal};
 use interrupt::interrupt;
 use puzzle::{PuzzleArgs, load_model};
@@ -68,6 +69,7 @@ enum Command {
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     crate::engine::isolate::enable();
+    interrupt::survive_file_size_limit();
     let ended = match Cli::parse().command {
         Command::Solve(args) => args.run(),
         Command::Models(args) => args.run(),

@@ -2,13 +2,11 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Instant;
 
 use tempfile::TempDir;
 
-use super::pipeline::Printed;
 use super::{Entry, Exit, Refusal};
-use crate::engine::{self, Engine, Family, Request};
+use crate::engine::{self, Engine, Family};
 use crate::model::Model;
 use crate::proof::{Certifier, Checker, Failure, Subject};
 use crate::solve::{Settings, Solver};
@@ -65,13 +63,15 @@ impl Proofs {
         Ok(Some(Self { folder, temporary, checker, solver: engine::by_name(SOLVER)? }))
     }
 
-    /// Adds the engine that writes proofs to one worker's settings.
-    pub fn enlist(&self, settings: &mut Settings) -> Prover<'_> {
-        let certifier = Certifier::new(self.solver.clone(), &self.folder, settings.cancel.clone());
-        let certifier = Arc::new(certifier);
+    /// One worker's solver, among whose engines is the one that writes proofs.
+    pub fn solver(&self, model: Arc<Model>, mut settings: Settings) -> (Solver, Prover<'_>) {
+        let certifier =
+            Arc::new(Certifier::new(self.solver.clone(), &self.folder, settings.cancel.clone()));
         settings.engines.retain(|engine| engine.name() != self.solver.name());
-        settings.engines.insert(0, certifier.clone());
-        Prover { proofs: self, certifier, settings: settings.clone() }
+        (
+            Solver::with_prover(model, settings, Some(certifier.clone())),
+            Prover { proofs: self, certifier },
+        )
     }
 }
 
@@ -79,21 +79,23 @@ impl Proofs {
 pub(super) struct Prover<'a> {
     proofs: &'a Proofs,
     certifier: Arc<Certifier>,
-    settings: Settings,
 }
 
 impl Prover<'_> {
-    /// Files, and perhaps checks, the certificate of the board that `solver` began at `started`.
-    pub fn conclude(
-        &self,
-        (model, solver): (&Model, &Solver),
-        entry: &Entry,
-        started: Instant,
-        printed: &mut Printed,
-    ) -> Receipt {
+    /// Files, and perhaps checks, the certificate of the board that `solver` has decided early.
+    pub fn conclude(&self, (model, solver): (&Model, &mut Solver), entry: &Entry) -> Receipt {
         let subject = Subject { model, board: &entry.board, ground: solver.ground() };
         let is_checked = self.proofs.checker.is_some();
-        let failure = match self.file_and_check(subject, solver, entry.place.board, started) {
+        let filed = self.file_and_check(subject, solver, entry.place.board);
+        let verdict = solver.confirm(&entry.board);
+        let held_against_engines = filed.and_then(|(line, proved)| match proved {
+            Some(proved) if !verdict.status.is_proved() || solver.value() != proved => {
+                let optimum = proved.map_or("no solution".into(), |it| format!("the optimum {it}"));
+                Err(Failure::Refused(format!("VeriPB finds {optimum}, but not all engines do")))
+            }
+            _ => Ok(line),
+        });
+        let failure = match held_against_engines {
             Ok(line) => return Receipt { exit: Exit::Done, is_certified: is_checked, line },
             Err(failure) => failure,
         };
@@ -103,42 +105,31 @@ impl Prover<'_> {
         };
         let lack = if is_checked { "not certified" } else { "no certificate" };
         let line = format!("{lack}: {}", printable(&failure.to_string()));
-        printed.fail(exit, format!("{}: {line}", entry.place));
+
         Receipt { exit, is_certified: false, line }
     }
 
+    /// The line for people, and what VeriPB has found if it was asked.
     fn file_and_check(
         &self,
         subject: Subject<'_>,
         solver: &Solver,
         number: usize,
-        started: Instant,
-    ) -> Result<String, Failure> {
-        let certificate = self.certifier.file(subject, number)?;
+    ) -> Result<(String, Option<Option<i64>>), Failure> {
+        let certificate = self.certifier.file(subject, number, solver.meter())?;
         let files = printable(&certificate.to_string());
         let Some(checker) = &self.proofs.checker else {
-            return Ok(format!("certificate written, not checked: {files}"));
+            return Ok((format!("certificate written, not checked: {files}"), None));
         };
-        let request = Request {
-            deadline: self.settings.time_limit.and_then(|limit| started.checked_add(limit)),
-            cancel: Some(&self.settings.cancel),
-            ..Request::default()
-        };
-        let proved = certificate.verify(subject, checker, &request);
+        let proved = certificate.verify(subject, checker, solver.meter());
         if self.proofs.temporary.is_some() {
             certificate.remove()?;
         }
-        let (proved, answer) = (proved?, solver.summary(subject.board));
-        if !answer.status.is_proved() || answer.value != proved {
-            let optimum = proved.map_or("no solution".into(), |it| format!("the optimum {it}"));
-            return Err(Failure::Refused(format!(
-                "VeriPB finds {optimum}, but not all engines do"
-            )));
-        }
-        Ok(match self.proofs.temporary {
+        let line = match self.proofs.temporary {
             Some(_) => "certified by VeriPB".into(),
             None => format!("certified by VeriPB: {files}"),
-        })
+        };
+        Ok((line, Some(proved?)))
     }
 }
 

@@ -3,7 +3,6 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Instant;
 
 use anstyle::Style;
 
@@ -14,7 +13,7 @@ use super::pipeline::{Printed, answer_boards};
 use super::progress::Ticker;
 use super::proofs::{Proofs, Receipt};
 use super::{EngineArgs, Exit, PuzzleArgs, Refusal, interrupt, output};
-use crate::check::{Crosscheck, Status, Verdict};
+use crate::check::{Crosscheck, Status};
 use crate::model::Model;
 use crate::render::{self, Paint, Picture};
 use crate::solve::{Answer, Settings, Solver};
@@ -115,22 +114,33 @@ impl Job {
         answer_boards(boards, self.settings.threads, sink, || {
             let desk = ticker.map(Ticker::new_desk);
             let listener = desk.as_ref().map(|desk| desk.listener(self.model.sense()));
-            let mut settings =
-                Settings { cancel: cancel.clone(), listener, ..self.settings.clone() };
-            let prover = self.proofs.as_ref().map(|proofs| proofs.enlist(&mut settings));
-            let mut solver = Solver::new(self.model.clone(), settings);
+            let settings = Settings { cancel: cancel.clone(), listener, ..self.settings.clone() };
+            let (mut solver, prover) = match &self.proofs {
+                Some(proofs) => {
+                    let (solver, prover) = proofs.solver(self.model.clone(), settings);
+                    (solver, Some(prover))
+                }
+                None => (Solver::new(self.model.clone(), settings), None),
+            };
             let picture = Picture::new(&self.model, self.paint);
             move |entry: &Entry, threads: usize, printed: &mut Printed| {
                 desk.iter().for_each(|desk| desk.begin(entry.place.board));
-                let proving = prover.as_ref().map(|prover| (prover, Instant::now()));
-                let decided = solver.decide(&entry.board, threads);
+                let decided = match prover {
+                    Some(_) => solver.decide_early(&entry.board, threads),
+                    None => solver.decide(&entry.board, threads),
+                };
                 desk.iter().for_each(|desk| desk.end());
                 let exit = match decided {
-                    Ok(verdict) => {
-                        let exit = self.check(&solver, verdict, entry, printed);
-                        let receipt = proving.map(|(prover, started)| {
-                            prover.conclude((&self.model, &solver), entry, started, printed)
-                        });
+                    Ok(_) => {
+                        let receipt = prover
+                            .as_ref()
+                            .map(|prover| prover.conclude((&self.model, &mut solver), entry));
+                        let exit = self.check(&solver, entry, printed);
+                        if let Some(Receipt { exit, line, .. }) =
+                            receipt.as_ref().filter(|it| it.exit != Exit::Done)
+                        {
+                            printed.fail(*exit, format!("{}: {line}", entry.place));
+                        }
                         let exit = receipt.as_ref().map_or(exit, |receipt| exit.max(receipt.exit));
                         self.print(&solver, &picture, entry, exit, receipt, &mut printed.out);
                         exit
@@ -150,13 +160,8 @@ impl Job {
     }
 
     /// Notes what is wrong with a board's answer, and returns the exit code that it calls for.
-    fn check(
-        &self,
-        solver: &Solver,
-        verdict: Verdict,
-        entry: &Entry,
-        printed: &mut Printed,
-    ) -> Exit {
+    fn check(&self, solver: &Solver, entry: &Entry, printed: &mut Printed) -> Exit {
+        let verdict = solver.verdict();
         let lacks_agreement = self.needs_agreement && verdict.crosscheck != Crosscheck::Agreed;
         if verdict.status.is_proved() && !lacks_agreement && !solver.has_failure() {
             return Exit::Done;

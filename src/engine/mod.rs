@@ -6,8 +6,10 @@
 pub(crate) mod child;
 #[cfg(test)]
 pub(crate) mod conformance;
+pub(crate) mod cutoff;
 mod ilp;
 pub(crate) mod isolate;
+pub(crate) mod meter;
 pub(crate) mod native;
 mod options;
 pub(crate) mod outside;
@@ -17,6 +19,7 @@ mod sat;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use meter::Meter;
 pub(crate) use options::{OptionSpec, Options};
 #[cfg(fuzzing)]
 pub use outside::read_as_solver_output;

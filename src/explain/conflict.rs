@@ -5,25 +5,23 @@
 
 use super::Failure;
 use super::instances::Instances;
-use super::oracle::refute;
-use super::propagate::contradiction;
-use crate::engine::Request;
+use super::oracle::{refute, refute_by_propagation};
+use crate::engine::Meter;
 
 /// The instances of an infeasible program that are left, in ascending order, and whether each is needed.
 pub(super) fn shrink(
     instances: &Instances<'_>,
-    request: &Request<'_>,
+    meter: Meter<'_>,
 ) -> Result<(Vec<usize>, bool), Failure> {
     let mut core: Vec<_> = (0..instances.len()).collect();
     // The board is known to be infeasible, so it is solved again only where that can yield a witness.
-    let whole = instances.excerpt(&core, false);
-    if let Some(rows) = contradiction(&whole.program) {
-        core = whole.owners_of(rows);
+    if let Some(kept) = refute_by_propagation(instances, &core, meter)? {
+        core = kept;
     } else if instances.has_goal() {
         let denial = || Failure::Refuted("auto solves a board that was proved infeasible".into());
-        core = refute(instances, &core, request)?.ok_or_else(denial)?;
+        core = refute(instances, &core, meter)?.ok_or_else(denial)?;
     }
-    drop(whole);
+
     core.sort_by_cached_key(|&at| {
         let vars = instances.program.row(instances.rows(at)[0]).vars();
         vars.get(vars.len() / 2).copied()
@@ -33,7 +31,7 @@ pub(super) fn shrink(
     let mut is_minimal = true;
     while length > 1 && is_minimal {
         length = length.min(core.len()).div_ceil(2);
-        match drop_runs(instances, &mut core, length, request) {
+        match drop_runs(instances, &mut core, length, meter) {
             Ok(()) => {}
             Err(Failure::Unfinished(_)) => is_minimal = false,
             Err(refuted) => return Err(refuted),
@@ -48,13 +46,13 @@ fn drop_runs(
     instances: &Instances<'_>,
     core: &mut Vec<usize>,
     length: usize,
-    request: &Request<'_>,
+    meter: Meter<'_>,
 ) -> Result<(), Failure> {
     let mut start = 0;
     while start < core.len() {
         let end = core.len().min(start + length);
         let rest = [&core[..start], &core[end..]].concat();
-        match refute(instances, &rest, request)? {
+        match refute(instances, &rest, meter)? {
             Some(kept) => {
                 let is_kept = |at: &usize| kept.binary_search(at).is_ok();
                 start = core[..start].iter().filter(|at| is_kept(at)).count();

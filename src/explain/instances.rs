@@ -2,9 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use crate::engine::Meter;
 use crate::ground::Ground;
 use crate::model::{Model, RuleSource};
-use crate::program::{Program, Relation, RowId, Var};
+use crate::program::{Limit, Program, Relation, RowId, Var};
+
+/// A row's place among the instances, in a conflict and in the lists that are cut from that.
+const BYTES_PER_ROW: usize = 48;
+/// A row of an excerpt, with its owner.
+const BYTES_PER_EXCERPTED_ROW: usize = 72;
 
 pub(super) struct Instances<'a> {
     pub program: &'a Program,
@@ -28,11 +34,13 @@ pub(super) struct Excerpt {
 }
 
 impl<'a> Instances<'a> {
-    pub fn new(model: &Model, ground: &'a Ground) -> Self {
+    pub fn new(model: &Model, ground: &'a Ground, meter: &mut Meter<'_>) -> Result<Self, Limit> {
         let (program, num_placements) = (&**ground.program(), ground.placements().len());
+        meter.take(program.num_rows() * BYTES_PER_ROW)?;
         let mut definitions = vec![Vec::new(); program.num_vars() - num_placements];
         let (mut rows, mut starts, mut goal) = (Vec::new(), Vec::new(), None);
         for row in (0..program.num_rows()).map(RowId::new) {
+            meter.spend(4)?;
             if let Some(var) = ground.defined_by(row) {
                 definitions[var.index() - num_placements].push(row);
                 continue;
@@ -47,7 +55,7 @@ impl<'a> Instances<'a> {
             rows.push(row);
         }
         starts.push(rows.len());
-        Self { program, rows, starts, definitions, num_placements, goal }
+        Ok(Self { program, rows, starts, definitions, num_placements, goal })
     }
 
     pub fn len(&self) -> usize {
@@ -64,32 +72,58 @@ impl<'a> Instances<'a> {
 
     /// With `lifts_goal`, a bound on the objective is minimised against, which engines do far better than
     /// they refute it as a row.
-    pub fn excerpt(&self, chosen: &[usize], lifts_goal: bool) -> Excerpt {
+    pub fn excerpt(
+        &self,
+        chosen: &[usize],
+        lifts_goal: bool,
+        meter: &mut Meter<'_>,
+    ) -> Result<Excerpt, Limit> {
+        meter.take(chosen.len() * BYTES_PER_EXCERPTED_ROW + self.program.num_vars() / 4)?;
         let owned =
             chosen.iter().flat_map(|&at| self.rows(at).iter().map(move |&row| (row, Some(at))));
         let mut rows: Vec<_> = owned.collect();
-        let (mut vars, mut defined, mut next) = (Vec::new(), BTreeSet::new(), 0);
+        let (mut is_used, mut next, mut bytes) =
+            (vec![0_u64; self.program.num_vars().div_ceil(64)], 0, 0);
         while let Some(&(row, _)) = rows.get(next) {
-            for &var in self.program.row(row).vars() {
-                vars.push(var);
-                if let Some(at) = var.index().checked_sub(self.num_placements)
-                    && defined.insert(at)
+            let row = self.program.row(row);
+            meter.spend(row.vars().len())?;
+            bytes += size_of_val(row.vars()) * if row.is_unit() { 1 } else { 3 };
+            for &var in row.vars() {
+                let (word, bit) = (&mut is_used[var.index() / 64], 1 << (var.index() % 64));
+                if *word & bit == 0
+                    && let Some(at) = var.index().checked_sub(self.num_placements)
                 {
                     rows.extend(self.definitions[at].iter().map(|&row| (row, None)));
                 }
+                *word |= bit;
             }
             next += 1;
         }
-        vars.sort_unstable();
-        vars.dedup();
+        let mut num_vars = 0;
+        let count_before = |word: &u64| {
+            let before = num_vars;
+            num_vars += word.count_ones() as usize;
+            before
+        };
+        let used_before: Vec<_> = is_used.iter().map(count_before).collect();
+        let renamed = |var: Var| {
+            let (word, lower_bits) = (var.index() / 64, (1 << (var.index() % 64)) - 1);
+            Var::new(used_before[word] + (is_used[word] & lower_bits).count_ones() as usize)
+        };
+        meter.take(
+            bytes
+                + (rows.len() - chosen.len()) * BYTES_PER_EXCERPTED_ROW
+                + num_vars * size_of::<i64>(),
+        )?;
 
         let mut excerpt = Excerpt { program: Program::default(), owners: Vec::new(), goal: None };
-        excerpt.program.add_vars(vars.len());
+        excerpt.program.add_vars(num_vars);
         let mut terms = Vec::new();
         for (id, owner) in rows {
             let row = self.program.row(id);
             terms.clear();
-            let renamed = |var: Var| Var::new(vars.partition_point(|&other| other < var));
+            meter.spend(row.vars().len())?;
+            { *meter }.take(row.vars().len() * size_of::<(Var, i64)>())?;
             terms.extend(row.terms().map(|(var, weight)| (renamed(var), weight)));
             if let Some(owner) = owner.filter(|_| lifts_goal && self.goal == Some(id)) {
                 let sign = if row.relation() == Relation::AtLeast { -1 } else { 1 };
@@ -102,7 +136,7 @@ impl<'a> Instances<'a> {
                 excerpt.owners.push(owner);
             }
         }
-        excerpt
+        Ok(excerpt)
     }
 }
 

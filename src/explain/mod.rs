@@ -12,14 +12,19 @@ mod words;
 use serde::Serialize;
 
 use crate::board::{Board, Cell};
-use crate::engine::Request;
+use crate::engine::Meter;
 use crate::ground::{Ground, Origin};
 use crate::model::{Cells, Count, Expr, Model, RuleSource};
-use crate::program::RowId;
+use crate::program::{Limit, RowId};
 use crate::render::svg::Highlight;
 use crate::solve::Settings;
 use instances::Instances;
+use witness::Search;
 use words::Speaker;
+
+/// A member with its words, as a highlight and in JSON.
+const BYTES_PER_MEMBER: usize = 900;
+const BYTES_PER_CELL: usize = 24;
 
 #[derive(Serialize)]
 pub(crate) struct Explanation {
@@ -48,7 +53,7 @@ pub(crate) struct Member {
     pub source: RuleSource,
     pub instance: Option<String>,
     /// Rows and columns, from 1.
-    pub cells: Vec<(usize, usize)>,
+    pub cells: Vec<(u32, u32)>,
     /// What it asks of the placements.
     pub says: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -65,49 +70,76 @@ pub(crate) enum Failure {
     Refuted(String),
 }
 
+impl From<Limit> for Failure {
+    fn from(limit: Limit) -> Self {
+        let limit =
+            if limit == Limit::Memory { "the memory limit" } else { "the time limit or Ctrl-C" };
+        Self::Unfinished(format!("{limit} came first"))
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Explainer<'a> {
     pub model: &'a Model,
     pub board: &'a Board,
-    pub request: Request<'a>,
+    pub meter: Meter<'a>,
 }
 
 impl Explainer<'_> {
     /// For an infeasible board. The engines of other families in `settings` get to refute the result.
-    pub fn conflict(self, settings: Option<&Settings>) -> Result<Explanation, Failure> {
+    pub fn conflict(mut self, settings: Option<&Settings>) -> Result<Explanation, Failure> {
         // An instance must have all its rows, even those that another instance asks for too.
         let mut ground = Ground::keeping_duplicates();
-        let grounded = ground.build(self.model, self.board, &self.request);
-        grounded.map_err(|halt| Failure::Unfinished(halt.to_string()))?;
-        let instances = Instances::new(self.model, &ground);
-        let (chosen, minimal) = conflict::shrink(&instances, &self.request)?;
+        ground.build(self.model, self.board, &self.meter.rest()).map_err(|halt| {
+            halt.limit().map_or_else(|| Failure::Unfinished(halt.to_string()), Failure::from)
+        })?;
+        self.meter.hold(ground.bytes());
+        let instances = Instances::new(self.model, &ground, &mut self.meter)?;
+        let (chosen, minimal) = conflict::shrink(&instances, self.meter)?;
+        let members = self.members(&ground, chosen.iter().map(|&at| (instances.rows(at), None)))?;
         if let Some(settings) = settings {
-            oracle::second_opinion(&instances, &chosen, settings, &self.request)?;
+            oracle::second_opinion(&instances, &chosen, settings, self.meter)?;
         }
-        let member = |&at: &usize| self.member(&ground, instances.rows(at), None);
-        let members: Vec<_> = chosen.iter().map(member).collect();
         let summary = words::conflict(members.len(), minimal);
         Ok(Explanation { kind: Kind::Conflict { minimal }, summary, members })
     }
 
     /// For a board whose least cost is `optimum`.
-    pub fn bound(self, ground: &Ground, optimum: i64) -> Explanation {
+    pub fn bound(self, ground: &Ground, optimum: i64) -> Result<Explanation, Failure> {
         let program = ground.program();
-        match witness::find(program, optimum, &self.request) {
-            Ok(witness) => {
-                let member =
-                    |&(row, times): &(RowId, i64)| self.member(ground, &[row], Some(times));
-                Explanation {
+        let relaxed = match witness::find(program, optimum, self.meter) {
+            Ok(Search::Found(witness)) => {
+                let rows = witness
+                    .multipliers
+                    .iter()
+                    .map(|(row, times)| (std::slice::from_ref(row), Some(*times)));
+                return Ok(Explanation {
                     kind: Kind::Witness { scale: witness.scale },
+                    members: self.members(ground, rows)?,
                     summary: words::witness(program, ground.placements().len(), &witness, optimum),
-                    members: witness.multipliers.iter().map(member).collect(),
-                }
+                });
             }
-            Err(relaxed) => {
-                let summary = words::no_witness(program.objective(), optimum, relaxed);
-                Explanation { kind: Kind::None, summary, members: Vec::new() }
-            }
-        }
+            Ok(Search::Failed(relaxed)) => relaxed,
+            Err(Limit::Time) => None,
+            Err(limit) => return Err(limit.into()),
+        };
+        let summary = words::no_witness(program.objective(), optimum, relaxed);
+        Ok(Explanation { kind: Kind::None, summary, members: Vec::new() })
+    }
+
+    /// A member for each list of rows with its multiplier.
+    fn members<'r>(
+        self,
+        ground: &Ground,
+        all: impl Iterator<Item = (&'r [RowId], Option<i64>)>,
+    ) -> Result<Vec<Member>, Limit> {
+        let mut meter = self.meter.with_grace();
+        let member = |(rows, multiplier)| {
+            let member = self.member(ground, rows, multiplier);
+            meter.take(BYTES_PER_MEMBER + member.cells.len() * BYTES_PER_CELL)?;
+            meter.check().map(|()| member)
+        };
+        all.map(member).collect()
     }
 
     fn member(self, ground: &Ground, rows: &[RowId], multiplier: Option<i64>) -> Member {
@@ -121,7 +153,8 @@ impl Explainer<'_> {
                 }
             });
         }
-        let from_one = |cell: Cell| (board.position(cell).0 + 1, board.position(cell).1 + 1);
+        let from_one =
+            |cell: Cell| (board.position(cell).0 as u32 + 1, board.position(cell).1 as u32 + 1);
         Member {
             rule: origin.rule_name(model).to_owned(),
             source: origin.rule(model).map_or(RuleSource::Model, |rule| rule.source),
@@ -137,7 +170,11 @@ impl Explainer<'_> {
 impl Explanation {
     pub fn highlights(&self, board: &Board) -> Vec<Highlight> {
         let highlight = |(number, member): (usize, &Member)| Highlight {
-            cells: member.cells.iter().map(|&(row, col)| board.cell(row - 1, col - 1)).collect(),
+            cells: member
+                .cells
+                .iter()
+                .map(|&(row, col)| board.cell(row as usize - 1, col as usize - 1))
+                .collect(),
             topic: member.rule.clone(),
             number,
         };

@@ -3,7 +3,8 @@
 
 use std::collections::VecDeque;
 
-use crate::program::{Program, Relation, RowId};
+use crate::engine::Meter;
+use crate::program::{Limit, Program, Relation, RowId};
 
 /// One direction of a row, as `sign * sum <= sign * rhs`.
 struct Side {
@@ -23,8 +24,14 @@ struct Forced {
 }
 
 /// Rows that cannot hold together, if propagation shows any.
-pub(super) fn contradiction(program: &Program) -> Option<Vec<RowId>> {
-    let (mut sides, mut uses) = (Vec::new(), Vec::new());
+pub(super) fn contradiction(
+    program: &Program,
+    mut meter: Meter<'_>,
+) -> Result<Option<Vec<RowId>>, Limit> {
+    let per_var = size_of::<Option<Forced>>() + size_of::<usize>();
+    meter.take(program.num_vars() * per_var + program.num_rows() * 2 * size_of::<Side>())?;
+    // The uses of each variable begin where those of the one before it end.
+    let (mut sides, mut ends) = (Vec::new(), vec![0; program.num_vars() + 1]);
     for (at, row) in program.rows().enumerate() {
         let signs: &[i64] = match row.relation() {
             Relation::AtMost => &[1],
@@ -34,7 +41,8 @@ pub(super) fn contradiction(program: &Program) -> Option<Vec<RowId>> {
         for &sign in signs {
             let least: i64 = row.terms().map(|(_, weight)| (sign * weight).min(0)).sum();
             let heaviest = row.terms().map(|(_, weight)| weight.abs()).max().unwrap_or(0);
-            uses.extend(row.terms().map(|(var, weight)| (var, sides.len() as u32, sign * weight)));
+            meter.spend(row.vars().len())?;
+            row.vars().iter().for_each(|var| ends[var.index() + 1] += 1);
             sides.push(Side {
                 row: RowId::new(at),
                 sign,
@@ -43,12 +51,24 @@ pub(super) fn contradiction(program: &Program) -> Option<Vec<RowId>> {
             });
         }
     }
-    uses.sort_unstable_by_key(|&(var, side, _)| (var, side));
+    if let Some(broken) = sides.iter().find(|side| side.slack < 0) {
+        return Ok(Some(vec![broken.row]));
+    }
+    let mut total = 0;
+    for end in &mut ends {
+        (*end, total) = (total, total + *end);
+    }
+    meter.take(total * size_of::<(u32, i64)>())?;
+    let mut uses = vec![(0, 0); total];
+    for (at, &Side { row, sign, .. }) in sides.iter().enumerate() {
+        meter.spend(program.row(row).vars().len())?;
+        for (var, weight) in program.row(row).terms() {
+            uses[ends[var.index() + 1]] = (at as u32, sign * weight);
+            ends[var.index() + 1] += 1;
+        }
+    }
 
     let (mut forced, mut step) = (vec![None; program.num_vars()], 0);
-    if let Some(broken) = sides.iter().find(|side| side.slack < 0) {
-        return Some(vec![broken.row]);
-    }
     let mut queue: VecDeque<_> = (0..sides.len()).collect();
     while let Some(at) = queue.pop_front() {
         let Side { row, sign, slack, heaviest } = sides[at];
@@ -62,19 +82,19 @@ pub(super) fn contradiction(program: &Program) -> Option<Vec<RowId>> {
             }
             let value = sign * weight < 0;
             (forced[var.index()], step) = (Some(Forced { value, by: at, step }), step + 1);
-            let own =
-                uses[uses.partition_point(|it| it.0 < var)..].iter().take_while(|it| it.0 == var);
-            for &(_, other, weight) in own.filter(|it| (it.2 > 0) == value) {
+            let own = &uses[ends[var.index()]..ends[var.index() + 1]];
+            meter.spend(own.len())?;
+            for &(other, weight) in own.iter().filter(|it| (it.1 > 0) == value) {
                 let side = &mut sides[other as usize];
                 side.slack -= weight.abs();
                 if side.slack < 0 {
-                    return Some(trace(program, &sides, &forced, other as usize));
+                    return Ok(Some(trace(program, &sides, &forced, other as usize)));
                 }
                 queue.extend((side.heaviest > side.slack).then_some(other as usize));
             }
         }
     }
-    None
+    Ok(None)
 }
 
 /// The broken side's row, and those that forced the values that broke it.

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::check::Referee;
+use crate::engine::Request;
 use crate::model::random::random_puzzle;
 
 /// For each set of placements, which members it breaks.
@@ -18,7 +19,7 @@ fn broken_members(
     };
     let broken = |bits: usize| {
         let chosen: Vec<_> =
-            (0..all.len()).filter(|at| bits >> at & 1 == 1).map(|at| all[at]).collect();
+            (0..all.len()).filter(|at| bits >> at & 1 == 1).map(|at| all.at(at)).collect();
         let breaches = referee.breaches(model, board, &chosen);
         let is_broken = |&at: &usize| {
             let Member { origin, instance, .. } = &members[at];
@@ -52,7 +53,7 @@ fn a_conflict_cannot_hold_but_can_without_any_one_member() {
         {
             continue;
         }
-        let explainer = Explainer { model: &model, board: &board, request: Request::default() };
+        let explainer = Explainer { model: &model, board: &board, meter: Meter::default() };
         let Ok(Explanation { kind, members, .. }) = explainer.conflict(None) else {
             panic!("{seed}")
         };

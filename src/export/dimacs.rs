@@ -2,17 +2,19 @@
 
 use std::io;
 
-use super::text::{Subject, Text, go_on};
+use super::text::{Subject, Text};
 use super::{Export, Format};
 use crate::engine::Clauses;
+use crate::engine::meter::io_error;
 use crate::program::RowId;
 
 pub(super) fn write(export: &Export<'_>, format: Format, text: &mut Text<'_>) -> io::Result<()> {
-    let Export { program, objective, request, .. } = *export;
-    let mut clauses = Clauses::new(program.num_vars(), request.memory_limit);
+    let Export { program, objective, mut meter, .. } = *export;
+    meter.take(program.num_rows() * size_of::<usize>()).map_err(io_error)?;
+    let mut clauses = Clauses::new(program.num_vars(), meter.bytes_left());
     let mut ends = Vec::with_capacity(program.num_rows());
     for row in program.rows() {
-        go_on(&request)?;
+        meter.spend(64 * row.vars().len()).map_err(io_error)?;
         clauses.add_row(row)?;
         ends.push(clauses.len());
     }
@@ -44,7 +46,7 @@ pub(super) fn write(export: &Export<'_>, format: Format, text: &mut Text<'_>) ->
     for clause in clauses.iter() {
         text.put(&hard);
         for &literal in clause {
-            text.number(literal).put(" ");
+            text.number(literal).put(" ").drain()?;
         }
         text.put("0").end_line()?;
     }

@@ -12,7 +12,7 @@ use std::io::{self, Write};
 
 use serde::Deserialize;
 
-use crate::engine::Request;
+use crate::engine::{Meter, Request};
 use crate::program::{Objective, Program, Sense, Var};
 
 pub(crate) use labels::{BoardLabels, Labels};
@@ -43,14 +43,13 @@ pub(crate) struct Export<'a> {
     /// What a solver's objective should stand for, as far as the format can say it.
     pub objective: Objective,
     /// Writing fails once this says to stop, or if the clauses would not fit in its memory.
-    pub request: Request<'a>,
+    pub meter: Meter<'a>,
 }
 
 impl<'a> Export<'a> {
     /// For people: with names, and the model's value as the objective.
-    pub fn labelled(program: &'a Program, labels: &'a dyn Labels) -> Self {
-        let (objective, request) = (program.objective(), Request::default());
-        Self { program, labels: Some(labels), objective, request }
+    pub fn labelled(program: &'a Program, labels: &'a dyn Labels, meter: Meter<'a>) -> Self {
+        Self { program, labels: Some(labels), objective: program.objective(), meter }
     }
 
     /// For an engine: without names, and the program's cost as the objective.
@@ -59,13 +58,13 @@ impl<'a> Export<'a> {
             program,
             labels: None,
             objective: Objective { sense: Sense::Minimize, offset: 0 },
-            request,
+            meter: Meter::new(request, 0),
         }
     }
 
     /// [`Format::Cnf`] leaves the objective out.
     pub fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
-        let mut text = text::Text::new(out, self.request);
+        let mut text = text::Text::new(out, self.meter);
         match format {
             Format::Opb | Format::Opb2024 => opb::write(self, format, &mut text),
             Format::Lp => lp::write(self, &mut text),

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::text::{Subject, Text};
 use super::{Export, Format, Labels};
-use crate::engine::Request;
+use crate::engine::Meter;
 use crate::program::{Program, Relation, Row, RowId, Sense, Var};
 
 /// The formula that a certificate speaks of, in the dialect of VeriPB.
@@ -14,15 +14,16 @@ use crate::program::{Program, Relation, Row, RowId, Sense, Var};
 pub(crate) fn write_for_certificate(
     program: &Program,
     labels: Option<&dyn Labels>,
+    meter: Meter<'_>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let export = Export { labels, ..Export::bare(program, Request::default()) };
-    let mut text = Text::new(out, export.request);
+    let export = Export { labels, meter, ..Export::bare(program, meter.request) };
+    let mut text = Text::new(out, meter);
     let mut header = Header::new(program.num_vars(), export.costs());
     program.rows().for_each(|row| header.count(row.terms(), row.relation(), row.rhs()));
     header.write(Format::Opb2024, &mut text)?;
     legend(&export, program.objective().offset, &mut text)?;
-    terms(export.costs(), 1, text.put("min: ")).put(";").end_line()?;
+    terms(export.costs(), 1, text.put("min: "))?.put(";").end_line()?;
     for (at, row) in program.rows().enumerate() {
         rule(&export, at, &mut text)?;
         constraint(row.terms(), row.relation(), row.rhs(), &mut text)?;
@@ -48,7 +49,7 @@ pub(super) fn write(export: &Export<'_>, format: Format, text: &mut Text<'_>) ->
     header.write(format, text)?;
     legend(export, 0, text)?;
     if objective.clone().next().is_some() {
-        terms(objective, 1, text.put("min: ")).put(";").end_line()?;
+        terms(objective, 1, text.put("min: "))?.put(";").end_line()?;
     }
     for (at, row) in program.rows().enumerate() {
         rule(export, at, text)?;
@@ -139,16 +140,16 @@ fn constraint(
         Relation::AtLeast => (1, ">= "),
         Relation::Equal => (1, "= "),
     };
-    terms(left, sign, text).put(relation).number(sign * rhs).put(" ;").end_line()
+    terms(left, sign, text)?.put(relation).number(sign * rhs).put(" ;").end_line()
 }
 
 fn terms<'t, 'a>(
     terms: impl Iterator<Item = (Var, i64)>,
     sign: i64,
     text: &'t mut Text<'a>,
-) -> &'t mut Text<'a> {
+) -> io::Result<&'t mut Text<'a>> {
     for (var, weight) in terms {
-        text.signed(sign * weight).put(" x").number(var.index() + 1).put(" ");
+        text.signed(sign * weight).put(" x").number(var.index() + 1).put(" ").drain()?;
     }
-    text
+    Ok(text)
 }

@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use super::Labels;
-use crate::engine::Request;
+use crate::engine::Meter;
+use crate::engine::meter::io_error;
 use crate::program::{RowId, Var};
 
 const CHUNK: usize = 1 << 16;
@@ -13,7 +14,7 @@ const LONGEST_COMMENT: usize = 200;
 
 pub(super) struct Text<'a> {
     out: &'a mut dyn Write,
-    request: Request<'a>,
+    meter: Meter<'a>,
     buffer: Vec<u8>,
     label: String,
 }
@@ -25,8 +26,8 @@ pub(super) enum Subject {
 }
 
 impl<'a> Text<'a> {
-    pub fn new(out: &'a mut dyn Write, request: Request<'a>) -> Self {
-        Self { out, request, buffer: Vec::new(), label: String::new() }
+    pub fn new(out: &'a mut dyn Write, meter: Meter<'a>) -> Self {
+        Self { out, meter, buffer: Vec::new(), label: String::new() }
     }
 
     pub fn put(&mut self, words: &str) -> &mut Self {
@@ -75,8 +76,14 @@ impl<'a> Text<'a> {
 
     pub fn end_line(&mut self) -> io::Result<()> {
         self.buffer.push(b'\n');
+        self.drain()
+    }
+
+    /// Hands the text on if there is enough of it.
+    #[inline]
+    pub fn drain(&mut self) -> io::Result<()> {
         if self.buffer.len() >= CHUNK {
-            go_on(&self.request)?;
+            self.meter.check().map_err(io_error)?;
             self.out.write_all(&self.buffer)?;
             self.buffer.clear();
         }
@@ -95,8 +102,4 @@ impl<'a> Text<'a> {
         self.out.write_all(&self.buffer)?;
         self.out.flush()
     }
-}
-
-pub(super) fn go_on(request: &Request<'_>) -> io::Result<()> {
-    if request.should_stop() { Err(io::ErrorKind::TimedOut.into()) } else { Ok(()) }
 }

@@ -1,6 +1,7 @@
 //! What grounding may spend, and how it ends when that is gone.
 
 use crate::engine::Request;
+use crate::engine::meter::system_can_spare;
 use crate::limits::{MAX_GROUNDING_STEPS, grouped};
 use crate::program::Limit;
 use crate::text::printable;
@@ -51,15 +52,46 @@ impl Halt {
     }
 }
 
+/// What grounding spends memory on.
+#[derive(Clone, Copy)]
+pub(super) enum Table {
+    Placements,
+    /// The first placement of each cell.
+    Anchors,
+    /// The placements that fill each cell.
+    Held,
+    /// The placements that reach each cell.
+    Reached,
+    /// The cells of a family.
+    Cells,
+    /// The placements of one count.
+    Counted,
+    /// The terms of one sum.
+    Sum,
+    /// The copies of a sum that a condition makes.
+    Copies,
+    Conditions,
+    Rows,
+}
+
 pub(super) struct Budget<'a> {
     limits: &'a Request<'a>,
     steps: u64,
     next_check: u64,
+    /// The most bytes that each table has held, as buffers keep their size.
+    peaks: [usize; Table::Rows as usize + 1],
+    held: usize,
 }
 
 impl<'a> Budget<'a> {
     pub fn new(limits: &'a Request<'a>) -> Self {
-        Self { limits, steps: 0, next_check: STEPS_BETWEEN_CHECKS }
+        Self {
+            limits,
+            steps: 0,
+            next_check: STEPS_BETWEEN_CHECKS,
+            peaks: Default::default(),
+            held: 0,
+        }
     }
 
     #[inline]
@@ -77,10 +109,21 @@ impl<'a> Budget<'a> {
         if self.limits.should_stop() { Err(Halt::stopped(Limit::Time)) } else { Ok(()) }
     }
 
-    /// Stops before a table takes more than the memory limit.
+    /// Stops before a table of this size takes all of them together past the memory limit.
     #[inline]
-    pub fn hold(&self, bytes: usize) -> Grounded {
-        if bytes > self.limits.memory_limit { Err(Halt::stopped(Limit::Memory)) } else { Ok(()) }
+    pub fn hold(&mut self, table: Table, bytes: usize) -> Grounded {
+        let more = bytes.saturating_sub(self.peaks[table as usize]);
+        if more == 0 { Ok(()) } else { self.grow(table, more) }
+    }
+
+    #[inline]
+    pub fn grow(&mut self, table: Table, more: usize) -> Grounded {
+        self.peaks[table as usize] += more;
+        self.held += more;
+        if self.held > self.limits.memory_limit {
+            return Err(Halt::stopped(Limit::Memory));
+        }
+        if system_can_spare(more) { Ok(()) } else { Err(Halt::no_memory()) }
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::budget::Grounded;
+use super::budget::{Grounded, Table};
 use super::{Geometry, Halt, Pass};
 use crate::board::{Board, Cell, Offset, TileSet};
 use crate::model::{Binding, Cells, Family, Grouping, Model, TilesId};
@@ -35,6 +35,9 @@ impl Member {
         self.0 as usize
     }
 }
+
+/// Up to this size a board's lists of cells are too small to be worth measuring first.
+const UNCOUNTED_CELLS: usize = 1 << 12;
 
 #[derive(Default)]
 pub(super) struct Scope {
@@ -123,6 +126,24 @@ pub(super) fn group_key(board: &Board, grouping: Grouping, cell: Cell) -> (u8, i
 }
 
 impl Pass<'_> {
+    /// At least the number of cells on some tiles.
+    #[inline]
+    pub fn most_cells_on(&self, tiles: TilesId) -> usize {
+        if self.board.num_cells() <= UNCOUNTED_CELLS {
+            return self.board.num_cells();
+        }
+        let masks = self.board.masks_on(self.model.tile_set(tiles));
+        masks.map(|(_, on)| on.count_ones() as usize).sum()
+    }
+
+    /// Before the cells on some tiles are listed, copied and perhaps sorted.
+    fn hold_cells(&mut self, tiles: TilesId) -> Grounded {
+        let known =
+            self.tables.scope.knows(tiles).then(|| self.tables.scope.tiles[tiles.0].1.len());
+        let cells = known.unwrap_or_else(|| self.most_cells_on(tiles));
+        self.budget.hold(Table::Cells, 3 * cells * size_of::<Cell>())
+    }
+
     /// Calls `body` with a new variable bound to each member of a family in turn.
     pub fn for_each(
         &mut self,
@@ -155,6 +176,7 @@ impl Pass<'_> {
                 }
             }
             Family::Groups(grouping, tiles) => {
+                self.hold_cells(tiles)?;
                 let board = self.board;
                 let key = |&cell: &Cell| group_key(board, grouping, cell);
                 cells.extend_from_slice(self.tables.scope.cells_on(self.model, board, tiles));
@@ -233,6 +255,9 @@ impl Pass<'_> {
 
     /// Puts a set's cells, each once, in the empty `cells`.
     pub fn list_cells(&mut self, set: &Cells, cells: &mut Vec<Cell>) -> Grounded {
+        if let Cells::Tiles(tiles) = *set {
+            self.hold_cells(tiles)?;
+        }
         let (model, board, scope) = (self.model, self.board, &mut self.tables.scope);
         let (binding, offsets, through) = match *set {
             Cells::Shifted(binding, ref offsets) => (binding, offsets, None),

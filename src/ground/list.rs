@@ -1,7 +1,5 @@
 //! The placements that a program's first variables stand for.
 
-use std::sync::OnceLock;
-
 use crate::board::Cell;
 use crate::model::{KindId, Placement};
 
@@ -11,7 +9,6 @@ pub(crate) struct PlacementList {
     /// The cells alone, at half the memory, where the model has one kind of piece.
     pub(super) lone: Vec<Cell>,
     pub(super) mixed: Vec<Placement>,
-    written_out: OnceLock<Vec<Placement>>,
 }
 
 impl PlacementList {
@@ -33,16 +30,18 @@ impl PlacementList {
         (0..self.len()).map(|position| self.at(position))
     }
 
-    pub fn as_slice(&self) -> &[Placement] {
-        if self.lone.is_empty() {
-            return &self.mixed;
-        }
-        self.written_out.get_or_init(|| self.iter().collect())
+    /// The placement of a variable, unless that is auxiliary.
+    pub fn get(&self, position: usize) -> Option<Placement> {
+        (position < self.len()).then(|| self.at(position))
+    }
+
+    pub fn position(&self, placement: Placement) -> Option<usize> {
+        let lone = self.lone.binary_search(&placement.cell).ok();
+        lone.or_else(|| self.mixed.binary_search(&placement).ok())
     }
 
     pub(super) fn clear(&mut self) {
         self.lone.clear();
         self.mixed.clear();
-        self.written_out.take();
     }
 }

@@ -8,14 +8,18 @@ use std::ops::Not;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::budget::Grounded;
-use super::sums::Form;
+use super::budget::{Grounded, Table};
+use super::sums::{BYTES_PER_TERM, Form};
 use super::{Halt, Pass};
 use crate::limits::MAX_VARIABLES;
 use crate::program::{Relation, Var};
 
 /// A premise gets a variable of its own where spelling it out would take this many times the terms.
 const MOST_GROWTH: usize = 64;
+/// A condition's variable, its definition, and its entry in a table that may be half empty.
+const BYTES_PER_CONDITION: usize = 160;
+/// How often an inequality is copied on its way into rows.
+const COPIES: usize = 4;
 
 /// A variable has this value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -93,6 +97,7 @@ impl Pass<'_> {
         relation: Relation,
         all: &mut Vec<Literal>,
     ) -> Grounded<bool> {
+        self.budget.hold(Table::Copies, COPIES * form.terms.len() * BYTES_PER_TERM)?;
         let parts = self.inequalities(form, relation);
         let is_possible = self.conjuncts_of(&parts, all)?;
         parts.into_iter().for_each(|part| self.recycle(part));
@@ -133,6 +138,9 @@ impl Pass<'_> {
         if self.program.num_vars() == MAX_VARIABLES {
             return Err(Halt::past(MAX_VARIABLES, "variables"));
         }
+        self.budget
+            .grow(Table::Conditions, BYTES_PER_CONDITION + form.terms.len() * BYTES_PER_TERM)?;
+        self.tables.conditions.try_reserve(1).map_err(|_| Halt::no_memory())?;
         let holds = Literal { var: self.program.add_vars(1), value: true };
         self.tables.index.add_var();
         let first_row = self.program.num_rows() as u32;
@@ -148,6 +156,8 @@ impl Pass<'_> {
 
     /// Rows that say: if the first comparison with 0 holds, so does the second.
     pub fn implication(&mut self, premise: (Form, Relation), demand: (Form, Relation)) -> Grounded {
+        let terms = premise.0.terms.len() + demand.0.terms.len();
+        self.budget.hold(Table::Copies, COPIES * terms * BYTES_PER_TERM)?;
         let premises = self.inequalities(premise.0, premise.1);
         let demands = self.inequalities(demand.0, demand.1);
         if !demands.is_empty() {

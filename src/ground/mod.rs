@@ -26,7 +26,7 @@ use std::sync::Arc;
 
 use crate::board::Board;
 use crate::engine::Request;
-use crate::model::{Model, Placement};
+use crate::model::Model;
 use crate::program::Program;
 use budget::Budget;
 use families::{Member, Scope};
@@ -117,13 +117,19 @@ impl Ground {
         &self.program
     }
 
-    /// What the first variables stand for. Any further ones are auxiliary.
-    pub fn placements(&self) -> &[Placement] {
-        self.placement_list().as_slice()
+    /// About the bytes that it holds.
+    pub fn bytes(&self) -> usize {
+        let list = self.placements();
+        let definitions = self.tables.conditions.keys().map(|form| size_of_val(&form.terms[..]));
+        self.program.bytes()
+            + size_of_val(&self.tables.members[..])
+            + size_of_val(&list.lone[..])
+            + size_of_val(&list.mixed[..])
+            + definitions.sum::<usize>()
     }
 
-    /// The [`placements`](Self::placements), without the memory that a slice may take.
-    pub fn placement_list(&self) -> &PlacementList {
+    /// What the first variables stand for. Any further ones are auxiliary.
+    pub fn placements(&self) -> &PlacementList {
         &self.tables.placements.list
     }
 }

@@ -1,5 +1,7 @@
 //! The way back: what each variable stands for, and which rule each row comes from.
 
+use std::fmt::{self, Display};
+
 use super::families::{Member, axes, group_key, run};
 use super::{Geometry, Ground};
 use crate::board::{Board, Cell};
@@ -40,10 +42,18 @@ impl Origin {
                 );
             }
             Some(&Family::Groups(grouping, tiles)) => {
-                board.cells_on(model.tile_set(tiles), &mut cells);
-                cells.retain(|&cell| {
-                    group_key(board, grouping, cell) == group_key(board, grouping, first)
-                });
+                let ((row, col), key) = (board.position(first), group_key(board, grouping, first));
+                let is_in = |&cell: &Cell| {
+                    board.is_on(cell, model.tile_set(tiles))
+                        && group_key(board, grouping, cell) == key
+                };
+                match grouping {
+                    Grouping::Rows => cells
+                        .extend((0..board.cols()).map(|col| board.cell(row, col)).filter(is_in)),
+                    Grouping::Cols => cells
+                        .extend((0..board.rows()).map(|row| board.cell(row, col)).filter(is_in)),
+                    _ => cells.extend(board.cells().filter(is_in)),
+                }
             }
         }
         cells
@@ -106,17 +116,23 @@ impl Ground {
         name
     }
 
-    /// What each auxiliary variable stands for, in their order: an inequality over earlier variables.
-    pub fn auxiliary_meanings(&self, model: &Model, board: &Board) -> Vec<String> {
-        let mut conditions: Vec<_> = self.tables.conditions.iter().collect();
-        conditions.sort_unstable_by_key(|&(_, var)| var);
-        let meanings = conditions.into_iter().map(|(form, _)| {
+    /// What an auxiliary variable stands for, given its number among them: an inequality over earlier variables.
+    pub fn auxiliary_meanings<'a>(
+        &'a self,
+        model: &'a Model,
+        board: &'a Board,
+    ) -> impl Fn(usize) -> String + 'a {
+        let mut forms = vec![None; self.tables.conditions.len()];
+        for (form, var) in &self.tables.conditions {
+            forms[var.index() - self.placements().len()] = Some(form);
+        }
+        move |at| {
+            let form = forms[at].expect("each auxiliary variable has a condition");
             let is_lower = form.terms.iter().all(|&(_, weight)| weight < 0);
             let (sign, relation) = if is_lower { (-1, ">=") } else { (1, "<=") };
             let terms = form.terms.iter().map(|&(var, weight)| (var, sign * weight));
             format!("{} {relation} {}", self.sum_text(model, board, terms), -sign * form.constant)
-        });
-        meanings.collect()
+        }
     }
 
     /// Weighted variables as `a + 2 b - c`.
@@ -124,21 +140,23 @@ impl Ground {
         &self,
         model: &Model,
         board: &Board,
-        terms: impl Iterator<Item = (Var, i64)>,
-    ) -> String {
-        let mut text = String::new();
-        for (var, weight) in terms {
-            text += match (text.is_empty(), weight < 0) {
-                (true, false) => "",
-                (true, true) => "-",
-                (false, false) => " + ",
-                (false, true) => " - ",
-            };
-            if weight.abs() != 1 {
-                text += &format!("{} ", weight.abs());
+        terms: impl Iterator<Item = (Var, i64)> + Clone,
+    ) -> impl Display {
+        fmt::from_fn(move |out| {
+            let mut is_first = true;
+            for (var, weight) in terms.clone() {
+                out.write_str(match (std::mem::take(&mut is_first), weight < 0) {
+                    (true, false) => "",
+                    (true, true) => "-",
+                    (false, false) => " + ",
+                    (false, true) => " - ",
+                })?;
+                if weight.abs() != 1 {
+                    write!(out, "{} ", weight.abs())?;
+                }
+                out.write_str(&self.var_name(model, board, var))?;
             }
-            text += &self.var_name(model, board, var);
-        }
-        if text.is_empty() { "0".into() } else { text }
+            out.write_str(if is_first { "0" } else { "" })
+        })
     }
 }

@@ -2,14 +2,21 @@
 
 use rustc_hash::FxHashSet;
 
-use super::budget::{Budget, Grounded, reserve};
+use super::budget::{Budget, Grounded, Table, reserve};
 use super::{Geometry, Halt, Pass, PlacementList};
 use crate::board::Cell;
+use crate::engine::meter::system_can_spare;
 use crate::limits::{MAX_CELLS, MAX_TERMS, MAX_VARIABLES};
 use crate::model::{Contact, Piece, Placement};
 use crate::program::Var;
 
-const BYTES_PER_PLACEMENT: usize = size_of::<Placement>() + size_of::<i64>();
+/// A variable's cost and its entry in the index of rows.
+const BYTES_PER_VARIABLE: usize = size_of::<i64>() + size_of::<u32>();
+/// A cell's entries in the `slots`, `cells` and `spans` of an incidence.
+const BYTES_PER_CELL_MET: usize = 16;
+const PAGE: usize = 4096;
+/// Room for this many more cells is made before each placement, so that a table seldom grows unasked.
+const ROOM: usize = 256;
 
 #[derive(Default)]
 pub(super) struct Placements {
@@ -108,7 +115,8 @@ impl Pass<'_> {
         if model.pieces.len() > 1 {
             list.mixed.sort();
         }
-        cover(first, num_cells);
+        self.budget.hold(Table::Anchors, (num_cells * size_of::<u32>()).min(list.len() * PAGE))?;
+        cover(first, num_cells)?;
         for (at, cell) in list.lone.iter().enumerate() {
             first[cell.index()] = at as u32 + 1;
         }
@@ -117,10 +125,16 @@ impl Pass<'_> {
         }
         if *has_filling {
             let is_spread = |placement: Placement| model.piece_of(placement.kind).fills;
-            held.build(list, geometry, is_spread, num_cells, &mut self.budget)?;
+            held.build(list, geometry, is_spread, num_cells, (&mut self.budget, Table::Held))?;
         }
         if model.speaks_of_reach {
-            reached.build(list, geometry, |_| true, num_cells, &mut self.budget)?;
+            reached.build(
+                list,
+                geometry,
+                |_| true,
+                num_cells,
+                (&mut self.budget, Table::Reached),
+            )?;
         }
         self.tables.index.reset(list.len())?;
         // Few programs have fewer terms, and a table that grows leaves its old copies behind.
@@ -131,19 +145,26 @@ impl Pass<'_> {
 
     fn place_piece(&mut self, piece: &Piece) -> Grounded {
         let (model, board, geometry) = (self.model, self.board, self.geometry);
-        let (tiles, list) = (model.tile_set(piece.on), &mut self.tables.placements.list);
+        let (tiles, num_cells) = (model.tile_set(piece.on), self.most_cells_on(piece.on));
+        let list = &mut self.tables.placements.list;
         if model.kinds.len() == 1 && !piece.fills {
             const _: () = assert!(MAX_CELLS <= MAX_VARIABLES);
+            self.budget
+                .hold(Table::Placements, num_cells * (size_of::<Cell>() + BYTES_PER_VARIABLE))?;
+            reserve(&mut list.lone, num_cells)?;
             board.cells_on(tiles, &mut list.lone);
-            self.budget.hold(list.len() * BYTES_PER_PLACEMENT)?;
             return self.budget.spend(list.len());
         }
+        self.budget.hold(Table::Cells, num_cells * size_of::<Cell>())?;
         let (cells, list) = (self.tables.scope.cells_on(model, board, piece.on), &mut list.mixed);
         let most = cells.len() * piece.kinds.len();
         if list.len() + most > MAX_VARIABLES {
             return Err(Halt::past(MAX_VARIABLES, "variables"));
         }
-        self.budget.hold((list.len() + most) * BYTES_PER_PLACEMENT)?;
+        self.budget.hold(
+            Table::Placements,
+            (list.len() + most) * (size_of::<Placement>() + BYTES_PER_VARIABLE),
+        )?;
         self.budget.spend(most)?;
         reserve(list, most)?;
         if !piece.fills {
@@ -171,6 +192,11 @@ impl Pass<'_> {
                     continue;
                 }
                 cells_seen += size;
+                if may_repeat {
+                    let bytes = cells_seen * size_of::<Cell>()
+                        + seen.capacity() * 2 * size_of::<Vec<Cell>>();
+                    self.budget.hold(Table::Held, bytes)?;
+                }
                 if cells_seen > MAX_TERMS {
                     return Err(too_many_reached());
                 }
@@ -195,11 +221,11 @@ impl Incidence {
         geometry: Geometry<'_>,
         is_spread: impl Fn(Placement) -> bool,
         num_cells: usize,
-        budget: &mut Budget<'_>,
+        (budget, table): (&mut Budget<'_>, Table),
     ) -> Grounded {
         let Self { slots, cells, spans, vars } = self;
         cells.drain(..).for_each(|cell| slots[cell.index()] = 0);
-        cover(slots, num_cells);
+        cover(slots, num_cells)?;
         spans.clear();
         vars.clear();
         if list.len().saturating_mul(num_cells) > MAX_TERMS {
@@ -207,6 +233,11 @@ impl Incidence {
         }
 
         for placement in list.iter() {
+            if cells.len() + ROOM > cells.capacity() {
+                reserve(cells, ROOM)?;
+                reserve(spans, ROOM)?;
+            }
+            budget.hold(table, cells.len() * BYTES_PER_CELL_MET)?;
             let size = meet(geometry, placement, is_spread(placement), |cell| {
                 if slots[cell.index()] == 0 {
                     cells.push(cell);
@@ -221,7 +252,7 @@ impl Incidence {
         for span in spans.iter_mut() {
             (*span, total) = ((total, total), total + span.1);
         }
-        budget.hold(total as usize * size_of::<Var>())?;
+        budget.hold(table, cells.len() * BYTES_PER_CELL_MET + total as usize * size_of::<Var>())?;
         reserve(vars, total as usize)?;
         while vars.len() < total as usize {
             let more = (total as usize - vars.len()).min(1 << 20);
@@ -286,8 +317,12 @@ fn meet(
 }
 
 /// Makes a table of zeros long enough. A new one is left to the system, which maps only the pages in use.
-fn cover(zeros: &mut Vec<u32>, length: usize) {
+fn cover(zeros: &mut Vec<u32>, length: usize) -> Grounded {
     if zeros.len() < length {
+        if !system_can_spare(length * size_of::<u32>()) {
+            return Err(Halt::no_memory());
+        }
         *zeros = vec![0; length];
     }
+    Ok(())
 }

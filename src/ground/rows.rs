@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::{FxHashMap, FxHasher};
 
-use super::budget::{Grounded, reserve};
+use super::budget::{Grounded, Table, reserve};
 use super::sums::Form;
 use super::{Halt, Pass};
 use crate::limits::{MAX_ROWS, MAX_TERMS};
@@ -12,7 +12,10 @@ use crate::program::{Relation, Row, RowId, Var};
 
 const NO_ROW: u32 = u32::MAX;
 const LONGEST_CHAIN: usize = 8;
-const BYTES_PER_ROW: usize = 32;
+/// Beside the program: a row's member and its link in the index.
+const BYTES_PER_ROW: usize = 8;
+/// An entry of a hash table, which may be half empty and holds its old copy while it grows.
+const BYTES_PER_HASHED_ROW: usize = 56;
 /// Room for rows is made in steps of this many, and for this many terms in each.
 const ROOM: usize = 64;
 
@@ -158,7 +161,9 @@ impl Pass<'_> {
         if terms > MAX_TERMS {
             return Err(Halt::past(MAX_TERMS, "terms"));
         }
-        self.budget.hold(rows * BYTES_PER_ROW + terms * size_of::<Var>())?;
+        let index = rows * BYTES_PER_ROW + self.tables.index.crowded.len() * BYTES_PER_HASHED_ROW;
+        let bytes = self.program.bytes_of_rows() + length * size_of::<Var>() + index;
+        self.budget.hold(Table::Rows, bytes)?;
         reserve(&mut self.tables.members, ROOM)?;
         reserve(&mut self.tables.index.earlier, ROOM)?;
         self.program.try_reserve(ROOM, length + ROOM * ROOM).map_err(|_| Halt::no_memory())

@@ -1,12 +1,14 @@
 //! Sums of the language as linear forms over the variables.
 
-use super::budget::{Grounded, reserve};
+use super::budget::{Grounded, Table, reserve};
 use super::logic::Literal;
 use super::{Halt, Pass};
 use crate::board::Cell;
 use crate::limits::{MAX_MAGNITUDE, MAX_TERMS};
 use crate::model::{Cells, Comparison, Count, Expr, PieceList, Sum};
 use crate::program::Var;
+
+pub(super) const BYTES_PER_TERM: usize = size_of::<(Var, i64)>();
 
 /// Empty vectors that keep their capacity.
 pub(super) struct Pool<T>(Vec<Vec<T>>);
@@ -110,6 +112,8 @@ impl Pass<'_> {
         let mut form = self.new_form();
         self.add(&comparison.left, 1, &mut form)?;
         self.add(&comparison.right, -1, &mut form)?;
+        // Sorting takes room for half of them.
+        self.budget.hold(Table::Copies, form.terms.len() / 2 * BYTES_PER_TERM)?;
         form.merge()?;
         Ok(form)
     }
@@ -126,6 +130,7 @@ impl Pass<'_> {
                 if form.terms.len() + vars.len() > MAX_TERMS {
                     return Err(Halt::past(MAX_TERMS, "terms"));
                 }
+                self.budget.hold(Table::Sum, (form.terms.len() + vars.len()) * BYTES_PER_TERM)?;
                 reserve(&mut form.terms, vars.len())?;
                 form.terms.extend(vars.iter().map(|&var| (var, scale)));
                 self.tables.spare.vars.give(vars);
@@ -191,7 +196,10 @@ impl Pass<'_> {
     pub fn counted(&mut self, count: &Count, vars: &mut Vec<Var>) -> Grounded {
         let placements = &self.tables.placements;
         match count.place {
-            None => vars.extend((0..placements.list.len()).map(Var::new)),
+            None => {
+                self.budget.hold(Table::Counted, placements.list.len() * size_of::<Var>())?;
+                vars.extend((0..placements.list.len()).map(Var::new));
+            }
             Some((contact, Cells::Bound(binding))) => {
                 placements.meeting(contact, self.tables.scope.cells(binding), vars);
             }

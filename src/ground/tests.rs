@@ -54,7 +54,8 @@ fn each_run_is_one_row_and_one_instance_for_the_referee() {
                 let spot = |cell| board.position(cell);
                 let spot = |cell| (spot(cell).0 as i32, spot(cell).1 as i32);
                 ground.build(&model, &board, &Request::default()).unwrap();
-                let (all, expected) = (ground.placements(), runs(&text, steps));
+                let (all, expected) =
+                    (&ground.placements().iter().collect::<Vec<_>>(), runs(&text, steps));
                 let rows = ground.program().rows();
                 let rows = rows
                     .map(|row| row.vars().iter().map(|var| spot(all[var.index()].cell)).collect());

@@ -33,18 +33,8 @@ impl<T, E: Display> AtPath<T> for std::result::Result<T, E> {
 
 /// Writes a file so that no reader, on this machine or another, ever sees a part of it.
 fn write_whole(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    use std::io::Write;
-    use std::os::unix::fs::PermissionsExt;
-
-    let write = || {
-        let folder = path.parent().unwrap_or(Path::new(""));
-        std::fs::create_dir_all(folder)?;
-        let shareable = std::fs::Permissions::from_mode(0o666);
-        let mut part = tempfile::Builder::new().permissions(shareable).tempfile_in(folder)?;
-        part.as_file_mut().write_all(contents.as_ref())?;
-        part.persist(path).map(drop).map_err(|failure| failure.error)
-    };
-    write().at("write", path)
+    let made = std::fs::create_dir_all(path.parent().unwrap_or(Path::new("")));
+    made.and_then(|()| crate::files::write_whole(path, contents)).at("write", path)
 }
 
 /// 128 bits of SHA-256, in hexadecimal.

@@ -5,6 +5,7 @@
 
 mod assignment;
 mod costs;
+mod cutoff;
 mod outcome;
 mod row;
 
@@ -105,6 +106,19 @@ impl Program {
     /// The number of terms in all rows together.
     pub fn num_terms(&self) -> usize {
         self.vars.len()
+    }
+
+    /// The bytes that its rows take.
+    pub(crate) fn bytes_of_rows(&self) -> usize {
+        size_of_val(&self.heads[..])
+            + size_of_val(&self.forms[..])
+            + size_of_val(&self.vars[..])
+            + size_of_val(&self.weights[..])
+    }
+
+    /// The bytes that it takes, with its costs written out.
+    pub(crate) fn bytes(&self) -> usize {
+        self.bytes_of_rows() + self.num_vars() * size_of::<i64>()
     }
 
     /// What each variable costs when it is true.

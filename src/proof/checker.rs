@@ -7,8 +7,9 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use super::Failure;
-use crate::engine::Request;
 use crate::engine::child::{Supervised, excerpt};
+use crate::engine::{Meter, Request};
+use crate::program::Limit;
 
 const LONGEST_POLL: Duration = Duration::from_millis(10);
 
@@ -50,9 +51,13 @@ impl Checker {
         request: &Request<'_>,
     ) -> Result<Option<i64>, Failure> {
         let ran = self.run(formula, proof, request);
-        let (exit, output) = ran.map_err(|cause| Failure::cannot("run", &self.0, cause))?;
+        let (exit, stopped, output) =
+            ran.map_err(|cause| Failure::cannot("run", &self.0, cause))?;
         match exit.code() {
-            None if request.should_stop() => Err(Failure::Unfinished("VeriPB was stopped".into())),
+            None if let Some(limit) = stopped => {
+                let cause = Meter::new(*request, 0).cause(limit);
+                Err(Failure::Unfinished(format!("VeriPB was stopped: {cause}")))
+            }
             None => Err(Failure::Unfinished(format!("VeriPB gave no verdict ({exit})"))),
             Some(code) => verdict(code == 0, &output)
                 .map_err(|cause| Failure::Refused(format!("{}: {cause}", proof.display()))),
@@ -64,19 +69,21 @@ impl Checker {
         formula: &Path,
         proof: &Path,
         request: &Request<'_>,
-    ) -> io::Result<(ExitStatus, String)> {
+    ) -> io::Result<(ExitStatus, Option<Limit>, String)> {
         let mut output = tempfile::tempfile()?;
         let mut command = Command::new(&self.0);
         command.args(["--opb", "--"]).args([formula, proof]).env("RUST_BACKTRACE", "0");
         command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output.try_clone()?);
         let (mut child, started) = (Supervised::start(&mut command)?, Instant::now());
-        while !child.has_exited() && !request.should_stop() {
+        let mut stopped = None;
+        while !child.has_exited() && stopped.is_none() {
             std::thread::sleep((started.elapsed() / 20).clamp(LONGEST_POLL / 50, LONGEST_POLL));
+            stopped = child.limit_reached(request);
         }
         let (exit, mut bytes) = (child.finish()?, Vec::new());
         output.rewind()?;
         output.read_to_end(&mut bytes)?;
-        Ok((exit, String::from_utf8_lossy(&bytes).into_owned()))
+        Ok((exit, stopped, String::from_utf8_lossy(&bytes).into_owned()))
     }
 }
 

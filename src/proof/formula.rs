@@ -3,67 +3,150 @@
 //! The comments only suggest which variable is which: under any one-to-one match, equal formulas have equal
 //! optima. The reader takes just the plain lines that it is sure VeriPB reads in the same way.
 
+use std::ops::Range;
 use std::path::Path;
 
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::legend::{Legend, identity};
 use super::{Failure, Subject};
+use crate::engine::Meter;
 use crate::export::Labels;
-use crate::program::{Relation, RowId, Var};
+use crate::program::{Limit, Relation, RowId, Var};
 use crate::text::{excerpt, printable};
 
 /// `Σ weight·variable >= rhs`, with the variables in ascending order.
 type Inequality = (Vec<(Var, i64)>, i64);
 
-pub(super) fn compare(path: &Path, subject: Subject<'_>) -> Result<(), Failure> {
-    let text = std::fs::read_to_string(path).map_err(|cause| Failure::unread(path, cause))?;
+/// A variable's entries in the tables of labels and names, and its term in the objective.
+const BYTES_PER_VARIABLE: usize = 160;
+const BYTES_PER_INEQUALITY: usize = 96;
+/// What the words and terms of a line take, for each of its bytes.
+const BYTES_PER_BYTE: usize = 8;
+
+pub(super) fn compare(
+    path: &Path,
+    subject: Subject<'_>,
+    mut meter: Meter<'_>,
+) -> Result<(), Failure> {
+    let limits = meter;
+    let stopped = |limit| Failure::stopped(&limits, limit);
+    let size = std::fs::metadata(path).map_err(|cause| Failure::unread(path, cause))?.len();
+    meter.take(size as usize).map_err(stopped)?;
     let legend = Legend::new(subject);
-    let mut comparison = Comparison::new(subject, &legend);
+    let expected = Expected::new(subject, &legend, &mut meter).map_err(stopped)?;
+    let text = std::fs::read_to_string(path).map_err(|cause| Failure::unread(path, cause))?;
+    let mut comparison = Comparison::new(subject, &expected, &mut meter).map_err(stopped)?;
     let refuse = |place: String, cause: String| {
         Failure::Refused(format!("{}{place}: {}", path.display(), printable(&cause)))
     };
     for (at, line) in text.lines().enumerate() {
-        comparison.read(line).map_err(|cause| refuse(format!(":{}", at + 1), cause))?;
+        meter
+            .spend(line.len())
+            .and({ meter }.take(line.len() * BYTES_PER_BYTE))
+            .map_err(stopped)?;
+        let read = comparison.read(line, &mut meter);
+        read.map_err(|cause| match meter.check() {
+            Ok(()) => refuse(format!(":{}", at + 1), cause),
+            Err(limit) => stopped(limit),
+        })?;
     }
     comparison.finish(&legend).map_err(|cause| refuse(String::new(), cause))
 }
 
+/// The program's labels and inequalities, end to end: millions of small allocations take seconds to free.
+#[derive(Default)]
+struct Expected {
+    labels: String,
+    label_ends: Vec<usize>,
+    terms: Vec<(Var, i64)>,
+    /// For each inequality its terms, its right-hand side and its row.
+    inequalities: Vec<(Range<usize>, i64, RowId)>,
+}
+
+impl Expected {
+    fn new(
+        subject: Subject<'_>,
+        legend: &Legend<'_>,
+        meter: &mut Meter<'_>,
+    ) -> Result<Self, Limit> {
+        let (program, mut expected, mut label) =
+            (subject.ground.program(), Self::default(), String::new());
+        meter.take(program.num_vars() * BYTES_PER_VARIABLE)?;
+        expected.label_ends.push(0);
+        for var in (0..program.num_vars()).map(Var::new) {
+            label.clear();
+            legend.variable(var, &mut label);
+            meter.spend(label.len()).and(meter.take(identity(&label).len()))?;
+            expected.labels += identity(&label);
+            expected.label_ends.push(expected.labels.len());
+        }
+        for (id, row) in program.rows().enumerate() {
+            for (terms, rhs) in inequalities(row.terms().collect(), row.relation(), row.rhs()) {
+                meter
+                    .spend(terms.len())
+                    .and(meter.take(BYTES_PER_INEQUALITY + size_of_val(&terms[..])))?;
+                let start = expected.terms.len();
+                expected.terms.extend(terms);
+                expected.inequalities.push((start..expected.terms.len(), rhs, RowId::new(id)));
+            }
+        }
+        Ok(expected)
+    }
+}
+
 struct Comparison<'a> {
     costs: &'a [i64],
-    /// The program's variables that no comment has named yet, last first.
-    unnamed: FxHashMap<String, SmallVec<[Var; 1]>>,
+    /// For each label, the first of its variables that no comment has named yet.
+    unnamed: FxHashMap<&'a str, Option<Var>>,
+    /// For each variable, the next with the same label.
+    namesakes: Vec<Option<Var>>,
     named: FxHashMap<&'a str, Var>,
-    /// The program's inequalities, each with a row that it comes from and whether the file has had it.
-    expected: FxHashMap<Inequality, (RowId, bool)>,
+    /// The program's inequalities, each with its place in `missing`.
+    expected: FxHashMap<(&'a [(Var, i64)], i64), usize>,
+    /// A row that each comes from, until the file has had it.
+    missing: Vec<Option<RowId>>,
     has_objective: bool,
 }
 
 impl<'a> Comparison<'a> {
-    fn new(subject: Subject<'a>, legend: &Legend<'_>) -> Self {
+    fn new(
+        subject: Subject<'a>,
+        expected: &'a Expected,
+        meter: &mut Meter<'_>,
+    ) -> Result<Self, Limit> {
         let program = subject.ground.program();
         let mut comparison = Self {
             costs: program.costs(),
-            unnamed: FxHashMap::default(),
-            named: FxHashMap::default(),
-            expected: FxHashMap::default(),
+            unnamed: FxHashMap::with_capacity_and_hasher(program.num_vars(), FxBuildHasher),
+            namesakes: vec![None; program.num_vars()],
+            named: FxHashMap::with_capacity_and_hasher(program.num_vars(), FxBuildHasher),
+            expected: FxHashMap::with_capacity_and_hasher(
+                expected.inequalities.len(),
+                FxBuildHasher,
+            ),
+            missing: Vec::new(),
             has_objective: false,
         };
-        let mut label = String::new();
-        for var in (0..program.num_vars()).rev().map(Var::new) {
-            label.clear();
-            legend.variable(var, &mut label);
-            comparison.unnamed.entry(identity(&label).to_owned()).or_default().push(var);
+        for (var, ends) in expected.label_ends.windows(2).enumerate().rev() {
+            meter.spend(16)?;
+            let label = &expected.labels[ends[0]..ends[1]];
+            comparison.namesakes[var] =
+                comparison.unnamed.insert(label, Some(Var::new(var))).flatten();
         }
-        for (id, row) in program.rows().enumerate() {
-            let halves = inequalities(row.terms().collect(), row.relation(), row.rhs());
-            comparison.expected.extend(halves.map(|half| (half, (RowId::new(id), false))));
+        for (terms, rhs, row) in &expected.inequalities {
+            meter.spend(16 + terms.len())?;
+            comparison.expected.entry((&expected.terms[terms.clone()], *rhs)).or_insert_with(
+                || {
+                    comparison.missing.push(Some(*row));
+                    comparison.missing.len() - 1
+                },
+            );
         }
-        comparison
+        Ok(comparison)
     }
 
-    fn read(&mut self, line: &'a str) -> Result<(), String> {
+    fn read(&mut self, line: &'a str, meter: &mut Meter<'_>) -> Result<(), String> {
         if line.bytes().any(|byte| byte.is_ascii_control()) {
             return Err("the line holds a control character".into());
         }
@@ -73,15 +156,21 @@ impl<'a> Comparison<'a> {
         }
         match line.split_ascii_whitespace().collect::<Vec<_>>()[..] {
             [] => Ok(()),
-            ["min:", ref terms @ .., ";"] => self.objective(terms),
-            [ref terms @ .., ">=", rhs, ";"] => self.row(terms, Relation::AtLeast, rhs),
-            [ref terms @ .., "=", rhs, ";"] => self.row(terms, Relation::Equal, rhs),
+            ["min:", ref terms @ .., ";"] => self.objective(self.terms(terms, meter)?),
+            [ref terms @ .., ">=", rhs, ";"] => {
+                self.row(self.terms(terms, meter)?, Relation::AtLeast, rhs)
+            }
+            [ref terms @ .., "=", rhs, ";"] => {
+                self.row(self.terms(terms, meter)?, Relation::Equal, rhs)
+            }
             _ => Err("the line is no comment, objective or row".into()),
         }
     }
 
     fn name(&mut self, name: &'a str, label: &str) -> Result<(), String> {
-        let var = self.unnamed.get_mut(identity(label)).and_then(|vars| vars.pop());
+        let first = self.unnamed.get_mut(identity(label));
+        let var =
+            first.and_then(|first| std::mem::replace(first, self.namesakes[(*first)?.index()]));
         let var = var.ok_or_else(|| format!("the board has no variable `{}`", excerpt(label)))?;
         match self.named.insert(name, var) {
             Some(_) => Err(format!("`{name}` is named twice")),
@@ -89,9 +178,9 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    fn objective(&mut self, words: &[&str]) -> Result<(), String> {
+    fn objective(&mut self, terms: Vec<(Var, i64)>) -> Result<(), String> {
         let costs = self.costs.iter().enumerate().filter(|&(_, &cost)| cost != 0);
-        let is_same = costs.map(|(var, &cost)| (Var::new(var), cost)).eq(self.terms(words)?);
+        let is_same = costs.map(|(var, &cost)| (Var::new(var), cost)).eq(terms);
         match (std::mem::replace(&mut self.has_objective, true), is_same) {
             (true, _) => Err("there is a second objective".into()),
             (_, false) => Err("the objective is not the board's".into()),
@@ -99,18 +188,20 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    fn row(&mut self, words: &[&str], relation: Relation, rhs: &str) -> Result<(), String> {
-        for half in inequalities(self.terms(words)?, relation, number(rhs)?) {
-            self.expected.get_mut(&half).ok_or("the board has no such row")?.1 = true;
+    fn row(&mut self, terms: Vec<(Var, i64)>, relation: Relation, rhs: &str) -> Result<(), String> {
+        for (terms, rhs) in inequalities(terms, relation, number(rhs)?) {
+            let at = *self.expected.get(&(&terms[..], rhs)).ok_or("the board has no such row")?;
+            self.missing[at] = None;
         }
         Ok(())
     }
 
-    fn terms(&self, words: &[&str]) -> Result<Vec<(Var, i64)>, String> {
+    fn terms(&self, words: &[&str], meter: &mut Meter<'_>) -> Result<Vec<(Var, i64)>, String> {
         let (pairs, []) = words.as_chunks() else {
             return Err("a term is not a number and a variable".into());
         };
         let term = |[weight, name]: &[&str; 2]| {
+            meter.spend(16).map_err(|_| "it was not read to its end")?;
             let var = self.named.get(name);
             let var = var.ok_or_else(|| format!("no comment names `{}`", excerpt(name)))?;
             Ok((*var, number(weight)?))
@@ -125,7 +216,7 @@ impl<'a> Comparison<'a> {
         if let Some(&var) = self.unnamed.values().flatten().min() {
             lacking += "the variable ";
             legend.variable(var, &mut lacking);
-        } else if let Some((row, _)) = self.expected.values().filter(|(_, seen)| !seen).min() {
+        } else if let Some(row) = self.missing.iter().flatten().min() {
             lacking += "a row of the ";
             legend.row(*row, &mut lacking);
         } else if !self.has_objective {

@@ -13,13 +13,13 @@ const SIGNIFICANT_BYTES: usize = 160;
 
 pub(super) struct Legend<'a> {
     subject: Subject<'a>,
-    auxiliary_meanings: Vec<String>,
+    meaning_of: Box<dyn Fn(usize) -> String + 'a>,
 }
 
 impl<'a> Legend<'a> {
     pub fn new(subject: Subject<'a>) -> Self {
         let Subject { model, board, ground } = subject;
-        Self { subject, auxiliary_meanings: ground.auxiliary_meanings(model, board) }
+        Self { subject, meaning_of: Box::new(ground.auxiliary_meanings(model, board)) }
     }
 }
 
@@ -34,7 +34,7 @@ impl Labels for Legend<'_> {
         let Subject { model, board, ground } = self.subject;
         *text += &ground.var_name(model, board, var);
         if let Some(auxiliary) = var.index().checked_sub(ground.placements().len()) {
-            text.extend([MEANS, &self.auxiliary_meanings[auxiliary]]);
+            text.extend([MEANS, &(self.meaning_of)(auxiliary)]);
         }
     }
 

@@ -17,9 +17,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::board::Board;
-use crate::engine::Request;
+use crate::engine::Meter;
 use crate::ground::Ground;
 use crate::model::Model;
+use crate::program::Limit;
 use record::Record;
 
 /// A board with its program.
@@ -47,6 +48,10 @@ pub(crate) enum Failure {
 impl Failure {
     fn cannot(verb: &str, path: &Path, cause: io::Error) -> Self {
         Self::Unusable(format!("cannot {verb} {}: {cause}", path.display()))
+    }
+
+    pub fn stopped(meter: &Meter<'_>, limit: Limit) -> Self {
+        Self::Unfinished(meter.cause(limit).into())
     }
 
     fn unread(path: &Path, cause: io::Error) -> Self {
@@ -79,11 +84,11 @@ impl Certificate {
         &self,
         subject: Subject<'_>,
         checker: &Checker,
-        request: &Request<'_>,
+        meter: Meter<'_>,
     ) -> Result<Option<i64>, Failure> {
         let (record, objective) =
             (Record::read(&self.record)?, subject.ground.program().objective());
-        formula::compare(&self.formula, subject).map_err(|failure| {
+        formula::compare(&self.formula, subject, meter).map_err(|failure| {
             match (failure, record.difference(subject)) {
                 (Failure::Refused(cause), Some(hint)) => {
                     Failure::Refused(format!("{hint}: {cause}"))
@@ -92,7 +97,7 @@ impl Certificate {
             }
         })?;
         std::fs::File::open(&self.proof).map_err(|cause| Failure::unread(&self.proof, cause))?;
-        let cost = checker.optimum(&self.formula, &self.proof, request)?;
+        let cost = checker.optimum(&self.formula, &self.proof, &meter.request)?;
         let value = cost.map(|cost| objective.value(cost));
         match record.disagreement(objective, value) {
             Some(cause) => Err(Failure::Refused(format!("{}: {cause}", self.record.display()))),

@@ -1,6 +1,7 @@
 //! `board-N.json`: what a certificate is about, and what it claims.
 
 use std::collections::BTreeMap;
+use std::fs::File;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -87,7 +88,8 @@ impl Record {
         struct Versioned {
             format_version: u64,
         }
-        let text = crate::text::read_file(path).map_err(|cause| Failure::unread(path, cause))?;
+        let text = File::open(path).map(crate::text::decoded).and_then(std::io::read_to_string);
+        let text = text.map_err(|cause| Failure::unread(path, cause))?;
         let malformed = |cause| Failure::Refused(format!("{}: {cause}", path.display()));
         match serde_json::from_str(&text).map_err(malformed)? {
             Versioned { format_version: FORMAT_VERSION } => {

@@ -6,6 +6,7 @@ use super::checker::verdict;
 use super::*;
 use crate::engine::{self, Cancel};
 use crate::model::random::random_puzzle;
+use crate::program::Sense;
 use crate::solve::{Settings, Solver};
 
 #[test]
@@ -15,19 +16,30 @@ fn veripb_confirms_the_answers_to_random_models() {
     let certifier = Certifier::new(engine::by_name("auto").unwrap(), folder.path(), Cancel::new());
     let certifier = Arc::new(certifier);
     let (mut infeasible, mut empty, mut with_auxiliaries) = (0, 0, 0);
-    for seed in 0..300 {
+    for seed in 0..600 {
         let puzzle = random_puzzle(seed);
         let shown = format!("seed {seed}\n{}\n{}", puzzle.model, puzzle.board);
-        let model = Model::parse(&puzzle.model).unwrap();
+        let mut model = Model::parse(&puzzle.model).unwrap();
         let board = model.board(puzzle.board.lines()).unwrap();
-        let engines = vec![engine::by_name("sat").unwrap(), certifier.clone() as _];
-        let mut solver = Solver::new(model.clone(), Settings::with_engines(engines));
-        let expected = solver.solve(&board).unwrap().engines[0].value;
+        let settings = Settings::with_engines(vec![engine::by_name("sat").unwrap()]);
+        let mut expected =
+            Solver::new(model.clone(), settings.clone()).solve(&board).unwrap().value;
+        // Every other board is asked for a value around its optimum.
+        let bound = expected.unwrap_or(0) + (seed as i64 / 2 % 5 - 2);
+        if seed % 2 == 1 && model.bound(bound).is_ok() {
+            let is_met = |&value: &i64| {
+                if model.sense() == Sense::Maximize { value >= bound } else { value <= bound }
+            };
+            expected = expected.filter(is_met);
+        }
+        let mut solver =
+            Solver::with_prover(Arc::new(model.clone()), settings, Some(certifier.clone()));
+        assert_eq!(solver.solve(&board).unwrap().value, expected, "{shown}");
 
         let subject = Subject { model: &model, board: &board, ground: solver.ground() };
         let proved = certifier
-            .file(subject, 1)
-            .and_then(|certificate| certificate.verify(subject, &checker, &Request::default()));
+            .file(subject, 1, Meter::default())
+            .and_then(|certificate| certificate.verify(subject, &checker, Meter::default()));
         assert_eq!(proved.map_err(|failure| failure.to_string()), Ok(expected), "{shown}");
         let num_vars = subject.ground.program().num_vars();
         infeasible += usize::from(expected.is_none());

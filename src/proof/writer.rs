@@ -1,8 +1,8 @@
 //! Writes certificates. Files grow under temporary names, and get their own only once all are whole.
 
-use std::fs::{self, Permissions};
+use std::fs;
 use std::io::{self, BufWriter, Write};
-use std::os::unix::fs::PermissionsExt;
+
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -11,9 +11,12 @@ use tempfile::NamedTempFile;
 use super::legend::Legend;
 use super::record::Record;
 use super::{Certificate, Failure, Subject};
+use crate::engine::cutoff::WithoutCutoff;
+use crate::engine::meter::limit_behind;
 use crate::engine::native::{Unproved, certify};
-use crate::engine::{Cancel, Engine, Family, Request};
+use crate::engine::{Cancel, Engine, Family, Meter, Request};
 use crate::export::write_certificate_opb;
+use crate::files::draft;
 use crate::program::{Claim, Outcome, Program};
 
 /// A whole proof that is not yet in its place.
@@ -35,7 +38,12 @@ pub(crate) struct Certifier {
 
 impl Certifier {
     pub fn new(solver: Arc<dyn Engine>, folder: &Path, cancel: Cancel) -> Self {
-        Self { solver, folder: folder.to_owned(), cancel, proof: Mutex::default() }
+        Self {
+            solver: Arc::new(WithoutCutoff(solver)),
+            folder: folder.to_owned(),
+            cancel,
+            proof: Mutex::default(),
+        }
     }
 
     /// Creates the folder, and makes sure that files can be written there.
@@ -46,18 +54,26 @@ impl Certifier {
 
     /// Puts the certificate of the board that was solved last in its place. Without a proof, an earlier
     /// certificate under that number stays only if it is of the same puzzle.
-    pub fn file(&self, subject: Subject<'_>, number: usize) -> Result<Certificate, Failure> {
+    pub fn file(
+        &self,
+        subject: Subject<'_>,
+        number: usize,
+        meter: Meter<'_>,
+    ) -> Result<Certificate, Failure> {
         let certificate = Certificate::of_board(&self.folder, number);
         let proof = self.proof.lock().unwrap_or_else(PoisonError::into_inner).take();
         let proof = proof.unwrap_or_else(|| Err(Failure::Unfinished("no proof was begun".into())));
-        let proof = proof.or_else(|failure| {
+        let drafts = proof.and_then(|proof| {
+            let described = self.describe(subject, proof.cost, meter.with_grace());
+            Ok((described.map_err(|cause| self.unwritten(cause))?, proof))
+        });
+        let ([formula, record], proof) = drafts.or_else(|failure| {
             if Record::read(&certificate.record).is_ok_and(|it| it.difference(subject).is_some()) {
                 certificate.remove()?;
             }
             Err(failure)
         })?;
-        let [formula, record] =
-            self.describe(subject, proof.cost).map_err(|it| self.unwritten(it))?;
+
         certificate.remove()?;
         let Certificate { formula: opb, proof: pbp, record: json } = &certificate;
         for (file, path) in [(formula, opb), (record, json), (proof.file, pbp)] {
@@ -67,9 +83,19 @@ impl Certifier {
     }
 
     /// The formula and the record.
-    fn describe(&self, subject: Subject<'_>, cost: Option<i64>) -> io::Result<[NamedTempFile; 2]> {
+    fn describe(
+        &self,
+        subject: Subject<'_>,
+        cost: Option<i64>,
+        meter: Meter<'_>,
+    ) -> io::Result<[NamedTempFile; 2]> {
         let (mut formula, record) = (draft(&self.folder)?, draft(&self.folder)?);
-        write_certificate_opb(subject.ground.program(), Some(&Legend::new(subject)), &mut formula)?;
+        write_certificate_opb(
+            subject.ground.program(),
+            Some(&Legend::new(subject)),
+            meter,
+            formula.as_file_mut(),
+        )?;
         let mut out = BufWriter::new(record);
         serde_json::to_writer_pretty(&mut out, &Record::new(subject, cost))?;
         writeln!(out)?;
@@ -77,7 +103,11 @@ impl Certifier {
     }
 
     fn unwritten(&self, cause: io::Error) -> Failure {
-        Failure::cannot("write to", &self.folder, cause)
+        match limit_behind(&cause) {
+            Some(_) if self.cancel.is_cancelled() => Failure::Unfinished("interrupted".into()),
+            Some(limit) => Failure::Unfinished(Unproved::Stopped(limit).to_string()),
+            None => Failure::cannot("write to", &self.folder, cause),
+        }
     }
 
     fn prove(
@@ -87,7 +117,9 @@ impl Certifier {
         request: &Request<'_>,
     ) -> Result<Proof, Unproved> {
         let mut file = draft(&self.folder)?;
-        let stats = certify(program, outcome, &*self.solver, request, &mut file)?;
+        let mut out = Meter::new(*request, 0).with_grace().writer(file.as_file_mut());
+        let stats = certify(program, outcome, &*self.solver, request, &mut out)?;
+        drop(out);
         outcome.stats = stats;
         outcome.stats.add("proof bytes", file.as_file().metadata()?.len());
         let cost = match &outcome.claim {
@@ -122,10 +154,4 @@ impl Engine for Certifier {
         *self.proof.lock().unwrap_or_else(PoisonError::into_inner) = Some(proof);
         outcome
     }
-}
-
-/// A file that is removed when it is dropped, with the permissions of an ordinary one.
-fn draft(folder: &Path) -> io::Result<NamedTempFile> {
-    let ordinary = Permissions::from_mode(0o666);
-    tempfile::Builder::new().prefix(".unfinished-").permissions(ordinary).tempfile_in(folder)
 }

@@ -95,14 +95,14 @@ mod tests {
             let board = model.board(puzzle.board.lines()).unwrap();
             let ground = Ground::new(&model, &board).unwrap();
             let placed = |&placement| PlacedPiece::new(&model, &board, placement);
-            let placements = ground.placements().iter().map(placed).collect();
+            let all: Vec<_> = ground.placements().iter().collect();
+            let placements = all.iter().map(placed).collect();
             let whole = Answer { placements, ..Answer::default() };
 
             let (mut expected, mut found) = (Vec::new(), Vec::new());
             json_line(&place, &whole, &mut expected).unwrap();
             let subject = (&model, &board);
-            answer_line(&place, &Answer::default(), subject, ground.placements(), &mut found)
-                .unwrap();
+            answer_line(&place, &Answer::default(), subject, &all, &mut found).unwrap();
             assert_eq!(String::from_utf8(found), String::from_utf8(expected), "seed {seed}");
         }
     }

@@ -15,21 +15,23 @@ const MOST_ROWS: usize = 100;
 
 /// Nothing, where no cell is marked or the marks are too many for a screen.
 pub(crate) fn marked(board: &Board, highlights: &[Highlight], paint: Paint) -> String {
+    let (mut rows, mut cols) = (BTreeSet::new(), BTreeSet::new());
     let mut numbers = BTreeMap::<Cell, Vec<usize>>::new();
-    for highlight in highlights {
-        highlight
-            .cells
-            .iter()
-            .for_each(|&cell| numbers.entry(cell).or_default().push(highlight.number));
-    }
-    let shown = |side: usize, of: fn((usize, usize)) -> usize| -> Vec<usize> {
-        let marks = numbers.keys().map(|&cell| of(board.position(cell)));
-        let near: BTreeSet<_> =
-            marks.flat_map(|at| at.saturating_sub(1)..side.min(at + 2)).collect();
-        if side <= WHOLE_SIDE { (0..side).collect() } else { near.into_iter().collect() }
+    let near = |at: usize, side: usize| {
+        if side <= WHOLE_SIDE { 0..side } else { at.saturating_sub(1)..side.min(at + 2) }
     };
-    let (rows, cols) = (shown(board.rows(), |at| at.0), shown(board.cols(), |at| at.1));
-    if numbers.is_empty() || rows.len() > MOST_ROWS || cols.len() > MOST_COLUMNS {
+    for highlight in highlights {
+        for &cell in &highlight.cells {
+            let (row, col) = board.position(cell);
+            rows.extend(near(row, board.rows()));
+            cols.extend(near(col, board.cols()));
+            if rows.len() > MOST_ROWS || cols.len() > MOST_COLUMNS {
+                return String::new();
+            }
+            numbers.entry(cell).or_default().push(highlight.number);
+        }
+    }
+    if numbers.is_empty() {
         return String::new();
     }
     let look = |cell: Cell| match numbers.get(&cell).map(Vec::as_slice) {

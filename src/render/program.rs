@@ -23,7 +23,7 @@ fn sign(relation: Relation) -> &'static str {
 }
 
 /// The objective's terms as the model states them, and not as costs.
-fn objective_terms(ground: &Ground) -> impl Iterator<Item = (Var, i64)> + '_ {
+fn objective_terms(ground: &Ground) -> impl Iterator<Item = (Var, i64)> + Clone + '_ {
     let sign = ground.program().objective().sign();
     let costs = ground.program().costs().iter().enumerate();
     costs.filter(|&(_, &cost)| cost != 0).map(move |(at, &cost)| (Var::new(at), sign * cost))
@@ -70,7 +70,9 @@ pub(crate) fn write_text(
             writeln!(out, "  (adds no row on this board)")?;
         }
     }
-    for (at, meaning) in ground.auxiliary_meanings(model, board).iter().enumerate() {
+    let meaning_of = ground.auxiliary_meanings(model, board);
+    for at in 0..program.num_vars() - ground.placements().len() {
+        let meaning = meaning_of(at);
         let name = ground.var_name(model, board, Var::new(ground.placements().len() + at));
         writeln!(
             out,
@@ -92,12 +94,12 @@ struct Document<Vars, Terms, Rows> {
 }
 
 #[derive(Serialize)]
-struct Variable<'a> {
+struct Variable {
     name: String,
     #[serde(flatten)]
     placement: Option<PlacedPiece>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    means: Option<&'a String>,
+    means: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -108,10 +110,10 @@ struct Goal<Terms> {
 }
 
 #[derive(Serialize)]
-struct Constraint<'a> {
+struct Constraint<'a, Terms> {
     rule: &'a str,
     instance: Option<String>,
-    terms: Vec<Term>,
+    terms: Terms,
     relation: &'static str,
     rhs: i64,
 }
@@ -145,15 +147,15 @@ pub(crate) fn write_json(
         placement: ground
             .placements()
             .get(at)
-            .map(|&placement| PlacedPiece::new(model, board, placement)),
-        means: at.checked_sub(ground.placements().len()).map(|at| &meanings[at]),
+            .map(|placement| PlacedPiece::new(model, board, placement)),
+        means: at.checked_sub(ground.placements().len()).map(&meanings),
     };
     let constraint = |at: usize| {
         let (row, origin) = (program.row(RowId::new(at)), ground.origin(RowId::new(at)));
         Constraint {
             rule: origin.rule_name(model),
             instance: origin.instance(model, board),
-            terms: row.terms().map(term).collect(),
+            terms: Streamed(move || row.terms().map(term)),
             relation: sign(row.relation()),
             rhs: row.rhs(),
         }

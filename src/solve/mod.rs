@@ -2,6 +2,7 @@
 
 mod answer;
 mod count;
+mod patience;
 #[cfg(test)]
 mod properties;
 mod race;
@@ -9,6 +10,8 @@ mod review;
 mod run;
 mod settings;
 mod shuffle;
+#[cfg(test)]
+mod tests;
 
 pub use answer::{Answer, EngineReport, PlacedPiece, Progress};
 pub use count::{Question, Tally, TallyReport};
@@ -18,14 +21,20 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::board::Board;
-use crate::check::{Finding, Referee, Status, Verdict, cross_check};
-use crate::engine::Request;
+use crate::check::{Crosscheck, Finding, Referee, Status, Verdict, cross_check};
+use crate::engine::cutoff::WithoutCutoff;
+use crate::engine::{Engine, Meter, Request};
 use crate::ground::Ground;
-use crate::model::{Model, Placement};
-use crate::program::{Claim, Limit, Objective};
+use crate::model::{Model, Placement, RuleSource};
+use crate::program::{Claim, Limit, Objective, Program};
+use patience::Patience;
 use race::Crew;
 use review::Case;
 use run::{Audience, Run};
+use shuffle::Shuffled;
+
+/// How long the slower engines may delay what follows an answer, when time is limited.
+const BRIEF_PATIENCE: Duration = Duration::from_millis(50);
 
 /// A board cannot be solved under this model: its program would be past a [limit](crate::limits), or it
 /// lacks a cell that is given, or it was read for a model with other tiles.
@@ -52,6 +61,10 @@ pub struct Solver {
     ground: Ground,
     referee: Referee,
     // The rest is about the last board.
+    request: Request<'static>,
+    shuffled: Option<Shuffled>,
+    /// Whether the slower engines were stopped before their time.
+    is_race_postponed: bool,
     objective: Objective,
     ground_time: Duration,
     runs: Vec<Run>,
@@ -64,8 +77,26 @@ pub struct Solver {
 impl Solver {
     /// A solver for the boards of `model`.
     pub fn new(model: impl Into<Arc<Model>>, settings: Settings) -> Self {
+        Self::with_prover(model.into(), settings, None)
+    }
+
+    /// A `prover` runs as the first engine, and sees the program as it was grounded.
+    pub(crate) fn with_prover(
+        model: Arc<Model>,
+        mut settings: Settings,
+        prover: Option<Arc<dyn Engine>>,
+    ) -> Self {
+        if model.rules.iter().any(|rule| rule.source == RuleSource::Bound) {
+            for engine in &mut settings.engines {
+                *engine = Arc::new(WithoutCutoff(engine.clone()));
+            }
+        }
+        settings.engines.splice(..0, prover);
         Self {
-            model: model.into(),
+            model,
+            request: Request::default(),
+            shuffled: None,
+            is_race_postponed: false,
             audience: Audience { trace: settings.trace, listener: settings.listener.clone() },
             crew: None,
             ground: Ground::default(),
@@ -88,48 +119,108 @@ impl Solver {
 
     /// Solves a board, and leaves the details to be asked for.
     pub(crate) fn decide(&mut self, board: &Board, threads: usize) -> Result<Verdict, SolveError> {
+        self.decide_until(board, threads, self.settings.until)
+    }
+
+    /// For an answer that more work follows. Under a time limit that work goes first, and the slower engines get
+    /// the rest of the time in [`confirm`](Self::confirm).
+    pub(crate) fn decide_early(
+        &mut self,
+        board: &Board,
+        threads: usize,
+    ) -> Result<Verdict, SolveError> {
+        let is_brief =
+            matches!(self.settings.until, Until::Patience(Some(time)) if time <= BRIEF_PATIENCE);
+        if self.settings.time_limit.is_none() || is_brief {
+            return self.decide(board, threads);
+        }
+        let verdict = self.decide_until(board, threads, Until::Patience(Some(BRIEF_PATIENCE)))?;
+        self.is_race_postponed = verdict.crosscheck == Crosscheck::Unconfirmed
+            || verdict.crosscheck == Crosscheck::Agreed && self.settings.until == Until::AllFinish;
+        Ok(verdict)
+    }
+
+    /// Gives the engines that [`decide_early`](Self::decide_early) stopped their time.
+    pub(crate) fn confirm(&mut self, board: &Board) -> Verdict {
+        if std::mem::take(&mut self.is_race_postponed)
+            && !self.request().should_stop()
+            && self.runs.iter().any(Run::is_proved)
+        {
+            let mut patience = Patience::new(self.settings.until);
+            for (engine, run) in
+                self.settings.engines.iter().zip(&self.runs).filter(|(_, run)| run.is_proved())
+            {
+                patience.note_answer(engine.family(), run.time);
+            }
+            self.race(patience);
+            self.review(board);
+        }
+        self.verdict
+    }
+
+    fn decide_until(
+        &mut self,
+        board: &Board,
+        threads: usize,
+        until: Until,
+    ) -> Result<Verdict, SolveError> {
         let (model, settings, started) = (&*self.model, &self.settings, Instant::now());
         if !Arc::ptr_eq(board.alphabet(), &model.alphabet) && *board.alphabet() != model.alphabet {
             return Err(SolveError("the board was read for a model with other tiles".into()));
         }
-        let request = Request {
+        self.request = Request {
             deadline: settings.time_limit.and_then(|limit| started.checked_add(limit)),
             memory_limit: settings.memory_limit,
             threads: (threads / settings.engines.len().max(1)).max(1),
             seed: settings.seed,
             ..Request::default()
         };
-        let cancellable = Request { cancel: Some(&settings.cancel), ..request };
-        let halt = self.ground.build(model, board, &cancellable).err();
-        let shuffle = settings.shuffle.filter(|_| halt.is_none()).map(|seed| {
-            let (program, moved) = shuffle::shuffled(self.ground.program(), seed);
-            (Arc::new(program), moved)
-        });
-        let program = shuffle.as_ref().map_or(self.ground.program(), |(program, _)| program);
+        let request = Request { cancel: Some(&settings.cancel), ..self.request };
+        (self.shuffled, self.is_race_postponed) = (None, false);
+        let mut stopped = match self.ground.build(model, board, &request) {
+            Ok(()) => None,
+            Err(halt) => Some(halt.limit().ok_or_else(|| SolveError(halt.to_string()))?),
+        };
+        if let (Some(seed), None) = (settings.shuffle, stopped) {
+            let shuffled = shuffle::shuffled(self.ground.program(), seed, self.meter());
+            (self.shuffled, stopped) =
+                shuffled.map_or_else(|limit| (None, Some(limit)), |it| (Some(it), None));
+        }
         let grounded = Instant::now();
-        (self.objective, self.ground_time) = (program.objective(), grounded - started);
+        (self.objective, self.ground_time) = (self.program().objective(), grounded - started);
 
         self.runs.clear();
-        match (halt, &settings.engines[..]) {
-            (Some(halt), engines) => {
-                let limit = halt.limit().ok_or_else(|| SolveError(halt.to_string()))?;
-                let stopped = Claim::Stopped { limit, best: None, bound: None };
-                self.runs.extend(engines.iter().map(|_| Run::from(stopped.clone())));
-            }
-            (None, [only]) => {
-                self.runs.push(run::run(&**only, program, cancellable, &self.audience, grounded))
-            }
-            (None, engines) => {
-                let crew = self.crew.get_or_insert_with(|| Crew::new(engines));
-                crew.race(program, request, settings, &self.audience, &mut self.runs);
+        if let (None, [only]) = (stopped, &settings.engines[..]) {
+            self.runs.push(run::run(&**only, self.program(), request, &self.audience, grounded));
+        } else {
+            self.runs.resize_with(settings.engines.len(), || {
+                Run::stopped(stopped.unwrap_or(Limit::Time))
+            });
+            if stopped.is_none() {
+                self.race(Patience::new(until));
             }
         }
+        self.review(board);
+        Ok(self.verdict)
+    }
 
-        let moved = shuffle.as_ref().map(|(_, moved)| &moved[..]);
-        let case = Case { model, board, program, placements: self.ground.placement_list(), moved };
+    fn race(&mut self, patience: Patience) {
+        let program = self.program().clone();
+        let crew = self.crew.get_or_insert_with(|| Crew::new(&self.settings.engines));
+        crew.race(
+            &program,
+            self.request,
+            (&self.settings, &self.audience),
+            patience,
+            &mut self.runs,
+        );
+    }
+
+    fn review(&mut self, board: &Board) {
+        let case = Case::new((&self.model, board), &self.ground, self.shuffled.as_ref());
         self.findings.clear();
         for ((engine, run), (chosen, refusal)) in
-            settings.engines.iter().zip(&self.runs).zip(&mut self.reviews)
+            self.settings.engines.iter().zip(&self.runs).zip(&mut self.reviews)
         {
             let finding;
             (finding, *refusal) =
@@ -137,12 +228,31 @@ impl Solver {
             self.findings.push(finding);
         }
         self.verdict = cross_check(&self.findings);
-        Ok(self.verdict)
+    }
+
+    /// The program that the engines see.
+    fn program(&self) -> &Arc<Program> {
+        self.shuffled.as_ref().map_or(self.ground.program(), |(program, _)| program)
+    }
+
+    /// The last board's limits.
+    pub(crate) fn request(&self) -> Request<'_> {
+        Request { cancel: Some(&self.settings.cancel), ..self.request }
+    }
+
+    /// For more work on the last board, beside its program.
+    pub(crate) fn meter(&self) -> Meter<'_> {
+        let shuffled = self.shuffled.as_ref().map_or(0, |(program, _)| program.bytes());
+        Meter::new(self.request(), self.ground.bytes() + shuffled)
     }
 
     /// The last board's program, which is incomplete if grounding was stopped.
     pub(crate) fn ground(&self) -> &Ground {
         &self.ground
+    }
+
+    pub(crate) fn verdict(&self) -> Verdict {
+        self.verdict
     }
 
     /// The value of the last board's best solution.

@@ -43,7 +43,7 @@ impl Trial {
         let (all, mut referee) = (self.ground.placements(), Referee::default());
         (0..1 << all.len()).map(move |mask: usize| {
             let chosen: Vec<_> =
-                (0..all.len()).filter(|at| mask >> at & 1 == 1).map(|at| all[at]).collect();
+                (0..all.len()).filter(|at| mask >> at & 1 == 1).map(|at| all.at(at)).collect();
             let value = referee.judge(&self.model, &self.board, &chosen).ok();
             let breaches = referee.breaches(&self.model, &self.board, &chosen);
             assert_eq!(value.is_some(), breaches.is_empty(), "{}", self.shown);
@@ -106,7 +106,7 @@ fn the_grounder_lists_each_placement_that_the_referee_allows_once() {
                 .iter()
                 .all(|breach| breach.rule_index.is_some())
         };
-        let listed = ground.placements();
+        let listed = &ground.placements().iter().collect::<Vec<_>>()[..];
         assert!(listed.is_sorted() && fit(listed), "{shown}");
         for cell in (0..board.num_cells() as u32).map(Cell) {
             for kind in (0..model.kinds.len() as u32).map(KindId) {

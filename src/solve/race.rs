@@ -3,14 +3,14 @@
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::{Builder, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
+use super::Settings;
+use super::patience::Patience;
 use super::run::{Audience, Run, run};
-use super::{Settings, Until};
 use crate::engine::{Cancel, Engine, Request};
 use crate::program::{Claim, Program};
 
-pub(super) const LEAST_PATIENCE: Duration = Duration::from_secs(2);
 /// What the main thread has, so that an engine can go as deep here as it can alone.
 pub(super) const STACK_BYTES: usize = 8 << 20;
 
@@ -55,16 +55,16 @@ impl Crew {
         Self { workers: engines.iter().enumerate().map(hire).collect(), finished }
     }
 
-    /// Appends each engine's run, in the order of the engines. None is running when it returns.
+    /// Runs the engines whose `runs` say that their time ran out. None is running when it returns.
     pub fn race(
         &self,
         program: &Arc<Program>,
         request: Request<'static>,
-        settings: &Settings,
-        audience: &Audience,
-        runs: &mut Vec<Run>,
+        (settings, audience): (&Settings, &Audience),
+        mut patience: Patience,
+        runs: &mut [Run],
     ) {
-        let (cancel, started) = (settings.cancel.child(), Instant::now());
+        let cancel = settings.cancel.child();
         let job = Job {
             program: program.clone(),
             request,
@@ -72,37 +72,25 @@ impl Crew {
             audience: audience.clone(),
         };
         let mut running = 0;
-        for worker in &self.workers {
+        for (worker, run) in self.workers.iter().zip(&mut *runs).filter(|(_, run)| run.wants_time())
+        {
             let sent = worker.as_ref().map(|(queue, _)| queue.send(job.clone()));
             running += usize::from(matches!(sent, Ok(Ok(()))));
-            runs.push(Claim::Failed(sent.err().cloned().unwrap_or_default()).into());
+            *run = Claim::Failed(sent.err().cloned().unwrap_or_default()).into();
         }
 
-        let (mut first_family, mut last_call) = (None, None::<Instant>);
         while running > 0 {
-            let wait = last_call
-                .map_or(Duration::MAX, |call| call.saturating_duration_since(Instant::now()));
-            let (at, run) = match self.finished.recv_timeout(wait) {
+            let (at, run) = match self.finished.recv_timeout(patience.wait()) {
                 Ok(finished) => finished,
                 Err(RecvTimeoutError::Disconnected) => break,
                 Err(RecvTimeoutError::Timeout) => {
                     cancel.cancel();
-                    last_call = None;
+                    patience.last_call = None;
                     continue;
                 }
             };
-            if matches!(run.outcome.claim, Claim::Optimal(_) | Claim::Infeasible) {
-                let family = settings.engines[at].family();
-                match (settings.until, first_family) {
-                    (Until::Patience(patience), None) => {
-                        let patience =
-                            patience.unwrap_or(LEAST_PATIENCE.max(2 * started.elapsed()));
-                        last_call = Instant::now().checked_add(patience);
-                    }
-                    (Until::Agreed, Some(first)) if first != family => cancel.cancel(),
-                    _ => {}
-                }
-                first_family.get_or_insert(family);
+            if run.is_proved() {
+                patience.note_answer(settings.engines[at].family(), run.time);
             }
             runs[at] = run;
             running -= 1;

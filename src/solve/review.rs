@@ -1,9 +1,10 @@
 //! One engine's outcome before the referee.
 
+use super::shuffle::Shuffled;
 use crate::board::Board;
 use crate::check::{Finding, Referee, Status, witnessed_bound};
 use crate::engine::Family;
-use crate::ground::PlacementList;
+use crate::ground::{Ground, PlacementList};
 use crate::model::{Model, Placement};
 use crate::program::{Assignment, Claim, Outcome, Program, Sense, Var};
 
@@ -18,7 +19,22 @@ pub(super) struct Case<'a> {
     pub moved: Option<&'a [Var]>,
 }
 
-impl Case<'_> {
+impl<'a> Case<'a> {
+    pub fn new(
+        (model, board): (&'a Model, &'a Board),
+        ground: &'a Ground,
+        shuffled: Option<&'a Shuffled>,
+    ) -> Self {
+        let program = shuffled.map_or(ground.program(), |(program, _)| program);
+        Self {
+            model,
+            board,
+            program,
+            placements: ground.placements(),
+            moved: shuffled.map(|(_, moved)| &moved[..]),
+        }
+    }
+
     /// What an outcome claims, and why that is refused if it is. Its placements are left in `chosen`.
     pub fn review(
         self,
@@ -54,7 +70,10 @@ impl Case<'_> {
         if let Some(witness) = &outcome.witness {
             let claimed = match finding.status {
                 Status::Infeasible => {
-                    Some(1 + self.program.costs().iter().filter(|&&cost| cost > 0).sum::<i64>())
+                    let dearest =
+                        self.program.costs().iter().filter(|&&cost| cost > 0).sum::<i64>();
+                    let most = self.program.cutoff().map_or(dearest, |cutoff| cutoff.most);
+                    Some(dearest.min(most) + 1)
                 }
                 _ => finding.bound,
             };

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::{Listener, Progress};
 use crate::engine::{Engine, Observer, Request};
-use crate::program::{Assignment, Claim, Objective, Outcome, Program};
+use crate::program::{Assignment, Claim, Limit, Objective, Outcome, Program};
 
 /// A trace is thinned to half when it has this many points.
 const LONGEST_TRACE: usize = 2000;
@@ -15,6 +15,21 @@ pub(super) struct Run {
     pub outcome: Outcome,
     pub time: Duration,
     pub trace: Vec<Progress>,
+}
+
+impl Run {
+    /// The run of an engine that had no turn.
+    pub fn stopped(limit: Limit) -> Self {
+        Claim::Stopped { limit, best: None, bound: None }.into()
+    }
+
+    pub fn is_proved(&self) -> bool {
+        matches!(self.outcome.claim, Claim::Optimal(_) | Claim::Infeasible)
+    }
+
+    pub fn wants_time(&self) -> bool {
+        matches!(self.outcome.claim, Claim::Stopped { limit: Limit::Time, .. })
+    }
 }
 
 impl From<Claim> for Run {

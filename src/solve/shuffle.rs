@@ -1,10 +1,20 @@
 //! The same program with its variables and rows in another order.
 
-use crate::dice::Dice;
-use crate::program::{Program, RowId, Var};
+use std::sync::Arc;
 
-/// The shuffled program, and where each variable of the original went.
-pub(crate) fn shuffled(program: &Program, seed: u64) -> (Program, Vec<Var>) {
+use crate::dice::Dice;
+use crate::engine::Meter;
+use crate::program::{Limit, Program, RowId, Var};
+
+/// A shuffled program, and where each variable of the original went.
+pub(crate) type Shuffled = (Arc<Program>, Vec<Var>);
+
+pub(crate) fn shuffled(
+    program: &Program,
+    seed: u64,
+    mut meter: Meter<'_>,
+) -> Result<Shuffled, Limit> {
+    meter.take(program.bytes() + (program.num_vars() + program.num_rows()) * size_of::<Var>())?;
     let mut dice = Dice::new(seed);
     let mut moved: Vec<_> = (0..program.num_vars()).map(Var::new).collect();
     let mut order: Vec<_> = (0..program.num_rows()).map(RowId::new).collect();
@@ -19,10 +29,11 @@ pub(crate) fn shuffled(program: &Program, seed: u64) -> (Program, Vec<Var>) {
     }
     let mut terms = Vec::new();
     for row in order.into_iter().map(|id| program.row(id)) {
+        meter.spend(row.vars().len())?;
         terms.clear();
         terms.extend(row.terms().map(|(var, weight)| (moved[var.index()], weight)));
         terms.sort_unstable();
         copy.add_row(&terms, row.relation(), row.rhs());
     }
-    (copy, moved)
+    Ok((Arc::new(copy), moved))
 }

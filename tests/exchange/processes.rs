@@ -30,6 +30,11 @@ pub fn busy_child_of(parent: u32) -> u32 {
     })
 }
 
+/// Whether a process has computed for a tenth of a second.
+pub fn is_busy(pid: u32) -> bool {
+    stat(pid).is_some_and(|stat| stat[11].len() > 1)
+}
+
 pub fn assert_ends(pid: u32) {
     eventually("its end", || stat(pid).is_none_or(|stat| stat[0] == "Z").then_some(()));
 }

@@ -8,8 +8,8 @@ use serde::Serialize;
 use super::verify::Format;
 use crate::check::Status;
 use crate::cli::boards::Boards;
-use crate::cli::{Exit, Refusal, interrupt, output};
-use crate::engine::Request;
+use crate::cli::{Exit, LimitArgs, Refusal, interrupt, output};
+use crate::engine::Meter;
 use crate::ground::Ground;
 use crate::model::Model;
 use crate::program::Sense;
@@ -31,24 +31,28 @@ pub(super) fn verify(
     model: &Model,
     mut boards: Boards,
     folder: &Path,
+    limits: &LimitArgs,
     format: Format,
 ) -> Result<Exit, Refusal> {
     std::fs::read_dir(folder)
         .map_err(|cause| format!("cannot read {}: {cause}", folder.display()))?;
     let checker = Checker::find()?;
-    let request = Request { cancel: Some(interrupt()), ..Request::default() };
+
     let (mut ground, mut exit) = (Ground::default(), Exit::Done);
     boards.stop = interrupt().clone();
     for entry in boards {
         let entry = entry?;
         let (board, place) = (&entry.board, &entry.place);
-        let proved = match ground.build(model, board, &request) {
+        let request = limits.request();
+        let grounded = ground.build(model, board, &request);
+        let meter = Meter::new(request, ground.bytes());
+        let proved = match grounded {
             Ok(()) => Certificate::of_board(folder, place.board).verify(
                 Subject { model, board, ground: &ground },
                 &checker,
-                &request,
+                meter,
             ),
-            Err(halt) if halt.limit().is_some() => Err(Failure::Unfinished(halt.to_string())),
+            Err(halt) if let Some(limit) = halt.limit() => Err(Failure::stopped(&meter, limit)),
             Err(halt) => Err(Failure::Unusable(halt.to_string())),
         };
         let report = Report::new(&proved);

@@ -1,15 +1,13 @@
 //! `gridproof explain`.
 
 use std::path::PathBuf;
-use std::time::Instant;
 
 use serde::Serialize;
 
 use super::verify::Format;
 use super::{Album, answer_each, complain, heading};
-use crate::cli::pipeline::Printed;
-use crate::cli::{EngineArgs, Entry, Exit, PuzzleArgs, Refusal, interrupt, output};
-use crate::engine::Request;
+
+use crate::cli::{EngineArgs, Entry, Exit, PuzzleArgs, Refusal, output};
 use crate::explain::{Explainer, Explanation, Failure, Kind};
 use crate::model::Model;
 use crate::render::{self, Picture};
@@ -60,14 +58,22 @@ impl Args {
             &settings,
             self.progress,
             |solver, entry, threads, printed| {
-                let (Entry { board, place }, started) = (entry, Instant::now());
-                if let Err(cause) = solver.decide(board, threads) {
+                let Entry { board, place } = entry;
+                if let Err(cause) = solver.decide_early(board, threads) {
                     return printed.fail(Exit::BadInput, format!("{place}: {cause}"));
                 }
+                let explained = solver
+                    .verdict()
+                    .status
+                    .is_proved()
+                    .then(|| explain(&model, solver, entry, &settings));
+                solver.confirm(board);
                 let answer = solver.answer(board);
-                let explanation = complain(&answer, entry, printed)
-                    .then(|| explain(&model, solver, entry, (&settings, started), printed))
-                    .flatten();
+                let is_proved = complain(&answer, entry, printed);
+                let (explanation, fault) = explained.filter(|_| is_proved).unwrap_or_default();
+                if let Some((exit, cause)) = fault {
+                    printed.fail(exit, format!("{place}: {}", printable(&cause)));
+                }
                 let highlights =
                     explanation.as_ref().map(|it| it.highlights(board)).unwrap_or_default();
                 if let Some(album) = &album {
@@ -97,42 +103,33 @@ impl Args {
     }
 }
 
-/// For the proved answer that `solver` holds.
+/// For the proved answer that `solver` holds: its explanation, and what is wrong with that.
 fn explain(
     model: &Model,
     solver: &Solver,
-    Entry { board, place }: &Entry,
-    (settings, started): (&Settings, Instant),
-    printed: &mut Printed,
-) -> Option<Explanation> {
-    let request = Request {
-        deadline: settings.time_limit.and_then(|limit| started.checked_add(limit)),
-        cancel: Some(interrupt()),
-        memory_limit: settings.memory_limit,
-        seed: settings.seed,
-        ..Request::default()
-    };
+    Entry { board, .. }: &Entry,
+    settings: &Settings,
+) -> (Option<Explanation>, Option<(Exit, String)>) {
     let (explainer, objective) =
-        (Explainer { model, board, request }, solver.ground().program().objective());
+        (Explainer { model, board, meter: solver.meter() }, solver.ground().program().objective());
     let explained = match solver.value() {
         Some(value) => {
-            Ok(explainer.bound(solver.ground(), (value - objective.offset) * objective.sign()))
+            explainer.bound(solver.ground(), (value - objective.offset) * objective.sign())
         }
         None => explainer.conflict(Some(settings)),
     };
-    let (exit, cause) = match &explained {
+    let fault = match &explained {
         Ok(Explanation { kind: Kind::Conflict { minimal: false }, .. }) => {
             (Exit::Unproved, "a limit came before the conflict was minimal".to_owned())
         }
-        Ok(Explanation { kind: Kind::None, .. }) if request.should_stop() => {
+        Ok(Explanation { kind: Kind::None, .. }) if solver.request().should_stop() => {
             (Exit::Unproved, "a limit ended the search for a witness".to_owned())
         }
-        Ok(_) => return explained.ok(),
+        Ok(_) => return (explained.ok(), None),
         Err(Failure::Unfinished(why)) => {
             (Exit::Unproved, format!("there is no explanation: {why}"))
         }
         Err(Failure::Refuted(why)) => (Exit::CheckFailed, format!("the engines disagreed: {why}")),
     };
-    printed.fail(exit, format!("{place}: {}", printable(&cause)));
-    explained.ok()
+    (explained.ok(), Some(fault))
 }

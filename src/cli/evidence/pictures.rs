@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use crate::cli::pipeline::Printed;
-use crate::cli::{Entry, Exit, Refusal, interrupt};
-use crate::engine::Request;
+use crate::cli::{Entry, Exit, Refusal};
+use crate::engine::meter::GRACE;
 use crate::explain::{Explainer, Kind};
+use crate::files::write_whole;
 use crate::limits::grouped;
 use crate::model::{Model, Placement};
 use crate::program::Sense;
@@ -33,12 +34,13 @@ impl Album {
     /// Draws the board that `solver` saw last.
     pub fn add_answer(&self, model: &Model, solver: &Solver, entry: &Entry, printed: &mut Printed) {
         let (answer, placements) = (solver.summary(&entry.board), solver.solution());
-        let deadline = Some(Instant::now() + CONFLICT_TIME);
-        let request = Request { deadline, cancel: Some(interrupt()), ..Request::default() };
+        let mut meter = solver.meter();
+        let latest = meter.request.deadline.map(|deadline| deadline + GRACE);
+        meter.request.deadline = latest.into_iter().chain([Instant::now() + CONFLICT_TIME]).min();
         let (board, mut highlights) = (&entry.board, Vec::new());
         if answer.status == Status::Infeasible
             && board.num_cells() <= MOST_CELLS
-            && let Ok(conflict) = (Explainer { model, board, request }).conflict(None)
+            && let Ok(conflict) = (Explainer { model, board, meter }).conflict(None)
             && conflict.kind == (Kind::Conflict { minimal: true })
         {
             highlights = conflict.highlights(board);
@@ -65,7 +67,7 @@ impl Album {
             &format!("{title}, {}×{}: {}", board.rows(), board.cols(), verdict(model, answer));
         let path = self.0.join(format!("board-{}.svg", place.board));
         if let Err(cause) =
-            fs::write(&path, Scene { model, board, placements, highlights, caption }.svg())
+            write_whole(&path, Scene { model, board, placements, highlights, caption }.svg())
         {
             let path = printable(&path.to_string_lossy());
             printed.fail(Exit::BadInput, format!("cannot write {path}: {cause}"));

@@ -39,7 +39,7 @@ pub(crate) struct Args {
 
     #[command(
         flatten,
-        next_help_heading = "Engines and limits, to find the optimum for --solution"
+        next_help_heading = "Limits, and engines to find the optimum for --solution"
     )]
     engines: EngineArgs,
 }
@@ -51,7 +51,9 @@ impl Args {
         let reads_stdin =
             self.puzzle.size.is_none() && (files.is_empty() || files.iter().any(is_stdin));
         match (&self.proof, &self.solution) {
-            (Some(folder), _) => certificates::verify(&model, boards, folder, self.format),
+            (Some(folder), _) => {
+                certificates::verify(&model, boards, folder, &self.engines.limits, self.format)
+            }
             (_, Some(path)) if reads_stdin && is_stdin(path) => {
                 Err("the boards and their solutions cannot both come from standard input".into())
             }

@@ -2,9 +2,10 @@
 
 use std::num::NonZeroUsize;
 
-use crate::cli::{Entry, Exit, PuzzleArgs, Refusal, output};
+use crate::cli::programs::print_program;
+use crate::cli::{Entry, Exit, LimitArgs, PuzzleArgs, Refusal, interrupt, output};
 use crate::export::{BoardLabels, Export, Format};
-use crate::ground::Ground;
+
 use crate::program::Sense;
 
 #[derive(clap::Args)]
@@ -22,22 +23,32 @@ pub(in crate::cli) struct Args {
     /// Which board, counting from 1, if the input has several
     #[arg(long, value_name = "N")]
     board: Option<NonZeroUsize>,
+
+    #[command(flatten, next_help_heading = "Limits")]
+    limits: LimitArgs,
 }
 
 impl Args {
     pub fn run(self) -> Result<Exit, Refusal> {
-        let (model, boards) = self.puzzle.open()?;
+        let (model, mut boards) = self.puzzle.open()?;
         if self.to == Format::Cnf && model.sense() != Sense::Satisfy && self.puzzle.bound.is_none()
         {
             return Err(
                 "CNF has no objective: ask for a value with `--bound K`, or use `--to wcnf`".into(),
             );
         }
-        let Entry { board, place } = self.choose(boards)?;
-        let ground = Ground::new(&model, &board).map_err(|cause| format!("{place}: {cause}"))?;
-        let labels = BoardLabels { model: &model, board: &board, ground: &ground };
-        output::print(|out| Export::labelled(ground.program(), &labels).write(self.to, out))?;
-        Ok(Exit::Done)
+        boards.stop = interrupt().clone();
+        let chosen = self.choose(boards.take_while(|_| !interrupt().is_cancelled()));
+        if interrupt().is_cancelled() {
+            output::say("error: interrupted before the end of the input");
+            return Ok(Exit::Unproved);
+        }
+        let entry = chosen?;
+        let ended = print_program(&model, &entry, &self.limits, |ground, meter, out| {
+            let labels = BoardLabels { model: &model, board: &entry.board, ground };
+            Export::labelled(ground.program(), &labels, meter).write(self.to, out)
+        })?;
+        Ok(ended.unwrap_or(Exit::Done))
     }
 
     fn choose(

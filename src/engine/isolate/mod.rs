@@ -25,6 +25,9 @@ const LARGEST_FOR_FOREIGN: usize = 5_000;
 /// The native engines watch the limits between their passes over a program, which up to this size are brief.
 const LARGEST_FOR_NATIVE: usize = 2_000_000;
 
+/// Their copies of a program, which they do not count, are small beside a limit of this for each variable and term.
+const NATIVE_BYTES_PER_ITEM: usize = 512;
+
 /// What `ulimit -v` allows. An allocation past it would end the process.
 static ADDRESS_SPACE: LazyLock<usize> = LazyLock::new(|| {
     let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
@@ -67,10 +70,13 @@ struct Isolated {
 impl Isolated {
     /// The request to run in this process with, if the program is small enough for that.
     fn here<'a>(&self, program: &Program, request: &Request<'a>) -> Option<Request<'a>> {
-        let largest =
-            if self.family() == Family::Native { LARGEST_FOR_NATIVE } else { LARGEST_FOR_FOREIGN };
         // Other engines and boards share this process's address space.
         let memory_limit = request.memory_limit.min(*ADDRESS_SPACE / 4);
+        let largest = match self.family() {
+            Family::Native => (memory_limit / NATIVE_BYTES_PER_ITEM)
+                .clamp(LARGEST_FOR_FOREIGN, LARGEST_FOR_NATIVE),
+            _ => LARGEST_FOR_FOREIGN,
+        };
         (program.num_vars() + program.num_terms() <= largest)
             .then_some(Request { memory_limit, ..*request })
     }

@@ -123,6 +123,11 @@ impl Problem {
     /// Negates the variables of negative cost and splits the equalities. The program's cost is the
     /// problem's plus [`least_cost`].
     pub fn from_program(program: &Program) -> Self {
+        Self::from_rows(program, |_| true)
+    }
+
+    /// The same with only some of the rows.
+    pub fn from_rows(program: &Program, is_kept: impl Fn(RowId) -> bool) -> Self {
         let costs = program.costs();
         let mut problem = Self {
             costs: costs.iter().map(|cost| cost.abs()).collect(),
@@ -135,7 +140,7 @@ impl Problem {
             lits: Vec::with_capacity(program.num_terms()),
             weights: Vec::with_capacity(program.num_terms()),
         };
-        for (id, row) in program.rows().enumerate() {
+        for (id, row) in program.rows().enumerate().filter(|&(id, _)| is_kept(RowId::new(id))) {
             let halves: &[i64] = match row.relation() {
                 Relation::AtLeast => &[1],
                 Relation::AtMost => &[-1],

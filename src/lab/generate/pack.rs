@@ -63,7 +63,7 @@ fn maximal_set(model: &Model, board: &Board, dice: &mut Dice) -> Result<Vec<Plac
     }
     // Sorted first, so that the grounder's order has no bearing on the board.
     let mut order: Vec<_> = (0..placements.len()).collect();
-    order.sort_by_key(|&at| placements[at]);
+    order.sort_by_key(|&at| placements.at(at));
     dice.shuffle(&mut order);
     order.retain(|&at| {
         let fits = takes[at].iter().all(|&(row, weight)| weight <= room[row]);
@@ -72,7 +72,7 @@ fn maximal_set(model: &Model, board: &Board, dice: &mut Dice) -> Result<Vec<Plac
         }
         fits
     });
-    Ok(order.into_iter().map(|at| placements[at]).collect())
+    Ok(order.into_iter().map(|at| placements.at(at)).collect())
 }
 
 /// Gives each clue the least number with which its rules hold.

@@ -3,37 +3,50 @@
 use rustc_hash::FxHashSet;
 
 use super::symmetry::Image;
+use crate::engine::Meter;
 use crate::model::Placement;
-use crate::program::{Program, Relation, Var};
+use crate::program::{Limit, Program, Relation, Var};
 use crate::solve::review::Case;
 
 type Terms = Vec<(Var, i64)>;
 
+/// A variable's names, its cost, and the copies of that.
+const BYTES_PER_VARIABLE: usize = 64;
+const BYTES_PER_ROW: usize = 128;
+/// In the program, and among the rows seen.
+const BYTES_PER_TERM: usize = 32;
+
 /// Gathers rows without repeats.
-struct Builder {
+struct Builder<'a> {
+    meter: Meter<'a>,
     program: Program,
     seen: FxHashSet<(Terms, Relation, i64)>,
 }
 
-impl Builder {
-    fn new(like: &Program, num_vars: usize) -> Self {
+impl<'a> Builder<'a> {
+    fn new(like: &Program, num_vars: usize, meter: Meter<'a>) -> Self {
         let mut program = Program::default();
         program.set_objective(like.objective().sense, like.objective().offset);
         program.add_vars(num_vars);
-        Self { program, seen: FxHashSet::default() }
+        Self { meter, program, seen: FxHashSet::default() }
     }
 
     /// Adds the rows of `source` with each variable renamed, or set to 0 where it has no new name.
-    fn add_rows(&mut self, source: &Program, names: &[Option<Var>]) {
-        for row in source.rows() {
-            self.add(renamed(row.terms(), names), row.relation(), row.rhs());
-        }
+    fn add_rows(&mut self, source: &Program, names: &[Option<Var>]) -> Result<(), Limit> {
+        source
+            .rows()
+            .try_for_each(|row| self.add(renamed(row.terms(), names), row.relation(), row.rhs()))
     }
 
-    fn add(&mut self, terms: Terms, relation: Relation, rhs: i64) {
+    fn add(&mut self, terms: Terms, relation: Relation, rhs: i64) -> Result<(), Limit> {
+        self.meter.spend(8 * terms.len())?;
+        self.seen.try_reserve(1).map_err(|_| Limit::Memory)?;
         if self.seen.insert((terms.clone(), relation, rhs)) {
+            self.meter.take(BYTES_PER_ROW + terms.len() * BYTES_PER_TERM)?;
+            self.program.try_reserve(1, terms.len()).map_err(|_| Limit::Memory)?;
             self.program.add_row(&terms, relation, rhs);
         }
+        Ok(())
     }
 
     fn charge(&mut self, costs: &[(Var, i64)]) {
@@ -55,10 +68,16 @@ fn costs(program: &Program, names: &[Option<Var>]) -> Terms {
 }
 
 /// The solutions that a motion leaves unchanged, with one variable for each cycle of placements.
-pub(super) fn unchanged(program: &Program, images: &[Image]) -> Program {
+pub(super) fn unchanged(
+    program: &Program,
+    images: &[Image],
+    mut meter: Meter<'_>,
+) -> Result<Program, Limit> {
+    meter.take(images.len() * BYTES_PER_VARIABLE)?;
     let (mut names, mut num_vars) = (vec![None; images.len()], 0);
     let mut is_seen = vec![false; images.len()];
     for start in 0..images.len() {
+        meter.spend(4)?;
         let (mut walk, mut at) = (Vec::new(), Some(start));
         while let Some(here) = at.filter(|&here| !std::mem::replace(&mut is_seen[here], true)) {
             walk.push(here);
@@ -73,14 +92,20 @@ pub(super) fn unchanged(program: &Program, images: &[Image]) -> Program {
             num_vars += 1;
         }
     }
-    let mut builder = Builder::new(program, num_vars);
-    builder.add_rows(program, &names);
+    let mut builder = Builder::new(program, num_vars, meter);
+    builder.add_rows(program, &names)?;
     builder.charge(&costs(program, &names));
-    builder.program
+    Ok(builder.program)
 }
 
 /// The solutions whose image is an optimal solution, or none where the motion plainly keeps them all.
-pub(super) fn with_image(program: &Program, images: &[Image], optimum: i64) -> Option<Program> {
+pub(super) fn with_image(
+    program: &Program,
+    images: &[Image],
+    optimum: i64,
+    mut meter: Meter<'_>,
+) -> Result<Option<Program>, Limit> {
+    meter.take(images.len() * BYTES_PER_VARIABLE)?;
     let same: Vec<_> = (0..images.len()).map(|at| Some(Var::new(at))).collect();
     let (mut sources, mut lost, mut num_vars) =
         (vec![None; images.len()], Vec::new(), images.len());
@@ -91,28 +116,33 @@ pub(super) fn with_image(program: &Program, images: &[Image], optimum: i64) -> O
             Image::Auxiliary => (sources[at], num_vars) = (Some(Var::new(num_vars)), num_vars + 1),
         }
     }
-    let mut builder = Builder::new(program, num_vars);
+    let mut builder = Builder::new(program, num_vars, meter);
     let (own_costs, image_costs) = (costs(program, &same), costs(program, &sources));
     builder.charge(&own_costs);
-    builder.add_rows(program, &same);
+    builder.add_rows(program, &same)?;
     let own_rows = builder.program.num_rows();
-    builder.add_rows(program, &sources);
-    lost.into_iter().for_each(|term| builder.add(vec![term], Relation::AtMost, 0));
+    builder.add_rows(program, &sources)?;
+    lost.into_iter().try_for_each(|term| builder.add(vec![term], Relation::AtMost, 0))?;
     if image_costs != own_costs {
-        builder.add(image_costs, Relation::AtMost, optimum);
+        builder.add(image_costs, Relation::AtMost, optimum)?;
     }
-    (builder.program.num_rows() > own_rows).then_some(builder.program)
+    Ok((builder.program.num_rows() > own_rows).then_some(builder.program))
 }
 
 /// All solutions but one.
-pub(super) fn without(case: Case<'_>, solution: &[Placement]) -> Program {
-    let term = |(at, placement): (usize, &Placement)| {
+pub(super) fn without(
+    case: Case<'_>,
+    solution: &[Placement],
+    mut meter: Meter<'_>,
+) -> Result<Program, Limit> {
+    meter.take(case.program.bytes() + case.placements.len() * BYTES_PER_TERM)?;
+    let term = |(at, placement): (usize, Placement)| {
         let var = case.moved.map_or(Var::new(at), |moved| moved[at]);
-        (var, if solution.binary_search(placement).is_ok() { -1 } else { 1 })
+        (var, if solution.binary_search(&placement).is_ok() { -1 } else { 1 })
     };
-    let mut terms: Terms = case.placements.as_slice().iter().enumerate().map(term).collect();
+    let mut terms: Terms = case.placements.iter().enumerate().map(term).collect();
     terms.sort_unstable();
     let mut program = case.program.clone();
     program.add_row(&terms, Relation::AtLeast, 1 - solution.len() as i64);
-    program
+    Ok(program)
 }

@@ -11,7 +11,7 @@ use num_bigint::BigUint;
 use super::symmetry::Motion;
 use super::{Question, Reader, fold};
 use crate::check::Referee;
-use crate::engine::{Engine, Request, Unfinished};
+use crate::engine::{Engine, Meter, Request, Unfinished};
 use crate::model::Placement;
 use crate::program::{Assignment, Claim, Limit, Program};
 use crate::solve::review::Case;
@@ -58,7 +58,15 @@ impl From<Unfinished> for Fault {
     }
 }
 
+impl From<Limit> for Fault {
+    fn from(limit: Limit) -> Self {
+        Unfinished::Stopped(limit).into()
+    }
+}
+
 pub(super) struct Inquiry<'a> {
+    /// What the program and the motions leave of the memory limit.
+    spare_bytes: usize,
     case: Case<'a>,
     question: Question,
     optimum: i64,
@@ -69,18 +77,28 @@ pub(super) struct Inquiry<'a> {
 }
 
 impl<'a> Inquiry<'a> {
-    pub fn new(case: Case<'a>, question: Question, optimum: i64, known: &'a [Placement]) -> Self {
+    pub fn new(
+        case: Case<'a>,
+        question: Question,
+        (optimum, known): (i64, &'a [Placement]),
+        mut meter: Meter<'_>,
+    ) -> Result<Self, Limit> {
         let mut candidates = Vec::new();
         if question == Question::Distinct {
             let (value, mut referee) =
                 (case.program.objective().value(optimum), Referee::default());
-            candidates.extend(Motion::all(case).filter(|motion| {
-                let image = motion.apply(case.placements.as_slice(), known);
+            candidates = Motion::all(case, &mut meter, |motion| {
+                let image = motion.apply(case.placements, known);
                 image
                     .is_some_and(|image| referee.judge(case.model, case.board, &image) == Ok(value))
-            }));
+            })?;
         }
-        Self { case, question, optimum, known, candidates }
+        Ok(Self { case, question, optimum, known, candidates, spare_bytes: meter.bytes_left() })
+    }
+
+    /// For the programs that are derived for one engine.
+    fn meter<'r>(&self, request: &Request<'r>) -> Meter<'r> {
+        Meter::new(Request { memory_limit: self.spare_bytes, ..*request }, 0)
     }
 
     pub fn census(&self, engine: &dyn Engine, request: &Request<'_>) -> Result<Census, Fault> {
@@ -96,14 +114,15 @@ impl<'a> Inquiry<'a> {
         }
         let (mut unchanged, mut symmetries) = (total.clone(), vec![Motion::IDENTITY]);
         for motion in &self.candidates {
-            let images = motion.on_variables(self.case);
-            if let Some(both) = fold::with_image(self.case.program, &images, self.optimum)
+            let mut meter = self.meter(request);
+            let images = motion.on_variables(self.case, &mut meter)?;
+            if let Some(both) = fold::with_image(self.case.program, &images, self.optimum, meter)?
                 && self.count_optimal(&both, engine, request)? != total
             {
                 continue;
             }
-            unchanged +=
-                self.count_optimal(&fold::unchanged(self.case.program, &images), engine, request)?;
+            let folded = fold::unchanged(self.case.program, &images, meter)?;
+            unchanged += self.count_optimal(&folded, engine, request)?;
             symmetries.push(motion.name);
         }
         if &unchanged % symmetries.len() != BigUint::ZERO {
@@ -136,8 +155,7 @@ impl<'a> Inquiry<'a> {
         let (mut seen, mut shown, mut flow) = (0_u64, 0_u64, ControlFlow::Continue(()));
         self.each(engine, request, |solution| {
             seen += 1;
-            let mut images =
-                symmetries.iter().map(|it| it.apply(self.case.placements.as_slice(), solution));
+            let mut images = symmetries.iter().map(|it| it.apply(self.case.placements, solution));
             if images.all(|image| image.is_none_or(|image| solution <= &image[..])) {
                 shown += 1;
                 flow = reader(solution, value);
@@ -146,7 +164,7 @@ impl<'a> Inquiry<'a> {
         })?;
         let listed = Census { count: shown.into(), ..Census::of_all(seen.into()) };
         match expected {
-            _ if flow.is_break() => Err(Unfinished::Stopped(Limit::Time).into()),
+            _ if flow.is_break() => Err(Limit::Time.into()),
             _ if seen == 0 => Err(Fault::Refused("it lists no solution, but there is one".into())),
             Some(census) if (&census.count, &census.total) != (&listed.count, &listed.total) => {
                 Err(Fault::Refused(format!("it counts {census}, but lists {shown} of {seen}")))
@@ -203,7 +221,7 @@ impl<'a> Inquiry<'a> {
         });
         match listed {
             Err(Fault::Unfinished(Unfinished::Declined(_))) => {
-                let others = fold::without(self.case, self.known);
+                let others = fold::without(self.case, self.known, self.meter(request))?;
                 if let Some(solution) = self.solve_optimal(&others, engine, request)? {
                     examples.push(Vec::new());
                     self.approve(&solution, &mut Referee::default(), &mut examples[1])?;
@@ -239,7 +257,7 @@ impl<'a> Inquiry<'a> {
             Claim::Stopped { limit: Limit::Own, .. } => {
                 Err(Unfinished::Declined("it gave no proof".into()).into())
             }
-            Claim::Stopped { limit, .. } => Err(Unfinished::Stopped(limit).into()),
+            Claim::Stopped { limit, .. } => Err(limit.into()),
             Claim::Declined(why) => Err(Unfinished::Declined(why).into()),
             Claim::Failed(why) => Err(Unfinished::Failed(why).into()),
         }

@@ -11,15 +11,14 @@ mod tests;
 pub use tally::{Tally, TallyReport};
 
 use std::ops::ControlFlow;
-use std::time::Instant;
 
 use num_bigint::BigUint;
 
 use super::review::Case;
-use super::{PlacedPiece, SolveError, Solver, shuffle};
+use super::{PlacedPiece, SolveError, Solver, Until};
 use crate::board::Board;
 use crate::check::{Crosscheck, Status};
-use crate::engine::Request;
+
 use crate::model::Placement;
 use inquiry::Inquiry;
 
@@ -80,37 +79,31 @@ impl Solver {
         threads: usize,
         reader: Option<&mut Reader<'_>>,
     ) -> Result<Tally, SolveError> {
-        let started = Instant::now();
-        let verdict = self.decide(board, threads)?;
-        let mut tally = Tally::new(self.summary(board));
-        let (Status::Optimal, Some(optimum)) = (verdict.status, verdict.bound) else {
-            if verdict.status == Status::Infeasible {
-                (tally.count, tally.total) = (Some(BigUint::ZERO), Some(BigUint::ZERO));
-            }
-            return Ok(tally);
-        };
-
-        let (model, settings, ground) = (&*self.model, &self.settings, &self.ground);
-        let shuffle = settings.shuffle.map(|seed| shuffle::shuffled(ground.program(), seed));
-        let case = Case {
-            model,
-            board,
-            program: shuffle.as_ref().map_or(ground.program().as_ref(), |(program, _)| program),
-            placements: ground.placement_list(),
-            moved: shuffle.as_ref().map(|(_, moved)| &moved[..]),
-        };
-        let known = self.solution().unwrap_or_default();
-        let inquiry = Inquiry::new(case, question, optimum, known);
-        let request = Request {
-            deadline: settings.time_limit.and_then(|limit| started.checked_add(limit)),
-            cancel: Some(&settings.cancel),
-            memory_limit: settings.memory_limit,
-            threads: (threads / settings.engines.len()).max(1),
-            seed: settings.seed,
-            ..Request::default()
-        };
-        tally.crosscheck = Crosscheck::Unconfirmed;
-        tally.conclude(race::run(&inquiry, settings, request, reader), model, board);
+        let verdict = self.decide_early(board, threads)?;
+        let mut counted = None;
+        if let (Status::Optimal, Some(optimum)) = (verdict.status, verdict.bound) {
+            let case = Case::new((&self.model, board), &self.ground, self.shuffled.as_ref());
+            let known = self.solution().unwrap_or_default();
+            let attempts = match Inquiry::new(case, question, (optimum, known), self.meter()) {
+                Ok(inquiry) => race::run(&inquiry, &self.settings, self.request(), reader),
+                Err(limit) => race::stopped(&self.settings, limit),
+            };
+            let mut tally =
+                Tally { crosscheck: Crosscheck::Unconfirmed, ..Tally::new(self.summary(board)) };
+            tally.conclude(attempts, &self.model, board);
+            counted = Some(tally);
+        }
+        let verdict = self.confirm(board);
+        let mut tally = counted
+            .filter(|_| verdict.status == Status::Optimal)
+            .unwrap_or_else(|| Tally::new(self.summary(board)));
+        if verdict.status == Status::Infeasible {
+            (tally.count, tally.total) = (Some(BigUint::ZERO), Some(BigUint::ZERO));
+        }
+        // A count is of the solutions at the optimum, so agreement that is asked for takes in the optimum.
+        if self.settings.until == Until::Agreed && tally.crosscheck == Crosscheck::Agreed {
+            tally.crosscheck = verdict.crosscheck;
+        }
         Ok(tally)
     }
 }

@@ -8,7 +8,9 @@ use std::time::{Duration, Instant};
 use super::Reader;
 use super::inquiry::{Census, Fault, Inquiry};
 use crate::engine::{Engine, Request, Unfinished};
-use crate::solve::race::{LEAST_PATIENCE, STACK_BYTES};
+use crate::program::Limit;
+use crate::solve::patience::Patience;
+use crate::solve::race::STACK_BYTES;
 use crate::solve::{Settings, Until};
 
 pub(super) struct Attempt<'a> {
@@ -24,6 +26,12 @@ impl<'a> Attempt<'a> {
             .unwrap_or_else(|_| Err(Unfinished::Failed("it panicked".into()).into()));
         Self { engine, ended, time: started.elapsed() }
     }
+}
+
+/// The attempts of engines that had no turn.
+pub(super) fn stopped(settings: &Settings, limit: Limit) -> Vec<Attempt<'_>> {
+    let engines = settings.engines.iter();
+    engines.map(|engine| Attempt::new(&**engine, || Err(limit.into()))).collect()
 }
 
 /// With a reader, the first engine that can list does so alone, and the others count after it.
@@ -68,12 +76,8 @@ fn race<'a>(
     if let (&[only], None) = (engines, earlier) {
         return vec![attempt(only)];
     }
-    let last_call = |first: &Attempt<'_>| match settings.until {
-        Until::Patience(patience) => {
-            Instant::now().checked_add(patience.unwrap_or(LEAST_PATIENCE.max(2 * first.time)))
-        }
-        _ => None,
-    };
+    let mut patience = Patience::new(settings.until);
+    earlier.inspect(|it| patience.note_answer(it.engine.family(), it.time));
     let mut attempts = Vec::new();
     std::thread::scope(|scope| {
         let (report, finished) = channel();
@@ -86,26 +90,23 @@ fn race<'a>(
             }
         }
         drop(report);
-        let (mut first, mut call) =
-            (earlier.map(|it| it.engine.family()), earlier.and_then(last_call));
+        let mut first = earlier.map(|it| it.engine.family());
         loop {
-            let wait =
-                call.map_or(Duration::MAX, |call| call.saturating_duration_since(Instant::now()));
-            match finished.recv_timeout(wait) {
+            match finished.recv_timeout(patience.wait()) {
                 Err(RecvTimeoutError::Disconnected) => break,
                 Err(RecvTimeoutError::Timeout) => {
                     cancel.cancel();
-                    call = None;
+                    patience.last_call = None;
                 }
                 Ok((at, attempt)) => {
                     let family = attempt.engine.family();
-                    match first {
-                        _ if attempt.ended.is_err() => {}
-                        None => (first, call) = (Some(family), last_call(&attempt)),
-                        Some(first) if first != family && settings.until != Until::AllFinish => {
+                    if attempt.ended.is_ok() {
+                        patience.note_answer(family, attempt.time);
+                        if *first.get_or_insert(family) != family
+                            && settings.until != Until::AllFinish
+                        {
                             cancel.cancel();
                         }
-                        Some(_) => {}
                     }
                     attempts.push((at, attempt));
                 }

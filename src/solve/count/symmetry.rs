@@ -3,10 +3,15 @@
 use rustc_hash::FxHashMap;
 
 use crate::board::{Cell, Offset};
-use crate::ground::Geometry;
+use crate::engine::Meter;
+use crate::ground::{Geometry, PlacementList};
 use crate::model::{KindId, Model, Placement};
-use crate::program::Var;
+use crate::program::{Limit, Var};
 use crate::solve::review::Case;
+
+const NO_IMAGE: u32 = u32::MAX;
+/// An entry of the table of filling placements, beside its cells.
+const BYTES_PER_FILLING: usize = 96;
 
 /// Swaps rows and columns if `transposes`, and then multiplies them by `signs`.
 #[derive(Clone, Copy)]
@@ -52,15 +57,19 @@ impl Matrix {
 /// One turn or reflection.
 pub(super) struct Motion {
     pub name: &'static str,
-    /// For each placement, the position of its image, if that is a placement too.
-    images: Vec<Option<u32>>,
+    /// For each placement, the position of its image, or `NO_IMAGE` if that is no placement.
+    images: Vec<u32>,
 }
 
 impl Motion {
     pub const IDENTITY: &'static str = "identity";
 
-    /// Those that fit the board's rectangle, but for the identity.
-    pub fn all(case: Case<'_>) -> impl Iterator<Item = Self> {
+    /// Those that fit the board's rectangle and are wanted, but for the identity.
+    pub fn all(
+        case: Case<'_>,
+        meter: &mut Meter<'_>,
+        mut is_wanted: impl FnMut(&Self) -> bool,
+    ) -> Result<Vec<Self>, Limit> {
         let Case { model, board, placements, .. } = case;
         let matrices: Vec<_> = (MATRICES.into_iter())
             .filter(|(_, matrix)| !matrix.transposes || board.rows() == board.cols())
@@ -71,14 +80,22 @@ impl Motion {
 
         let geometry = Geometry::new(model, board);
         // A filling piece is known by its cells alone, whichever turn put it there.
-        let name_of = move |kind: KindId| match model.piece_of(kind) {
-            piece if piece.fills => piece.kinds.start,
-            _ => kind.index(),
+        let filling = |kind: KindId| {
+            Some(model.piece_of(kind)).filter(|it| it.fills).map(|it| it.kinds.start)
         };
-        let keys = placements.iter().map(|it| (name_of(it.kind), geometry.cells_held(it)));
-        let positions: FxHashMap<_, u32> = keys.zip(0..).collect();
+        let mut positions = FxHashMap::default();
+        for (at, placement) in placements.iter().enumerate() {
+            if let Some(piece) = filling(placement.kind) {
+                let cells = geometry.cells_held(placement);
+                meter.spend(16 * cells.len())?;
+                meter.take(BYTES_PER_FILLING + size_of_val(&cells[..]))?;
+                positions.try_reserve(1).map_err(|_| Limit::Memory)?;
+                positions.insert((piece, cells), at);
+            }
+        }
 
-        matrices.into_iter().map(move |(name, matrix)| {
+        let mut motions = Vec::new();
+        for (name, matrix) in matrices {
             let all_kinds = (0..model.kinds.len() as u32).map(KindId);
             let kinds: Vec<_> =
                 all_kinds.map(|kind| kind_image(model, &open, matrix, kind)).collect();
@@ -92,37 +109,58 @@ impl Motion {
                 board.cell(row as usize, back(col, matrix.signs.1, board.cols()) as usize)
             };
             let image = |placement: Placement| {
+                let kind = kinds[placement.kind.index()]?;
+                let Some(piece) = filling(kind) else {
+                    return placements.position(Placement { cell: moved(placement.cell), kind });
+                };
                 let mut cells: Vec<_> =
                     geometry.cells_held(placement).into_iter().map(moved).collect();
                 cells.sort_unstable();
-                positions.get(&(name_of(kinds[placement.kind.index()]?), cells)).copied()
+                positions.get(&(piece, cells)).copied()
             };
-            let mut images: Vec<_> = placements.iter().map(image).collect();
-            // On a torus, or along short rays, two turns can fill the same cells and so share an image.
-            let mut is_taken = vec![false; images.len()];
-            for image in &mut images {
-                image.take_if(|at| std::mem::replace(&mut is_taken[*at as usize], true));
+            let mut with_it = *meter;
+            with_it.take(placements.len() * (size_of::<u32>() + size_of::<bool>()))?;
+            let (mut images, mut is_taken) =
+                (Vec::with_capacity(placements.len()), vec![false; placements.len()]);
+            for placement in placements.iter() {
+                with_it.spend(16)?;
+                // On a torus, or along short rays, two turns can fill the same cells and so share an image.
+                let image =
+                    image(placement).filter(|&at| !std::mem::replace(&mut is_taken[at], true));
+                images.push(image.map_or(NO_IMAGE, |at| at as u32));
             }
-            Self { name, images }
-        })
+            let motion = Self { name, images };
+            if is_wanted(&motion) {
+                motions.push(motion);
+                *meter = with_it;
+            }
+        }
+        Ok(motions)
+    }
+
+    fn image_of(&self, position: usize) -> Option<usize> {
+        Some(self.images[position]).filter(|&image| image != NO_IMAGE).map(|image| image as usize)
     }
 
     /// The image of some of `all` placements, in order.
-    pub fn apply(&self, all: &[Placement], some: &[Placement]) -> Option<Vec<Placement>> {
-        let image = |placed| Some(all[self.images[all.binary_search(placed).ok()?]? as usize]);
+    pub fn apply(&self, all: &PlacementList, some: &[Placement]) -> Option<Vec<Placement>> {
+        let image = |&placed| Some(all.at(self.image_of(all.position(placed)?)?));
         let mut image: Vec<_> = some.iter().map(image).collect::<Option<_>>()?;
         image.sort_unstable();
         Some(image)
     }
 
     /// What becomes of each variable of the program.
-    pub fn on_variables(&self, case: Case<'_>) -> Vec<Image> {
+    pub fn on_variables(&self, case: Case<'_>, meter: &mut Meter<'_>) -> Result<Vec<Image>, Limit> {
+        meter.take(case.program.num_vars() * size_of::<Image>())?;
         let var = |at: usize| case.moved.map_or(Var::new(at), |moved| moved[at]);
         let mut images = vec![Image::Auxiliary; case.program.num_vars()];
-        for (at, image) in self.images.iter().enumerate() {
-            images[var(at).index()] = image.map_or(Image::Lost, |to| Image::At(var(to as usize)));
+        for at in 0..self.images.len() {
+            meter.spend(0)?;
+            images[var(at).index()] =
+                self.image_of(at).map_or(Image::Lost, |to| Image::At(var(to)));
         }
-        images
+        Ok(images)
     }
 }
 

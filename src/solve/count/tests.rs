@@ -21,7 +21,7 @@ fn a_count_is_the_number_of_best_sets_that_the_referee_approves() {
         }
         let cost = |bits: usize| {
             let chosen: Vec<_> =
-                (0..all.len()).filter(|at| bits >> at & 1 == 1).map(|at| all[at]).collect();
+                (0..all.len()).filter(|at| bits >> at & 1 == 1).map(|at| all.at(at)).collect();
             referee.judge(&model, &board, &chosen).ok().map(|value| sign * value)
         };
         let costs: Vec<_> = (0..1 << all.len()).filter_map(cost).collect();

@@ -18,13 +18,16 @@ mod witness;
 
 use std::io::{self, Write};
 
-use self::log::Log;
+use self::log::{Id, Log};
 use self::prover::Prover;
 use self::rows::RowIds;
 use super::problem::Problem;
 use crate::check::witnessed_bound;
-use crate::engine::{Engine, Request};
+use crate::engine::{Engine, Meter, Request};
 use crate::program::{Claim, Limit, Outcome, Program, Relation, Stats, Var};
+
+/// What the normal form, its reduction and its parts take for each variable, row and term.
+const BYTES_PER_ITEM: usize = 48;
 
 /// Why a proof was left unfinished.
 #[derive(Debug, thiserror::Error)]
@@ -104,6 +107,8 @@ fn certify_by(
         Claim::Optimal(solution) => Some(program.cost(solution)),
         _ => None,
     };
+    let mut meter = Meter::new(*request, program.bytes());
+    meter.take(program.num_rows() * size_of::<[Id; 2]>()).map_err(Unproved::Stopped)?;
     let ids = RowIds::new(program);
     let mut log = Log::new(sink, program.num_vars(), ids.count());
     let mut stats = Stats::default();
@@ -112,8 +117,16 @@ fn certify_by(
     {
         stats.add("witness rows", witness.multipliers.len() as u64);
         witness::derive(&mut log, &ids, program, witness, cost)
+    } else if let (None, Some(witness)) = (cost, &outcome.witness)
+        && let Some(cutoff) = program.cutoff()
+        && witnessed_bound(program, witness) > Some(cutoff.most.into())
+    {
+        stats.add("witness rows", witness.multipliers.len() as u64);
+        witness::refute(&mut log, &ids, program, witness, cutoff.row)
     } else {
-        let request = &Request { observer: None, ..*request };
+        let items = program.num_vars() + program.num_rows() + program.num_terms();
+        meter.check().and(meter.take(items * BYTES_PER_ITEM)).map_err(Unproved::Stopped)?;
+        let request = &Request { observer: None, ..meter.rest() };
         let solve = &|problem: &Problem, request: &Request<'_>| {
             let claim = engine.solve(&as_program(problem), request).claim;
             Ok(optimum_of(&claim)?.map(<[bool]>::to_vec))

@@ -10,9 +10,9 @@ use super::rows::{RowIds, Units};
 use super::{Goal, Plan, Unproved, search};
 use crate::engine::Request;
 use crate::engine::native::parts::split;
-use crate::engine::native::problem::Problem;
+use crate::engine::native::problem::{Problem, Source, least_cost};
 use crate::engine::native::reduce::{Keep, Reason, Reduction, reduce};
-use crate::program::{Limit, Program, Stats};
+use crate::program::{Limit, Program, Relation, Stats};
 
 /// About what one state of the dynamic program adds to a proof.
 const BYTES_PER_STATE: usize = 128;
@@ -24,6 +24,9 @@ const LARGEST_DRAFT: usize = 128 << 20;
 const STATES_HEAD_START: usize = 4;
 
 const FIRST_PRICING_TURN: Duration = Duration::from_secs(3);
+
+/// Checking takes time quadratic in this.
+const LONGEST_CUTOFF_WITH_DOMINANCE: usize = 500;
 
 /// Finds an optimal solution of a problem, or `None` if there is none.
 type Solver<'a> = dyn Fn(&Problem, &Request<'_>) -> Result<Option<Vec<bool>>, Unproved> + 'a;
@@ -40,13 +43,20 @@ pub(super) struct Prover<'a, 'b> {
 impl Prover<'_, '_> {
     /// Derives that no solution costs less than `optimum`, or without one a contradiction.
     pub fn program(&mut self, program: &Program, optimum: Option<&[bool]>) -> Result<Id, Unproved> {
-        let problem = Problem::from_program(program);
+        let cutoffs: Vec<_> = program.cutoffs().map(|cutoff| cutoff.row).collect();
+        let problem = Problem::from_rows(program, |row| !cutoffs.contains(&row));
         let is_paid = |values| cost_terms(&problem).any(|(lit, _)| lit.holds(values));
         if optimum.is_some_and(|optimum| !is_paid(optimum)) {
             return Ok(self.log.sum([]));
         }
+        // The checker holds each dominance step against the whole of a cutoff.
+        let cutoff_terms: usize = cutoffs.iter().map(|&row| program.row(row).vars().len()).sum();
+        let keep = match cutoff_terms {
+            ..=LONGEST_CUTOFF_WITH_DOMINANCE => Keep::AnOptimumProvably,
+            _ => Keep::Everything,
+        };
         let reduction = match self.plan.reduce {
-            true => reduce(&problem, Keep::AnOptimumProvably, self.request),
+            true => reduce(&problem, keep, self.request),
             false => Reduction::none(&problem),
         };
         self.stats.add("fixed", reduction.steps.len() as u64);
@@ -57,9 +67,35 @@ impl Prover<'_, '_> {
         }
         units.restate(self.log, &mut self.ids, program, &problem, &reduction)?;
         let parts = split(&problem, &reduction, true);
-        let Some(optimum) = optimum else { return self.refute_one(parts) };
+        let Some(optimum) = optimum else {
+            let Some(cutoff) = program.cutoff() else { return self.refute_one(parts) };
+            let paid = (0..problem.num_vars()).filter(|&var| reduction.values[var] == Some(true));
+            let spare =
+                cutoff.most - least_cost(program) - paid.map(|var| problem.costs[var]).sum::<i64>();
+            let targets = self.targets_above(&parts, spare)?;
+            let at_most = program.row(cutoff.row).relation() == Relation::AtMost;
+            let mut multiples = units.costs(&problem, &reduction);
+            multiples.push((self.ids.of(Source { row: cutoff.row, at_most }), 1));
+            return self.add_up(parts, targets, multiples);
+        };
         let targets = costs_of(&parts, &problem, &follow(&problem, &reduction, optimum));
         self.add_up(parts, targets, units.costs(&problem, &reduction))
+    }
+
+    /// For parts that cannot cost `most` or less together: what each must cost for that. The largest is not solved.
+    fn targets_above(&self, parts: &[Problem], most: i64) -> Result<Vec<i64>, Unproved> {
+        let (mut targets, mut needed) = (Vec::new(), most + 1);
+        for (at, part) in parts.iter().enumerate() {
+            let best = if needed > 0 && at + 1 < parts.len() {
+                (self.solve)(part, self.request)?
+            } else {
+                None
+            };
+            let target = best.map_or(needed, |best| part.cost(&best).min(needed));
+            targets.push(target);
+            needed -= target;
+        }
+        if needed > 0 { Err(Unproved::Refuted) } else { Ok(targets) }
     }
 
     /// Derives a contradiction from the smallest part that has no solution.

@@ -35,7 +35,8 @@ impl Engine for Enumeration {
 fn must_be_accepted(checker: &Checker, plan: Plan, program: &Program, outcome: &Outcome) -> Stats {
     let folder = tempfile::tempdir().unwrap();
     let [formula, proof] = ["program.opb", "proof.pbp"].map(|name| folder.path().join(name));
-    write_certificate_opb(program, None, &mut File::create(&formula).unwrap()).unwrap();
+    write_certificate_opb(program, None, Default::default(), &mut File::create(&formula).unwrap())
+        .unwrap();
     let sink = &mut File::create(&proof).unwrap();
     let stats = certify_by(plan, program, outcome, &Enumeration, &Request::default(), sink)
         .unwrap_or_else(|cause| panic!("{cause}\n{}", describe(program)));

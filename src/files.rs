@@ -1,0 +1,21 @@
+//! Files that nobody sees a part of: they grow under a temporary name.
+
+use std::fs::Permissions;
+use std::io::{self, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use tempfile::NamedTempFile;
+
+/// A file that is removed when it is dropped, with the permissions of an ordinary one.
+pub(crate) fn draft(folder: &Path) -> io::Result<NamedTempFile> {
+    let ordinary = Permissions::from_mode(0o666);
+    tempfile::Builder::new().prefix(".unfinished-").permissions(ordinary).tempfile_in(folder)
+}
+
+/// Replaces a file at once. If that fails, the earlier one stays.
+pub(crate) fn write_whole(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
+    let mut file = draft(path.parent().unwrap_or(Path::new("")))?;
+    file.as_file_mut().write_all(contents.as_ref())?;
+    file.persist(path).map(drop).map_err(|failure| failure.error)
+}
