@@ -18,11 +18,9 @@ pub fn prepare() {
         (libc::M_TOP_PAD, HEAP_STEP),
         (libc::M_TRIM_THRESHOLD, KEPT_FREE),
     ];
-    let mut space = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
-    // SAFETY: it only fills `space`.
-    unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut space) };
+    let space = rustix::process::getrlimit(rustix::process::Resource::As).current;
     // Each thread's own arena would reserve 64 MB of what `ulimit -v` allows.
-    let one_arena = (space.rlim_cur != libc::RLIM_INFINITY).then_some((libc::M_ARENA_MAX, 1));
+    let one_arena = space.map(|_| (libc::M_ARENA_MAX, 1));
     for (setting, bytes) in settings.into_iter().chain(one_arena) {
         // SAFETY: these settings may change at any time.
         unsafe { libc::mallopt(setting, bytes as libc::c_int) };

@@ -20,37 +20,57 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! | to | call |
+//! |---|---|
+//! | solve | [`Solver::solve`], or [`Solver::decide`] for a [`Solved`] that can be asked further |
+//! | count or list the optimal solutions | [`Solver::count`], [`Solver::list`] |
+//! | explain an answer | [`Solved::explain`] |
+//! | certify it | [`Solved::certify`], [`Solved::write_certificate`] |
+//! | draw it | [`Solved::draw`], [`Solved::svg`] |
+//! | verify a certificate | [`Solver::verify_certificate`] |
+//! | referee a solution | [`Solver::verify_solutions`], [`Solver::verify_placements`] |
+//! | export for another solver | [`Solver::export`] |
+//! | generate a board | [`BoardSpec::generate`] |
+//! | solve a program of your own | [`program::Program::builder`] |
+//!
+//! What goes wrong after the model and the board are read has an [`ErrorKind`] to match on.
+//!
 //! To add an engine, implement [`engine::Engine`] and put it in [`Settings::engines`], as
 //! `examples/own_engine.rs` does.
 //!
 //! The library prints nothing and installs no signal handler. Its limits on time and memory are
 //! cooperative: each engine keeps to them itself, and may overrun them on a large program.
+//! [`engine::Isolation`] enforces them with a child process, as the command line does.
 
-mod board;
-mod check;
+#![warn(missing_docs)]
+
 #[doc(hidden)]
 pub mod cli;
-mod dice;
+mod draw;
 pub mod engine;
+mod error;
 mod explain;
 mod export;
 mod files;
-mod ground;
 mod lab;
 pub mod limits;
-mod model;
 pub mod program;
 mod proof;
 mod render;
 mod solve;
 mod submission;
-mod text;
 
-pub use board::{Board, BoardError, BoardReader, InputFormat};
-pub use check::{Crosscheck, Status};
-pub use model::{Model, ModelError};
+pub use error::{Error, ErrorKind, SolveError};
+pub use explain::{Explanation, ExplanationKind, RuleInstance};
+pub use gridproof_host::export::Format as ExportFormat;
+pub use gridproof_puzzle::board::{Board, BoardError, BoardReader, InputFormat};
+pub use gridproof_puzzle::check::{Crosscheck, Status};
+pub use gridproof_puzzle::model::{Model, ModelError, RuleSource};
+pub use lab::generate::BoardSpec;
 pub use num_bigint::BigUint;
+pub use proof::Certificate;
 pub use solve::{
-    Answer, EngineReport, Listener, PlacedPiece, Progress, Question, Settings, SolveError, Solver,
+    Answer, EngineReport, Listener, PlacedPiece, Progress, Question, Settings, Solved, Solver,
     Tally, TallyReport, Until,
 };
+pub use submission::{Judgement, Violation};

@@ -1,10 +1,11 @@
 //! Warnings about boards that were read without fault, but may not be what the user meant.
 
+use gridproof_puzzle::model::Model;
+use gridproof_puzzle::text::printable;
+
 use super::boards::Entry;
 use super::output;
-use crate::model::Model;
 use crate::render::Place;
-use crate::text::printable;
 
 /// Gives each of its warnings once, however many boards and files there are.
 #[derive(Default)]

@@ -7,15 +7,16 @@ use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use gridproof_puzzle::board::{Board, BoardError, BoardReader, InputFormat, Polled};
+use gridproof_puzzle::model::Model;
+use gridproof_puzzle::text::file_name;
+
 use super::assumptions::Assumptions;
 use super::hints::hints;
-use super::interrupt::Impatient;
+use super::interrupt::Interruptible;
 use super::{Refusal, output};
-use crate::board::{Board, BoardError, BoardReader, InputFormat, Polled};
 use crate::engine::Cancel;
-use crate::model::Model;
 use crate::render::Place;
-use crate::text::file_name;
 
 /// A board, and where it came from.
 pub(crate) struct Entry {
@@ -166,7 +167,7 @@ impl Boards {
                     "Type or paste boards; a blank line ends a bare grid, and Ctrl-D the input.",
                 );
             }
-            self.model.read_boards(Impatient { file, stop: self.stop.clone() })
+            self.model.read_boards(Interruptible { file, stop: self.stop.clone() })
         };
         if let Some(format) = self.format {
             reader = reader.format(format);

@@ -2,11 +2,12 @@
 
 use std::num::NonZero;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Refusal, interrupt};
-use crate::engine::{self, Engine, Request};
-use crate::solve::{Settings, Until};
+use crate::Model;
+use crate::engine::{Engine, Isolation};
+use crate::solve::{Settings, Solver, Until};
 
 #[derive(clap::Args)]
 pub(crate) struct LimitArgs {
@@ -20,15 +21,11 @@ pub(crate) struct LimitArgs {
 }
 
 impl LimitArgs {
-    /// For a board that is begun now.
-    pub fn request(&self) -> Request<'static> {
-        let deadline = self.time_limit.and_then(|limit| Instant::now().checked_add(limit));
-        Request {
-            deadline,
-            cancel: Some(interrupt()),
-            memory_limit: self.memory_limit,
-            ..Request::default()
-        }
+    /// For work that runs no engine.
+    pub fn solver(&self, model: Arc<Model>) -> Solver {
+        let Self { time_limit, memory_limit } = *self;
+        let (cancel, none) = (interrupt().clone(), Settings::with_engines(Vec::new()));
+        Solver::new(model, Settings { time_limit, memory_limit, cancel, ..none })
     }
 }
 
@@ -63,8 +60,16 @@ impl EngineArgs {
     /// With `needs_agreement`, the engines run until two families have a proof.
     pub fn settings(&self, needs_agreement: bool) -> Result<Settings, Refusal> {
         let mut engines: Vec<Arc<dyn Engine>> = Vec::new();
+        // On Linux this is the running executable even if its file has been replaced since.
+        let executable = if cfg!(target_os = "linux") {
+            "/proc/self/exe".into()
+        } else {
+            std::env::current_exe()?
+        };
+        let isolation = Isolation::through(executable);
         for spec in self.engine.iter().map(|spec| spec.trim()) {
-            let named = if spec == "all" { engine::all() } else { vec![engine::by_name(spec)?] };
+            let named =
+                if spec == "all" { isolation.all() } else { vec![isolation.by_name(spec)?] };
             for engine in named {
                 if engines.iter().all(|known| known.name() != engine.name()) {
                     engines.push(engine);
@@ -74,7 +79,7 @@ impl EngineArgs {
         let has = |name| self.engine.iter().any(|spec| spec.trim().split(':').next() == Some(name));
         if needs_agreement && has("auto") && engines.len() == 1 {
             let family = engines[0].family();
-            engines.extend(engine::all().into_iter().filter(|other| other.family() != family));
+            engines.extend(isolation.all().into_iter().filter(|other| other.family() != family));
         }
         let until = match self.patience {
             _ if needs_agreement => Until::Agreed,
@@ -89,6 +94,7 @@ impl EngineArgs {
             threads: self.threads.map_or_else(cores, |threads| threads.get().into()),
             seed: self.seed,
             shuffle: self.shuffle,
+            isolation,
             ..Settings::with_engines(engines)
         })
     }

@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::process::ExitCode;
 
+use crate::{Error, ErrorKind};
+
 /// The exit codes. Where boards differ, the greatest one stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Exit {
@@ -20,6 +22,18 @@ impl From<Exit> for ExitCode {
             Exit::BadInput => 2,
             Exit::Unproved => 3,
         })
+    }
+}
+
+impl From<&Error> for Exit {
+    fn from(error: &Error) -> Self {
+        match error.kind() {
+            ErrorKind::Stopped(_) | ErrorKind::Unproved => Self::Unproved,
+            ErrorKind::Refuted => Self::CheckFailed,
+            ErrorKind::TooLarge | ErrorKind::BadInput | ErrorKind::NoChecker | ErrorKind::Io(_) => {
+                Self::BadInput
+            }
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! What to try on a file that was refused.
 
-use crate::board::{BoardError, InputFormat, Layout};
-use crate::model::Model;
+use gridproof_puzzle::board::{BoardError, InputFormat, Layout};
+use gridproof_puzzle::model::Model;
 
 /// If more models than this would read a file, none of them is likely to be meant.
 const MOST_MODELS: usize = 3;

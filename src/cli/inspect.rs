@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
+use gridproof_puzzle::model::Model;
+
 use super::programs::print_program;
 use super::{Entry, Exit, LimitArgs, PuzzleArgs, Refusal, interrupt, load_model, output};
-use crate::model::Model;
 use crate::render::program::{write_json, write_text};
+use crate::solve::Subject;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -59,20 +61,22 @@ impl GroundArgs {
     pub fn run(self) -> Result<Exit, Refusal> {
         let (model, mut boards) = self.puzzle.open()?;
         boards.stop = interrupt().clone();
+        let solver = self.limits.solver(model);
         while !interrupt().is_cancelled()
             && let Some(entry) = boards.next().transpose()?
         {
             let Entry { board, place } = &entry;
-            let ended =
-                print_program(&model, &entry, &self.limits, |ground, _, mut out| {
+            let ended = print_program(place, |out| {
+                solver.write_program(board, out, |Subject { model, ground, .. }, _, mut out| {
                     match self.format {
-                        Format::Json => write_json(&model, board, ground, place, &mut out),
+                        Format::Json => write_json(model, board, ground, place, &mut out),
                         Format::Text => {
                             out.write_all(if place.board == 1 { b"" } else { b"\n" })?;
-                            write_text(&model, board, ground, place, &mut out)
+                            write_text(model, board, ground, place, &mut out)
                         }
                     }
-                })?;
+                })
+            })?;
             if let Some(exit) = ended {
                 return Ok(exit);
             }

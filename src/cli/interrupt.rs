@@ -2,12 +2,14 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::os::fd::AsRawFd;
 use std::sync::OnceLock;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::Errno;
 
 use crate::engine::Cancel;
 
-const POLL_MILLISECONDS: i32 = 50;
+const POLL: Timespec = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
 /// What a shell reports for a process that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
 
@@ -45,20 +47,16 @@ fn ignore(signal: libc::c_int) -> libc::sighandler_t {
 }
 
 /// A pipe or a terminal that stops waiting for input once a flag is raised.
-pub(super) struct Impatient {
+pub(super) struct Interruptible {
     pub file: File,
     pub stop: Cancel,
 }
 
-impl Read for Impatient {
+impl Read for Interruptible {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let mut wanted =
-            libc::pollfd { fd: self.file.as_raw_fd(), events: libc::POLLIN, revents: 0 };
         while !self.stop.is_cancelled() {
-            // SAFETY: `wanted` is one valid entry, and outlives the call.
-            match unsafe { libc::poll(&mut wanted, 1, POLL_MILLISECONDS) } {
-                0 => {}
-                -1 if io::Error::last_os_error().kind() == io::ErrorKind::Interrupted => {}
+            match poll(&mut [PollFd::new(&self.file, PollFlags::IN)], Some(&POLL)) {
+                Ok(0) | Err(Errno::INTR) => {}
                 _ => return self.file.read(buffer),
             }
         }

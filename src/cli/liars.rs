@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use gridproof_program::{Assignment, Claim, Limit, Outcome, Program, RowId, Witness};
+
 use super::Exit;
 use super::boards::Boards;
 use super::solve::{Format, Job};
 use crate::engine::{self, Engine, Family, Request};
-use crate::program::{Assignment, Claim, Limit, Outcome, Program, RowId, Witness};
 use crate::render::Paint;
 use crate::{Answer, Crosscheck, Model, Settings, Status, Until};
 
@@ -47,7 +48,7 @@ fn print(script: Scripted, others: &[&str], until: Until, format: Format) -> (Ex
         format,
         needs_agreement: false,
         proofs: None,
-        album: None,
+        pictures: None,
         paint: Paint { has_colour: false },
     };
     let mut out = Vec::new();
@@ -98,7 +99,9 @@ fn a_false_bound_is_caught() {
 fn a_false_witness_is_caught_even_alone() {
     fn with_witness(claim: Claim) -> Outcome {
         let witness = Witness::new(vec![(RowId::new(0), -1), (RowId::new(1), -1)], 1);
-        Outcome { witness: Some(witness), ..claim.into() }
+        let mut outcome = Outcome::from(claim);
+        outcome.witness = Some(witness);
+        outcome
     }
     assert_caught(|_| with_witness(Claim::Optimal(chosen("010"))), &[], "witness");
     assert_caught(|_| with_witness(Claim::Infeasible), &[], "witness");

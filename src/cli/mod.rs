@@ -24,9 +24,8 @@ mod solve;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
-
 use boards::Entry;
+use clap::{Parser, Subcommand};
 use engines::{EngineArgs, LimitArgs};
 use exit::{Exit, Refusal};
 use interrupt::interrupt;
@@ -68,7 +67,6 @@ enum Command {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    crate::engine::isolate::enable();
     interrupt::survive_file_size_limit();
     let ended = match Cli::parse().command {
         Command::Solve(args) => args.run(),

@@ -1,8 +1,9 @@
 //! Why a board has no proof, in words.
 
+use gridproof_program::Limit;
+use gridproof_puzzle::check::Status;
+
 use super::interrupt;
-use crate::check::Status;
-use crate::program::Limit;
 use crate::solve::Answer;
 
 /// Why the engines without a proof have none.

@@ -1,43 +1,36 @@
 //! Prints a board's program whole or not at all, since a part of one is a program with another answer.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Seek, SeekFrom, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::os::fd::AsFd;
 
-use super::{Entry, Exit, LimitArgs, Refusal, output};
-use crate::engine::Meter;
-use crate::engine::meter::limit_behind;
-use crate::ground::Ground;
-use crate::model::Model;
+use super::{Exit, Refusal, output};
+use crate::render::Place;
+use crate::{Error, ErrorKind};
 
 /// Longer output waits in a temporary file.
 const MOST_BYTES_HELD: usize = 4 << 20;
 
-/// Grounds a board and prints what `write` makes of it. Returns the exit code if no more boards are wanted.
+/// Prints what `write` makes of the board at `place`. Returns the exit code if no more boards are wanted.
 pub(super) fn print_program(
-    model: &Model,
-    Entry { board, place }: &Entry,
-    limits: &LimitArgs,
-    write: impl FnOnce(&Ground, Meter<'_>, &mut dyn Write) -> io::Result<()>,
+    place: &Place,
+    write: impl FnOnce(&mut dyn Write) -> Result<(), Error>,
 ) -> Result<Option<Exit>, Refusal> {
-    let (request, mut ground) = (limits.request(), Ground::default());
-    let grounded = ground.build(model, board, &request);
-    let meter = Meter::new(request, ground.bytes());
-    let limit = match grounded {
-        Err(halt) => halt.limit().ok_or_else(|| format!("{place}: {halt}"))?,
-        Ok(()) => {
-            let written = print_whole(|out| {
-                let mut out = BufWriter::new(meter.writer(out));
-                write(&ground, meter, &mut out).and_then(|()| out.flush())
-            });
-            match written.as_ref().err().and_then(limit_behind) {
-                Some(limit) => limit,
-                None => return Ok((!output::is_heard(written)?).then_some(Exit::Done)),
+    let written = match print_whole(|out| write(out).map_err(io::Error::other))
+        .map_err(io::Error::downcast::<Error>)
+    {
+        Ok(()) => return Ok(None),
+        Err(Err(cause)) => cause,
+        Err(Ok(error)) => match error.kind() {
+            ErrorKind::Io(kind) => io::Error::new(kind, error),
+            ErrorKind::Stopped(_) => {
+                output::say(format!("error: {place}: the program was not written: {error}"));
+                return Ok(Some(Exit::Unproved));
             }
-        }
+            _ => return Err(format!("{place}: {error}").into()),
+        },
     };
-    output::say(format!("error: {place}: the program was not written: {}", meter.cause(limit)));
-    Ok(Some(Exit::Unproved))
+    output::is_heard(Err(written)).map(|_| Some(Exit::Done))
 }
 
 fn print_whole(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {

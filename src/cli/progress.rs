@@ -5,8 +5,9 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use gridproof_program::Sense;
+
 use super::output;
-use crate::program::Sense;
 use crate::solve::{Listener, Progress};
 
 const QUIET_START: Duration = Duration::from_secs(1);
@@ -21,9 +22,9 @@ struct Work {
 
 /// What one worker is at.
 #[derive(Clone, Default)]
-pub(super) struct Desk(Arc<Mutex<Option<Work>>>);
+pub(super) struct ProgressSlot(Arc<Mutex<Option<Work>>>);
 
-impl Desk {
+impl ProgressSlot {
     fn work(&self) -> MutexGuard<'_, Option<Work>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -38,9 +39,9 @@ impl Desk {
 
     /// Keeps the best value and the best bound of all engines.
     pub fn listener(&self, sense: Sense) -> Listener {
-        let (desk, sign) = (self.clone(), if sense == Sense::Maximize { -1 } else { 1 });
+        let (slot, sign) = (self.clone(), if sense == Sense::Maximize { -1 } else { 1 });
         Arc::new(move |progress: Progress| {
-            if let Some(work) = &mut *desk.work() {
+            if let Some(work) = &mut *slot.work() {
                 let cost = |value: &i64| value.saturating_mul(sign);
                 work.value = work.value.into_iter().chain(progress.value).min_by_key(cost);
                 work.bound = work.bound.into_iter().chain(progress.bound).max_by_key(cost);
@@ -51,14 +52,14 @@ impl Desk {
 
 #[derive(Default)]
 pub(super) struct Ticker {
-    desks: Mutex<Vec<Desk>>,
+    slots: Mutex<Vec<ProgressSlot>>,
 }
 
 impl Ticker {
-    pub fn new_desk(&self) -> Desk {
-        let desk = Desk::default();
-        self.desks.lock().unwrap_or_else(PoisonError::into_inner).push(desk.clone());
-        desk
+    pub fn new_slot(&self) -> ProgressSlot {
+        let slot = ProgressSlot::default();
+        self.slots.lock().unwrap_or_else(PoisonError::into_inner).push(slot.clone());
+        slot
     }
 
     /// Shows the progress on the earliest unfinished board while `work` runs.
@@ -80,8 +81,8 @@ impl Ticker {
     }
 
     fn show(&self) {
-        let desks = self.desks.lock().unwrap_or_else(PoisonError::into_inner);
-        let Some(work) = desks.iter().filter_map(|desk| *desk.work()).min() else { return };
+        let slots = self.slots.lock().unwrap_or_else(PoisonError::into_inner);
+        let Some(work) = slots.iter().filter_map(|slot| *slot.work()).min() else { return };
         let number =
             |number: Option<i64>| number.map_or("none".to_owned(), |number| number.to_string());
         let (value, bound, seconds) =

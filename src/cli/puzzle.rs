@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use gridproof_puzzle::board::{InputFormat, parse_size};
+use gridproof_puzzle::model::Model;
+use gridproof_puzzle::text;
+
 use super::boards::Boards;
 use super::{Refusal, output};
-use crate::board::{InputFormat, parse_size};
-use crate::model::Model;
-use crate::text;
 
 /// An embedded model by its name, or else the model in a file.
 pub(crate) fn load_model(name_or_path: impl AsRef<Path>) -> Result<Model, Refusal> {

@@ -5,19 +5,19 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anstyle::Style;
+use gridproof_puzzle::check::{Crosscheck, Status};
+use gridproof_puzzle::model::Model;
+use gridproof_puzzle::text::printable;
 
 use super::boards::{Boards, Entry};
-use super::evidence::Album;
+use super::evidence::PictureFolder;
 use super::obstacles::obstacles;
 use super::pipeline::{Printed, answer_boards};
 use super::progress::Ticker;
 use super::proofs::{Proofs, Receipt};
 use super::{EngineArgs, Exit, PuzzleArgs, Refusal, interrupt, output};
-use crate::check::{Crosscheck, Status};
-use crate::model::Model;
 use crate::render::{self, Paint, Picture};
-use crate::solve::{Answer, Settings, Solver};
-use crate::text::printable;
+use crate::solve::{Settings, Solved, Solver};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -82,8 +82,9 @@ impl Args {
         boards.stop = interrupt().child();
         let must_check = self.require.contains(&Requirement::Certified);
         let proofs = Proofs::new(self.proof, must_check, &settings)?;
-        let (format, paint, album) = (self.format, output::paint(), Album::open(self.svg)?);
-        let job = Job { model, settings, format, needs_agreement, proofs, paint, album };
+        let (format, paint, pictures) =
+            (self.format, output::paint(), PictureFolder::open(self.svg)?);
+        let job = Job { model, settings, format, needs_agreement, proofs, paint, pictures };
         if self.progress || io::stderr().is_terminal() {
             let ticker = Ticker::default();
             return Ok(ticker.during(|| job.run(boards, Some(&ticker), &mut io::stdout())));
@@ -100,7 +101,7 @@ pub(super) struct Job {
     pub needs_agreement: bool,
     pub proofs: Option<Proofs>,
     pub paint: Paint,
-    pub album: Option<Album>,
+    pub pictures: Option<PictureFolder>,
 }
 
 impl Job {
@@ -112,37 +113,25 @@ impl Job {
     ) -> Exit {
         let cancel = boards.stop.clone();
         answer_boards(boards, self.settings.threads, sink, || {
-            let desk = ticker.map(Ticker::new_desk);
-            let listener = desk.as_ref().map(|desk| desk.listener(self.model.sense()));
+            let slot = ticker.map(Ticker::new_slot);
+            let listener = slot.as_ref().map(|slot| slot.listener(self.model.sense()));
             let settings = Settings { cancel: cancel.clone(), listener, ..self.settings.clone() };
-            let (mut solver, prover) = match &self.proofs {
-                Some(proofs) => {
-                    let (solver, prover) = proofs.solver(self.model.clone(), settings);
-                    (solver, Some(prover))
-                }
-                None => (Solver::new(self.model.clone(), settings), None),
+            let mut solver = match &self.proofs {
+                Some(proofs) => proofs.solver(self.model.clone(), settings),
+                None => Solver::new(self.model.clone(), settings),
             };
             let picture = Picture::new(&self.model, self.paint);
             move |entry: &Entry, threads: usize, printed: &mut Printed| {
-                desk.iter().for_each(|desk| desk.begin(entry.place.board));
-                let decided = match prover {
+                slot.iter().for_each(|slot| slot.begin(entry.place.board));
+                let decided = match self.proofs {
                     Some(_) => solver.decide_early(&entry.board, threads),
-                    None => solver.decide(&entry.board, threads),
+                    None => solver.decide_on(&entry.board, threads),
                 };
-                desk.iter().for_each(|desk| desk.end());
+                slot.iter().for_each(|slot| slot.end());
                 let exit = match decided {
-                    Ok(_) => {
-                        let receipt = prover
-                            .as_ref()
-                            .map(|prover| prover.conclude((&self.model, &mut solver), entry));
-                        let exit = self.check(&solver, entry, printed);
-                        if let Some(Receipt { exit, line, .. }) =
-                            receipt.as_ref().filter(|it| it.exit != Exit::Done)
-                        {
-                            printed.fail(*exit, format!("{}: {line}", entry.place));
-                        }
-                        let exit = receipt.as_ref().map_or(exit, |receipt| exit.max(receipt.exit));
-                        self.print(&solver, &picture, entry, exit, receipt, &mut printed.out);
+                    Ok(mut solved) => {
+                        let exit = self.conclude(&mut solved, &picture, entry, printed);
+                        solver.recycle(solved);
                         exit
                     }
                     Err(cause) => {
@@ -150,23 +139,42 @@ impl Job {
                         Exit::BadInput
                     }
                 };
-                if let Some(album) = self.album.as_ref().filter(|_| exit != Exit::BadInput) {
-                    album.add_answer(&self.model, &solver, entry, printed);
-                }
+
                 // No line of a contest's output may be unproved or out of place.
                 printed.is_last = self.format == Format::Judge && exit != Exit::Done;
             }
         })
     }
 
+    /// Prints a board with its certificate and its picture, and returns the exit code that it calls for.
+    fn conclude(
+        &self,
+        solved: &mut Solved<'_>,
+        picture: &Picture<'_>,
+        entry: &Entry,
+        printed: &mut Printed,
+    ) -> Exit {
+        let receipt = self.proofs.as_ref().map(|it| it.conclude(solved, entry.place.board));
+        let mut exit = self.check(solved, entry, printed);
+        if let Some(receipt) = receipt.as_ref().filter(|it| it.exit != Exit::Done) {
+            printed.fail(receipt.exit, format!("{}: {}", entry.place, receipt.line));
+            exit = exit.max(receipt.exit);
+        }
+        self.print(solved, picture, entry, exit, receipt, &mut printed.out);
+        if let Some(pictures) = self.pictures.as_ref().filter(|_| exit != Exit::BadInput) {
+            pictures.add(&entry.place, solved.svg(), printed);
+        }
+        exit
+    }
+
     /// Notes what is wrong with a board's answer, and returns the exit code that it calls for.
-    fn check(&self, solver: &Solver, entry: &Entry, printed: &mut Printed) -> Exit {
-        let verdict = solver.verdict();
+    fn check(&self, solved: &Solved<'_>, entry: &Entry, printed: &mut Printed) -> Exit {
+        let verdict = solved.verdict();
         let lacks_agreement = self.needs_agreement && verdict.crosscheck != Crosscheck::Agreed;
-        if verdict.status.is_proved() && !lacks_agreement && !solver.has_failure() {
+        if verdict.status.is_proved() && !lacks_agreement && !solved.has_failure() {
             return Exit::Done;
         }
-        let (answer, place) = (solver.summary(&entry.board), &entry.place);
+        let (answer, place) = (solved.summary(), &entry.place);
         for engine in answer.engines.iter().filter(|engine| engine.status == Status::Failed) {
             let failure = format!(
                 "{} failed: {}",
@@ -196,7 +204,7 @@ impl Job {
 
     fn print(
         &self,
-        solver: &Solver,
+        solved: &Solved<'_>,
         picture: &Picture<'_>,
         Entry { board, place }: &Entry,
         exit: Exit,
@@ -205,13 +213,12 @@ impl Job {
     ) {
         match self.format {
             Format::Judge if exit == Exit::Done => {
-                self.model.judge.print(place.board, solver.value(), out)
+                self.model.judge.print(place.board, solved.value(), out)
             }
             Format::Judge => {}
             Format::Json => {
-                let certified = receipt.is_some_and(|receipt| receipt.is_certified);
-                let summary = Answer { certified, ..solver.summary(board) };
-                let placements = solver.solution().unwrap_or_default();
+                let summary = solved.summary();
+                let placements = solved.solution().unwrap_or_default();
                 render::answer_line(place, &summary, (&self.model, board), placements, out)
                     .expect("memory takes any JSON");
             }
@@ -219,8 +226,8 @@ impl Job {
                 let headline = self
                     .paint
                     .apply(Style::new().bold(), render::headline(&self.model, board, place));
-                let drawn = picture.draw(board, solver.solution().unwrap_or_default());
-                let report = render::report(&solver.summary(board), self.model.sense(), self.paint);
+                let drawn = picture.draw(board, solved.solution().unwrap_or_default());
+                let report = render::report(&solved.summary(), self.model.sense(), self.paint);
                 let gap = if place.board == 1 { "" } else { "\n" };
                 out.extend_from_slice(format!("{gap}{headline}\n\n{drawn}\n{report}").as_bytes());
                 out.extend(receipt.into_iter().flat_map(|it| (it.line + "\n").into_bytes()));

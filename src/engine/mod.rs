@@ -1,108 +1,15 @@
-//! Engines: from a [`Program`] to an [`Outcome`], behind one trait.
+//! Engines: from a [`Program`](crate::program::Program) to an [`Outcome`](crate::program::Outcome), behind
+//! one trait.
 //!
 //! Engines of different [`Family`] share no presolve, bound or solution, so that one bug cannot move
 //! all of their answers together.
 
-pub(crate) mod child;
-#[cfg(test)]
-pub(crate) mod conformance;
-pub(crate) mod cutoff;
-mod ilp;
-pub(crate) mod isolate;
-pub(crate) mod meter;
-pub(crate) mod native;
-mod options;
-pub(crate) mod outside;
-mod registry;
-mod request;
-mod sat;
+pub(crate) mod registry;
+pub(crate) mod solvers_file;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use meter::Meter;
-pub(crate) use options::{OptionSpec, Options};
 #[cfg(fuzzing)]
-pub use outside::read_as_solver_output;
-pub use registry::*;
-pub use request::{Cancel, Observer, Request};
-pub(crate) use sat::Clauses;
-
-use std::ops::ControlFlow;
-
-use num_bigint::BigUint;
-use serde::{Deserialize, Serialize};
-
-use crate::program::{Assignment, Limit, Outcome, Program};
-
-/// A way of solving. An answer is cross-checked once two families have proved it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Family {
-    /// Clause learning: SAT, MaxSAT and pseudo-Boolean solvers.
-    Sat,
-    /// Branch and cut on the linear relaxation.
-    Ilp,
-    /// Combinatorial algorithms on the program's own structure.
-    Native,
-}
-
-/// Why counting or listing ended before the last solution.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Unfinished {
-    /// A limit came first.
-    Stopped(Limit),
-    /// The engine does not do this for this program, for this reason.
-    Declined(String),
-    /// The engine broke, in this way.
-    Failed(String),
-}
-
-/// Receives solutions one by one, and says whether it wants more.
-pub type Visitor<'a> = dyn FnMut(&Assignment) -> ControlFlow<()> + 'a;
-
-/// A solver of 0-1 linear programs.
-pub trait Engine: Send + Sync {
-    /// The name under which its results are shown.
-    fn name(&self) -> &str;
-
-    /// The family whose code and ideas it shares.
-    fn family(&self) -> Family;
-
-    /// The name and version of the solver behind it, if that is not this crate.
-    fn backend(&self) -> Option<String> {
-        None
-    }
-
-    /// Minimises the program's cost. It returns soon after [`Request::should_stop`] turns true.
-    fn solve(&self, program: &Program, request: &Request<'_>) -> Outcome;
-
-    /// Shows `visit` each solution of the program once, given that `optimum` is the least cost of any,
-    /// and leaving out those that cost more. It is `Ok` when there are no more, or `visit` has had enough.
-    fn enumerate(
-        &self,
-        program: &Program,
-        optimum: i64,
-        request: &Request<'_>,
-        visit: &mut Visitor<'_>,
-    ) -> Result<(), Unfinished> {
-        let _ = (program, optimum, request, visit);
-        Err(Unfinished::Declined("it does not list solutions".into()))
-    }
-
-    /// The number of solutions that [`enumerate`](Self::enumerate) would show.
-    fn count(
-        &self,
-        program: &Program,
-        optimum: i64,
-        request: &Request<'_>,
-    ) -> Result<BigUint, Unfinished> {
-        let mut seen = 0_u64;
-        self.enumerate(program, optimum, request, &mut |_| {
-            seen += 1;
-            ControlFlow::Continue(())
-        })?;
-        Ok(seen.into())
-    }
-}
+pub use gridproof_host::outside::read_as_solver_output;
+pub use gridproof_program::{Cancel, Engine, Family, Observer, Request, Unfinished, Visitor};
+pub use registry::{Isolation, UnknownEngine, all, by_name};

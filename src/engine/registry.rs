@@ -1,23 +1,14 @@
 //! The engines that can be asked for by name.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::outside::{Catalogue, Definition, KNOWN_NAMES};
-use super::{Engine, Family, OptionSpec, Options, ilp, isolate, native, sat};
-use crate::text;
+use gridproof_host::isolate::{self, Isolated};
+use gridproof_host::outside::{Catalogue, Definition, KNOWN_NAMES};
+use gridproof_program::{Builtin, Engine, Family};
+use gridproof_puzzle::text;
 
-/// A built-in engine, before its options are chosen.
-#[derive(Clone, Copy)]
-pub(crate) struct Builtin {
-    pub name: &'static str,
-    pub family: Family,
-    pub summary: &'static str,
-    pub options: &'static [OptionSpec],
-    /// Whether `--engine all` runs it.
-    pub in_all: bool,
-    /// Takes the name to show, which includes the options as they were written.
-    pub build: fn(String, &Options) -> Arc<dyn Engine>,
-}
+use super::solvers_file;
 
 /// An engine that is built in only with a cargo feature.
 pub(crate) struct Optional {
@@ -50,7 +41,7 @@ pub struct UnknownEngine(String);
 
 /// In the order in which their solutions are preferred.
 pub(crate) fn builtins() -> impl Iterator<Item = &'static Builtin> {
-    native::BUILTINS.iter().chain(sat::BUILTINS).chain(ilp::BUILTINS)
+    gridproof_native::BUILTINS.iter().chain(gridproof_sat::BUILTINS).chain(gridproof_ilp::BUILTINS)
 }
 
 /// Every name that means an engine without a solvers file, whether or not it can run here.
@@ -64,36 +55,71 @@ pub(super) fn fixed_names() -> impl Iterator<Item = &'static str> {
 /// A name that is not built in is looked up among the outside solvers: those that gridproof knows, and
 /// those of the user's solvers file.
 pub fn by_name(spec: &str) -> Result<Arc<dyn Engine>, UnknownEngine> {
-    let name = spec.split(':').next().unwrap_or_default();
-    if builtins().all(|builtin| builtin.name != name) {
-        return outside(name, spec).map_err(UnknownEngine);
-    }
-    let engine = in_process(spec)?;
-    Ok(match name {
-        "matching" => engine,
-        "auto" => isolate::if_enabled(engine, Some(in_process("matching")?)),
-        _ => isolate::if_enabled(engine, None),
-    })
+    Isolation::default().by_name(spec)
 }
 
-/// A built-in engine that never starts a child process.
-pub(super) fn in_process(spec: &str) -> Result<Arc<dyn Engine>, UnknownEngine> {
-    let mut pieces = spec.split(':');
-    let name = pieces.next().unwrap_or_default();
-    let builtin = builtins()
-        .find(|builtin| builtin.name == name)
-        .ok_or_else(|| UnknownEngine(unknown(name, &[])))?;
-    let options = Options::parse(builtin.options, pieces)
-        .map_err(|cause| UnknownEngine(format!("engine `{name}`: {cause}")))?;
-    Ok((builtin.build)(spec.to_owned(), &options))
+/// The engines that `--engine all` runs.
+pub fn all() -> Vec<Arc<dyn Engine>> {
+    Isolation::default().all()
+}
+
+/// Where built-in engines run. By default that is this process, and they keep to their limits themselves.
+#[derive(Clone, Debug, Default)]
+pub struct Isolation {
+    executable: Option<PathBuf>,
+}
+
+impl Isolation {
+    /// Large programs go to a child process, which is killed at a limit and cannot take this one down.
+    /// `executable` is the `gridproof` program, of the same version as this library.
+    pub fn through(executable: impl Into<PathBuf>) -> Self {
+        Self { executable: Some(executable.into()) }
+    }
+
+    /// As [`by_name`].
+    pub fn by_name(&self, spec: &str) -> Result<Arc<dyn Engine>, UnknownEngine> {
+        let name = spec.split(':').next().unwrap_or_default();
+        let Some(engine) = in_process(spec) else {
+            return outside(name, spec).map_err(UnknownEngine);
+        };
+        let engine = engine.map_err(UnknownEngine)?;
+        let Some(executable) = self.executable.clone().filter(|_| name != "matching") else {
+            return Ok(engine);
+        };
+        let first_try = (name == "auto").then(|| by_name("matching")).transpose()?;
+        Ok(Arc::new(Isolated { engine, first_try, executable }))
+    }
+
+    pub(crate) fn native(&self, name: &str) -> Arc<dyn Engine> {
+        self.by_name(name).expect("the native engines are always built in")
+    }
+
+    /// As [`all`].
+    pub fn all(&self) -> Vec<Arc<dyn Engine>> {
+        let chosen = builtins().filter(|builtin| builtin.in_all);
+        chosen.flat_map(|builtin| self.by_name(builtin.name)).collect()
+    }
+}
+
+/// The child's side of [`Isolation`].
+pub(crate) fn serve() -> Result<(), String> {
+    isolate::serve(|spec| in_process(spec).unwrap_or_else(|| Err(unknown(spec, &[]))))
+}
+
+/// `None` if no built-in engine has that name.
+fn in_process(spec: &str) -> Option<Result<Arc<dyn Engine>, String>> {
+    builtins().find_map(|builtin| builtin.configure(spec))
 }
 
 fn outside(name: &str, spec: &str) -> Result<Arc<dyn Engine>, String> {
     if let Some(optional) = OPTIONAL.iter().find(|optional| optional.name == name) {
         return Err(format!("engine `{name}` is not built in; {}", optional.advice()));
     }
-    let Catalogue { definitions } =
-        if KNOWN_NAMES.contains(&name) { Catalogue::known() } else { Catalogue::of_the_user()? };
+    let definitions = if KNOWN_NAMES.contains(&name) {
+        Catalogue::known().definitions
+    } else {
+        solvers_file::read()?
+    };
     let definition = definitions.iter().find(|definition| definition.name == name);
     let definition = definition.ok_or_else(|| unknown(name, &definitions))?;
     if spec != name {
@@ -110,9 +136,4 @@ fn unknown(name: &str, of_the_user: &[Definition]) -> String {
         Some(nearest) => format!("there is no engine `{shown}`; did you mean `{nearest}`?"),
         None => format!("there is no engine `{shown}`; `gridproof engines` lists them"),
     }
-}
-
-/// The engines that `--engine all` runs.
-pub fn all() -> Vec<Arc<dyn Engine>> {
-    builtins().filter(|builtin| builtin.in_all).flat_map(|builtin| by_name(builtin.name)).collect()
 }

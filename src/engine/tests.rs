@@ -1,14 +1,16 @@
 //! The registry, and the SAT and ILP families on programs too large to enumerate.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use fastrand::Rng;
+use gridproof_conformance::programs::with_costs;
+use gridproof_conformance::{audit_solve, describe, rounds};
+use gridproof_program::Relation::{AtLeast, AtMost, Equal};
+use gridproof_program::{Assignment, Claim, Program, Var};
 
-use super::conformance::programs::with_costs;
-use super::conformance::{audit_solve, describe, rounds};
-use super::{Cancel, Family, Observer, Request, builtins, by_name};
-use crate::program::Relation::{AtLeast, AtMost, Equal};
-use crate::program::{Assignment, Claim, Program, Var};
+use super::registry::builtins;
+use super::{Cancel, Family, Observer, Request, by_name};
 
 fn refusal(spec: &str) -> String {
     by_name(spec).err().unwrap().to_string()
@@ -107,8 +109,7 @@ fn a_search_without_end_stops_when_cancelled_and_has_a_solution() {
     for builtin in builtins().filter(|builtin| builtin.family != Family::Native) {
         let (engine, cancel) = (by_name(builtin.name).unwrap(), Cancel::new());
         let heard = Heard::default();
-        let request =
-            Request { cancel: Some(&cancel), observer: Some(&heard), ..Request::default() };
+        let request = Request::default().with_cancel(Some(&cancel)).with_observer(Some(&heard));
         let claim = std::thread::scope(|scope| {
             let search = scope.spawn(|| engine.solve(&program, &request).claim);
             // Each pause lets it get deep into its back end. Their number only keeps a failure from hanging.

@@ -3,13 +3,15 @@
 //! Instances are dropped in runs that halve in length, down to one. They stand in the order of the board, so
 //! a local conflict survives in few runs, and the programs that have to be solved shrink geometrically.
 
+use gridproof_program::{Engine, Meter};
+
 use super::Failure;
 use super::instances::Instances;
 use super::oracle::{refute, refute_by_propagation};
-use crate::engine::Meter;
 
 /// The instances of an infeasible program that are left, in ascending order, and whether each is needed.
 pub(super) fn shrink(
+    auto: &dyn Engine,
     instances: &Instances<'_>,
     meter: Meter<'_>,
 ) -> Result<(Vec<usize>, bool), Failure> {
@@ -19,7 +21,7 @@ pub(super) fn shrink(
         core = kept;
     } else if instances.has_goal() {
         let denial = || Failure::Refuted("auto solves a board that was proved infeasible".into());
-        core = refute(instances, &core, meter)?.ok_or_else(denial)?;
+        core = refute(auto, instances, &core, meter)?.ok_or_else(denial)?;
     }
 
     core.sort_by_cached_key(|&at| {
@@ -31,9 +33,9 @@ pub(super) fn shrink(
     let mut is_minimal = true;
     while length > 1 && is_minimal {
         length = length.min(core.len()).div_ceil(2);
-        match drop_runs(instances, &mut core, length, meter) {
+        match drop_runs(auto, instances, &mut core, length, meter) {
             Ok(()) => {}
-            Err(Failure::Unfinished(_)) => is_minimal = false,
+            Err(Failure::Stopped(_) | Failure::GaveUp(_)) => is_minimal = false,
             Err(refuted) => return Err(refuted),
         }
     }
@@ -43,6 +45,7 @@ pub(super) fn shrink(
 
 /// Drops each run of `length` instances without which the rest still conflict.
 fn drop_runs(
+    auto: &dyn Engine,
     instances: &Instances<'_>,
     core: &mut Vec<usize>,
     length: usize,
@@ -52,7 +55,7 @@ fn drop_runs(
     while start < core.len() {
         let end = core.len().min(start + length);
         let rest = [&core[..start], &core[end..]].concat();
-        match refute(instances, &rest, meter)? {
+        match refute(auto, instances, &rest, meter)? {
             Some(kept) => {
                 let is_kept = |at: &usize| kept.binary_search(at).is_ok();
                 start = core[..start].iter().filter(|at| is_kept(at)).count();

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::engine::Meter;
-use crate::ground::Ground;
-use crate::model::{Model, RuleSource};
-use crate::program::{Limit, Program, Relation, RowId, Var};
+use gridproof_program::{Limit, Meter, Program, Relation, RowId, Var};
+use gridproof_puzzle::ground::Ground;
+use gridproof_puzzle::model::{Model, RuleSource};
 
 /// A row's place among the instances, in a conflict and in the lists that are cut from that.
 const BYTES_PER_ROW: usize = 48;

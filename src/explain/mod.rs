@@ -9,53 +9,80 @@ mod tests;
 mod witness;
 mod words;
 
-use serde::Serialize;
+use std::fmt;
 
-use crate::board::{Board, Cell};
-use crate::engine::Meter;
-use crate::ground::{Ground, Origin};
-use crate::model::{Cells, Count, Expr, Model, RuleSource};
-use crate::program::{Limit, RowId};
-use crate::render::svg::Highlight;
-use crate::solve::Settings;
+use gridproof_program::{Limit, Meter, RowId};
+use gridproof_puzzle::board::{Board, Cell};
+use gridproof_puzzle::ground::{Ground, Origin};
+use gridproof_puzzle::limits::grouped;
+use gridproof_puzzle::model::{Cells, Count, Expr, Model, RuleSource};
+use gridproof_puzzle::text::printable;
 use instances::Instances;
+use serde::Serialize;
 use witness::Search;
 use words::Speaker;
+
+use crate::engine::Isolation;
+use crate::render::svg::Highlight;
+use crate::solve::Settings;
+use crate::{Error, ErrorKind, Solved};
 
 /// A member with its words, as a highlight and in JSON.
 const BYTES_PER_MEMBER: usize = 900;
 const BYTES_PER_CELL: usize = 24;
 
-#[derive(Serialize)]
-pub(crate) struct Explanation {
+/// Why a board has no solution, or no better one. It displays as `gridproof explain` lists it.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// What the members show.
     #[serde(flatten)]
-    pub kind: Kind,
+    pub kind: ExplanationKind,
     /// The argument, in a few sentences.
     pub summary: String,
-    pub members: Vec<Member>,
+    /// The instances of rules that the argument rests on.
+    pub members: Vec<RuleInstance>,
+    /// Whether a limit came before the conflict was minimal, or ended the search for a witness.
+    #[serde(skip)]
+    pub is_cut_short: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+/// The form of an [`Explanation`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
-pub(crate) enum Kind {
-    /// The members cannot hold together. Unless a limit came first, each is needed for that.
-    Conflict { minimal: bool },
-    /// The members, each times its multiplier over `scale`, add up to the bound.
-    Witness { scale: i64 },
+#[non_exhaustive]
+pub enum ExplanationKind {
+    /// The members cannot hold together.
+    #[non_exhaustive]
+    Conflict {
+        /// Whether each member is needed for that.
+        minimal: bool,
+    },
+    /// The members, each times its multiplier, add up to the bound.
+    #[non_exhaustive]
+    Witness {
+        /// What each multiplier is divided by.
+        scale: i64,
+    },
     /// No short reason was found.
     None,
 }
 
 /// An instance of a rule, or in a witness one row of it.
-#[derive(Serialize)]
-pub(crate) struct Member {
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct RuleInstance {
+    /// The rule's name.
     pub rule: String,
+    /// Who asked for the rule.
     pub source: RuleSource,
+    /// The cell, line or region that it is about, in words.
     pub instance: Option<String>,
     /// Rows and columns, from 1.
     pub cells: Vec<(u32, u32)>,
     /// What it asks of the placements.
     pub says: String,
+    /// Its weight in a witness.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub multiplier: Option<i64>,
     #[serde(skip)]
@@ -64,17 +91,47 @@ pub(crate) struct Member {
 
 /// Why there is no explanation.
 pub(crate) enum Failure {
-    /// A limit came first, or an engine gave up.
-    Unfinished(String),
+    Stopped(Limit),
+    GaveUp(String),
     /// Engines contradict each other.
     Refuted(String),
 }
 
 impl From<Limit> for Failure {
     fn from(limit: Limit) -> Self {
-        let limit =
-            if limit == Limit::Memory { "the memory limit" } else { "the time limit or Ctrl-C" };
-        Self::Unfinished(format!("{limit} came first"))
+        Self::Stopped(limit)
+    }
+}
+
+impl Failure {
+    fn into_error(self) -> Error {
+        let lack = "there is no explanation";
+        match self {
+            Self::Stopped(limit) => {
+                let name = if limit == Limit::Memory {
+                    "the memory limit"
+                } else {
+                    "the time limit or Ctrl-C"
+                };
+                Error::new(ErrorKind::Stopped(limit), format!("{lack}: {name} came first"))
+            }
+            Self::GaveUp(why) => Error::unproved(why).after(lack),
+            Self::Refuted(why) => Error::refuted(why).after("the engines disagreed"),
+        }
+    }
+}
+
+impl Solved<'_> {
+    /// Says why the board has no solution, or none better than the optimum. The answer must be proved.
+    pub fn explain(&self) -> Result<Explanation, Error> {
+        self.require_proof()?;
+        let (explainer, ground) = (Explainer::of(self), self.subject().ground);
+        let objective = ground.program().objective();
+        let explained = match self.value() {
+            Some(value) => explainer.bound(ground, (value - objective.offset) * objective.sign()),
+            None => explainer.conflict(Some(self.settings())),
+        };
+        explained.map_err(Failure::into_error)
     }
 }
 
@@ -82,41 +139,55 @@ impl From<Limit> for Failure {
 pub(crate) struct Explainer<'a> {
     pub model: &'a Model,
     pub board: &'a Board,
+    pub isolation: &'a Isolation,
     pub meter: Meter<'a>,
 }
 
-impl Explainer<'_> {
+impl<'a> Explainer<'a> {
+    pub fn of(solved: &'a Solved<'_>) -> Self {
+        let (model, board, isolation) =
+            (solved.model(), solved.board(), &solved.settings().isolation);
+        Self { model, board, isolation, meter: solved.meter() }
+    }
+
     /// For an infeasible board. The engines of other families in `settings` get to refute the result.
     pub fn conflict(mut self, settings: Option<&Settings>) -> Result<Explanation, Failure> {
         // An instance must have all its rows, even those that another instance asks for too.
         let mut ground = Ground::keeping_duplicates();
         ground.build(self.model, self.board, &self.meter.rest()).map_err(|halt| {
-            halt.limit().map_or_else(|| Failure::Unfinished(halt.to_string()), Failure::from)
+            halt.limit().map_or_else(|| Failure::GaveUp(halt.to_string()), Failure::from)
         })?;
         self.meter.hold(ground.bytes());
         let instances = Instances::new(self.model, &ground, &mut self.meter)?;
-        let (chosen, minimal) = conflict::shrink(&instances, self.meter)?;
+        let (chosen, minimal) =
+            conflict::shrink(&*self.isolation.native("auto"), &instances, self.meter)?;
         let members = self.members(&ground, chosen.iter().map(|&at| (instances.rows(at), None)))?;
         if let Some(settings) = settings {
             oracle::second_opinion(&instances, &chosen, settings, self.meter)?;
         }
         let summary = words::conflict(members.len(), minimal);
-        Ok(Explanation { kind: Kind::Conflict { minimal }, summary, members })
+        Ok(Explanation {
+            kind: ExplanationKind::Conflict { minimal },
+            summary,
+            members,
+            is_cut_short: !minimal,
+        })
     }
 
     /// For a board whose least cost is `optimum`.
     pub fn bound(self, ground: &Ground, optimum: i64) -> Result<Explanation, Failure> {
         let program = ground.program();
-        let relaxed = match witness::find(program, optimum, self.meter) {
+        let relaxed = match witness::find(self.isolation, program, optimum, self.meter) {
             Ok(Search::Found(witness)) => {
                 let rows = witness
                     .multipliers
                     .iter()
                     .map(|(row, times)| (std::slice::from_ref(row), Some(*times)));
                 return Ok(Explanation {
-                    kind: Kind::Witness { scale: witness.scale },
+                    kind: ExplanationKind::Witness { scale: witness.scale },
                     members: self.members(ground, rows)?,
                     summary: words::witness(program, ground.placements().len(), &witness, optimum),
+                    is_cut_short: false,
                 });
             }
             Ok(Search::Failed(relaxed)) => relaxed,
@@ -124,7 +195,8 @@ impl Explainer<'_> {
             Err(limit) => return Err(limit.into()),
         };
         let summary = words::no_witness(program.objective(), optimum, relaxed);
-        Ok(Explanation { kind: Kind::None, summary, members: Vec::new() })
+        let is_cut_short = self.meter.request.should_stop();
+        Ok(Explanation { kind: ExplanationKind::None, summary, members: Vec::new(), is_cut_short })
     }
 
     /// A member for each list of rows with its multiplier.
@@ -132,7 +204,7 @@ impl Explainer<'_> {
         self,
         ground: &Ground,
         all: impl Iterator<Item = (&'r [RowId], Option<i64>)>,
-    ) -> Result<Vec<Member>, Limit> {
+    ) -> Result<Vec<RuleInstance>, Limit> {
         let mut meter = self.meter.with_grace();
         let member = |(rows, multiplier)| {
             let member = self.member(ground, rows, multiplier);
@@ -142,7 +214,7 @@ impl Explainer<'_> {
         all.map(member).collect()
     }
 
-    fn member(self, ground: &Ground, rows: &[RowId], multiplier: Option<i64>) -> Member {
+    fn member(self, ground: &Ground, rows: &[RowId], multiplier: Option<i64>) -> RuleInstance {
         let Self { model, board, .. } = self;
         let origin = ground.origin(rows[0]);
         let mut cells = origin.cells(model, board);
@@ -155,7 +227,7 @@ impl Explainer<'_> {
         }
         let from_one =
             |cell: Cell| (board.position(cell).0 as u32 + 1, board.position(cell).1 as u32 + 1);
-        Member {
+        RuleInstance {
             rule: origin.rule_name(model).to_owned(),
             source: origin.rule(model).map_or(RuleSource::Model, |rule| rule.source),
             instance: origin.instance(model, board),
@@ -168,12 +240,17 @@ impl Explainer<'_> {
 }
 
 impl Explanation {
-    pub fn highlights(&self, board: &Board) -> Vec<Highlight> {
-        let highlight = |(number, member): (usize, &Member)| Highlight {
+    /// Cells that the board lacks are left out.
+    pub(crate) fn highlights(&self, board: &Board) -> Vec<Highlight> {
+        let highlight = |(number, member): (usize, &RuleInstance)| Highlight {
             cells: member
                 .cells
                 .iter()
-                .map(|&(row, col)| board.cell(row as usize - 1, col as usize - 1))
+                .map(|&(row, col)| (row as usize, col as usize))
+                .filter(|(row, col)| {
+                    (1..=board.rows()).contains(row) && (1..=board.cols()).contains(col)
+                })
+                .map(|(row, col)| board.cell(row - 1, col - 1))
                 .collect(),
             topic: member.rule.clone(),
             number,
@@ -182,20 +259,22 @@ impl Explanation {
     }
 
     /// The first `most` members, numbered and under their rules' names.
-    pub fn listing(&self, most: usize) -> String {
+    pub(crate) fn listing(&self, most: usize) -> String {
         let mut text = String::new();
         for (at, member) in self.members.iter().enumerate().take(most) {
             if at == 0 || self.members[at - 1].origin.rule_index != member.origin.rule_index {
                 let by = match member.source {
-                    RuleSource::Model => "rule",
                     RuleSource::Given => "--given",
                     RuleSource::Bound => "--bound",
+                    _ => "rule",
                 };
-                text += &format!("  {by} \"{}\"\n", crate::text::printable(&member.rule));
+                text += &format!("  {by} \"{}\"\n", printable(&member.rule));
             }
             let weight = match (self.kind, member.multiplier.map(i64::abs)) {
-                (Kind::Witness { scale: 1 }, Some(times @ 2..)) => format!(" (weight {times})"),
-                (Kind::Witness { scale: scale @ 2.. }, Some(times)) => {
+                (ExplanationKind::Witness { scale: 1 }, Some(times @ 2..)) => {
+                    format!(" (weight {times})")
+                }
+                (ExplanationKind::Witness { scale: scale @ 2.. }, Some(times)) => {
                     format!(" (weight {times}/{scale})")
                 }
                 _ => String::new(),
@@ -204,9 +283,15 @@ impl Explanation {
             text += &format!("    [{}] {place}{}{weight}\n", at + 1, member.says);
         }
         if self.members.len() > most {
-            let more = crate::limits::grouped(self.members.len() - most);
+            let more = grouped(self.members.len() - most);
             text += &format!("  … and {more} more; `--format json` lists them all\n");
         }
         text
+    }
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}\n{}", self.summary, self.listing(usize::MAX))
     }
 }

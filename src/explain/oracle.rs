@@ -2,23 +2,20 @@
 
 use std::time::{Duration, Instant};
 
+use gridproof_program::threshold::{Wanted, solve_to};
+use gridproof_program::{Claim, Limit, Meter, Outcome, witnessed_bound};
+
 use super::Failure;
 use super::instances::{Excerpt, Instances};
 use super::propagate::contradiction;
-use crate::check::witnessed_bound;
-use crate::engine::cutoff::{Wanted, solve_to};
-use crate::engine::{self, Engine, Family, Meter, Request};
-use crate::program::{Claim, Limit, Outcome};
+use crate::engine::{Engine, Family, Request};
 use crate::solve::{Settings, Until};
 
 const PATIENCE: Duration = Duration::from_secs(2);
 
-pub(super) fn native(name: &str) -> std::sync::Arc<dyn Engine> {
-    engine::by_name(name).expect("the native engines are always built in")
-}
-
 /// Some of the `chosen` that cannot hold together, in ascending order; or none if all of them can.
 pub(super) fn refute(
+    auto: &dyn Engine,
     instances: &Instances<'_>,
     chosen: &[usize],
     mut meter: Meter<'_>,
@@ -28,7 +25,7 @@ pub(super) fn refute(
         return Ok(Some(core));
     }
     let excerpt = instances.excerpt(chosen, true, &mut meter)?;
-    ask(&*native("auto"), &excerpt, chosen, &meter.request)
+    ask(auto, &excerpt, chosen, &meter.request)
 }
 
 /// The instances behind a contradiction that follows from forced values alone.
@@ -68,11 +65,9 @@ fn ask(
         }
         Claim::Optimal(_) | Claim::Infeasible => Ok(Some(core)),
         Claim::Stopped { bound, .. } if bound > Some(most) => Ok(Some(core)),
-        Claim::Stopped { limit: Limit::Own, .. } => {
-            Err(Failure::Unfinished("the engine gave no proof".into()))
-        }
-        Claim::Stopped { limit, .. } => Err(limit.into()),
-        Claim::Declined(why) | Claim::Failed(why) => Err(Failure::Unfinished(why)),
+        Claim::Stopped { limit, .. } if limit != Limit::Own => Err(limit.into()),
+        Claim::Declined(why) | Claim::Failed(why) => Err(Failure::GaveUp(why)),
+        _ => Err(Failure::GaveUp("the engine gave no proof".into())),
     }
 }
 
@@ -90,7 +85,7 @@ pub(super) fn second_opinion(
     for engine in settings.engines.iter().filter(|engine| engine.family() != Family::Native) {
         let deadline =
             request.deadline.into_iter().chain(Instant::now().checked_add(patience)).min();
-        match ask(&**engine, &excerpt, chosen, &Request { deadline, ..*request }) {
+        match ask(&**engine, &excerpt, chosen, &request.with_deadline(deadline)) {
             Ok(Some(_)) => break,
             Ok(None) => {
                 let name = engine.name();
@@ -98,7 +93,7 @@ pub(super) fn second_opinion(
                     "{name} meets rules that auto calls a conflict"
                 )));
             }
-            Err(Failure::Unfinished(_)) => {}
+            Err(Failure::Stopped(_) | Failure::GaveUp(_)) => {}
             Err(refuted) => return Err(refuted),
         }
     }

@@ -3,8 +3,7 @@
 
 use std::collections::VecDeque;
 
-use crate::engine::Meter;
-use crate::program::{Limit, Program, Relation, RowId};
+use gridproof_program::{Limit, Meter, Program, Relation, RowId};
 
 /// One direction of a row, as `sign * sum <= sign * rhs`.
 struct Side {

@@ -1,16 +1,17 @@
 //! Conflicts against the referee, which knows nothing of rows.
 
+use gridproof_puzzle::check::Referee;
+use gridproof_puzzle::model::random::random_puzzle;
+
 use super::*;
-use crate::check::Referee;
 use crate::engine::Request;
-use crate::model::random::random_puzzle;
 
 /// For each set of placements, which members it breaks.
 fn broken_members(
     model: &Model,
     board: &Board,
     ground: &Ground,
-    members: &[Member],
+    members: &[RuleInstance],
 ) -> Vec<Vec<usize>> {
     let (all, mut referee) = (ground.placements(), Referee::default());
     let sorted = |mut cells: Vec<Cell>| {
@@ -22,7 +23,7 @@ fn broken_members(
             (0..all.len()).filter(|at| bits >> at & 1 == 1).map(|at| all.at(at)).collect();
         let breaches = referee.breaches(model, board, &chosen);
         let is_broken = |&at: &usize| {
-            let Member { origin, instance, .. } = &members[at];
+            let RuleInstance { origin, instance, .. } = &members[at];
             breaches.iter().any(|breach| {
                 let piece = breach.piece.map(|piece| format!("piece {}", model.pieces[piece].name));
                 breach.rule_index == Some(origin.rule_index)
@@ -37,7 +38,7 @@ fn broken_members(
 
 #[test]
 fn a_conflict_cannot_hold_but_can_without_any_one_member() {
-    let (mut conflicts, mut larger) = (0, 0);
+    let (mut conflicts, mut larger, isolation) = (0, 0, Isolation::default());
     for seed in 0..1000 {
         let puzzle = random_puzzle(seed);
         let mut model = Model::parse(&puzzle.model).unwrap();
@@ -47,17 +48,22 @@ fn a_conflict_cannot_hold_but_can_without_any_one_member() {
             continue;
         }
         let program = ground.program();
-        if let crate::program::Claim::Optimal(best) =
-            oracle::native("auto").solve(program, &Request::default()).claim
+        if let gridproof_program::Claim::Optimal(best) =
+            isolation.native("auto").solve(program, &Request::default()).claim
             && model.bound(program.objective().value(program.cost(&best) - 1)).is_err()
         {
             continue;
         }
-        let explainer = Explainer { model: &model, board: &board, meter: Meter::default() };
+        let explainer = Explainer {
+            model: &model,
+            board: &board,
+            isolation: &isolation,
+            meter: Meter::default(),
+        };
         let Ok(Explanation { kind, members, .. }) = explainer.conflict(None) else {
             panic!("{seed}")
         };
-        assert!(kind == Kind::Conflict { minimal: true }, "{seed}");
+        assert!(kind == ExplanationKind::Conflict { minimal: true }, "{seed}");
         let broken = broken_members(&model, &board, &ground, &members);
         assert!(
             broken.iter().all(|broken| !broken.is_empty()),

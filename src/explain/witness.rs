@@ -4,13 +4,14 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
+use gridproof_program::threshold::{Wanted, solve_to};
+use gridproof_program::{
+    Claim, Limit, MAX_MAGNITUDE, Meter, Program, Relation, RowId, Sense, Var, Witness,
+    witnessed_bound,
+};
 use microlp::{ComparisonOp, OptimizationDirection, Problem, SolveOptions};
 
-use super::oracle::native;
-use crate::check::witnessed_bound;
-use crate::engine::cutoff::{Wanted, solve_to};
-use crate::engine::{Meter, Request};
-use crate::program::{Claim, Limit, MAX_MAGNITUDE, Program, Relation, RowId, Sense, Var, Witness};
+use crate::engine::{Isolation, Request};
 
 /// With more variables and terms, the linear solver does not keep to its time.
 const LARGEST_RELAXATION: usize = 200_000;
@@ -27,7 +28,12 @@ pub(super) enum Search {
     Failed(Option<f64>),
 }
 
-pub(super) fn find(program: &Program, optimum: i64, meter: Meter<'_>) -> Result<Search, Limit> {
+pub(super) fn find(
+    isolation: &Isolation,
+    program: &Program,
+    optimum: i64,
+    meter: Meter<'_>,
+) -> Result<Search, Limit> {
     let request = &meter.request;
     let proves = |witness: &Witness| witnessed_bound(program, witness) >= Some(optimum.into());
     let confirmed = |witness: Witness| {
@@ -36,7 +42,8 @@ pub(super) fn find(program: &Program, optimum: i64, meter: Meter<'_>) -> Result<
             .map(|witness| pruned(program, witness, optimum, meter))
             .filter(proves)
     };
-    let matched = || native("matching").solve(program, request).witness.and_then(confirmed);
+    let matched =
+        || isolation.native("matching").solve(program, request).witness.and_then(confirmed);
     if let Some(witness) = confirmed(Witness::new(Vec::new(), 1)).or_else(matched) {
         return Ok(Search::Found(witness));
     }
@@ -51,17 +58,19 @@ pub(super) fn find(program: &Program, optimum: i64, meter: Meter<'_>) -> Result<
     });
     let witness = match weighted {
         Some(witness) if witness.scale == 1 => Some(witness),
-        Some(_) => {
-            whole_rows(program, optimum, meter).ok().flatten().and_then(confirmed).or(weighted)
-        }
-        None => whole_rows(program, optimum, meter)?.and_then(confirmed),
+        Some(_) => whole_rows(isolation, program, optimum, meter)
+            .ok()
+            .flatten()
+            .and_then(confirmed)
+            .or(weighted),
+        None => whole_rows(isolation, program, optimum, meter)?.and_then(confirmed),
     };
     Ok(witness.map_or(Search::Failed(None), Search::Found))
 }
 
 fn within<'a>(time: Duration, request: &Request<'a>) -> Request<'a> {
     let deadline = request.deadline.into_iter().chain([Instant::now() + time]).min();
-    Request { deadline, ..*request }
+    request.with_deadline(deadline)
 }
 
 /// The relaxation's bound, and each row's multiplier.
@@ -102,6 +111,7 @@ fn rounded(duals: &[f64], scale: i64) -> Witness {
 
 /// Chooses rows to take once each, which is a 0-1 program itself.
 fn whole_rows(
+    isolation: &Isolation,
     program: &Program,
     optimum: i64,
     mut meter: Meter<'_>,
@@ -139,13 +149,16 @@ fn whole_rows(
         return Ok(None);
     }
     let request = within(WHOLE_ROWS_TIME, &meter.request);
-    Ok(match solve_to((Wanted::Any, -optimum), &*native("auto"), &choice, &request).claim {
-        Claim::Optimal(best) | Claim::Stopped { best: Some(best), .. } => {
-            let chosen = best.true_vars().filter_map(|var: Var| rows.get(var.index()).copied());
-            Some(Witness::new(chosen.collect(), 1))
-        }
-        _ => None,
-    })
+    Ok(
+        match solve_to((Wanted::Any, -optimum), &*isolation.native("auto"), &choice, &request).claim
+        {
+            Claim::Optimal(best) | Claim::Stopped { best: Some(best), .. } => {
+                let chosen = best.true_vars().filter_map(|var: Var| rows.get(var.index()).copied());
+                Some(Witness::new(chosen.collect(), 1))
+            }
+            _ => None,
+        },
+    )
 }
 
 /// Leaves out each row without which the bound still holds, unless that would leave a placement that it

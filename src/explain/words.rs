@@ -1,11 +1,11 @@
 //! Rows and arguments as sentences.
 
-use crate::board::Board;
-use crate::ground::Ground;
-use crate::limits::grouped;
-use crate::model::Model;
-use crate::program::{Objective, Program, Relation, Row, RowId, Sense, Var, Witness};
-use crate::text::counted;
+use gridproof_program::{Objective, Program, Relation, Row, RowId, Sense, Var, Witness};
+use gridproof_puzzle::board::Board;
+use gridproof_puzzle::ground::Ground;
+use gridproof_puzzle::limits::grouped;
+use gridproof_puzzle::model::Model;
+use gridproof_puzzle::text::counted;
 
 const MOST_TERMS: usize = 6;
 const MOST_ROWS: usize = 3;

@@ -1,9 +1,9 @@
 //! A line of `gridproof solve --format json`, as far as the lab reads it.
 
+use gridproof_puzzle::check::{Crosscheck, Status};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::check::{Crosscheck, Status};
 use crate::solve::EngineReport;
 
 #[derive(Debug, Deserialize)]

@@ -4,7 +4,6 @@
 //! a result and not the end of the work.
 
 mod answer;
-mod child;
 pub(crate) mod experiment;
 pub(crate) mod generate;
 pub(crate) mod report;
@@ -12,6 +11,12 @@ pub(crate) mod stress;
 
 use std::fmt::Display;
 use std::path::Path;
+use std::time::Duration;
+
+use gridproof_host::slurm::SlurmError;
+use gridproof_host::supervisor::{Signal, Supervision};
+
+use crate::engine::{Cancel, Request};
 
 /// Why the work cannot start or go on.
 #[derive(Debug, thiserror::Error)]
@@ -19,6 +24,18 @@ use std::path::Path;
 pub(crate) struct LabError(String);
 
 pub(crate) type Result<T> = std::result::Result<T, LabError>;
+
+impl From<SlurmError> for LabError {
+    fn from(cause: SlurmError) -> Self {
+        Self(cause.to_string())
+    }
+}
+
+/// For a child that is gridproof itself. As an orphan it is asked to stop, so that it clears up after its solvers.
+fn supervision(time: Duration, memory: u64, cancel: &Cancel) -> Supervision<'_> {
+    let request = Request::default().with_cancel(Some(cancel));
+    Supervision { time, memory, orphan_signal: Signal::TERM, ..Supervision::of(&request) }
+}
 
 /// Says which action on which file an error belongs to.
 trait AtPath<T> {

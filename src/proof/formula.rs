@@ -6,14 +6,15 @@
 use std::ops::Range;
 use std::path::Path;
 
+use gridproof_host::export::Labels;
+use gridproof_program::{Limit, Meter, Relation, RowId, Var};
+use gridproof_puzzle::text::{excerpt, printable};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::Subject;
+use super::certificate::unread;
 use super::legend::{Legend, identity};
-use super::{Failure, Subject};
-use crate::engine::Meter;
-use crate::export::Labels;
-use crate::program::{Limit, Relation, RowId, Var};
-use crate::text::{excerpt, printable};
+use crate::Error;
 
 /// `Σ weight·variable >= rhs`, with the variables in ascending order.
 type Inequality = (Vec<(Var, i64)>, i64);
@@ -28,17 +29,17 @@ pub(super) fn compare(
     path: &Path,
     subject: Subject<'_>,
     mut meter: Meter<'_>,
-) -> Result<(), Failure> {
+) -> Result<(), Error> {
     let limits = meter;
-    let stopped = |limit| Failure::stopped(&limits, limit);
-    let size = std::fs::metadata(path).map_err(|cause| Failure::unread(path, cause))?.len();
+    let stopped = |limit| Error::stopped(&limits, limit);
+    let size = std::fs::metadata(path).map_err(|cause| unread(path, cause))?.len();
     meter.take(size as usize).map_err(stopped)?;
     let legend = Legend::new(subject);
     let expected = Expected::new(subject, &legend, &mut meter).map_err(stopped)?;
-    let text = std::fs::read_to_string(path).map_err(|cause| Failure::unread(path, cause))?;
+    let text = std::fs::read_to_string(path).map_err(|cause| unread(path, cause))?;
     let mut comparison = Comparison::new(subject, &expected, &mut meter).map_err(stopped)?;
     let refuse = |place: String, cause: String| {
-        Failure::Refused(format!("{}{place}: {}", path.display(), printable(&cause)))
+        Error::refuted(format!("{}{place}: {}", path.display(), printable(&cause)))
     };
     for (at, line) in text.lines().enumerate() {
         meter

@@ -1,9 +1,10 @@
 //! The comments of a certificate's formula. Those on the variables belong to the stored format: they are
 //! how a later release, whatever its order of variables, finds each one again.
 
+use gridproof_host::export::Labels;
+use gridproof_program::{RowId, Var};
+
 use super::Subject;
-use crate::export::{BoardLabels, Labels};
-use crate::program::{RowId, Var};
 
 /// Stands between an auxiliary variable's name and its meaning.
 const MEANS: &str = " means ";
@@ -39,9 +40,8 @@ impl Labels for Legend<'_> {
     }
 
     fn row(&self, row: RowId, text: &mut String) {
-        let Subject { model, board, ground } = self.subject;
         // The prefix keeps a rule's name from passing for a variable's comment.
         *text += "rule: ";
-        BoardLabels { model, board, ground }.row(row, text);
+        self.subject.row(row, text);
     }
 }

@@ -1,127 +1,106 @@
 //! Certificates: the files that let VeriPB confirm a board's answer, how they are written, and how they
 //! are checked.
 
-mod checker;
+mod certificate;
 mod formula;
 mod legend;
+mod prover;
 mod record;
 #[cfg(test)]
+mod technique_tests;
+#[cfg(test)]
 mod tests;
-mod writer;
 
-pub(crate) use checker::Checker;
-pub(crate) use writer::Certifier;
+use std::path::Path;
 
-use std::fmt::{self, Display};
-use std::io;
-use std::path::{Path, PathBuf};
+pub use certificate::Certificate;
+use gridproof_host::veripb::Checker;
+use gridproof_program::Meter;
+use gridproof_puzzle::board::Board;
+pub(crate) use prover::{Proof, Prover};
 
-use crate::board::Board;
-use crate::engine::Meter;
-use crate::ground::Ground;
-use crate::model::Model;
-use crate::program::Limit;
-use record::Record;
+use crate::error::unchecked;
+use crate::solve::Subject;
+use crate::{Error, Solved, Solver};
 
-/// A board with its program.
-#[derive(Clone, Copy)]
-pub(crate) struct Subject<'a> {
-    pub model: &'a Model,
-    pub board: &'a Board,
-    pub ground: &'a Ground,
-}
-
-/// Why a board has no certificate that VeriPB accepts.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Failure {
-    /// A limit came first, or the engine gave up.
-    #[error("{0}")]
-    Unfinished(String),
-    /// The certificate is missing, or does not show what it should.
-    #[error("{0}")]
-    Refused(String),
-    /// A file or the checker cannot be used.
-    #[error("{0}")]
-    Unusable(String),
-}
-
-impl Failure {
-    fn cannot(verb: &str, path: &Path, cause: io::Error) -> Self {
-        Self::Unusable(format!("cannot {verb} {}: {cause}", path.display()))
-    }
-
-    pub fn stopped(meter: &Meter<'_>, limit: Limit) -> Self {
-        Self::Unfinished(meter.cause(limit).into())
-    }
-
-    fn unread(path: &Path, cause: io::Error) -> Self {
-        match cause.kind() {
-            io::ErrorKind::NotFound => Self::Refused(format!("there is no {}", path.display())),
-            io::ErrorKind::InvalidData => Self::Refused(format!("{}: {cause}", path.display())),
-            _ => Self::cannot("read", path, cause),
+impl Solved<'_> {
+    /// Writes the certificate of the answer to `folder`, as that of board `number`, and has VeriPB check it.
+    /// From then on the [`answer`](Self::answer) is `certified`. It needs `veripb` on the `PATH`.
+    ///
+    /// ```no_run
+    /// use gridproof::{Model, Settings, Solver};
+    ///
+    /// let model = Model::embedded("queen-domination")?;
+    /// let board = model.blank_board(6, 6)?;
+    /// let mut solver = Solver::new(model, Settings::default());
+    /// let certificate = solver.decide(&board)?.certify("proofs", 1)?;
+    /// assert_eq!(solver.verify_certificate(&board, &certificate)?, Some(3));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn certify(
+        &mut self,
+        folder: impl AsRef<Path>,
+        number: usize,
+    ) -> Result<Certificate, Error> {
+        let checker = Checker::find().map_err(unchecked)?;
+        let (written, meter) = (self.take_proof(), self.meter());
+        let certificate = self.file_proof(written, folder.as_ref(), number, meter)?;
+        let proved = certificate.verify(self.subject(), &checker, meter)?;
+        self.confirm();
+        if !self.verdict().status.is_proved() || self.value() != proved {
+            let optimum = proved.map_or("no solution".into(), |it| format!("the optimum {it}"));
+            return Err(Error::refuted(format!("VeriPB finds {optimum}, but not all engines do")));
         }
-    }
-}
-
-/// The files of one board's certificate.
-pub(crate) struct Certificate {
-    formula: PathBuf,
-    proof: PathBuf,
-    record: PathBuf,
-}
-
-impl Certificate {
-    /// Boards count from 1.
-    pub fn of_board(folder: &Path, number: usize) -> Self {
-        let [formula, proof, record] =
-            ["opb", "pbp", "json"].map(|ending| folder.join(format!("board-{number}.{ending}")));
-        Self { formula, proof, record }
+        self.is_certified = true;
+        Ok(certificate)
     }
 
-    /// The optimal value that the certificate proves for `subject`, or `None` if it proves that there is
-    /// no solution. Nothing in the files is taken on trust.
-    pub fn verify(
+    /// As [`certify`](Self::certify), without the check and so without VeriPB.
+    pub fn write_certificate(
+        &mut self,
+        folder: impl AsRef<Path>,
+        number: usize,
+    ) -> Result<Certificate, Error> {
+        let written = self.take_proof();
+        self.file_proof(written, folder.as_ref(), number, self.meter())
+    }
+
+    /// Files the proof that was `written` during the race, or else one that is written now.
+    fn file_proof(
         &self,
-        subject: Subject<'_>,
-        checker: &Checker,
+        written: Option<Result<Proof, Error>>,
+        folder: &Path,
+        number: usize,
         meter: Meter<'_>,
-    ) -> Result<Option<i64>, Failure> {
-        let (record, objective) =
-            (Record::read(&self.record)?, subject.ground.program().objective());
-        formula::compare(&self.formula, subject, meter).map_err(|failure| {
-            match (failure, record.difference(subject)) {
-                (Failure::Refused(cause), Some(hint)) => {
-                    Failure::Refused(format!("{hint}: {cause}"))
-                }
-                (failure, _) => failure,
-            }
-        })?;
-        std::fs::File::open(&self.proof).map_err(|cause| Failure::unread(&self.proof, cause))?;
-        let cost = checker.optimum(&self.formula, &self.proof, &meter.request)?;
-        let value = cost.map(|cost| objective.value(cost));
-        match record.disagreement(objective, value) {
-            Some(cause) => Err(Failure::Refused(format!("{}: {cause}", self.record.display()))),
-            None => Ok(value),
-        }
+    ) -> Result<Certificate, Error> {
+        let certificate = Certificate::of_board(folder, number);
+        let proof = written.unwrap_or_else(|| self.prove(folder, meter));
+        certificate.write(folder, self.subject(), proof, meter)?;
+        Ok(certificate)
     }
 
-    /// Removes whichever of the files exist, the proof first.
-    pub fn remove(&self) -> Result<(), Failure> {
-        [&self.proof, &self.formula, &self.record].into_iter().try_for_each(|path| {
-            match std::fs::remove_file(path) {
-                Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
-                    Err(Failure::cannot("remove", path, cause))
-                }
-                _ => Ok(()),
-            }
-        })
+    fn prove(&self, folder: &Path, meter: Meter<'_>) -> Result<Proof, Error> {
+        self.require_proof()?;
+        Prover::prepare(folder)?;
+        let program = self.subject().ground.program();
+        let proof =
+            Prover::new(self.settings(), folder).solve_and_prove(program, &meter.request).1?;
+        if proof.cost.map(|cost| program.objective().value(cost)) != self.value() {
+            return Err(Error::refuted("the prover finds another answer than the engines"));
+        }
+        Ok(proof)
     }
 }
 
-impl Display for Certificate {
-    /// The two paths that VeriPB takes.
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [formula, proof] = [&self.formula, &self.proof].map(|path| path.to_string_lossy());
-        out.write_str(&shell_words::join([formula, proof]))
+impl Solver {
+    /// The optimal value that a certificate proves for `board`, or `None` if it proves that there is no
+    /// solution. Nothing in its files is taken on trust, and no engine runs. It needs `veripb` on the `PATH`.
+    pub fn verify_certificate(
+        &self,
+        board: &Board,
+        certificate: &Certificate,
+    ) -> Result<Option<i64>, Error> {
+        let checker = Checker::find().map_err(unchecked)?;
+        self.with_program(board, |subject, meter| certificate.verify(subject, &checker, meter))
     }
 }

@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::Path;
 
+use gridproof_program::{Objective, Sense};
+use gridproof_puzzle::check::Status;
+use gridproof_puzzle::model::RuleSource;
 use serde::{Deserialize, Serialize};
 
-use super::{Failure, Subject};
-use crate::check::Status;
-use crate::model::RuleSource;
-use crate::program::{Objective, Sense};
+use super::Subject;
+use super::certificate::unread;
+use crate::Error;
 
 /// Covers all three files. Every release verifies every earlier version.
 const FORMAT_VERSION: u64 = 1;
@@ -83,19 +85,20 @@ impl Record {
         }
     }
 
-    pub fn read(path: &Path) -> Result<Self, Failure> {
+    pub fn read(path: &Path) -> Result<Self, Error> {
         #[derive(Deserialize)]
         struct Versioned {
             format_version: u64,
         }
-        let text = File::open(path).map(crate::text::decoded).and_then(std::io::read_to_string);
-        let text = text.map_err(|cause| Failure::unread(path, cause))?;
-        let malformed = |cause| Failure::Refused(format!("{}: {cause}", path.display()));
+        let text =
+            File::open(path).map(gridproof_puzzle::text::decoded).and_then(std::io::read_to_string);
+        let text = text.map_err(|cause| unread(path, cause))?;
+        let malformed = |cause| Error::refuted(format!("{}: {cause}", path.display()));
         match serde_json::from_str(&text).map_err(malformed)? {
             Versioned { format_version: FORMAT_VERSION } => {
                 serde_json::from_str(&text).map_err(malformed)
             }
-            Versioned { format_version } => Err(Failure::Unusable(format!(
+            Versioned { format_version } => Err(Error::bad_input(format!(
                 "{}: format version {format_version} is unknown to this release, which reads \
                  version {FORMAT_VERSION}",
                 path.display()

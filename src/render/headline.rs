@@ -1,9 +1,10 @@
 //! The line that opens the text about a board.
 
+use gridproof_puzzle::board::Board;
+use gridproof_puzzle::model::{Model, Origin};
+use gridproof_puzzle::text::{file_name, printable};
+
 use super::Place;
-use crate::board::Board;
-use crate::model::{Model, Origin};
-use crate::text::{file_name, printable};
 
 /// `Watchtowers, board 2 (4x4, towns.in:6), budget = 2 (default)`
 pub(crate) fn headline(model: &Model, board: &Board, place: &Place) -> String {

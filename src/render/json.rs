@@ -2,12 +2,12 @@
 
 use std::io;
 
+use gridproof_puzzle::board::Board;
+use gridproof_puzzle::model::{Model, Placement};
 use memchr::memmem;
 use serde::Serialize;
 
 use super::Place;
-use crate::board::Board;
-use crate::model::{Model, Placement};
 use crate::solve::{Answer, PlacedPiece};
 
 /// Writes one line of JSON: the board's place, and then the fields of `body`.
@@ -82,9 +82,10 @@ fn after(json: &[u8], key: &[u8]) -> usize {
 
 #[cfg(test)]
 mod tests {
+    use gridproof_puzzle::ground::Ground;
+    use gridproof_puzzle::model::random::random_puzzle;
+
     use super::*;
-    use crate::ground::Ground;
-    use crate::model::random::random_puzzle;
 
     #[test]
     fn an_answer_is_written_as_serde_writes_it() {

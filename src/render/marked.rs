@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anstyle::AnsiColor;
+use gridproof_puzzle::board::{Board, Cell};
 
 use super::Paint;
 use super::svg::Highlight;
-use crate::board::{Board, Cell};
 
 /// Of a longer side, only what lies beside a marked cell is shown.
 const WHOLE_SIDE: usize = 20;

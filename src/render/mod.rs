@@ -8,16 +8,15 @@ pub(crate) mod program;
 mod report;
 pub(crate) mod svg;
 
+use std::fmt::Display;
+use std::sync::Arc;
+
+use anstyle::Style;
 pub(crate) use headline::headline;
 pub(crate) use json::{answer_line, json_line};
 pub(crate) use marked::marked;
 pub(crate) use picture::Picture;
 pub(crate) use report::{duration, report, verdict};
-
-use std::fmt::Display;
-use std::sync::Arc;
-
-use anstyle::Style;
 use serde::{Serialize, Serializer};
 
 /// Where a board stands in the input.
@@ -38,7 +37,7 @@ fn as_str<S: Serializer>(text: &Arc<str>, to: S) -> Result<S::Ok, S::Error> {
 
 impl Display for Place {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let file = crate::text::file_name(&self.file);
+        let file = gridproof_puzzle::text::file_name(&self.file);
         match self.line {
             Some(line) => write!(out, "{file}:{line}: board {}", self.board),
             None => write!(out, "board {}", self.board),

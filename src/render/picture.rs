@@ -1,11 +1,11 @@
 //! A board with its pieces, drawn in characters.
 
 use anstyle::{AnsiColor, Style};
+use gridproof_puzzle::board::{Board, Cell};
+use gridproof_puzzle::ground::Geometry;
+use gridproof_puzzle::model::{Model, Placement};
 
 use super::Paint;
-use crate::board::{Board, Cell};
-use crate::ground::Geometry;
-use crate::model::{Model, Placement};
 
 /// A larger board fits no screen.
 const LONGEST_SIDE: usize = 200;

@@ -2,15 +2,15 @@
 
 use std::io::{self, Write};
 
+use gridproof_program::{Relation, RowId, Sense, Var};
+use gridproof_puzzle::board::Board;
+use gridproof_puzzle::ground::Ground;
+use gridproof_puzzle::model::Model;
+use gridproof_puzzle::text::{counted, printable};
 use serde::{Serialize, Serializer};
 
 use super::{Place, headline, json_line};
-use crate::board::Board;
-use crate::ground::Ground;
-use crate::model::Model;
-use crate::program::{Relation, RowId, Sense, Var};
 use crate::solve::PlacedPiece;
-use crate::text::{counted, printable};
 
 const FORMAT_VERSION: u32 = 1;
 

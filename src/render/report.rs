@@ -1,12 +1,12 @@
 //! An answer in words: each engine's claim, and the verdict.
 
 use anstyle::{AnsiColor, Style};
+use gridproof_program::{Limit, Sense};
+use gridproof_puzzle::check::{Crosscheck, Status};
+use gridproof_puzzle::text::printable;
 
 use super::Paint;
-use crate::check::{Crosscheck, Status};
-use crate::program::{Limit, Sense};
 use crate::solve::{Answer, EngineReport};
-use crate::text::printable;
 
 /// The table of the engines, and the verdict.
 pub(crate) fn report(answer: &Answer, sense: Sense, paint: Paint) -> String {

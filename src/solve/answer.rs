@@ -1,13 +1,13 @@
 //! What solving a board comes to.
 
+use gridproof_program::{Limit, Stats};
+use gridproof_puzzle::board::Board;
+use gridproof_puzzle::check::{Crosscheck, Status};
+use gridproof_puzzle::ground::Geometry;
+use gridproof_puzzle::model::{Model, Placement};
 use serde::{Deserialize, Serialize};
 
-use crate::board::Board;
-use crate::check::{Crosscheck, Status};
 use crate::engine::Family;
-use crate::ground::Geometry;
-use crate::model::{Model, Placement};
-use crate::program::{Limit, Stats};
 
 /// A board's answer, with each engine's part in it. Values and bounds are in the model's terms.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

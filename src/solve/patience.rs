@@ -10,13 +10,28 @@ const LEAST_PATIENCE: Duration = Duration::from_secs(2);
 /// Follows the answers of a race, and says until when the engines that have none may go on.
 pub(super) struct Patience {
     until: Until,
+    ends_at_agreement: bool,
     first_family: Option<Family>,
     pub last_call: Option<Instant>,
 }
 
 impl Patience {
     pub fn new(until: Until) -> Self {
-        Self { until, first_family: None, last_call: None }
+        Self {
+            until,
+            ends_at_agreement: until == Until::Agreed,
+            first_family: None,
+            last_call: None,
+        }
+    }
+
+    /// A third count adds little and can take very long, so two families are enough unless all are to finish.
+    pub fn for_counting(until: Until) -> Self {
+        Self { ends_at_agreement: until != Until::AllFinish, ..Self::new(until) }
+    }
+
+    pub fn has_answer(&self) -> bool {
+        self.first_family.is_some()
     }
 
     /// An engine of this family has an answer, which took it so long.
@@ -26,7 +41,7 @@ impl Patience {
                 self.last_call =
                     Instant::now().checked_add(patience.unwrap_or(LEAST_PATIENCE.max(2 * time)));
             }
-            (Until::Agreed, Some(first)) if first != family => {
+            (_, Some(first)) if self.ends_at_agreement && first != family => {
                 self.last_call = Some(Instant::now())
             }
             _ => {}

@@ -3,13 +3,14 @@
 
 use std::collections::BTreeSet;
 
+use gridproof_program::{Assignment, RowId, Sense, Var};
+use gridproof_puzzle::board::{Board, Cell};
+use gridproof_puzzle::check::{Crosscheck, Referee, Status};
+use gridproof_puzzle::ground::{Geometry, Ground};
+use gridproof_puzzle::model::random::random_puzzle;
+use gridproof_puzzle::model::{KindId, Model, Placement};
+
 use super::{Settings, Solver};
-use crate::board::{Board, Cell};
-use crate::check::{Crosscheck, Referee, Status};
-use crate::ground::{Geometry, Ground};
-use crate::model::random::random_puzzle;
-use crate::model::{KindId, Model, Placement};
-use crate::program::{Assignment, RowId, Sense, Var};
 
 const MOST_PLACEMENTS: usize = 9;
 

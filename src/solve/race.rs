@@ -1,108 +1,131 @@
 //! Several engines side by side, each on a thread that outlives the board.
 
-use std::sync::Arc;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
+use std::sync::{Arc, OnceLock};
 use std::thread::{Builder, JoinHandle};
-use std::time::Instant;
+use std::time::{Duration, Instant};
+
+use gridproof_program::{Cancel, Engine, Request};
 
 use super::Settings;
 use super::patience::Patience;
-use super::run::{Audience, Run, run};
-use crate::engine::{Cancel, Engine, Request};
-use crate::program::{Claim, Program};
 
 /// What the main thread has, so that an engine can go as deep here as it can alone.
-pub(super) const STACK_BYTES: usize = 8 << 20;
+const STACK_BYTES: usize = 8 << 20;
 
-#[derive(Clone)]
-struct Job {
-    program: Arc<Program>,
-    request: Request<'static>,
-    cancel: Cancel,
-    audience: Audience,
+type Job = Box<dyn FnOnce(&dyn Engine) + Send>;
+
+/// How one engine's work ended.
+pub(super) struct Finish<T> {
+    /// Or why it has none: it panicked, or got no thread.
+    pub result: Result<T, String>,
+    pub time: Duration,
 }
 
-/// An engine's queue and its thread.
-type Worker = (Sender<Job>, JoinHandle<()>);
-
-pub(super) struct Crew {
-    /// For each engine its worker, or why the system refused it a thread.
-    workers: Vec<Result<Worker, String>>,
-    finished: Receiver<(usize, Run)>,
+impl<T> Finish<T> {
+    pub fn of(work: impl FnOnce() -> T) -> Self {
+        let started = Instant::now();
+        let result = catch_unwind(AssertUnwindSafe(work));
+        let result = result.map_err(|panic| format!("it panicked: {}", message(&*panic)));
+        Self { result, time: started.elapsed() }
+    }
 }
 
-impl Crew {
-    pub fn new(engines: &[Arc<dyn Engine>]) -> Self {
-        let (report, finished) = channel();
-        let hire = |(at, engine): (usize, &Arc<dyn Engine>)| {
-            let (queue, jobs) = channel::<Job>();
-            let (engine, report) = (engine.clone(), report.clone());
+fn message(panic: &(dyn Any + Send)) -> &str {
+    let text = panic.downcast_ref::<String>().map(String::as_str);
+    text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message")
+}
+
+/// An engine, and from its first race on a thread with a queue, or why the system refused it one.
+struct EngineThread {
+    engine: Arc<dyn Engine>,
+    started: OnceLock<Result<(Sender<Job>, JoinHandle<()>), String>>,
+}
+
+impl EngineThread {
+    fn send(&self, job: Job) -> Result<(), String> {
+        let started = self.started.get_or_init(|| {
+            let ((queue, jobs), engine) = (channel::<Job>(), self.engine.clone());
             let builder =
                 Builder::new().name(engine.name().replace('\0', "")).stack_size(STACK_BYTES);
-            let thread = builder.spawn(move || {
-                for Job { program, request, cancel, audience } in jobs {
-                    let request = Request { cancel: Some(&cancel), ..request };
-                    let run = run(&*engine, &program, request, &audience, Instant::now());
-                    // Once the last engine has reported, the program's buffers are free for the next board.
-                    drop(program);
-                    let _ = report.send((at, run));
-                }
-            });
-            thread
-                .map(|thread| (queue, thread))
-                .map_err(|error| format!("it got no thread: {error}"))
+            let thread = builder.spawn(move || jobs.iter().for_each(|job| job(&*engine)));
+            Ok((queue, thread.map_err(|error| format!("it got no thread: {error}"))?))
+        });
+        started.as_ref()?.0.send(job).map_err(|_| "its thread has ended".into())
+    }
+}
+
+impl Drop for EngineThread {
+    fn drop(&mut self) {
+        if let Some(Ok((queue, thread))) = self.started.take() {
+            drop(queue);
+            let _ = thread.join();
+        }
+    }
+}
+
+/// The threads of a solver's engines.
+pub(super) struct EnginePool {
+    threads: Vec<EngineThread>,
+    cancel: Cancel,
+}
+
+impl EnginePool {
+    pub fn new(settings: &Settings) -> Self {
+        let thread = |engine: &Arc<dyn Engine>| EngineThread {
+            engine: engine.clone(),
+            started: OnceLock::new(),
         };
-        Self { workers: engines.iter().enumerate().map(hire).collect(), finished }
+        Self {
+            threads: settings.engines.iter().map(thread).collect(),
+            cancel: settings.cancel.clone(),
+        }
     }
 
-    /// Runs the engines whose `runs` say that their time ran out. None is running when it returns.
-    pub fn race(
+    /// Has each of the `entrants`, which are places among the engines, do the `work`. `hear` takes each finish, and
+    /// says whether it is an answer. When this returns, no engine is running and all copies of `work` are dropped.
+    pub fn race<T: Send + 'static>(
         &self,
-        program: &Arc<Program>,
-        request: Request<'static>,
-        (settings, audience): (&Settings, &Audience),
+        entrants: &[usize],
+        limits: Request<'static>,
         mut patience: Patience,
-        runs: &mut [Run],
+        work: impl Fn(usize, &dyn Engine, &Request<'_>) -> T + Clone + Send + 'static,
+        mut hear: impl FnMut(usize, Finish<T>) -> bool,
     ) {
-        let cancel = settings.cancel.child();
-        let job = Job {
-            program: program.clone(),
-            request,
-            cancel: cancel.clone(),
-            audience: audience.clone(),
-        };
-        let mut running = 0;
-        for (worker, run) in self.workers.iter().zip(&mut *runs).filter(|(_, run)| run.wants_time())
-        {
-            let sent = worker.as_ref().map(|(queue, _)| queue.send(job.clone()));
-            running += usize::from(matches!(sent, Ok(Ok(()))));
-            *run = Claim::Failed(sent.err().cloned().unwrap_or_default()).into();
+        if let (&[only], false) = (entrants, patience.has_answer()) {
+            let request = limits.with_cancel(Some(&self.cancel));
+            hear(only, Finish::of(|| work(only, &*self.threads[only].engine, &request)));
+            return;
         }
-
-        while running > 0 {
-            let (at, run) = match self.finished.recv_timeout(patience.wait()) {
-                Ok(finished) => finished,
-                Err(RecvTimeoutError::Disconnected) => break,
+        let (cancel, (report, finishes)) = (self.cancel.child(), channel());
+        for &at in entrants {
+            let (work, cancel, report) = (work.clone(), cancel.clone(), report.clone());
+            let job = move |engine: &dyn Engine| {
+                let finish =
+                    Finish::of(move || work(at, engine, &limits.with_cancel(Some(&cancel))));
+                let _ = report.send((at, finish));
+            };
+            if let Err(cause) = self.threads[at].send(Box::new(job)) {
+                hear(at, Finish { result: Err(cause), time: Duration::ZERO });
+            }
+        }
+        drop(report);
+        loop {
+            match finishes.recv_timeout(patience.wait()) {
+                Ok((at, finish)) => {
+                    let time = finish.time;
+                    if hear(at, finish) {
+                        patience.note_answer(self.threads[at].engine.family(), time);
+                    }
+                }
                 Err(RecvTimeoutError::Timeout) => {
                     cancel.cancel();
                     patience.last_call = None;
-                    continue;
                 }
-            };
-            if run.is_proved() {
-                patience.note_answer(settings.engines[at].family(), run.time);
+                Err(RecvTimeoutError::Disconnected) => break,
             }
-            runs[at] = run;
-            running -= 1;
-        }
-    }
-}
-
-impl Drop for Crew {
-    fn drop(&mut self) {
-        let threads: Vec<_> = self.workers.drain(..).flatten().map(|(_, thread)| thread).collect();
-        for thread in threads {
-            let _ = thread.join();
         }
     }
 }

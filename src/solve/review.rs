@@ -1,12 +1,13 @@
 //! One engine's outcome before the referee.
 
+use gridproof_program::{Assignment, Claim, Outcome, Program, Sense, Var, witnessed_bound};
+use gridproof_puzzle::board::Board;
+use gridproof_puzzle::check::{Finding, Referee, Status};
+use gridproof_puzzle::ground::{Ground, PlacementList};
+use gridproof_puzzle::model::{Model, Placement};
+
 use super::shuffle::Shuffled;
-use crate::board::Board;
-use crate::check::{Finding, Referee, Status, witnessed_bound};
 use crate::engine::Family;
-use crate::ground::{Ground, PlacementList};
-use crate::model::{Model, Placement};
-use crate::program::{Assignment, Claim, Outcome, Program, Sense, Var};
 
 /// The program that the engines saw, and the way from it to the board.
 #[derive(Clone, Copy)]
@@ -53,7 +54,7 @@ impl<'a> Case<'a> {
             }
             Claim::Infeasible => finding.status = Status::Infeasible,
             Claim::Declined(_) => finding.status = Status::Declined,
-            Claim::Failed(_) => finding.status = Status::Failed,
+            _ => finding.status = Status::Failed,
         }
         let mut refusal = None;
         chosen.clear();

@@ -1,10 +1,10 @@
 //! Which engines run, and for how long.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::Progress;
-use crate::engine::{self, Cancel, Engine, Request};
+use crate::engine::{self, Cancel, Engine, Isolation, Request};
 
 /// When the engines that are still running are stopped, short of the time limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +45,8 @@ pub struct Settings {
     pub trace: bool,
     /// Hears of values and bounds as they are found.
     pub listener: Option<Listener>,
+    /// Where the engines run that explaining and certifying call on. Those in `engines` have their own.
+    pub isolation: Isolation,
 }
 
 impl Settings {
@@ -61,7 +63,17 @@ impl Settings {
             cancel: Cancel::new(),
             trace: false,
             listener: None,
+            isolation: Isolation::default(),
         }
+    }
+
+    /// The limits of work that has `started`, without the flag that cancels it.
+    pub(crate) fn request(&self, started: Instant) -> Request<'static> {
+        let deadline = self.time_limit.and_then(|limit| started.checked_add(limit));
+        Request::default()
+            .with_deadline(deadline)
+            .with_memory_limit(self.memory_limit)
+            .with_seed(self.seed)
     }
 }
 

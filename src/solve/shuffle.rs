@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::dice::Dice;
-use crate::engine::Meter;
-use crate::program::{Limit, Program, RowId, Var};
+use gridproof_program::{Limit, Meter, Program, RowId, Var};
+use gridproof_puzzle::dice::Dice;
 
 /// A shuffled program, and where each variable of the original went.
 pub(crate) type Shuffled = (Arc<Program>, Vec<Var>);

@@ -2,9 +2,11 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use gridproof_program::{Claim, Engine, Outcome, Program};
+
+use super::engine_run::EngineRun;
 use super::*;
 use crate::engine::{self, Family};
-use crate::program::Outcome;
 
 /// Works until it is stopped the first time, and then claims this.
 struct Late(Claim, AtomicUsize);
@@ -25,7 +27,7 @@ impl Engine for Late {
         while !request.should_stop() {
             std::thread::sleep(Duration::from_millis(1));
         }
-        Run::stopped(Limit::Time).outcome
+        EngineRun::stopped(Limit::Time).outcome
     }
 }
 

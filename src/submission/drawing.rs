@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use gridproof_puzzle::board::{Board, Cell};
+use gridproof_puzzle::ground::Geometry;
+use gridproof_puzzle::model::{Model, Piece, Placement};
+use gridproof_puzzle::text::{counted, excerpt};
+
 use super::{Submission, Unreadable};
-use crate::board::{Board, Cell};
-use crate::ground::Geometry;
-use crate::model::{Model, Piece, Placement};
 use crate::render::{Paint, Picture};
-use crate::text::{counted, excerpt};
 
 const ARROWS: [char; 4] = ['↑', '→', '↓', '←'];
 const TYPED_ARROWS: [char; 4] = ['^', '>', 'v', '<'];
@@ -127,8 +128,9 @@ impl Reader<'_> {
         let by_letter = self.letters.iter().position(|&letter| letter == first);
         let symbol = model.alphabet.symbol(first).filter(|_| bare.len() == first.len_utf8());
         let is_same_tile = symbol.is_some_and(|symbol| {
-            let is_alike =
-                |tiles: &crate::board::TileSet| tiles.contains(symbol) == board.is_on(cell, tiles);
+            let is_alike = |tiles: &gridproof_puzzle::board::TileSet| {
+                tiles.contains(symbol) == board.is_on(cell, tiles)
+            };
             !first.is_ascii_digit()
                 && !model.alphabet.is_label(first)
                 && model.tile_sets.iter().all(is_alike)

@@ -1,14 +1,15 @@
 //! Answers as `solve --format json` and `count --list` write them.
 
+use gridproof_puzzle::board::Board;
+use gridproof_puzzle::check::Status;
+use gridproof_puzzle::model::{Model, Piece, Placement};
+use gridproof_puzzle::text::{counted, excerpt};
 use serde::Deserialize;
 use serde_json::Deserializer;
 
 use super::drawing::filling;
 use super::{Submission, Unreadable};
-use crate::board::Board;
-use crate::check::Status;
-use crate::model::{Model, Piece, Placement};
-use crate::text::{counted, excerpt};
+use crate::PlacedPiece;
 
 #[derive(Default, Deserialize)]
 struct Record {
@@ -69,6 +70,24 @@ pub(super) fn read(
         Some(at) => Err(Unreadable::whole(format!("it has no solution for board {}", at + 1))),
         None => Ok(all),
     }
+}
+
+pub(super) fn of_pieces(
+    pieces: &[PlacedPiece],
+    model: &Model,
+    board: &Board,
+) -> Result<Submission, String> {
+    let signed = |&(row, col): &(usize, usize)| (row as i64, col as i64);
+    let placed = |it: &PlacedPiece| Placed {
+        piece: it.piece.clone(),
+        row: it.row as i64,
+        col: it.col as i64,
+        turn: Some(it.turn.into()),
+        mirrored: it.mirrored,
+        cells: it.cells.iter().map(signed).collect(),
+    };
+    Record { placements: Some(pieces.iter().map(placed).collect()), ..Record::default() }
+        .resolve(model, board)
 }
 
 /// Records one after the other, or in an array; or a bare array of placements.

@@ -2,14 +2,17 @@
 
 mod drawing;
 mod json;
+mod judgement;
 
 use std::io::Read;
 
-use crate::board::Board;
-use crate::check::Status;
-use crate::limits::grouped;
-use crate::model::{Model, Placement};
-use crate::text;
+use gridproof_puzzle::board::Board;
+use gridproof_puzzle::check::Status;
+use gridproof_puzzle::limits::grouped;
+use gridproof_puzzle::model::{Model, Placement};
+use gridproof_puzzle::text;
+pub(crate) use judgement::Basis;
+pub use judgement::{Judgement, Violation};
 
 const MAX_BYTES: usize = 256 << 20;
 

@@ -20,9 +20,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use serde_json::Value;
-
 use common::{Ended, finish};
+use serde_json::Value;
 
 /// 2 sizes × 2 seeds × 2 engines.
 const EIGHT_RUNS: &str = r#"

@@ -2,20 +2,19 @@
 
 use std::io::Write;
 use std::path::Path;
+use std::sync::Arc;
 
+use gridproof_host::veripb::Checker;
+use gridproof_program::Sense;
+use gridproof_puzzle::check::Status;
+use gridproof_puzzle::model::Model;
+use gridproof_puzzle::text::printable;
 use serde::Serialize;
 
 use super::verify::Format;
-use crate::check::Status;
 use crate::cli::boards::Boards;
 use crate::cli::{Exit, LimitArgs, Refusal, interrupt, output};
-use crate::engine::Meter;
-use crate::ground::Ground;
-use crate::model::Model;
-use crate::program::Sense;
-use crate::proof::{Certificate, Checker, Failure, Subject};
-use crate::render;
-use crate::text::printable;
+use crate::{Certificate, Error, render};
 
 #[derive(Serialize)]
 struct Report {
@@ -28,7 +27,7 @@ struct Report {
 
 /// Checks the boards one by one, since a single proof can take much of the memory.
 pub(super) fn verify(
-    model: &Model,
+    model: &Arc<Model>,
     mut boards: Boards,
     folder: &Path,
     limits: &LimitArgs,
@@ -36,25 +35,14 @@ pub(super) fn verify(
 ) -> Result<Exit, Refusal> {
     std::fs::read_dir(folder)
         .map_err(|cause| format!("cannot read {}: {cause}", folder.display()))?;
-    let checker = Checker::find()?;
+    Checker::find()?;
 
-    let (mut ground, mut exit) = (Ground::default(), Exit::Done);
+    let (solver, mut exit) = (limits.solver(model.clone()), Exit::Done);
     boards.stop = interrupt().clone();
     for entry in boards {
         let entry = entry?;
         let (board, place) = (&entry.board, &entry.place);
-        let request = limits.request();
-        let grounded = ground.build(model, board, &request);
-        let meter = Meter::new(request, ground.bytes());
-        let proved = match grounded {
-            Ok(()) => Certificate::of_board(folder, place.board).verify(
-                Subject { model, board, ground: &ground },
-                &checker,
-                meter,
-            ),
-            Err(halt) if let Some(limit) = halt.limit() => Err(Failure::stopped(&meter, limit)),
-            Err(halt) => Err(Failure::Unusable(halt.to_string())),
-        };
+        let proved = solver.verify_certificate(board, &Certificate::of_board(folder, place.board));
         let report = Report::new(&proved);
         let is_heard = output::print(|out| match format {
             Format::Json => render::json_line(place, &report, out),
@@ -62,9 +50,9 @@ pub(super) fn verify(
                 writeln!(out, "{}: {}", render::headline(model, board, place), report.words(model))
             }
         })?;
-        if let Err(failure) = &proved {
-            output::say(format!("error: {place}: {}", printable(&failure.to_string())));
-            exit = exit.max(failure.into());
+        if let Err(error) = &proved {
+            output::say(format!("error: {place}: {}", printable(&error.to_string())));
+            exit = exit.max(error.into());
         }
         if !is_heard || interrupt().is_cancelled() {
             break;
@@ -78,13 +66,13 @@ pub(super) fn verify(
 }
 
 impl Report {
-    fn new(proved: &Result<Option<i64>, Failure>) -> Self {
+    fn new(proved: &Result<Option<i64>, Error>) -> Self {
         let (status, value) = match *proved {
             Ok(Some(value)) => (Status::Optimal, Some(value)),
             Ok(None) => (Status::Infeasible, None),
             Err(_) => (Status::Unknown, None),
         };
-        let message = proved.as_ref().err().map(Failure::to_string);
+        let message = proved.as_ref().err().map(Error::to_string);
         Self { certified: proved.is_ok(), status, value, message }
     }
 

@@ -3,6 +3,10 @@
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 
+use gridproof_program::{Limit, Sense};
+use gridproof_puzzle::limits::grouped;
+use gridproof_puzzle::model::{Model, Placement};
+use gridproof_puzzle::text::printable;
 use num_bigint::BigUint;
 use serde::Serialize;
 use serde_json::json;
@@ -11,12 +15,8 @@ use super::{answer_each, complain, heading};
 use crate::cli::boards::Boards;
 use crate::cli::pipeline::Printed;
 use crate::cli::{EngineArgs, Entry, Exit, PuzzleArgs, Refusal, interrupt, output};
-use crate::limits::grouped;
-use crate::model::{Model, Placement};
-use crate::program::{Limit, Sense};
 use crate::render::{self, Picture};
-use crate::solve::{PlacedPiece, Question, Settings, SolveError, Solver, Tally};
-use crate::text::printable;
+use crate::solve::{PlacedPiece, Question, Settings, Solved, Solver, Tally};
 use crate::{Crosscheck, Status};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -90,17 +90,19 @@ impl Args {
         if self.list {
             return self.list(&model, boards, settings);
         }
+        let is_judged = self.format == Format::Judge;
         Ok(answer_each(
             &model,
             boards,
             &settings,
             self.progress,
-            |solver, entry, threads, printed| {
-                let counted = solver.tally(&entry.board, self.question(), threads, None);
-                if self.format == Format::Text && counted.is_ok() {
+            is_judged,
+            |solved, entry, printed| {
+                let tally = solved.tally(self.question(), None);
+                if self.format == Format::Text {
                     printed.out.extend(heading(&model, entry).bytes());
                 }
-                self.conclude(&model, solver, entry, counted, printed);
+                self.conclude(solved, entry, &tally, printed);
             },
         ))
     }
@@ -144,9 +146,15 @@ impl Args {
                 written = out.write_all(&text);
                 if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             };
-            let counted = solver.tally(&entry.board, self.question(), threads, Some(&mut show));
             let mut printed = Printed::new();
-            self.conclude(model, &solver, &entry, counted, &mut printed);
+            match solver.decide_early(&entry.board, threads) {
+                Ok(mut solved) => {
+                    let tally = solved.tally(self.question(), Some(&mut show));
+                    self.conclude(&solved, &entry, &tally, &mut printed);
+                    solver.recycle(solved);
+                }
+                Err(cause) => printed.fail(Exit::BadInput, format!("{}: {cause}", entry.place)),
+            }
             if !output::is_heard(written.and_then(|()| out.write_all(&printed.out)))? {
                 return Ok(exit);
             }
@@ -163,23 +171,9 @@ impl Args {
         Ok(exit)
     }
 
-    fn conclude(
-        &self,
-        model: &Model,
-        solver: &Solver,
-        entry: &Entry,
-        counted: Result<Tally, SolveError>,
-        printed: &mut Printed,
-    ) {
-        let is_sound = match &counted {
-            Ok(tally) => self.check(tally, solver, entry, printed),
-            Err(cause) => {
-                printed.fail(Exit::BadInput, format!("{}: {cause}", entry.place));
-                false
-            }
-        };
+    fn conclude(&self, solved: &Solved<'_>, entry: &Entry, tally: &Tally, printed: &mut Printed) {
+        let (model, is_sound) = (solved.model(), self.check(tally, solved, entry, printed));
         printed.is_last = self.format == Format::Judge && !is_sound;
-        let Ok(tally) = counted else { return };
         match (self.format, &tally.count) {
             (Format::Judge, Some(count)) if is_sound => {
                 printed.out.extend(format!("{count}\n").bytes())
@@ -188,12 +182,8 @@ impl Args {
             (Format::Json, count) => {
                 let unique =
                     count.as_ref().filter(|_| self.unique).map(|count| *count == 1_u8.into());
-                render::json_line(
-                    &entry.place,
-                    &Summary { tally: &tally, unique },
-                    &mut printed.out,
-                )
-                .expect("memory takes any JSON");
+                render::json_line(&entry.place, &Summary { tally, unique }, &mut printed.out)
+                    .expect("memory takes any JSON");
             }
             (Format::Text, _) => {
                 let picture = Picture::new(model, output::paint());
@@ -203,15 +193,21 @@ impl Args {
                 }
                 printed
                     .out
-                    .extend(format!("{}{}\n", table(&tally), self.verdict(model, &tally)).bytes());
+                    .extend(format!("{}{}\n", table(tally), self.verdict(model, tally)).bytes());
             }
         }
     }
 
     /// Notes what is wrong with a count, and says whether it stands.
-    fn check(&self, tally: &Tally, solver: &Solver, entry: &Entry, printed: &mut Printed) -> bool {
+    fn check(
+        &self,
+        tally: &Tally,
+        solved: &Solved<'_>,
+        entry: &Entry,
+        printed: &mut Printed,
+    ) -> bool {
         let (place, mut obstacles) = (&entry.place, Vec::new());
-        if !complain(&solver.summary(&entry.board), entry, printed) {
+        if !complain(&solved.summary(), entry, printed) {
             let lacks_agreement = self.require.is_some();
             printed.exit =
                 printed.exit.max(if lacks_agreement { Exit::CheckFailed } else { Exit::Done });

@@ -2,17 +2,14 @@
 
 use std::path::PathBuf;
 
+use gridproof_puzzle::text::printable;
 use serde::Serialize;
 
 use super::verify::Format;
-use super::{Album, answer_each, complain, heading};
-
+use super::{PictureFolder, answer_each, complain, heading};
 use crate::cli::{EngineArgs, Entry, Exit, PuzzleArgs, Refusal, output};
-use crate::explain::{Explainer, Explanation, Failure, Kind};
-use crate::model::Model;
 use crate::render::{self, Picture};
-use crate::solve::{Answer, Settings, Solver};
-use crate::text::printable;
+use crate::{Answer, Explanation, ExplanationKind};
 
 const MOST_MEMBERS_SHOWN: usize = 60;
 
@@ -51,34 +48,39 @@ struct Report<'a> {
 impl Args {
     pub fn run(self) -> Result<Exit, Refusal> {
         let (model, boards) = self.puzzle.open()?;
-        let (settings, album) = (self.engines.settings(false)?, Album::open(self.svg.clone())?);
+        let (settings, pictures) =
+            (self.engines.settings(false)?, PictureFolder::open(self.svg.clone())?);
         Ok(answer_each(
             &model,
             boards,
             &settings,
             self.progress,
-            |solver, entry, threads, printed| {
+            false,
+            |solved, entry, printed| {
                 let Entry { board, place } = entry;
-                if let Err(cause) = solver.decide_early(board, threads) {
-                    return printed.fail(Exit::BadInput, format!("{place}: {cause}"));
+                let explained = solved.explain();
+                solved.confirm();
+                let answer = solved.answer();
+                let explanation = match explained {
+                    _ if !complain(&answer, entry, printed) => None,
+                    Ok(explanation) => Some(explanation),
+                    Err(error) => {
+                        printed.fail(
+                            (&error).into(),
+                            format!("{place}: {}", printable(&error.to_string())),
+                        );
+                        None
+                    }
+                };
+                if let Some(Explanation { kind, is_cut_short: true, .. }) = explanation {
+                    let cause = match kind {
+                        ExplanationKind::None => "a limit ended the search for a witness",
+                        _ => "a limit came before the conflict was minimal",
+                    };
+                    printed.fail(Exit::Unproved, format!("{place}: {cause}"));
                 }
-                let explained = solver
-                    .verdict()
-                    .status
-                    .is_proved()
-                    .then(|| explain(&model, solver, entry, &settings));
-                solver.confirm(board);
-                let answer = solver.answer(board);
-                let is_proved = complain(&answer, entry, printed);
-                let (explanation, fault) = explained.filter(|_| is_proved).unwrap_or_default();
-                if let Some((exit, cause)) = fault {
-                    printed.fail(exit, format!("{place}: {}", printable(&cause)));
-                }
-                let highlights =
-                    explanation.as_ref().map(|it| it.highlights(board)).unwrap_or_default();
-                if let Some(album) = &album {
-                    let placements = solver.solution().unwrap_or_default();
-                    album.add(&model, entry, &answer, (placements, &highlights), printed);
+                if let Some(pictures) = &pictures {
+                    pictures.add(place, solved.svg_with(explanation.as_ref()), printed);
                 }
                 if self.format == Format::Json {
                     let report = Report { answer: &answer, explanation: explanation.as_ref() };
@@ -86,14 +88,14 @@ impl Args {
                         .expect("memory takes any JSON");
                 }
                 let (mut text, paint) = (heading(&model, entry), output::paint());
-                if let Some(placements) = solver.solution() {
+                if let Some(placements) = solved.solution() {
                     text += &(Picture::new(&model, paint).draw(board, placements) + "\n");
                 }
                 text += &(render::verdict(&answer, model.sense()) + "\n");
                 if let Some(explanation) = explanation {
                     text += &format!("{}\n", explanation.summary);
                     if !explanation.members.is_empty() {
-                        let marked = render::marked(board, &highlights, paint);
+                        let marked = render::marked(board, &explanation.highlights(board), paint);
                         text += &format!("\n{marked}{}", explanation.listing(MOST_MEMBERS_SHOWN));
                     }
                 }
@@ -101,35 +103,4 @@ impl Args {
             },
         ))
     }
-}
-
-/// For the proved answer that `solver` holds: its explanation, and what is wrong with that.
-fn explain(
-    model: &Model,
-    solver: &Solver,
-    Entry { board, .. }: &Entry,
-    settings: &Settings,
-) -> (Option<Explanation>, Option<(Exit, String)>) {
-    let (explainer, objective) =
-        (Explainer { model, board, meter: solver.meter() }, solver.ground().program().objective());
-    let explained = match solver.value() {
-        Some(value) => {
-            explainer.bound(solver.ground(), (value - objective.offset) * objective.sign())
-        }
-        None => explainer.conflict(Some(settings)),
-    };
-    let fault = match &explained {
-        Ok(Explanation { kind: Kind::Conflict { minimal: false }, .. }) => {
-            (Exit::Unproved, "a limit came before the conflict was minimal".to_owned())
-        }
-        Ok(Explanation { kind: Kind::None, .. }) if solver.request().should_stop() => {
-            (Exit::Unproved, "a limit ended the search for a witness".to_owned())
-        }
-        Ok(_) => return (explained.ok(), None),
-        Err(Failure::Unfinished(why)) => {
-            (Exit::Unproved, format!("there is no explanation: {why}"))
-        }
-        Err(Failure::Refuted(why)) => (Exit::CheckFailed, format!("the engines disagreed: {why}")),
-    };
-    (explained.ok(), Some(fault))
 }

@@ -7,21 +7,20 @@ mod pictures;
 mod solutions;
 mod verify;
 
-pub(super) use pictures::Album;
-
 use std::io::{self, IsTerminal};
 use std::sync::Arc;
 
 use anstyle::Style;
+use gridproof_puzzle::model::Model;
+use gridproof_puzzle::text::printable;
+pub(super) use pictures::PictureFolder;
 
 use super::boards::Boards;
 use super::obstacles::obstacles;
 use super::pipeline::{Printed, answer_boards};
 use super::progress::Ticker;
 use super::{Entry, Exit, Refusal, interrupt, output};
-use crate::model::Model;
-use crate::solve::{Answer, Settings, Solver};
-use crate::text::printable;
+use crate::solve::{Answer, Settings, Solved, Solver};
 use crate::{Crosscheck, Status, render};
 
 #[derive(clap::Subcommand)]
@@ -44,13 +43,14 @@ impl Command {
     }
 }
 
-/// Answers the boards side by side. `answer` is given a solver, a board and the threads to use on it.
+/// Answers the boards side by side. `answer` is given each as it was [decided early](Solver::decide_early).
 fn answer_each(
     model: &Arc<Model>,
     mut boards: Boards,
     settings: &Settings,
     asks_progress: bool,
-    answer: impl Fn(&mut Solver, &Entry, usize, &mut Printed) + Sync,
+    stops_at_refusal: bool,
+    answer: impl Fn(&mut Solved<'_>, &Entry, &mut Printed) + Sync,
 ) -> Exit {
     boards.stop = interrupt().child();
     let (settings, answer) =
@@ -58,13 +58,22 @@ fn answer_each(
     let ticker = (asks_progress || io::stderr().is_terminal()).then(Ticker::default);
     let work = || {
         answer_boards(boards, settings.threads, &mut io::stdout(), || {
-            let desk = ticker.as_ref().map(Ticker::new_desk);
-            let listener = desk.as_ref().map(|desk| desk.listener(model.sense()));
+            let slot = ticker.as_ref().map(Ticker::new_slot);
+            let listener = slot.as_ref().map(|slot| slot.listener(model.sense()));
             let mut solver = Solver::new(model.clone(), Settings { listener, ..settings.clone() });
             move |entry: &Entry, threads: usize, printed: &mut Printed| {
-                desk.iter().for_each(|desk| desk.begin(entry.place.board));
-                answer(&mut solver, entry, threads, printed);
-                desk.iter().for_each(|desk| desk.end());
+                slot.iter().for_each(|slot| slot.begin(entry.place.board));
+                match solver.decide_early(&entry.board, threads) {
+                    Ok(mut solved) => {
+                        answer(&mut solved, entry, printed);
+                        solver.recycle(solved);
+                    }
+                    Err(cause) => {
+                        printed.fail(Exit::BadInput, format!("{}: {cause}", entry.place));
+                        printed.is_last = stops_at_refusal;
+                    }
+                }
+                slot.iter().for_each(|slot| slot.end());
             }
         })
     };

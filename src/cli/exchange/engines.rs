@@ -2,9 +2,12 @@
 
 use std::fmt::Write as _;
 
+use gridproof_host::outside::{Catalogue, Definition};
+use gridproof_program::Builtin;
+
 use crate::cli::{Exit, Refusal, output};
-use crate::engine::outside::{Catalogue, Definition};
-use crate::engine::{Builtin, Engine, Family, OPTIONAL, builtins};
+use crate::engine::registry::{OPTIONAL, builtins};
+use crate::engine::{Engine, Family, solvers_file};
 
 pub(super) fn run() -> Result<Exit, Refusal> {
     let mut text = String::from("Built in (* runs with --engine all):\n");
@@ -18,7 +21,7 @@ pub(super) fn run() -> Result<Exit, Refusal> {
         entry(&mut missing, optional.name, optional.family, &optional.advice());
     }
     let mut found = String::new();
-    let of_the_user = Catalogue::of_the_user().map_err(Refusal)?.definitions;
+    let of_the_user = solvers_file::read().map_err(Refusal)?;
     for definition in Catalogue::known().definitions.iter().chain(&of_the_user) {
         let Definition { name, family, advice, .. } = definition;
         match definition.locate() {
@@ -35,7 +38,7 @@ pub(super) fn run() -> Result<Exit, Refusal> {
             let _ = write!(text, "\n{title}:\n{list}");
         }
     }
-    if let Some(file) = Catalogue::file() {
+    if let Some(file) = solvers_file::path() {
         let _ = writeln!(text, "\nAdd any OPB or MaxSAT solver in {}", file.display());
     }
     options(&mut text);

@@ -2,11 +2,11 @@
 
 use std::num::NonZeroUsize;
 
+use gridproof_host::export::Format;
+
 use crate::cli::programs::print_program;
 use crate::cli::{Entry, Exit, LimitArgs, PuzzleArgs, Refusal, interrupt, output};
-use crate::export::{BoardLabels, Export, Format};
-
-use crate::program::Sense;
+use crate::export::can_state;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -31,8 +31,7 @@ pub(in crate::cli) struct Args {
 impl Args {
     pub fn run(self) -> Result<Exit, Refusal> {
         let (model, mut boards) = self.puzzle.open()?;
-        if self.to == Format::Cnf && model.sense() != Sense::Satisfy && self.puzzle.bound.is_none()
-        {
+        if !can_state(self.to, &model) {
             return Err(
                 "CNF has no objective: ask for a value with `--bound K`, or use `--to wcnf`".into(),
             );
@@ -43,11 +42,8 @@ impl Args {
             output::say("error: interrupted before the end of the input");
             return Ok(Exit::Unproved);
         }
-        let entry = chosen?;
-        let ended = print_program(&model, &entry, &self.limits, |ground, meter, out| {
-            let labels = BoardLabels { model: &model, board: &entry.board, ground };
-            Export::labelled(ground.program(), &labels, meter).write(self.to, out)
-        })?;
+        let (Entry { board, place }, solver) = (chosen?, self.limits.solver(model));
+        let ended = print_program(&place, |out| solver.export(&board, self.to, out))?;
         Ok(ended.unwrap_or(Exit::Done))
     }
 

@@ -3,8 +3,9 @@
 mod engines;
 mod export;
 
+use gridproof_host::isolate;
+
 use super::{Exit, Refusal};
-use crate::engine::isolate;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -22,7 +23,9 @@ impl Command {
         match self {
             Self::Export(args) => args.run(),
             Self::Engines => engines::run(),
-            Self::EngineWorker => isolate::serve().map(|()| Exit::Done).map_err(Refusal),
+            Self::EngineWorker => {
+                crate::engine::registry::serve().map(|()| Exit::Done).map_err(Refusal)
+            }
         }
     }
 }

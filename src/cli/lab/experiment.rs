@@ -4,12 +4,12 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use gridproof_puzzle::text::counted;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::cli::{Exit, Refusal, interrupt, output};
 use crate::lab::experiment::{Experiment, Folder, Progress, Runner, run_task};
 use crate::lab::report::{self, Results};
-use crate::text::counted;
 
 pub(super) const EXAMPLES: &str = "Examples:
   gridproof experiment run experiments/quick.toml --out results/quick --jobs 2

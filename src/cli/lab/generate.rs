@@ -1,9 +1,10 @@
 //! `gridproof generate`.
 
-use crate::board::{InputFormat, parse_size};
+use gridproof_puzzle::board::{InputFormat, parse_size};
+
 use crate::cli::puzzle::ModelArgs;
 use crate::cli::{Exit, Refusal, output};
-use crate::lab::generate::{Order, check_density, default_density, generate};
+use crate::lab::generate::{BoardSpec, check_density, default_density};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -60,7 +61,7 @@ impl Args {
         output::print(|out| {
             let mut writer = model.board_writer(out, self.format, self.count)?;
             for seed in (0..self.count as u64).map(|later| seed.wrapping_add(later)) {
-                match generate(&model, &Order { size, density, seed, planted, max_open }) {
+                match (BoardSpec { size, density, seed, planted, max_open }).generate(&model) {
                     Ok(board) => writer.write(&board, &model.header_settings(&board))?,
                     Err(cause) => {
                         refusal = Some(cause);

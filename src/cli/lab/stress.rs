@@ -4,6 +4,8 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use gridproof_puzzle::model::Model;
+use gridproof_puzzle::text::counted;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::cli::engines::parse_seconds;
@@ -11,8 +13,6 @@ use crate::cli::puzzle::{TileArgs, parse_setting};
 use crate::cli::{Exit, Refusal, interrupt, load_model, output};
 use crate::engine;
 use crate::lab::stress::{Settings, Subject, Subjects, Tally, search};
-use crate::model::Model;
-use crate::text::counted;
 
 const DEFAULT_BOARDS: usize = 5000;
 

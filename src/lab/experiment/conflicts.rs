@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use gridproof_puzzle::check::Status;
+
 use super::{Case, Goal, Outcome, Record};
-use crate::check::Status;
 
 pub(crate) struct Conflict<'a> {
     pub case: &'a Case,

@@ -1,21 +1,21 @@
 //! One run: a `gridproof solve` in a child process, and the record of how it went.
 
-use std::io::Error;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+use gridproof_host::supervisor::{self, End, Finished};
+use gridproof_program::Limit;
+use gridproof_puzzle::check::Status;
+use rustix::io::Errno;
 use serde_json::Value;
 
 use super::plan::{Run, Setup};
 use super::record::Machine;
 use super::{Case, FORMAT, Folder, Outcome, Plan, Record};
-use crate::check::Status;
 use crate::engine::Cancel;
 use crate::lab::answer::Answer;
-use crate::lab::child::{self, End, Finished, Limits};
-use crate::lab::{AtPath, LabError, Result, write_whole};
-use crate::program::Limit;
+use crate::lab::{AtPath, LabError, Result, supervision, write_whole};
 
 /// A signal for a whole job may reach the child this much sooner than the runner.
 const SIGNAL_LAG: Duration = Duration::from_millis(200);
@@ -60,8 +60,8 @@ pub(super) fn execute(
             command.arg("--proof").arg(folder.proof(&run.key));
         }
         let memory = u64::from(setup.memory_limit_mb) << 20;
-        let limits = Limits { time, memory, output: usize::MAX, cancel };
-        let finished = child::run(command, Stdio::null(), limits).at("run", program)?;
+        let limits = supervision(time, memory, cancel);
+        let finished = supervisor::run(command, Stdio::null(), limits).at("run", program)?;
         check_surroundings(&finished).map(|()| finished)
     };
     let finished = call("solve", solve_options(setup), setup.solving_time())?;
@@ -132,8 +132,8 @@ fn classify(finished: &Finished, answer: Option<&Answer>, setup: &Setup) -> Outc
 /// A full disk, a lost file or a solver that this machine lacks is no result: the run is left for the next
 /// attempt. Only a refusal that names a size limit is about the board.
 fn check_surroundings(finished: &Finished) -> Result<()> {
-    let says = |code| finished.stderr.contains(&Error::from_raw_os_error(code).to_string());
-    let is_disk_full = [libc::ENOSPC, libc::EDQUOT, libc::EFBIG].into_iter().any(says);
+    let says = |code: Errno| finished.stderr.contains(&code.to_string());
+    let is_disk_full = [Errno::NOSPC, Errno::DQUOT, Errno::FBIG].into_iter().any(says);
     if is_disk_full || (finished.code() == Some(2) && !finished.stderr.contains("the limit of")) {
         return Err(LabError(format!("a run {}", finished.describe())));
     }

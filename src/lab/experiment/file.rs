@@ -6,12 +6,12 @@ use std::num::{NonZeroU32, NonZeroUsize};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use gridproof_puzzle::text;
 use serde::Deserialize;
 use toml::Spanned;
 
 use super::FORMAT;
 use crate::lab::{AtPath, LabError, Result};
-use crate::text;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use gridproof_puzzle::check::Status;
 use serde::{Deserialize, Serialize};
 
 use super::plan::{Case, Setup};
-use crate::check::Status;
 use crate::solve::Progress;
 
 /// The bits of the time limit, which sort as it does, the megabytes and the threads.
@@ -103,8 +103,5 @@ impl Machine {
 }
 
 fn host_name() -> String {
-    let mut name = [0_u8; 256];
-    // SAFETY: the pointer and the length are those of a live buffer.
-    unsafe { libc::gethostname(name.as_mut_ptr().cast(), name.len()) };
-    String::from_utf8_lossy(name.split(|&byte| byte == 0).next().unwrap_or_default()).into_owned()
+    rustix::system::uname().nodename().to_string_lossy().into_owned()
 }

@@ -4,6 +4,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::time::Duration;
 
+use gridproof_puzzle::text::printable;
+
 use super::execute::execute;
 use super::folder::Writer;
 use super::journal::Journal;
@@ -11,7 +13,6 @@ use super::sweep::Sweep;
 use super::{Experiment, Folder, Plan};
 use crate::engine::Cancel;
 use crate::lab::{Result, own_program};
-use crate::text::printable;
 
 /// Hears how the work goes.
 pub(crate) trait Progress {
@@ -87,7 +88,7 @@ impl Runner<'_> {
                     }
                 });
             }
-            let recorded =
+            let recorded: Result<()> =
                 finished.into_iter().filter_map(Result::transpose).try_for_each(|record| {
                     journal.append(&record?)?;
                     done += 1;

@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
+use gridproof_puzzle::board::{Board, parse_size};
+use gridproof_puzzle::model::Model;
 use toml::Spanned;
 
 use super::file::{Group, WrittenSize};
 use super::plan::Origin;
 use super::sweep::{MAX_RUNS, Sweep};
-use crate::board::{Board, parse_size};
 use crate::lab::Result;
-use crate::lab::generate::{Order, check_density, default_density};
-use crate::model::Model;
+use crate::lab::generate::{BoardSpec, check_density, default_density};
 
 impl Sweep<'_> {
     pub fn read_files(
@@ -58,7 +58,7 @@ impl Sweep<'_> {
         sizes: &Spanned<Vec<Spanned<WrittenSize>>>,
         model: &Model,
         runs_per_board: usize,
-    ) -> Result<Vec<Order>> {
+    ) -> Result<Vec<BoardSpec>> {
         let (file, group) = (self.experiment, table.get_ref());
         let size = |written: &Spanned<WrittenSize>| {
             let size = match written.get_ref() {
@@ -89,10 +89,10 @@ impl Sweep<'_> {
 
         let planted = group.planted.as_ref().is_some_and(|planted| *planted.get_ref());
         let max_open = group.max_open.as_ref().map(|most| *most.get_ref());
-        let mut orders = Vec::new();
+        let mut specs = Vec::new();
         for &size in &sizes {
             for &density in &densities {
-                orders.extend(seeds.iter().map(|&seed| Order {
+                specs.extend(seeds.iter().map(|&seed| BoardSpec {
                     size,
                     density,
                     seed,
@@ -101,12 +101,12 @@ impl Sweep<'_> {
                 }));
             }
         }
-        Ok(orders)
+        Ok(specs)
     }
 }
 
-pub(super) fn origin_of(order: &Order) -> Origin {
-    let Order { density, seed, planted, max_open, .. } = *order;
+pub(super) fn origin_of(spec: &BoardSpec) -> Origin {
+    let BoardSpec { density, seed, planted, max_open, .. } = *spec;
     let (density, seed, planted) = (Some(density), Some(seed), Some(planted));
     Origin { density, seed, planted, max_open, ..Origin::default() }
 }

@@ -3,19 +3,18 @@
 use std::collections::{BTreeMap, HashMap};
 use std::num::NonZeroU32;
 
+use gridproof_host::veripb::Checker;
+use gridproof_program::Sense;
+use gridproof_puzzle::board::Board;
+use gridproof_puzzle::limits::grouped;
+use gridproof_puzzle::model::Model;
 use toml::Spanned;
 
 use super::file::Group;
 use super::plan::{Origin, Run, Series, Setup, run_key};
 use super::sources::{assumed_density, origin_of};
 use super::{Case, Experiment, FORMAT, Folder, Goal, Plan};
-use crate::board::Board;
-use crate::lab::generate::generate;
 use crate::lab::{LabError, Result, hash};
-use crate::limits::grouped;
-use crate::model::Model;
-use crate::program::Sense;
-use crate::proof::Checker;
 
 pub(super) const MAX_RUNS: usize = 1_000_000;
 const MAX_SECONDS: f64 = 1e7;
@@ -151,21 +150,21 @@ impl<'a> Sweep<'a> {
         let variants = variants.fold(1, usize::saturating_mul);
         let runs_per_board = variants.saturating_mul(setups.len());
         self.check_room(table, runs_per_board)?;
-        let (mut from_files, mut orders) = (Vec::new(), Vec::new());
+        let (mut from_files, mut specs) = (Vec::new(), Vec::new());
         match (&group.files, &group.sizes) {
             (Some(files), None) => {
                 from_files = self.read_files(table, files, model, runs_per_board)?
             }
-            (None, Some(sizes)) => orders = self.orders(table, sizes, model, runs_per_board)?,
+            (None, Some(sizes)) => specs = self.orders(table, sizes, model, runs_per_board)?,
             _ => return Err(file.fault(table, "boards come either from `files` or from `sizes`")),
         }
 
         let mut runs = Vec::new();
         for variant in 0..variants.max(1) {
             let model = self.with_parameters(group, model, variant)?;
-            let generated = orders.iter().map(|order| {
-                let board = generate(&model, order).map_err(|cause| file.fault(table, cause))?;
-                Ok((origin_of(order), board))
+            let generated = specs.iter().map(|spec| -> Result<_> {
+                let board = spec.generate(&model).map_err(|cause| file.fault(table, cause))?;
+                Ok((origin_of(spec), board))
             });
             for next in from_files.iter().cloned().map(Ok).chain(generated) {
                 let (origin, board): (Origin, Board) = next?;

@@ -1,11 +1,12 @@
 //! Planting by carving: pieces fall on a solid board, and the cells that they reach become their tile.
 
-use super::{Order, Palette};
-use crate::board::{Board, Cell, Face, face_of_symbol};
-use crate::dice::Dice;
-use crate::ground::Geometry;
+use gridproof_puzzle::board::{Board, Cell, Face, face_of_symbol};
+use gridproof_puzzle::dice::Dice;
+use gridproof_puzzle::ground::Geometry;
+use gridproof_puzzle::model::{Carving, Expr, KindId, Model, Placement};
+
+use super::{BoardSpec, Palette};
 use crate::lab::{LabError, Result};
-use crate::model::{Carving, Expr, KindId, Model, Placement};
 
 /// A piece that may still carve.
 struct Chisel {
@@ -38,7 +39,7 @@ pub(super) fn carve(
     model: &Model,
     mut board: Board,
     palette: &Palette,
-    order: &Order,
+    spec: &BoardSpec,
     dice: &mut Dice,
 ) -> Result<(Board, Vec<Placement>)> {
     let solid = palette
@@ -46,7 +47,7 @@ pub(super) fn carve(
         .ok_or_else(|| LabError("`carves` needs a tile that takes no piece".into()))?;
     board.cells().for_each(|cell| board.put(cell, solid));
     let mut room =
-        (board.num_cells() - order.scattered_cells()).min(order.max_open.unwrap_or(usize::MAX));
+        (board.num_cells() - spec.scattered_cells()).min(spec.max_open.unwrap_or(usize::MAX));
     let mut chisels: Vec<_> =
         model.recipe.carves.iter().map(|carving| Chisel::new(model, &board, carving)).collect();
     let (mut cells, mut solution) = (board.cells().collect::<Vec<_>>(), Vec::new());

@@ -7,24 +7,39 @@ mod pack;
 mod palette;
 mod scatter;
 
+use gridproof_puzzle::board::Board;
+use gridproof_puzzle::check::Referee;
+use gridproof_puzzle::dice::Dice;
+use gridproof_puzzle::model::Model;
 pub(super) use palette::Palette;
 
 use super::{LabError, Result};
-use crate::board::Board;
-use crate::check::Referee;
-use crate::dice::Dice;
-use crate::model::Model;
+use crate::limits::{MAX_CELLS, MAX_SIDE};
+use crate::{Error, ErrorKind};
 
 /// Planting gives up once it has tried this many boards, or boards of this many cells together.
 const MOST_ATTEMPTS: usize = 500;
 const MOST_CELLS_TRIED: usize = 2_000_000;
 
-/// All that decides a board.
+/// All that decides a random board. The same one comes of it in every release and on every machine.
+///
+/// ```
+/// use gridproof::{BoardSpec, Model};
+///
+/// let model = Model::embedded("firenet")?;
+/// let mut spec = BoardSpec::new(&model, 10, 10);
+/// (spec.density, spec.seed) = (0.3, 7);
+/// assert_eq!(spec.generate(&model)?.to_string().matches('X').count(), 30);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Order {
+#[non_exhaustive]
+pub struct BoardSpec {
+    /// Rows and columns.
     pub size: (usize, usize),
     /// The share of the cells that get a scattered tile.
     pub density: f64,
+    /// Seeds every random choice.
     pub seed: u64,
     /// The board is built around a solution.
     pub planted: bool,
@@ -43,33 +58,27 @@ pub(crate) fn check_density(density: f64) -> Result<f64> {
     Err(LabError("a density is from 0 to 1; write 0.2 for 20%".into()))
 }
 
-pub(crate) fn generate(model: &Model, order: &Order) -> Result<Board> {
-    let attempts = (MOST_CELLS_TRIED / order.size.0.saturating_mul(order.size.1).max(1))
-        .clamp(3, MOST_ATTEMPTS);
-    generate_within(model, order, attempts)
-}
-
-pub(super) fn generate_within(model: &Model, order: &Order, attempts: usize) -> Result<Board> {
-    let (rows, cols) = order.size;
+pub(super) fn generate_within(model: &Model, spec: &BoardSpec, attempts: usize) -> Result<Board> {
+    let (rows, cols) = spec.size;
     let blank = model.blank_board(rows, cols).map_err(|fault| LabError(fault.cause))?;
-    let (palette, mut dice) = (Palette::of(model), Dice::new(order.seed));
-    if order.density > 0.0 && palette.scattered.is_empty() {
+    let (palette, mut dice) = (Palette::of(model), Dice::new(spec.seed));
+    if spec.density > 0.0 && palette.scattered.is_empty() {
         return Err(LabError("the model has only one tile, so the density can only be 0".into()));
     }
-    if order.max_open.is_some_and(|most| most < rows * cols) && palette.closed.is_none() {
+    if spec.max_open.is_some_and(|most| most < rows * cols) && palette.closed.is_none() {
         return Err(LabError(
             "every tile of the model takes a piece, so open cells cannot be capped".into(),
         ));
     }
-    if !order.planted {
-        return Ok(scatter::scatter(blank, &palette, order, &mut dice));
+    if !spec.planted {
+        return Ok(scatter::scatter(blank, &palette, spec, &mut dice));
     }
     for _ in 0..attempts {
         let (board, solution) = if model.recipe.carves.is_empty() {
-            let board = scatter::scatter(blank.clone(), &palette, order, &mut dice);
+            let board = scatter::scatter(blank.clone(), &palette, spec, &mut dice);
             pack::pack(model, board, &palette, &mut dice)?
         } else {
-            carve::carve(model, blank.clone(), &palette, order, &mut dice)?
+            carve::carve(model, blank.clone(), &palette, spec, &mut dice)?
         };
         if Referee::default().judge(model, &board, &solution).is_ok() {
             return Ok(board);
@@ -78,11 +87,36 @@ pub(super) fn generate_within(model: &Model, order: &Order, attempts: usize) -> 
     Err(LabError(format!(
         "no solution could be planted on {rows}x{cols} at density {} in {attempts} attempts; \
          try another size or density, or say how to plant in the model's `board` statement",
-        order.density
+        spec.density
     )))
 }
 
-impl Order {
+impl BoardSpec {
+    /// What `gridproof generate --size` takes by default: seed 1, and a density of 0.2 if the model has a tile to scatter.
+    pub fn new(model: &Model, rows: usize, cols: usize) -> Self {
+        Self {
+            size: (rows, cols),
+            density: default_density(model),
+            seed: 1,
+            planted: false,
+            max_open: None,
+        }
+    }
+
+    /// The board, for this model.
+    pub fn generate(&self, model: &Model) -> std::result::Result<Board, Error> {
+        let cells = self.size.0.saturating_mul(self.size.1);
+        let attempts = (MOST_CELLS_TRIED / cells.max(1)).clamp(3, MOST_ATTEMPTS);
+        let kind = if cells > MAX_CELLS || self.size.0.max(self.size.1) > MAX_SIDE {
+            ErrorKind::TooLarge
+        } else {
+            ErrorKind::BadInput
+        };
+        let generated =
+            check_density(self.density).and_then(|_| generate_within(model, self, attempts));
+        generated.map_err(|cause| Error::new(kind, cause))
+    }
+
     fn scattered_cells(&self) -> usize {
         (self.density * (self.size.0 * self.size.1) as f64).round() as usize
     }

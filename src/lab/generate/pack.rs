@@ -1,15 +1,16 @@
 //! Planting on a given board: pieces are added at random while no upper limit of a rule is passed, and
 //! regions and revealed tiles then get the labels and numbers that suit them.
 
+use gridproof_program::Relation;
+use gridproof_puzzle::board::{Board, Cell, TileSet, face_of_number};
+use gridproof_puzzle::check::Referee;
+use gridproof_puzzle::dice::Dice;
+use gridproof_puzzle::ground::Ground;
+use gridproof_puzzle::model::{Cells, Expr, Family, Grouping, Model, Placement, Rule, TilesId};
+
 use super::Palette;
 use super::scatter::grow_regions;
-use crate::board::{Board, Cell, TileSet, face_of_number};
-use crate::check::Referee;
-use crate::dice::Dice;
-use crate::ground::Ground;
 use crate::lab::{LabError, Result};
-use crate::model::{Cells, Expr, Family, Grouping, Model, Placement, Rule, TilesId};
-use crate::program::Relation;
 
 const LARGEST_REVEALED: i64 = 999;
 
@@ -50,8 +51,9 @@ fn maximal_set(model: &Model, board: &Board, dice: &mut Dice) -> Result<Vec<Plac
     let placements = ground.placements();
     // What each row has room for, and for each placement the room that it takes in its rows.
     let (mut room, mut takes) = (Vec::new(), vec![Vec::new(); placements.len()]);
-    let is_plain =
-        |row: &crate::program::Row<'_>| row.vars().iter().all(|var| var.index() < placements.len());
+    let is_plain = |row: &gridproof_program::Row<'_>| {
+        row.vars().iter().all(|var| var.index() < placements.len())
+    };
     for row in ground.program().rows().filter(is_plain) {
         for (sign, unless) in [(1, Relation::AtLeast), (-1, Relation::AtMost)] {
             if row.relation() != unless && row.terms().all(|(_, weight)| sign * weight > 0) {
@@ -62,17 +64,17 @@ fn maximal_set(model: &Model, board: &Board, dice: &mut Dice) -> Result<Vec<Plac
         }
     }
     // Sorted first, so that the grounder's order has no bearing on the board.
-    let mut order: Vec<_> = (0..placements.len()).collect();
-    order.sort_by_key(|&at| placements.at(at));
-    dice.shuffle(&mut order);
-    order.retain(|&at| {
+    let mut spec: Vec<_> = (0..placements.len()).collect();
+    spec.sort_by_key(|&at| placements.at(at));
+    dice.shuffle(&mut spec);
+    spec.retain(|&at| {
         let fits = takes[at].iter().all(|&(row, weight)| weight <= room[row]);
         if fits {
             takes[at].iter().for_each(|&(row, weight)| room[row] -= weight);
         }
         fits
     });
-    Ok(order.into_iter().map(|at| placements.at(at)).collect())
+    Ok(spec.into_iter().map(|at| placements.at(at)).collect())
 }
 
 /// Gives each clue the least number with which its rules hold.

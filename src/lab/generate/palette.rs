@@ -1,7 +1,7 @@
 //! What the generator may write in a cell.
 
-use crate::board::{Face, TileSet, face_of_symbol};
-use crate::model::{Expr, Family, Grouping, Model};
+use gridproof_puzzle::board::{Face, TileSet, face_of_symbol};
+use gridproof_puzzle::model::{Expr, Family, Grouping, Model};
 
 pub(in crate::lab) struct Palette {
     /// The faces of the first tile that is not scattered.

@@ -1,8 +1,9 @@
 //! Boards with tiles at random.
 
-use super::{Order, Palette};
-use crate::board::{Board, Cell, Face, TileSet, face_of_number, face_of_symbol};
-use crate::dice::Dice;
+use gridproof_puzzle::board::{Board, Cell, Face, TileSet, face_of_number, face_of_symbol};
+use gridproof_puzzle::dice::Dice;
+
+use super::{BoardSpec, Palette};
 
 /// Chooses exactly `wanted` of the `left` things that it is asked about, any set as likely as another.
 struct Sample {
@@ -27,7 +28,7 @@ fn one_of<'a, T>(choices: &'a [T], dice: &mut Dice) -> &'a T {
 pub(super) fn scatter(
     mut board: Board,
     palette: &Palette,
-    order: &Order,
+    spec: &BoardSpec,
     dice: &mut Dice,
 ) -> Board {
     match &palette.region_labels {
@@ -40,14 +41,14 @@ pub(super) fn scatter(
         }
         None => board.cells().for_each(|cell| board.put(cell, *one_of(&palette.ground, dice))),
     }
-    let mut scattered = Sample { wanted: order.scattered_cells(), left: board.num_cells() };
+    let mut scattered = Sample { wanted: spec.scattered_cells(), left: board.num_cells() };
     for cell in board.cells() {
         if scattered.takes_next(dice) {
             let tile = one_of(&palette.scattered, dice);
             board.put(cell, *one_of(tile, dice));
         }
     }
-    if let Some((most, closed)) = order.max_open.zip(palette.closed) {
+    if let Some((most, closed)) = spec.max_open.zip(palette.closed) {
         let open = board.cells().filter(|&cell| board.is_on(cell, &palette.open)).count();
         let mut surplus = Sample { wanted: open.saturating_sub(most), left: open };
         for cell in board.cells() {

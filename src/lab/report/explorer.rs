@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::path::Path;
 
+use gridproof_puzzle::check::Status;
+use gridproof_puzzle::model::Model;
 use serde_json::{Value, json};
 
 use super::Results;
 use super::results::{distinct, limit_labels};
-use crate::check::Status;
 use crate::lab::experiment::{Case, Folder, Goal, Record};
-use crate::model::Model;
 use crate::render::svg::{MOST_CELLS, Scene};
 use crate::{InputFormat, submission};
 

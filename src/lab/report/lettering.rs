@@ -1,6 +1,6 @@
 //! How much room a plot's text takes. The reader's font is unknown, so these are the widths of a wide one.
 
-use crate::text::printable;
+use gridproof_puzzle::text::printable;
 
 /// In the units of `plotters`, which make letters of 15 pixels.
 pub(super) const FONT: (&str, u32) = ("sans-serif", 19);

@@ -14,12 +14,12 @@ mod spreadsheet;
 mod sweeps;
 mod terminal;
 
-pub(crate) use results::Results;
-pub(crate) use terminal::summary;
-
 use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
+
+pub(crate) use results::Results;
+pub(crate) use terminal::summary;
 
 use super::experiment::{Folder, entries};
 use super::{AtPath, Result, write_whole};

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use askama::Template;
+use gridproof_puzzle::text::counted;
 
 use super::marks::Drawn;
 use super::plots::{self, Plot};
@@ -10,7 +11,6 @@ use super::ranking::{Ranking, Table, UNRANKED, Winner};
 use super::results::distinct;
 use super::{Results, explorer, sweeps};
 use crate::lab::experiment::{Conflict, Folder, Record};
-use crate::text::counted;
 
 pub(super) struct Figure {
     pub file: String,

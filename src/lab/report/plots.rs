@@ -7,7 +7,6 @@ use super::marks::Line;
 use super::ranking::Ranking;
 use super::scale::Scale;
 use super::score::{Entrant, median, time_to_proof};
-
 use crate::lab::experiment::Record;
 
 /// With more engines than this, each is set against the best alone.

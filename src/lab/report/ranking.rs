@@ -1,10 +1,11 @@
 //! Who wins a series, and the tables that show it.
 
+use gridproof_puzzle::text::counted;
+
 use super::results::{distinct, limit_labels};
 use super::score::{self, Entrant, median, race, time_to_proof};
 use super::{Results, duration};
 use crate::lab::experiment::{Outcome, Record};
-use crate::text::counted;
 
 pub(super) const UNRANKED: &str =
     "Not ranked, because not every engine ran these under the same limits:";

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
+use gridproof_puzzle::text::counted;
+
 use crate::lab::experiment::{Conflict, Folder, Limits, Plan, Record, conflicts};
 use crate::lab::{LabError, Result};
-use crate::text::counted;
 
 pub(crate) struct Results {
     pub(super) title: String,

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use gridproof_puzzle::check::Status;
+
 use super::chart::{Chart, Marks};
 use super::marks::Line;
 use super::plots::{Plot, heights, line, time_scale};
 use super::scale::Scale;
 use super::score::{Entrant, median, race, shared_races, time_to_proof};
-use crate::check::Status;
 use crate::lab::experiment::{Case, Goal, Record};
 
 const MOST_OPTIMUM_LINES: usize = 7;

@@ -1,8 +1,9 @@
 //! The scores as plain text.
 
+use gridproof_puzzle::text::printable;
+
 use super::Results;
 use super::ranking::{Ranking, Table, UNRANKED};
-use crate::text::printable;
 
 const MOST_CONFLICTS: usize = 20;
 

@@ -3,12 +3,13 @@
 use std::process::Command;
 use std::time::Instant;
 
+use gridproof_host::supervisor::{End, Finished};
+use gridproof_puzzle::board::InputFormat;
+use gridproof_puzzle::text::excerpt;
+
 use super::{Failure, Fault, Tally, Tester, Trial, Verdict};
-use crate::board::InputFormat;
 use crate::lab::Result;
 use crate::lab::answer::Answer;
-use crate::lab::child::{End, Finished};
-use crate::text::excerpt;
 
 /// Of a longer output, a message shows this many lines.
 const LINES_SHOWN: usize = 6;

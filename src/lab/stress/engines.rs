@@ -3,11 +3,12 @@
 use std::process::Command;
 use std::time::Duration;
 
+use gridproof_host::supervisor::End;
+use gridproof_puzzle::board::InputFormat;
+use gridproof_puzzle::check::{Crosscheck, Status};
+
 use super::{Failure, Fault, Settings, Tally, Tester, Trial, Verdict};
-use crate::board::InputFormat;
-use crate::check::{Crosscheck, Status};
 use crate::lab::answer::{Answer, claim};
-use crate::lab::child::End;
 use crate::lab::{AtPath, LabError, Result};
 use crate::solve::EngineReport;
 

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use gridproof_puzzle::board::InputFormat;
+use gridproof_puzzle::text::{counted, printable};
+
 use super::{Failure, Fault, Settings, Trial, engines};
-use crate::board::InputFormat;
 use crate::lab::{Result, hash, write_whole};
-use crate::text::{counted, printable};
 
 pub(crate) struct Finding {
     pub(super) trial: Trial,

@@ -6,23 +6,23 @@ mod finding;
 mod shrink;
 mod subjects;
 
-pub(crate) use finding::Finding;
-pub(crate) use subjects::{Subject, Subjects};
-
 use std::io::Seek;
 use std::path::PathBuf;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use super::child::{self, End, Finished, Limits};
+pub(crate) use finding::Finding;
+use gridproof_host::supervisor::{self, End, Finished, Supervision};
+use gridproof_puzzle::board::{Board, InputFormat};
+use gridproof_puzzle::dice::Dice;
+use gridproof_puzzle::model::Model;
+pub(crate) use subjects::{Subject, Subjects};
+
 use super::{AtPath, LabError, Result, own_program};
-use crate::board::{Board, InputFormat};
-use crate::dice::Dice;
 use crate::engine::Cancel;
-use crate::model::Model;
 
 const MEMORY_LIMIT: u64 = 8 << 30;
-const OUTPUT_LIMIT: usize = 64 << 20;
+const OUTPUT_LIMIT: u64 = 64 << 20;
 
 #[derive(Clone)]
 pub(crate) struct Settings {
@@ -153,14 +153,12 @@ impl Tester<'_> {
             file.rewind().map(|()| file)
         });
         let stdin = stdin.at("write in", self.scratch.path())?;
-        let limits = Limits {
-            time: limit.min(left),
-            memory: MEMORY_LIMIT,
+        let limits = Supervision {
             output: OUTPUT_LIMIT,
-            cancel: self.cancel,
+            ..super::supervision(limit.min(left), MEMORY_LIMIT, self.cancel)
         };
         let program = PathBuf::from(command.get_program());
-        let finished = child::run(command, stdin.into(), limits).at("run", &program)?;
+        let finished = supervisor::run(command, stdin.into(), limits).at("run", &program)?;
         let is_cut_short =
             finished.end == End::Cancelled || (finished.end == End::OutOfTime && left < limit);
         Ok((!is_cut_short).then_some(finished))

@@ -1,12 +1,13 @@
 //! Makes a failing trial smaller, step by step, until no step keeps its fault.
 
+use gridproof_puzzle::board::{Board, Cell, Face};
+use gridproof_puzzle::dice::Dice;
+use gridproof_puzzle::model::Model;
+
 use super::subjects::{is_square, random_board};
 use super::{Failure, Finding, Settings, Tester, Trial, Verdict};
-use crate::board::{Board, Cell, Face};
-use crate::dice::Dice;
 use crate::lab::Result;
 use crate::lab::generate::Palette;
-use crate::model::Model;
 
 /// A board of up to this many cells is cheap enough to search below.
 const SMALL: usize = 100;

@@ -1,12 +1,13 @@
 //! The models under test, and random boards for them.
 
+use gridproof_puzzle::board::Board;
+use gridproof_puzzle::dice::Dice;
+use gridproof_puzzle::model::Model;
+use gridproof_puzzle::model::random::random_puzzle;
+
 use super::{Settings, Trial};
-use crate::board::Board;
-use crate::dice::Dice;
-use crate::lab::generate::{Order, Palette, default_density, generate_within};
+use crate::lab::generate::{BoardSpec, Palette, default_density, generate_within};
 use crate::lab::{LabError, Result};
-use crate::model::Model;
-use crate::model::random::random_puzzle;
 
 /// Calls start with one board and double up to this, so that a common fault is met on a small input.
 const LARGEST_BATCH: usize = 256;
@@ -116,13 +117,13 @@ pub(super) fn random_board(model: &Model, settings: &Settings, dice: &mut Dice) 
     }
     let density = if default_density(model) > 0.0 { dice.below(17) as f64 * 0.05 } else { 0.0 };
     let seed = dice.below(usize::MAX) as u64;
-    let order = Order {
+    let spec = BoardSpec {
         size: (rows, cols),
         density,
         seed,
         planted: dice.one_in(2),
         max_open: settings.max_open,
     };
-    generate_within(model, &order, PLANTING_ATTEMPTS)
-        .or_else(|_| generate_within(model, &Order { planted: false, ..order }, 0))
+    generate_within(model, &spec, PLANTING_ATTEMPTS)
+        .or_else(|_| generate_within(model, &BoardSpec { planted: false, ..spec }, 0))
 }

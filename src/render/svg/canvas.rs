@@ -1,7 +1,7 @@
 //! Shapes on a board, in whole units.
 
-use crate::board::{Board, Cell};
-use crate::text::printable;
+use gridproof_puzzle::board::{Board, Cell};
+use gridproof_puzzle::text::printable;
 
 /// The side of a cell.
 pub(super) const CELL: i64 = 40;

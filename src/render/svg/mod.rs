@@ -6,9 +6,9 @@ mod tiles;
 
 use std::collections::BTreeMap;
 
-use crate::board::{Board, Cell};
-use crate::model::{Model, Placement};
 use canvas::{CELL, Canvas, escaped};
+use gridproof_puzzle::board::{Board, Cell};
+use gridproof_puzzle::model::{Model, Placement};
 
 /// A larger picture is more than a browser will show.
 pub(crate) const MOST_CELLS: usize = 1_000_000;

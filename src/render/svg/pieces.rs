@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use gridproof_puzzle::board::Cell;
+use gridproof_puzzle::ground::Geometry;
+use gridproof_puzzle::model::Placement;
+
 use super::canvas::{CELL, Canvas, HALF};
 use super::{Key, Scene, tiles};
-use crate::board::Cell;
-use crate::ground::Geometry;
-use crate::model::Placement;
 
 const COLOURS: [&str; 12] = [
     "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8c564b", "#6a3d9a",

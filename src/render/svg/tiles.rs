@@ -1,10 +1,11 @@
 //! The board itself: its tiles, lines and numbers.
 
+use gridproof_puzzle::board::{Cell, Symbol, TileSet};
+use gridproof_puzzle::ground::Geometry;
+use gridproof_puzzle::model::{Expr, Family, Grouping, Model};
+
 use super::canvas::{CELL, Canvas, HALF};
 use super::{Key, Scene};
-use crate::board::{Cell, Symbol, TileSet};
-use crate::ground::Geometry;
-use crate::model::{Expr, Family, Grouping, Model};
 
 const LIGHT: [&str; 5] = ["#ffffff", "#cfe6c8", "#cfe0f3", "#ecd9c6", "#e3d5ec"];
 const DARK: [&str; 4] = ["#343a42", "#5f6b7a", "#6b4f3f", "#3f5f4f"];

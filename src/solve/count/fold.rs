@@ -1,11 +1,10 @@
 //! Programs whose solutions are some of another's, at the same costs.
 
+use gridproof_program::{Limit, Meter, Program, Relation, Var};
+use gridproof_puzzle::model::Placement;
 use rustc_hash::FxHashSet;
 
 use super::symmetry::Image;
-use crate::engine::Meter;
-use crate::model::Placement;
-use crate::program::{Limit, Program, Relation, Var};
 use crate::solve::review::Case;
 
 type Terms = Vec<(Var, i64)>;

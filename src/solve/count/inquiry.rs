@@ -5,16 +5,21 @@
 
 use std::fmt;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
+use gridproof_program::{Assignment, Claim, Limit, Meter, Program};
+use gridproof_puzzle::board::Board;
+use gridproof_puzzle::check::Referee;
+use gridproof_puzzle::ground::Ground;
+use gridproof_puzzle::model::{Model, Placement};
 use num_bigint::BigUint;
 
 use super::symmetry::Motion;
 use super::{Question, Reader, fold};
-use crate::check::Referee;
-use crate::engine::{Engine, Meter, Request, Unfinished};
-use crate::model::Placement;
-use crate::program::{Assignment, Claim, Limit, Program};
+use crate::engine::{Engine, Request, Unfinished};
+use crate::solve::Solved;
 use crate::solve::review::Case;
+use crate::solve::shuffle::Shuffled;
 
 #[derive(Clone, Default)]
 pub(super) struct Census {
@@ -64,25 +69,28 @@ impl From<Limit> for Fault {
     }
 }
 
-pub(super) struct Inquiry<'a> {
+/// It owns all that it speaks of, as it goes to the engines' threads.
+pub(super) struct Inquiry {
     /// What the program and the motions leave of the memory limit.
     spare_bytes: usize,
-    case: Case<'a>,
+    model: Arc<Model>,
+    board: Board,
+    ground: Arc<Ground>,
+    shuffled: Option<Arc<Shuffled>>,
     question: Question,
     optimum: i64,
     /// An optimal solution.
-    known: &'a [Placement],
+    known: Vec<Placement>,
     /// The motions that may be symmetries: they turn the known solution into an optimal one.
     candidates: Vec<Motion>,
 }
 
-impl<'a> Inquiry<'a> {
-    pub fn new(
-        case: Case<'a>,
-        question: Question,
-        (optimum, known): (i64, &'a [Placement]),
-        mut meter: Meter<'_>,
-    ) -> Result<Self, Limit> {
+impl Inquiry {
+    pub fn new(solved: &Solved<'_>, question: Question, optimum: i64) -> Result<Self, Limit> {
+        let (model, ground, shuffled) =
+            (solved.setup.model.clone(), solved.buffers.ground.clone(), solved.shuffled.clone());
+        let (known, mut meter) = (solved.solution().unwrap_or_default(), solved.meter());
+        let case = Case::new((&model, solved.board()), &ground, shuffled.as_deref());
         let mut candidates = Vec::new();
         if question == Question::Distinct {
             let (value, mut referee) =
@@ -93,19 +101,35 @@ impl<'a> Inquiry<'a> {
                     .is_some_and(|image| referee.judge(case.model, case.board, &image) == Ok(value))
             })?;
         }
-        Ok(Self { case, question, optimum, known, candidates, spare_bytes: meter.bytes_left() })
+        let (board, known, spare_bytes) =
+            (solved.board().clone(), known.to_vec(), meter.bytes_left());
+        Ok(Self {
+            model,
+            board,
+            ground,
+            shuffled,
+            question,
+            optimum,
+            known,
+            candidates,
+            spare_bytes,
+        })
+    }
+
+    fn case(&self) -> Case<'_> {
+        Case::new((&self.model, &self.board), &self.ground, self.shuffled.as_deref())
     }
 
     /// For the programs that are derived for one engine.
     fn meter<'r>(&self, request: &Request<'r>) -> Meter<'r> {
-        Meter::new(Request { memory_limit: self.spare_bytes, ..*request }, 0)
+        Meter::new(request.with_memory_limit(self.spare_bytes), 0)
     }
 
     pub fn census(&self, engine: &dyn Engine, request: &Request<'_>) -> Result<Census, Fault> {
         if self.question == Question::Unique {
             return self.look_for_another(engine, request);
         }
-        let total = engine.count(self.case.program, self.optimum, request)?;
+        let total = engine.count(self.case().program, self.optimum, request)?;
         if total == BigUint::ZERO {
             return Err(Fault::Refused("it counts no solution, but there is one".into()));
         }
@@ -115,13 +139,13 @@ impl<'a> Inquiry<'a> {
         let (mut unchanged, mut symmetries) = (total.clone(), vec![Motion::IDENTITY]);
         for motion in &self.candidates {
             let mut meter = self.meter(request);
-            let images = motion.on_variables(self.case, &mut meter)?;
-            if let Some(both) = fold::with_image(self.case.program, &images, self.optimum, meter)?
+            let images = motion.on_variables(self.case(), &mut meter)?;
+            if let Some(both) = fold::with_image(self.case().program, &images, self.optimum, meter)?
                 && self.count_optimal(&both, engine, request)? != total
             {
                 continue;
             }
-            let folded = fold::unchanged(self.case.program, &images, meter)?;
+            let folded = fold::unchanged(self.case().program, &images, meter)?;
             unchanged += self.count_optimal(&folded, engine, request)?;
             symmetries.push(motion.name);
         }
@@ -138,7 +162,7 @@ impl<'a> Inquiry<'a> {
         request: &Request<'_>,
         reader: &mut Reader<'_>,
     ) -> Result<Census, Fault> {
-        let value = self.case.program.objective().value(self.optimum);
+        let value = self.case().program.objective().value(self.optimum);
         let mut expected = None;
         if self.question != Question::All {
             // An engine that cannot list says so before it has counted in vain.
@@ -155,7 +179,7 @@ impl<'a> Inquiry<'a> {
         let (mut seen, mut shown, mut flow) = (0_u64, 0_u64, ControlFlow::Continue(()));
         self.each(engine, request, |solution| {
             seen += 1;
-            let mut images = symmetries.iter().map(|it| it.apply(self.case.placements, solution));
+            let mut images = symmetries.iter().map(|it| it.apply(self.case().placements, solution));
             if images.all(|image| image.is_none_or(|image| solution <= &image[..])) {
                 shown += 1;
                 flow = reader(solution, value);
@@ -181,7 +205,7 @@ impl<'a> Inquiry<'a> {
         mut visit: impl FnMut(&[Placement]) -> ControlFlow<()>,
     ) -> Result<(), Fault> {
         let (mut referee, mut chosen, mut approved) = (Referee::default(), Vec::new(), Ok(()));
-        let ended = engine.enumerate(self.case.program, self.optimum, request, &mut |solution| {
+        let ended = engine.enumerate(self.case().program, self.optimum, request, &mut |solution| {
             approved = self.approve(solution, &mut referee, &mut chosen);
             if approved.is_ok() { visit(&chosen) } else { ControlFlow::Break(()) }
         });
@@ -196,7 +220,7 @@ impl<'a> Inquiry<'a> {
     ) -> Result<(), Fault> {
         let mut cost = None;
         chosen.clear();
-        self.case.judge(solution, referee, chosen, &mut cost).map_err(Fault::Refused)?;
+        self.case().judge(solution, referee, chosen, &mut cost).map_err(Fault::Refused)?;
         if cost != Some(self.optimum) {
             return Err(Fault::Refused(
                 "it lists a solution whose value is not the optimum".into(),
@@ -221,7 +245,7 @@ impl<'a> Inquiry<'a> {
         });
         match listed {
             Err(Fault::Unfinished(Unfinished::Declined(_))) => {
-                let others = fold::without(self.case, self.known, self.meter(request))?;
+                let others = fold::without(self.case(), &self.known, self.meter(request))?;
                 if let Some(solution) = self.solve_optimal(&others, engine, request)? {
                     examples.push(Vec::new());
                     self.approve(&solution, &mut Referee::default(), &mut examples[1])?;
@@ -254,12 +278,10 @@ impl<'a> Inquiry<'a> {
             }
             Claim::Optimal(best) => Ok((program.cost(&best) == self.optimum).then_some(best)),
             Claim::Infeasible => Ok(None),
-            Claim::Stopped { limit: Limit::Own, .. } => {
-                Err(Unfinished::Declined("it gave no proof".into()).into())
-            }
-            Claim::Stopped { limit, .. } => Err(limit.into()),
+            Claim::Stopped { limit, .. } if limit != Limit::Own => Err(limit.into()),
             Claim::Declined(why) => Err(Unfinished::Declined(why).into()),
             Claim::Failed(why) => Err(Unfinished::Failed(why).into()),
+            _ => Err(Unfinished::Declined("it gave no proof".into()).into()),
         }
     }
 

@@ -1,26 +1,24 @@
 //! Counts and lists a board's optimal solutions, once [`Solver::decide`] has found their value.
 
+mod attempts;
 mod fold;
 mod inquiry;
-mod race;
 mod symmetry;
 mod tally;
 #[cfg(test)]
 mod tests;
 
-pub use tally::{Tally, TallyReport};
-
 use std::ops::ControlFlow;
 
-use num_bigint::BigUint;
-
-use super::review::Case;
-use super::{PlacedPiece, SolveError, Solver, Until};
-use crate::board::Board;
-use crate::check::{Crosscheck, Status};
-
-use crate::model::Placement;
+use gridproof_puzzle::board::Board;
+use gridproof_puzzle::check::{Crosscheck, Status};
+use gridproof_puzzle::model::Placement;
 use inquiry::Inquiry;
+use num_bigint::BigUint;
+pub use tally::{Tally, TallyReport};
+
+use super::{PlacedPiece, Solved, Solver, Until};
+use crate::SolveError;
 
 /// What is asked about a board's optimal solutions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,7 +50,7 @@ impl Solver {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn count(&mut self, board: &Board, question: Question) -> Result<Tally, SolveError> {
-        self.tally(board, question, self.settings.threads, None)
+        self.tally_and_recycle(board, question, None)
     }
 
     /// Shows `visit` the solutions that [`count`](Self::count) counts, each approved by the referee. If
@@ -63,47 +61,70 @@ impl Solver {
         question: Question,
         mut visit: impl FnMut(Vec<PlacedPiece>) -> ControlFlow<()>,
     ) -> Result<Tally, SolveError> {
-        let model = self.model.clone();
+        let model = self.setup.model.clone();
         let mut read = |placements: &[Placement], _| {
             visit(
                 placements.iter().map(|&placed| PlacedPiece::new(&model, board, placed)).collect(),
             )
         };
-        self.tally(board, question, self.settings.threads, Some(&mut read))
+        self.tally_and_recycle(board, question, Some(&mut read))
     }
 
-    pub(crate) fn tally(
+    fn tally_and_recycle(
         &mut self,
         board: &Board,
         question: Question,
-        threads: usize,
         reader: Option<&mut Reader<'_>>,
     ) -> Result<Tally, SolveError> {
-        let verdict = self.decide_early(board, threads)?;
-        let mut counted = None;
-        if let (Status::Optimal, Some(optimum)) = (verdict.status, verdict.bound) {
-            let case = Case::new((&self.model, board), &self.ground, self.shuffled.as_ref());
-            let known = self.solution().unwrap_or_default();
-            let attempts = match Inquiry::new(case, question, (optimum, known), self.meter()) {
-                Ok(inquiry) => race::run(&inquiry, &self.settings, self.request(), reader),
-                Err(limit) => race::stopped(&self.settings, limit),
-            };
-            let mut tally =
-                Tally { crosscheck: Crosscheck::Unconfirmed, ..Tally::new(self.summary(board)) };
-            tally.conclude(attempts, &self.model, board);
-            counted = Some(tally);
-        }
-        let verdict = self.confirm(board);
+        let mut solved = self.decide_early(board, self.setup.settings.threads)?;
+        let tally = solved.tally(question, reader);
+        self.recycle(solved);
+        Ok(tally)
+    }
+}
+
+impl Solved<'_> {
+    /// As [`Solver::count`], without finding the optimum again.
+    pub fn count(&self, question: Question) -> Tally {
+        self.hold_against_optimum(self.count_at_optimum(question, None))
+    }
+
+    /// Counts first, and then lets the slower engines confirm the optimum.
+    pub(crate) fn tally(&mut self, question: Question, reader: Option<&mut Reader<'_>>) -> Tally {
+        let counted = self.count_at_optimum(question, reader);
+        self.confirm();
+        self.hold_against_optimum(counted)
+    }
+
+    /// `None` where there is no proved optimum.
+    fn count_at_optimum(
+        &self,
+        question: Question,
+        reader: Option<&mut Reader<'_>>,
+    ) -> Option<Tally> {
+        let optimum = self.verdict().bound.filter(|_| self.verdict().status == Status::Optimal)?;
+        let limits = self.limits();
+        let attempts = match Inquiry::new(self, question, optimum) {
+            Ok(inquiry) => attempts::run(inquiry, &self.setup, limits, reader),
+            Err(limit) => attempts::stopped(self.settings(), limit),
+        };
+        let mut tally = Tally { crosscheck: Crosscheck::Unconfirmed, ..Tally::new(self.summary()) };
+        tally.conclude(attempts, self.model(), self.board());
+        Some(tally)
+    }
+
+    fn hold_against_optimum(&self, counted: Option<Tally>) -> Tally {
+        let verdict = self.verdict();
         let mut tally = counted
             .filter(|_| verdict.status == Status::Optimal)
-            .unwrap_or_else(|| Tally::new(self.summary(board)));
+            .unwrap_or_else(|| Tally::new(self.summary()));
         if verdict.status == Status::Infeasible {
             (tally.count, tally.total) = (Some(BigUint::ZERO), Some(BigUint::ZERO));
         }
         // A count is of the solutions at the optimum, so agreement that is asked for takes in the optimum.
-        if self.settings.until == Until::Agreed && tally.crosscheck == Crosscheck::Agreed {
+        if self.settings().until == Until::Agreed && tally.crosscheck == Crosscheck::Agreed {
             tally.crosscheck = verdict.crosscheck;
         }
-        Ok(tally)
+        tally
     }
 }

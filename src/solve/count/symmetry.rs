@@ -1,12 +1,11 @@
 //! The turns and reflections of a board, and what they do to placements.
 
+use gridproof_program::{Limit, Meter, Var};
+use gridproof_puzzle::board::{Cell, Offset};
+use gridproof_puzzle::ground::{Geometry, PlacementList};
+use gridproof_puzzle::model::{KindId, Model, Placement};
 use rustc_hash::FxHashMap;
 
-use crate::board::{Cell, Offset};
-use crate::engine::Meter;
-use crate::ground::{Geometry, PlacementList};
-use crate::model::{KindId, Model, Placement};
-use crate::program::{Limit, Var};
 use crate::solve::review::Case;
 
 const NO_IMAGE: u32 = u32::MAX;

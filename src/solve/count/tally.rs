@@ -1,15 +1,15 @@
 //! What counting comes to.
 
+use gridproof_program::Limit;
+use gridproof_puzzle::board::Board;
+use gridproof_puzzle::check::{Crosscheck, Status};
+use gridproof_puzzle::model::{Model, Placement};
 use num_bigint::BigUint;
 use serde::{Serialize, Serializer};
 
+use super::attempts::Attempt;
 use super::inquiry::{Census, Fault};
-use super::race::Attempt;
-use crate::board::Board;
-use crate::check::{Crosscheck, Status};
 use crate::engine::{Family, Unfinished};
-use crate::model::{Model, Placement};
-use crate::program::Limit;
 use crate::solve::{Answer, PlacedPiece};
 
 /// The number of a board's optimal solutions, with each engine's part in it. Counts serialise as strings.
@@ -138,6 +138,7 @@ impl TallyReport {
                 Unfinished::Stopped(limit) => (Status::Unknown, Some(*limit), None),
                 Unfinished::Declined(why) => (Status::Declined, None, Some(why)),
                 Unfinished::Failed(why) => (Status::Failed, None, Some(why)),
+                _ => (Status::Unknown, None, None),
             },
         };
         Self {

@@ -1,10 +1,11 @@
 //! Counts on random models, against the referee alone.
 
+use gridproof_puzzle::check::Referee;
+use gridproof_puzzle::ground::Ground;
+use gridproof_puzzle::model::Model;
+use gridproof_puzzle::model::random::random_puzzle;
+
 use super::*;
-use crate::check::Referee;
-use crate::ground::Ground;
-use crate::model::Model;
-use crate::model::random::random_puzzle;
 use crate::{Settings, engine};
 
 #[test]

@@ -4,7 +4,6 @@
 //! task. The folder is written before the job is submitted, so the queue and the folders together always
 //! tell which runs are under way.
 
-mod cluster;
 mod options;
 
 use std::collections::{BTreeSet, HashSet};
@@ -12,13 +11,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use gridproof_host::slurm;
+use gridproof_puzzle::text::counted;
+
 use super::file::SlurmSettings;
 use super::folder::{Writer, entries, read_plan};
 use super::journal::Journal;
 use super::plan::Run;
 use super::{Experiment, Plan, Runner};
 use crate::lab::{AtPath, LabError, Result, hash, own_program, write_whole};
-use crate::text::counted;
 
 /// Unless the file says otherwise, a task gets as many runs as take this long at their limits.
 const TASK_SECONDS: f64 = 600.0;
@@ -36,7 +37,7 @@ impl Runner<'_> {
         let settings = &experiment.settings.slurm;
         let mut array_size = usize::MAX;
         for name in settings.clusters() {
-            array_size = array_size.min(cluster::array_size(name)?);
+            array_size = array_size.min(slurm::array_size(name)?);
         }
         settings.warnings().for_each(|warning| self.progress.note(&format!("warning: {warning}")));
         let Some((plan, mut writer)) = self.prepare(experiment)? else { return Ok(None) };
@@ -97,7 +98,7 @@ impl Runner<'_> {
         }
         let (mut jobs, mut pauses) = (HashSet::new(), RETRY_SECONDS.into_iter());
         while let Some(name) = clusters.first() {
-            let cause = match cluster::queued_jobs(name.as_deref()) {
+            let cause = match slurm::queued_jobs(name.as_deref()) {
                 Ok(names) => {
                     jobs.extend(names);
                     clusters.pop_first();
@@ -183,7 +184,7 @@ impl Runner<'_> {
             format!("--chdir={}", text(&array)?),
             "--output=%a.log".into(),
         ];
-        let (mut job, cluster) = cluster::submit(&settings.between(&ours, &fixed), &script)?;
+        let (mut job, cluster) = slurm::submit(&settings.between(&ours, &fixed), &script)?;
         if let Some(cluster) = cluster {
             write_whole(&array.join(CLUSTER_FILE), &cluster)?;
             job += &format!(" on {cluster}");

@@ -1,0 +1,135 @@
+//! Holds one run of one engine to the brute force.
+
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+use std::sync::Mutex;
+
+use gridproof_program::{
+    Assignment, Cancel, Claim, Engine, Observer, Program, Request, Unfinished,
+};
+
+use super::brute_force;
+
+/// Keeps what an engine publishes, and cancels the run once it has heard enough.
+#[derive(Default)]
+struct Listener {
+    heard: Mutex<Vec<(i64, Option<Assignment>)>>,
+    cancel_after: Option<usize>,
+    cancel: Cancel,
+}
+
+impl Listener {
+    fn hear(&self, cost: i64, solution: Option<Assignment>) {
+        let mut heard = self.heard.lock().unwrap();
+        heard.push((cost, solution));
+        if self.cancel_after == Some(heard.len()) {
+            self.cancel.cancel();
+        }
+    }
+}
+
+impl Observer for Listener {
+    fn solution(&self, cost: i64, assignment: &Assignment) {
+        self.hear(cost, Some(assignment.clone()));
+    }
+
+    fn bound(&self, cost: i64) {
+        self.hear(cost, None);
+    }
+}
+
+/// Solves, cancelling after so many publications, and panics at any untrue word. `optimum` is the truth.
+pub fn audit_solve(
+    engine: &dyn Engine,
+    program: &Program,
+    optimum: Option<i64>,
+    request: Request<'_>,
+    cancel_after: Option<usize>,
+) -> Claim {
+    let listener = Listener { cancel_after, ..Listener::default() };
+    if cancel_after == Some(0) {
+        listener.cancel.cancel();
+    }
+    let request = request.with_cancel(Some(&listener.cancel)).with_observer(Some(&listener));
+    let claim = engine.solve(program, &request).claim;
+
+    let demand = |holds: bool, fault: &str| {
+        let name = engine.name();
+        assert!(holds, "{name}: {fault}\noptimum {optimum:?}\n{claim:?}\n{}", describe(program));
+    };
+    let is_bound = |bound: i64| optimum.is_none_or(|optimum| bound <= optimum);
+    for (cost, solution) in listener.heard.lock().unwrap().iter() {
+        if let Some(solution) = solution {
+            demand(program.accepts(solution), "published an illegal solution");
+            demand(program.cost(solution) == *cost, "published a solution with a wrong cost");
+        } else {
+            demand(is_bound(*cost), &format!("published the false bound {cost}"));
+        }
+    }
+    match &claim {
+        Claim::Optimal(solution) => {
+            demand(program.accepts(solution), "an illegal solution");
+            demand(Some(program.cost(solution)) == optimum, "not optimal");
+        }
+        Claim::Infeasible => demand(optimum.is_none(), "there is a solution"),
+        Claim::Stopped { best, bound, .. } => {
+            demand(best.iter().all(|best| program.accepts(best)), "an illegal solution");
+            demand(bound.is_none_or(is_bound), "a false bound");
+        }
+        Claim::Declined(reason) => demand(!reason.is_empty(), "declined without a reason"),
+        _ => demand(false, "failed"),
+    }
+    claim
+}
+
+/// Lists and counts the optimal solutions, and panics unless they are exact or declined.
+pub fn audit_listing(engine: &dyn Engine, program: &Program) -> Result<(), String> {
+    let Some(optima) = brute_force(program) else { return Ok(()) };
+    let context = || format!("{}\n{}", engine.name(), describe(program));
+    let declined = |unfinished| match unfinished {
+        Unfinished::Declined(reason) if !reason.is_empty() => reason,
+        other => panic!("{other:?}: {}", context()),
+    };
+    let request = Request::default();
+
+    let counted = engine.count(program, optima.cost, &request).map_err(declined);
+    if let Ok(count) = &counted {
+        assert_eq!(*count, optima.solutions.len().into(), "{}", context());
+    }
+
+    let mut listed = Vec::new();
+    let mut keep = |solution: &Assignment| {
+        listed.push(solution.clone());
+        ControlFlow::Continue(())
+    };
+    engine.enumerate(program, optima.cost, &request, &mut keep).map_err(declined)?;
+    assert_eq!(listed.len(), optima.solutions.len(), "{}", context());
+    let listed: HashSet<_> = listed.iter().collect();
+    assert_eq!(listed, optima.solutions.iter().collect(), "{}", context());
+
+    let mut visits = 0;
+    let mut stop_at_once = |_: &Assignment| {
+        visits += 1;
+        ControlFlow::Break(())
+    };
+    let ended = engine.enumerate(program, optima.cost, &request, &mut stop_at_once);
+    assert_eq!((ended, visits), (Ok(()), 1), "{}", context());
+
+    let cancel = Cancel::new();
+    cancel.cancel();
+    let cancelled = request.with_cancel(Some(&cancel));
+    if let Ok(count) = engine.count(program, optima.cost, &cancelled) {
+        assert_eq!(count, optima.solutions.len().into(), "cancelled: {}", context());
+    }
+    counted.map(drop)
+}
+
+/// A program as a person would write it, for the message of a failed test.
+pub fn describe(program: &Program) -> String {
+    let mut text = format!("costs {:?}\n", program.costs());
+    for row in program.rows() {
+        text.extend(row.terms().map(|(var, weight)| format!("{weight:+} x{} ", var.index())));
+        text += &format!("{:?} {}\n", row.relation(), row.rhs());
+    }
+    text
+}

@@ -1,0 +1,108 @@
+//! Runs VeriPB, and reads its verdict strictly: it also exits with 0 on a proof of loose bounds, of
+//! nothing at all, or from unchecked assumptions.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus, Stdio};
+
+use gridproof_program::{Limit, Meter, Request};
+
+use crate::supervisor::{self, Supervision, excerpt};
+
+/// The `veripb` program.
+#[derive(Clone, Debug)]
+pub struct Checker(PathBuf);
+
+/// Why VeriPB has not settled the optimum.
+#[derive(Debug, thiserror::Error)]
+pub enum Unchecked {
+    #[error(
+        "checking a certificate needs `veripb`, which is not on the PATH\n\
+         hint: install version 3 with `cargo install --locked veripb`"
+    )]
+    NotInstalled,
+    #[error("{0}")]
+    Unusable(String),
+    #[error("VeriPB was stopped: {1}")]
+    Stopped(Limit, &'static str),
+    #[error("VeriPB gave no verdict ({0})")]
+    Died(ExitStatus),
+    #[error("{0}")]
+    Refused(String),
+}
+
+impl Checker {
+    pub fn find() -> Result<Self, Unchecked> {
+        which::which("veripb").map(Self).map_err(|_| Unchecked::NotInstalled)
+    }
+
+    /// The least cost of the formula as the proof shows it, or `None` if it shows that there is no solution.
+    pub fn optimum(
+        &self,
+        formula: &Path,
+        proof: &Path,
+        request: &Request<'_>,
+    ) -> Result<Option<i64>, Unchecked> {
+        let mut command = Command::new(&self.0);
+        command.args(["--opb", "--"]).args([formula, proof]).env("RUST_BACKTRACE", "0");
+        let supervision = Supervision { merges_streams: true, ..Supervision::of(request) };
+        let finished = supervisor::run(command, Stdio::null(), supervision).map_err(|cause| {
+            Unchecked::Unusable(format!("cannot run {}: {cause}", self.0.display()))
+        })?;
+        match finished.status.code() {
+            None if let Some(limit) = finished.limit() => {
+                let cause = Meter::new(*request, 0).cause(limit);
+                Err(Unchecked::Stopped(limit, cause))
+            }
+            None => Err(Unchecked::Died(finished.status)),
+            Some(code) => verdict(code == 0, &String::from_utf8_lossy(&finished.stdout))
+                .map_err(|cause| Unchecked::Refused(format!("{}: {cause}", proof.display()))),
+        }
+    }
+}
+
+fn verdict(has_succeeded: bool, output: &str) -> Result<Option<i64>, String> {
+    let said = || output.lines().filter(|line| !line.is_empty() && !line.starts_with("Running "));
+    if !has_succeeded {
+        let complaint = said().filter(|&line| line != "Caused by:").take(2);
+        let complaint: Vec<_> = complaint.map(|line| excerpt(line.as_bytes())).collect();
+        return Err(format!("VeriPB refused it: {}", complaint.join(" ")));
+    }
+    if let Some(warning) = said().find(|line| line.to_lowercase().contains("warning")) {
+        return Err(format!("VeriPB has doubts: {}", excerpt(warning.as_bytes())));
+    }
+    let [conclusion] = said().filter(|line| line.starts_with("s ")).collect::<Vec<_>>()[..] else {
+        return Err("VeriPB did not give exactly one verdict".into());
+    };
+    let bounds = conclusion.strip_prefix("s VERIFIED BOUNDS ");
+    match bounds.and_then(|bounds| bounds.split_once(" <= obj <= ")) {
+        Some(("INF", "INF")) => Ok(None),
+        Some((lower, upper)) if lower == upper && lower.parse::<i64>().is_ok() => {
+            Ok(lower.parse().ok())
+        }
+        _ => Err(format!("it does not settle the optimum: {}", excerpt(conclusion.as_bytes()))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::verdict;
+
+    #[test]
+    fn only_one_verdict_of_equal_bounds_counts() {
+        let tight = "Running VeriPB version 3.0.2\ns VERIFIED BOUNDS -2 <= obj <= -2\n";
+        assert_eq!(verdict(true, tight), Ok(Some(-2)));
+        assert_eq!(verdict(true, "s VERIFIED BOUNDS INF <= obj <= INF\n"), Ok(None));
+        assert!(verdict(false, tight).is_err());
+        for output in [
+            "",
+            "s VERIFIED NO CONCLUSION\n",
+            "s VERIFIED SATISFIABLE\n",
+            "s VERIFIED BOUNDS -3 <= obj <= -2\n",
+            "s VERIFIED BOUNDS 1 <= obj <= INF\n",
+            &format!("{tight}{tight}"),
+            &format!("{tight}Warning: The proof used unchecked assumptions.\n"),
+        ] {
+            assert!(verdict(true, output).is_err(), "{output}");
+        }
+    }
+}

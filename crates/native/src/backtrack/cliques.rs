@@ -1,0 +1,116 @@
+//! Literals that conflict in pairs become one at-most-one row, which bounds better and is shorter.
+
+use super::index::Index;
+use crate::problem::{Constraint, Lit, Problem};
+
+/// The conflicts inside a longer at-most-one row are too many to list.
+const LONGEST: usize = 64;
+const MOST_CONFLICTS: usize = 4_000_000;
+
+struct Merger {
+    /// For each literal, the literals that cannot be true with it.
+    rivals: Vec<Vec<Lit>>,
+    /// For each literal, the cliques of three or more that hold it, in ascending order.
+    cliques_of: Vec<Vec<u32>>,
+    num_cliques: u32,
+    marked: Vec<bool>,
+    /// The conflicts that may still be visited, which keeps the merging near linear time.
+    allowance: i64,
+}
+
+fn is_pair(constraint: Constraint<'_>) -> bool {
+    constraint.is_at_most_one() && constraint.lits.len() == 2
+}
+
+/// A problem with the same solutions, if any pair could be merged.
+pub(super) fn merge(index: &Index<'_>) -> Option<Problem> {
+    let problem = index.problem;
+    let lengths =
+        problem.constraints().filter(|row| row.is_at_most_one()).map(|row| row.lits.len());
+    let conflicts = || lengths.map(|len| len * len.min(LONGEST)).sum::<usize>();
+    if !problem.constraints().any(is_pair) || conflicts() > MOST_CONFLICTS {
+        return None;
+    }
+    let mut merger = Merger::new(problem, 100_000 + 50 * index.size() as i64);
+    let mut merged = Problem::default();
+    merged.costs.clone_from(&problem.costs);
+    merged.origins.clone_from(&problem.origins);
+    let mut changed = false;
+    for constraint in problem.constraints() {
+        if !is_pair(constraint) {
+            merged.add(constraint.terms(), constraint.degree, constraint.source);
+            continue;
+        }
+        let clique = merger.grow(!constraint.lits[0], !constraint.lits[1]);
+        changed |= clique.len() != 2;
+        let terms = clique.iter().map(|&lit| (!lit, 1));
+        merged.add(terms, clique.len() as i64 - 1, constraint.source);
+    }
+    changed.then_some(merged)
+}
+
+impl Merger {
+    fn new(problem: &Problem, allowance: i64) -> Self {
+        let num_lits = 2 * problem.num_vars();
+        let mut merger = Self {
+            rivals: vec![Vec::new(); num_lits],
+            cliques_of: vec![Vec::new(); num_lits],
+            num_cliques: 0,
+            marked: vec![false; num_lits],
+            allowance,
+        };
+        for row in problem.constraints().filter(|row| row.is_at_most_one()) {
+            let members = row.lits.iter().map(|&lit| !lit);
+            merger.record(members.clone());
+            for lit in members.clone().filter(|_| row.lits.len() <= LONGEST) {
+                merger.rivals[lit.index()].extend(members.clone().filter(|&other| other != lit));
+            }
+        }
+        for rivals in &mut merger.rivals {
+            rivals.sort_unstable();
+            rivals.dedup();
+        }
+        merger
+    }
+
+    fn record(&mut self, clique: impl ExactSizeIterator<Item = Lit>) {
+        if clique.len() > 2 {
+            clique.for_each(|lit| self.cliques_of[lit.index()].push(self.num_cliques));
+            self.num_cliques += 1;
+        }
+    }
+
+    /// A clique that holds a pair, in ascending order; empty if an earlier one holds it.
+    fn grow(&mut self, one: Lit, other: Lit) -> Vec<Lit> {
+        let (ones, others) = (&self.cliques_of[one.index()], &self.cliques_of[other.index()]);
+        if ones.iter().any(|clique| others.binary_search(clique).is_ok()) {
+            return Vec::new();
+        }
+        let mut clique = vec![one];
+        let mut candidates = Vec::new();
+        if self.allowance > 0 {
+            candidates.clone_from(&self.rivals[one.index()]);
+        }
+        let mut next = Some(other);
+        while let Some(member) = next {
+            clique.push(member);
+            self.allowance -= candidates.len() as i64;
+            candidates.retain(|lit| self.rivals[member.index()].binary_search(lit).is_ok());
+            next = self.best_connected(&candidates);
+        }
+        clique.sort_unstable();
+        self.record(clique.iter().copied());
+        clique
+    }
+
+    fn best_connected(&mut self, candidates: &[Lit]) -> Option<Lit> {
+        candidates.iter().for_each(|lit| self.marked[lit.index()] = true);
+        let best = candidates.iter().copied().take(LONGEST).max_by_key(|lit| {
+            let rivals = &self.rivals[lit.index()];
+            self.allowance -= rivals.len() as i64 / 8;
+            rivals.iter().filter(|rival| self.marked[rival.index()]).count()
+        });
+        candidates.iter().for_each(|lit| self.marked[lit.index()] = false);
+        best
+    }
+}

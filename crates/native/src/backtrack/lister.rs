@@ -1,0 +1,127 @@
+//! The optimal solutions of one part, one at a time.
+//!
+//! Where nothing costs, a tree with cheap nodes takes turns with a learner and a search on the
+//! relaxation, and whichever ends first has seen all solutions. Those two are for a few solutions
+//! that are hard to find, and retire when there turn out to be many.
+
+use gridproof_program::{Limit, Request, Unfinished};
+use rustc_hash::FxHashSet;
+
+use super::Settings;
+use super::index::Index;
+use super::learning::Learner;
+use super::plan::Planner;
+use super::symmetry::Stabiliser;
+use super::tree::{AnyTree, Goal, SLICE, Search, Step};
+
+/// Up to this size a part is listed by the plain search, which takes least to set up.
+const TINY: usize = 16;
+
+pub(super) struct Lister<'a> {
+    pub values: Vec<bool>,
+    planner: Planner<'a, 'a>,
+    limit: i64,
+    tree: AnyTree<'a>,
+    /// The tree's work at which its turn ends.
+    pause: u64,
+    race: Race<'a>,
+}
+
+#[derive(Default)]
+struct Race<'a> {
+    /// Each with the work at which its turn ends.
+    specialists: Vec<(Box<dyn Search + 'a>, u64)>,
+    /// The specialist that has the turn. Past the last, the tree has it.
+    turn: usize,
+    rounds: u64,
+    /// The solutions shown before the specialists retired.
+    shown: FxHashSet<Vec<bool>>,
+    found_by_tree: usize,
+    is_over: bool,
+}
+
+pub(super) fn check_time(request: &Request<'_>) -> Result<(), Unfinished> {
+    if request.should_stop() { Err(Unfinished::Stopped(Limit::Time)) } else { Ok(()) }
+}
+
+impl<'a> Lister<'a> {
+    pub fn new(
+        index: &'a Index<'a>,
+        optimum: i64,
+        settings: &'a Settings,
+        request: &'a Request<'a>,
+    ) -> Self {
+        let (stabiliser, goal, limit) = (Stabiliser::default(), Goal::Every, optimum + 1);
+        let planner = Planner { index, settings, request, stabiliser, goal };
+        let tree = match settings.glance && index.problem.num_vars() <= TINY {
+            true => Box::new(planner.plain()),
+            false => planner.plan(limit, u64::MAX).decide(limit, request),
+        };
+        let pause = tree.work() + if settings.glance { SLICE } else { 0 };
+        Self { values: Vec::new(), planner, limit, tree, pause, race: Race::new(index) }
+    }
+
+    pub fn rewind(&mut self) {
+        self.tree.restart();
+        self.race = Race::new(self.planner.index);
+    }
+
+    /// Puts the next solution in `values`. False if there is none.
+    pub fn next(&mut self) -> Result<bool, Unfinished> {
+        let request = self.planner.request;
+        loop {
+            let step = match self.race.specialists.get_mut(self.race.turn) {
+                Some((search, pause)) => search.advance(self.limit, *pause, &mut self.values),
+                None => self.tree.advance(self.limit, self.pause, &mut self.values),
+            };
+            match step {
+                Step::Found(_) if self.race.is_new(&self.values, request) => return Ok(true),
+                Step::Found(_) => {}
+                Step::Exhausted => return Ok(false),
+                Step::Paused => {
+                    check_time(request)?;
+                    self.pause = self.tree.work() + SLICE;
+                    self.race.pass_turn(&self.planner);
+                }
+            }
+        }
+    }
+}
+
+impl<'a> Race<'a> {
+    fn new(index: &Index<'_>) -> Self {
+        Self { is_over: index.has_costs(), ..Self::default() }
+    }
+
+    fn pass_turn(&mut self, planner: &Planner<'a, '_>) {
+        if self.turn < self.specialists.len() {
+            self.turn += 1;
+            return;
+        }
+        (self.turn, self.rounds) = (0, self.rounds + 1);
+        // Each joins once its setting up is small beside the work so far.
+        if !self.is_over && self.rounds == 1 && planner.settings.learning {
+            let learner = Learner::new(planner.index, planner.request.memory_limit / 4);
+            self.specialists.push((Box::new(learner), 0));
+        }
+        if !self.is_over && self.rounds == if planner.settings.glance { 10 } else { 1 } {
+            self.specialists.extend(planner.simplex().map(|tree| (Box::new(tree) as _, 0)));
+        }
+        self.specialists.iter_mut().for_each(|(_, pause)| *pause += SLICE);
+    }
+
+    fn is_new(&mut self, values: &[bool], request: &Request<'_>) -> bool {
+        if self.is_over {
+            return self.shown.is_empty() || !self.shown.contains(values);
+        }
+        let is_new = self.shown.insert(values.to_vec());
+        self.found_by_tree += usize::from(self.turn == self.specialists.len());
+        let tree_leads = self.found_by_tree >= 16 && 3 * self.found_by_tree >= self.shown.len();
+        let bytes = self.shown.len() * (values.len() + 64);
+        if tree_leads || bytes > (request.memory_limit / 8).min(1 << 25) {
+            self.is_over = true;
+            self.specialists.clear();
+        }
+        is_new
+    }
+}

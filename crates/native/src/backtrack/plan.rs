@@ -1,0 +1,159 @@
+//! Chooses the tree search that suits a problem's structure.
+
+use gridproof_program::Request;
+
+use super::Settings;
+use super::bitsets::{Estimate, Shape, Walkable};
+use super::general::{General, Relaxation};
+use super::index::Index;
+use super::symmetry::Stabiliser;
+use super::tree::{AnyTree, Goal, SLICE, Search, Step, Tree};
+
+/// With so few choices to make, trying them on bitsets is quicker than any relaxation.
+const FEW_CHOICES: i64 = 7;
+/// With more than these, the counting bound is too weak to compete with one.
+const MANY_CHOICES: i64 = 20;
+/// About an hour of work.
+const HOPELESS: f64 = 4e12;
+/// The most that the tables of a bitset search take.
+const BITSET_MEMORY: usize = 12 << 20;
+
+pub(super) struct Planner<'a, 'r> {
+    pub index: &'a Index<'a>,
+    pub settings: &'r Settings,
+    pub request: &'r Request<'r>,
+    pub stabiliser: Stabiliser<'a>,
+    pub goal: Goal,
+}
+
+/// A tree, and what was learned in choosing it.
+pub(super) struct Plan<'a> {
+    pub tree: AnyTree<'a>,
+    /// A search with cheap nodes and a weak bound, which takes over where it looks quicker.
+    pub rival: Option<Box<dyn Walkable<'a> + 'a>>,
+    pub rival_won: bool,
+    /// The search without a relaxation, and the limit from which the relaxation is not worth its time.
+    plain: Option<(i64, AnyTree<'a>)>,
+    pub bound: i64,
+    pub work: u64,
+}
+
+impl<'a> Plan<'a> {
+    fn of(tree: AnyTree<'a>) -> Self {
+        Self { tree, rival: None, rival_won: false, plain: None, bound: 0, work: 0 }
+    }
+
+    /// Changes to the plain search if that suits this limit, and so all higher ones.
+    pub fn adapt(&mut self, limit: i64) {
+        if let Some((_, plain)) = self.plain.take_if(|(from, _)| *from <= limit) {
+            self.tree = plain;
+        }
+    }
+
+    /// One of the two trees, for a listing, which cannot change trees once it has shown a solution.
+    /// A trial run decides, unless the rival is hopeless.
+    pub fn decide(mut self, limit: i64, request: &Request<'_>) -> AnyTree<'a> {
+        self.adapt(limit);
+        let Self { mut tree, rival: Some(mut rival), .. } = self else { return self.tree };
+        let (mut estimate, mut values) = (Estimate::new(limit), Vec::new());
+        if estimate.refine(rival.as_mut(), 10 * SLICE) > HOPELESS {
+            return tree;
+        }
+        while !request.should_stop() {
+            if should_yield(tree.work(), 1, rival.as_mut(), &mut estimate) {
+                return rival;
+            }
+            if tree.advance(limit, tree.work() + SLICE, &mut values) == Step::Exhausted {
+                break;
+            }
+        }
+        tree.restart();
+        tree
+    }
+}
+
+/// Whether a tree that has taken this much work, and is not done, should give way to its rival. The work
+/// counts `weight` times against the rival's estimate, but buys no more walks for that: they run on one thread.
+pub(super) fn should_yield(
+    work: u64,
+    weight: u64,
+    rival: &mut dyn Walkable<'_>,
+    estimate: &mut Estimate,
+) -> bool {
+    // Few walks tend to underestimate, so more of them must confirm it.
+    let to_beat = 4.0 * (work * weight) as f64;
+    [work / 32, work / 3].into_iter().all(|walks| estimate.refine(rival, walks) < to_beat)
+}
+
+impl<'a> Planner<'a, '_> {
+    /// The tree for solutions below `limit`. Choosing it takes no more than about `effort`.
+    pub fn plan(&self, limit: i64, effort: u64) -> Plan<'a> {
+        let (index, relaxes) = (self.index, self.relaxes());
+        let has_room = self.memory() >= BITSET_MEMORY;
+        let shape = (self.settings.bitsets && has_room).then(|| Shape::of(index)).flatten();
+        if !index.has_costs() {
+            let exact = shape.and_then(|shape| shape.exact());
+            if !self.uses_simplex() || self.goal == Goal::Every {
+                return Plan::of(exact.unwrap_or_else(|| Box::new(self.plain())));
+            }
+            let plan = self.relaxed(limit, effort);
+            return Plan { tree: exact.unwrap_or(plan.tree), ..plan };
+        }
+        match shape.and_then(|shape| shape.cover(self.stabiliser.clone())) {
+            Some(cover) if !relaxes || limit / index.grain <= FEW_CHOICES => Plan::of(cover),
+            Some(cover) if limit / index.grain <= MANY_CHOICES => {
+                Plan { rival: Some(cover), ..self.relaxed(limit, effort) }
+            }
+            None if !relaxes => Plan::of(Box::new(self.plain())),
+            _ => {
+                let plan = self.relaxed(limit, effort);
+                let weak_from = self.weak_from(plan.bound);
+                let plain = (weak_from <= limit).then(|| (weak_from, Box::new(self.plain()) as _));
+                Plan { plain, ..plan }
+            }
+        }
+    }
+
+    /// The search on the simplex, if the problem suits it.
+    pub fn simplex(&self) -> Option<General<'a>> {
+        self.uses_simplex().then(|| self.plain().relaxed(true))
+    }
+
+    fn memory(&self) -> usize {
+        self.request.memory_limit / 2 / self.request.threads.max(1)
+    }
+
+    fn relaxes(&self) -> bool {
+        self.settings.dual && self.settings.propagate
+    }
+
+    fn uses_simplex(&self) -> bool {
+        self.relaxes()
+            && self.settings.simplex
+            && Relaxation::fits_simplex(self.index, self.memory())
+    }
+
+    pub fn plain(&self) -> General<'a> {
+        General::new(self.index, self.settings, self.goal, self.stabiliser.clone())
+    }
+
+    /// The search on the linear relaxation, with its root solved.
+    fn relaxed(&self, limit: i64, effort: u64) -> Plan<'a> {
+        let mut tree = self.plain().relaxed(self.uses_simplex());
+        while !tree.solve_root(limit, tree.work() + SLICE) {
+            if tree.work() >= effort || self.request.should_stop() {
+                break;
+            }
+        }
+        Plan { bound: tree.root_bound().min(limit), work: tree.work(), ..Plan::of(Box::new(tree)) }
+    }
+
+    /// The limit from which a bound falls short by a large share of what the choices cost or earn.
+    fn weak_from(&self, bound: i64) -> i64 {
+        let problem = self.index.problem;
+        let prices = (0..problem.num_vars()).map(|var| problem.price(self.index.chosen(var)));
+        let cost_of_none: i64 = prices.map(|price| (-price).max(0)).sum();
+        let shortfall = ((bound - cost_of_none) / 2).max((cost_of_none - bound) / 4);
+        bound + shortfall + 2 * self.index.grain
+    }
+}

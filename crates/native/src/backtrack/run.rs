@@ -1,0 +1,216 @@
+//! Drives a tree search in rounds, while the local search and the learner take turns with it.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::Settings;
+use super::bitsets::Estimate;
+use super::crew::{Crew, Dismissal, Turn};
+use super::index::Index;
+use super::learning::Learner;
+use super::local::Local;
+use super::plan::{Plan, should_yield};
+use super::tree::{AnyTree, SLICE, Search, Step};
+use crate::task::{Halt, Task};
+
+/// A tree is shared among threads once it has taken this much work.
+const WORTH_SHARING: u64 = 1_000_000;
+
+pub(super) struct Run<'r, 't> {
+    pub task: &'r mut Task<'t>,
+    local: Option<Local<'r>>,
+    /// It runs until there is a solution.
+    learner: Option<Learner<'r>>,
+    threads: u64,
+    setup_work: u64,
+    /// The leading thread's alone.
+    tree_work: u64,
+    effort: u64,
+}
+
+impl<'r, 't> Run<'r, 't> {
+    pub fn new(
+        task: &'r mut Task<'t>,
+        index: &'r Index<'r>,
+        settings: &Settings,
+        threads: usize,
+        effort: u64,
+    ) -> Self {
+        let learns = settings.learning && task.known().best.is_none();
+        Self {
+            local: settings.local.then(|| Local::new(index, task)),
+            learner: learns.then(|| Learner::new(index, task.request.memory_limit / 4)),
+            task,
+            threads: threads as u64,
+            setup_work: 0,
+            tree_work: 0,
+            effort,
+        }
+    }
+
+    /// Counts work that was done outside the run against its effort.
+    pub fn charge(&mut self, work: u64) {
+        self.setup_work += work;
+    }
+
+    /// Looks for a good solution, on which the choice of tree depends. True if that settles the task.
+    pub fn open(&mut self, index: &Index<'_>) -> Result<bool, Halt> {
+        if let Some(local) = &mut self.local {
+            local.run(self.task, (self.effort / 4).min(60 * index.size()));
+        }
+        self.learn((self.effort / 4).min(1_000_000 + 100 * index.size()));
+        if self.task.is_settled() { Ok(true) } else { self.check_limits().map(|()| false) }
+    }
+
+    /// Searches under limits that rise from the bound, at first by `stride`.
+    pub fn deepen(&mut self, mut plan: Plan<'_>, mut stride: i64) -> Result<(), Halt> {
+        let mut last_work = 0;
+        while !self.task.is_settled() {
+            let start = self.tree_work;
+            let limit = self.task.known().bound.saturating_add(stride).min(self.task.cutoff());
+            if self.task.known().best.is_some() {
+                plan.adapt(limit);
+            }
+            self.refute(&mut plan, limit)?;
+            self.task.raise(limit);
+            // Rounds that grow slowly would repeat each other's work.
+            if self.tree_work - start < 3 * last_work {
+                stride = stride.saturating_mul(2);
+            }
+            last_work = self.tree_work - start;
+        }
+        Ok(())
+    }
+
+    /// Searches all that costs less than `limit`, with the tree or with its rival.
+    fn refute(&mut self, plan: &mut Plan<'_>, limit: i64) -> Result<(), Halt> {
+        if let Some(rival) = &mut plan.rival {
+            let (mut estimate, start) = (Estimate::new(limit), self.tree_work);
+            // Where the rival won the last round, it will most likely win this one.
+            let bias = if plan.rival_won { 4 } else { 1 };
+            let mut yields =
+                |work, busy| should_yield(work, bias * busy, rival.as_mut(), &mut estimate);
+            plan.rival_won = !self.round(&mut plan.tree, limit, &mut yields)?;
+            if !plan.rival_won {
+                return Ok(());
+            }
+            let patience = 40 * bias * (self.tree_work - start) * self.threads;
+            if self.round(&mut rival.fork(), limit, &mut |work, busy| work * busy > patience)? {
+                return Ok(());
+            }
+            // Its estimates are not to be trusted on this problem.
+            plan.rival = None;
+        }
+        self.round(&mut plan.tree, limit, &mut |_, _| false).map(drop)
+    }
+
+    /// True when the tree is exhausted or the task is settled, and false when `give_up` says so of the
+    /// leader's work in this round and the number of busy threads.
+    fn round<'a>(
+        &mut self,
+        tree: &mut AnyTree<'a>,
+        limit: i64,
+        give_up: &mut dyn FnMut(u64, u64) -> bool,
+    ) -> Result<bool, Halt> {
+        let crew = Crew::new(limit);
+        let ended = self.lead(tree, &crew, give_up);
+        self.collect(&crew);
+        self.task.stats.add("nodes", tree.take_nodes() + crew.nodes.load(Relaxed));
+        tree.restart();
+        ended
+    }
+
+    fn lead<'a>(
+        &mut self,
+        tree: &mut AnyTree<'a>,
+        crew: &Crew<'a>,
+        give_up: &mut dyn FnMut(u64, u64) -> bool,
+    ) -> Result<bool, Halt> {
+        std::thread::scope(|scope| {
+            let _dismissal = Dismissal(crew);
+            let (mut busy, mut wanted) = (1, self.threads);
+            let start = self.tree_work;
+            let (mut values, mut has_job) = (Vec::new(), true);
+            loop {
+                self.collect(crew);
+                self.take_turns()?;
+                if self.task.is_settled() {
+                    return Ok(true);
+                }
+                let limit = crew.limit.fetch_min(self.task.cutoff(), Relaxed);
+                if !has_job {
+                    // A helper leaves early only by a panic, which the scope passes on.
+                    match crew.ask() {
+                        Turn::Job(job) => {
+                            crew.nodes.fetch_add(tree.take_nodes(), Relaxed);
+                            (*tree, has_job) = (job, true);
+                        }
+                        Turn::Wait if !crew.is_dismissed() => {}
+                        Turn::Wait | Turn::AllDone => return Ok(true),
+                    }
+                    continue;
+                }
+                let (limit, before) = (limit.min(self.task.cutoff()), tree.work());
+                let step = tree.advance(limit, before + SLICE, &mut values);
+                self.tree_work += tree.work() - before;
+                match step {
+                    Step::Found(_) => self.task.offer(&values),
+                    Step::Paused if give_up(self.tree_work - start, busy) => return Ok(false),
+                    Step::Paused => crew.share(tree.as_mut()),
+                    Step::Exhausted => {
+                        crew.finish_job();
+                        has_job = false;
+                    }
+                }
+                self.collect(crew);
+                self.task.raise(tree.root_bound().min(limit));
+                while busy < wanted && self.tree_work - start > WORTH_SHARING {
+                    // Where the system has no thread to give, the others do the work.
+                    let hired = std::thread::Builder::new().spawn_scoped(scope, || crew.help());
+                    if hired.is_ok() { busy += 1 } else { wanted = busy }
+                }
+            }
+        })
+    }
+
+    fn collect(&mut self, crew: &Crew<'_>) {
+        for values in crew.take_solutions() {
+            self.task.offer(&values);
+        }
+    }
+
+    /// Lets the other searches catch up with the tree's work, and checks the limits.
+    fn take_turns(&mut self) -> Result<(), Halt> {
+        if let Some(local) = &mut self.local {
+            // It gets as much as the tree while it keeps improving, and then less and less.
+            let eager = (4 * local.fruitful_work).min(self.tree_work + self.setup_work);
+            local.run(self.task, eager.max(self.tree_work / 8));
+        }
+        self.learn(2 * self.tree_work);
+        if self.task.is_settled() { Ok(()) } else { self.check_limits() }
+    }
+
+    fn learn(&mut self, until: u64) {
+        let mut values = Vec::new();
+        while let Some(learner) = &mut self.learner
+            && learner.work() < until
+            && self.task.known().best.is_none()
+            && !self.task.is_settled()
+            && self.task.check_time().is_ok()
+        {
+            match learner.advance(i64::MAX, until.min(learner.work() + SLICE), &mut values) {
+                Step::Found(_) => self.task.offer(&values),
+                Step::Exhausted => self.task.settle(),
+                Step::Paused => {}
+            }
+            self.task.stats.add("nodes", learner.take_nodes());
+        }
+    }
+
+    fn check_limits(&self) -> Result<(), Halt> {
+        self.task.check_time()?;
+        let local_work = self.local.as_ref().map_or(0, Local::work);
+        let learner_work = self.learner.as_ref().map_or(0, Learner::work);
+        let spent = self.setup_work + self.tree_work + local_work + learner_work;
+        if spent >= self.effort { Err(Halt::Effort) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,72 @@
+//! Settles one task: a short plain search, and if that is not enough, everything else.
+
+use gridproof_program::Limit;
+
+use super::general::General;
+use super::index::Index;
+use super::plan::Planner;
+use super::run::Run;
+use super::symmetry::{Stabiliser, Symmetries};
+use super::tree::{Goal, Search, Step, Tree};
+use super::{Settings, cliques};
+use crate::task::{Halt, Task};
+
+const SYMMETRY_EFFORT: u64 = 20_000_000;
+
+pub(super) fn solve(task: &mut Task<'_>, settings: &Settings, effort: u64) -> Result<(), Halt> {
+    let index = Index::new(task.problem);
+    let threads = task.request.threads.max(1).min(task.request.memory_limit / index.bytes().max(1));
+    if threads == 0 {
+        return Err(Halt::Limit(Limit::Memory));
+    }
+    let mut setup_work = glance(task, &index, settings, effort);
+    if task.is_settled() {
+        return Ok(());
+    }
+    task.check_time()?;
+    let merged = settings.cliques.then(|| cliques::merge(&index)).flatten();
+    let index = merged.as_ref().map_or(index, Index::new);
+    if merged.is_some() {
+        setup_work += glance(task, &index, settings, effort);
+    }
+
+    let mut run = Run::new(task, &index, settings, threads, effort);
+    run.charge(setup_work + 20 * index.size());
+    if run.open(&index)? {
+        return Ok(());
+    }
+    let symmetries = match settings.symmetry {
+        true => Symmetries::find(&index, (effort / 4).min(SYMMETRY_EFFORT)),
+        false => Symmetries::default(),
+    };
+    run.task.stats.raise("symmetries", symmetries.len() as u64);
+    let (request, stabiliser) = (run.task.request, Stabiliser::new(&symmetries));
+    let planner = Planner { index: &index, settings, request, stabiliser, goal: Goal::Optimum };
+    let plan = planner.plan(run.task.cutoff(), effort / 2);
+    run.charge(plan.work);
+    run.task.raise(index.round_up(plan.bound.max(run.task.known().bound)));
+    let rises = settings.deepening && run.task.known().best.is_some();
+    run.deepen(plan, if rises { index.grain } else { i64::MAX })
+}
+
+/// Most parts are tiny, and are settled before any costlier technique could be set up.
+/// Returns its work.
+fn glance(task: &mut Task<'_>, index: &Index<'_>, settings: &Settings, effort: u64) -> u64 {
+    if !settings.glance {
+        return 0;
+    }
+    let effort = effort.min(30_000 + 10 * index.size());
+    let mut tree = General::new(index, settings, Goal::Optimum, Stabiliser::default());
+    let mut values = Vec::new();
+    while !task.is_settled() {
+        match tree.advance(task.cutoff(), effort, &mut values) {
+            Step::Found(_) => task.offer(&values),
+            Step::Exhausted => task.settle(),
+            Step::Paused => break,
+        }
+        task.raise(tree.root_bound());
+    }
+    task.raise(tree.root_bound());
+    task.stats.add("nodes", tree.take_nodes());
+    tree.work()
+}

@@ -1,0 +1,95 @@
+//! Removes each state that another can stand in for in every solution.
+//!
+//! The other must be no worse in any field, except that it may leave clauses unmet where it is cheaper by
+//! the price of repairing them. The relation is a strict order, so an undominated state always remains.
+
+use gridproof_program::Request;
+use multiversion::multiversion;
+
+use super::field::{Field, Kind};
+use super::table::Table;
+use super::trie::{Item, Trie};
+
+const LEAF_LEN: usize = 12;
+
+/// How to compare keys, once their caps are inverted so that a set bit is always the better one.
+#[derive(Clone, Copy, Default)]
+struct Order {
+    /// Counters, which must be equal.
+    exact: u64,
+    /// Flags that cannot be repaired, and the counters.
+    vital: u64,
+    /// The dearest repair.
+    price: i64,
+}
+
+/// Returns the work done. It leaves the remaining states as they are once the request stops.
+pub(super) fn remove_dominated<M: Clone>(
+    table: &mut Table<M>,
+    fields: &[Field],
+    trie: &mut Trie,
+    request: &Request<'_>,
+) -> u64 {
+    let (mut order, mut inverted) = (Order { price: 1, ..Order::default() }, 0);
+    for (_, field, shift) in table.layout(fields) {
+        let mask = field.mask(shift);
+        match field.repair {
+            Some((_, price)) => order.price = order.price.max(price),
+            None => order.vital |= mask,
+        }
+        if !field.is_flag() {
+            order.exact |= mask;
+        } else if field.kind == Kind::Cap {
+            inverted |= mask;
+        }
+    }
+    let items = table.states.iter().zip(0..).map(|(state, at)| Item {
+        key: state.key ^ inverted,
+        rank: state.cost,
+        waste: state.waste,
+        state: at,
+    });
+    trie.build(items, LEAF_LEN);
+    let mut work = 0;
+    for (at, item) in trie.items.iter().enumerate() {
+        if at % 1024 == 1023 && request.should_stop() {
+            break;
+        }
+        if is_dominated(item, trie, order, &mut work) {
+            table.states[item.state as usize].waste = i64::MAX;
+        }
+    }
+    table.states.retain(|state| state.waste != i64::MAX);
+    table.lean_len = table.states.len();
+    work
+}
+
+#[multiversion(targets("x86_64+popcnt+avx2+bmi1+bmi2", "x86_64+popcnt"))]
+fn is_dominated(item: &Item, trie: &Trie, order: Order, work: &mut u64) -> bool {
+    let affords = |rank: i64, key: u64| {
+        let missing = item.key & !key;
+        let repairs = order.price.saturating_mul(i64::from(missing.count_ones()));
+        (missing & order.vital == 0) & (repairs <= item.rank - rank)
+    };
+    let (mut at, mut visits) = (0, 0);
+    let mut found = false;
+    while !found && let Some(node) = trie.nodes.get(at) {
+        visits += 1;
+        if node.least_rank > item.rank {
+            break;
+        }
+        // No price exceeds its repair's, so a state is never less wasteful than one that dominates it.
+        if (node.least_waste > item.waste) | !affords(node.least_rank, node.any) {
+            at = node.skip as usize;
+            continue;
+        }
+        at += 1;
+        for other in &trie.items[node.start as usize..node.end as usize] {
+            let differing = other.key ^ item.key;
+            found |=
+                affords(other.rank, other.key) & (differing & order.exact == 0) & (differing != 0);
+        }
+    }
+    *work += 8 * visits;
+    found
+}

@@ -1,0 +1,160 @@
+//! Tables that together hold each variable once, and so state the problem anew.
+
+use gridproof_program::Request;
+
+use super::dominance::remove_dominated;
+use super::field::Field;
+use super::join::{Joiner, Overflow, Room};
+use super::plan::Plan;
+use super::prices::{Prices, Schedule};
+use super::seam::Seam;
+use super::table::{State, Table};
+use super::tally::Tally;
+
+/// What all forests of one problem work with.
+pub(super) struct Workshop<T> {
+    pub fields: Vec<Field>,
+    pub prices: Prices,
+    pub tally: T,
+    pub joiner: Joiner,
+    pub removes_dominated: bool,
+    /// The greatest cost that is still of interest, in the prices' scale.
+    pub target: i64,
+    pub states_made: u64,
+    pub largest_table: usize,
+}
+
+pub(super) struct Forest<M> {
+    /// By the plan's numbers; `None` before a table is made and after it is joined.
+    pub tables: Vec<Option<Table<M>>>,
+    /// The number of tables that hold each constraint.
+    holders: Vec<u32>,
+    /// No solution of interest costs less, in the prices' scale.
+    pub bound: i64,
+}
+
+impl<M: Clone> Forest<M> {
+    pub fn new<T>(leaves: Vec<Table<M>>, shop: &Workshop<T>) -> Self {
+        let mut holders = vec![0; shop.fields.len()];
+        leaves.iter().flat_map(|leaf| &leaf.boundary).for_each(|&id| holders[id as usize] += 1);
+        let mut forest = Self { tables: leaves.into_iter().map(Some).collect(), holders, bound: 0 };
+        forest.assess(shop);
+        forest
+    }
+
+    pub fn standing(&self) -> impl Iterator<Item = &Table<M>> {
+        self.tables.iter().flatten()
+    }
+
+    pub fn num_states(&self) -> usize {
+        self.standing().map(|table| table.states.len()).sum()
+    }
+
+    /// Whether no solution of interest is left.
+    pub fn is_dead<T>(&self, shop: &Workshop<T>) -> bool {
+        self.bound > shop.target
+    }
+
+    /// The states of the table that holds every variable, if there is that table.
+    pub fn complete_states(&self) -> &[State<M>] {
+        let mut standing = self.standing();
+        standing.next().filter(|_| standing.next().is_none()).map_or(&[], |last| &last.states)
+    }
+
+    /// A copy with at most `len` states in each table.
+    pub fn narrowed(&self, len: usize) -> Self {
+        let tables = self.tables.iter().map(|table| table.as_ref().map(|table| table.best(len)));
+        Self { tables: tables.collect(), holders: self.holders.clone(), bound: self.bound }
+    }
+
+    fn assess<T>(&mut self, shop: &Workshop<T>) {
+        let open = self.holders.iter().enumerate().filter(|(_, holders)| **holders > 1);
+        let owed: i64 = open.map(|(id, _)| shop.prices.of(id) * shop.fields[id].limit).sum();
+        let shares = self.tables.iter_mut().flatten().map(|t| shop.prices.assess(t, &shop.fields));
+        self.bound = shares.sum::<Option<i64>>().map_or(i64::MAX, |shares| shares + owed);
+    }
+
+    pub fn reprice<T>(
+        &mut self,
+        shop: &mut Workshop<T>,
+        schedule: Schedule,
+        request: &Request<'_>,
+    ) {
+        if shop.prices.can_move() && !self.is_dead(shop) {
+            let tables: Vec<_> = self.standing().collect();
+            shop.joiner.work +=
+                shop.prices.improve(&tables, &shop.fields, schedule, shop.target, request);
+            self.assess(shop);
+        }
+    }
+
+    /// Drops the states that waste more than the gap.
+    pub fn prune<T>(&mut self, shop: &Workshop<T>) {
+        if !self.is_dead(shop) {
+            let gap = shop.target - self.bound;
+            for table in self.tables.iter_mut().flatten() {
+                table.states.retain(|state| state.waste <= gap);
+                table.lean_len = table.lean_len.min(table.states.len());
+            }
+        }
+    }
+
+    /// Makes each join of the plan whose tables stand and whose result has at most `states` states.
+    /// Joins stop once the forest holds `budget` bytes.
+    pub fn grow<T: Tally<Mark = M>>(
+        &mut self,
+        plan: &Plan,
+        shop: &mut Workshop<T>,
+        (states, overflow): (usize, Overflow),
+        budget: usize,
+        request: &Request<'_>,
+    ) {
+        self.tables.resize_with(plan.inputs + plan.joins.len(), || None);
+        let mut held = self.num_states();
+        let mut next_clock_read = shop.joiner.work;
+        for (step, &pair) in plan.joins.iter().enumerate() {
+            if shop.joiner.work >= next_clock_read + 200_000 {
+                next_clock_read = shop.joiner.work;
+                if request.should_stop() {
+                    return;
+                }
+            }
+            if self.is_dead(shop) || held * size_of::<State<M>>() + shop.tally.bytes() > budget {
+                return;
+            }
+            let [Some(one), Some(other)] = pair.map(|at| self.tables[at as usize].as_ref()) else {
+                continue;
+            };
+            let sides =
+                if one.states.len() >= other.states.len() { [one, other] } else { [other, one] };
+            let boundaries = sides.map(|side| &side.boundary[..]);
+            let Some(seam) = Seam::new(boundaries, &shop.fields, &self.holders, &shop.prices)
+            else {
+                continue;
+            };
+            let room = Room { states, waste: shop.target - self.bound, overflow };
+            let Some(states) = shop.joiner.join::<T>(sides, &seam, room, request) else { continue };
+
+            held = held + states.len() - one.states.len() - other.states.len();
+            seam.shared.iter().for_each(|&id| self.holders[id as usize] -= 1);
+            let lean_len = one.lean_len.max(other.lean_len).min(states.len());
+            let mut table = Table { boundary: seam.boundary, states, lean_len };
+            shop.states_made += table.states.len() as u64;
+            shop.largest_table = shop.largest_table.max(table.states.len());
+            // Removal costs more than a join, so it waits until the table has grown.
+            if shop.removes_dominated && table.states.len() > lean_len * 7 / 4 {
+                held -= table.states.len();
+                shop.joiner.work +=
+                    remove_dominated(&mut table, &shop.fields, &mut shop.joiner.trie, request);
+                held += table.states.len();
+            }
+            if overflow == Overflow::Narrow {
+                table.states.sort_unstable_by_key(|state| state.waste);
+            }
+            table.states.iter_mut().for_each(|state| shop.tally.seal(&mut state.mark));
+            self.bound = table.level().map_or(i64::MAX, |least| self.bound + least);
+            pair.iter().for_each(|&at| self.tables[at as usize] = None);
+            self.tables[plan.inputs + step] = Some(table);
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! Where two tables meet: how their keys combine, and what a pair of states wastes there.
+
+use gridproof_program::MAX_MAGNITUDE;
+use smallvec::SmallVec;
+
+use super::field::{Field, Kind};
+use super::prices::Prices;
+use super::table::{Boundary, MAX_WIDTH, ones};
+
+/// More than any gap, yet safe to add to one.
+const IMPOSSIBLE: i64 = 4 * MAX_MAGNITUDE;
+
+/// Moves runs of bits from one layout to another.
+#[derive(Default)]
+pub(super) struct Shuffle(SmallVec<[(u64, u32); 6]>);
+
+impl Shuffle {
+    fn add(&mut self, field: &Field, from: u32, to: u32) {
+        let rotation = to.wrapping_sub(from) % u64::BITS;
+        match self.0.last_mut() {
+            Some((mask, last)) if *last == rotation => *mask |= field.mask(from),
+            _ => self.0.push((field.mask(from), rotation)),
+        }
+    }
+
+    #[inline]
+    pub fn apply(&self, key: u64) -> u64 {
+        self.0.iter().fold(0, |moved, &(mask, rotation)| moved | (key & mask).rotate_left(rotation))
+    }
+}
+
+/// What a shared flag adds to the waste.
+#[derive(Clone, Copy, Default)]
+struct Flag {
+    if_both: i64,
+    if_neither: i64,
+    repair: i64,
+}
+
+struct Counter {
+    field: Field,
+    shift: u32,
+    price: i64,
+    closes: bool,
+}
+
+/// What two states amount to at the seam.
+pub(super) struct Meeting {
+    /// The shared fields that stay open, in the result's layout.
+    pub key: u64,
+    pub cost: i64,
+    pub waste: i64,
+}
+
+#[derive(Default)]
+pub(super) struct Seam {
+    pub boundary: Boundary,
+    /// The constraints that both tables hold.
+    pub shared: Boundary,
+    /// From each table's keys to the result's, for the fields that only it holds.
+    pub own: [Shuffle; 2],
+    /// From each table's keys to keys of the shared fields alone.
+    pub to_shared: [Shuffle; 2],
+    to_result: Shuffle,
+    /// By bit of the shared keys.
+    flags: SmallVec<[Flag; 8]>,
+    counters: SmallVec<[Counter; 1]>,
+    flag_bits: u64,
+    wasteful_if_both: u64,
+    wasteful_if_neither: u64,
+    repaired_if_neither: u64,
+}
+
+impl Seam {
+    /// `None` where the result would be too wide. `holders` counts the tables that hold each constraint.
+    pub fn new(
+        sides: [&[u32]; 2],
+        fields: &[Field],
+        holders: &[u32],
+        prices: &Prices,
+    ) -> Option<Self> {
+        let mut seam = Self::default();
+        let (mut next, mut shifts, mut width) = ([0; 2], [0; 2], 0);
+        while let Some(&id) = (0..2).filter_map(|side| sides[side].get(next[side])).min() {
+            let field = &fields[id as usize];
+            let held = [0, 1].map(|side| sides[side].get(next[side]) == Some(&id));
+            let is_shared = held[0] && held[1];
+            let closes = is_shared && holders[id as usize] == 2;
+            if !closes && width + field.bits > MAX_WIDTH {
+                return None;
+            }
+            let shared_shift = seam.flags.len() as u32;
+            for side in (0..2).filter(|&side| held[side]) {
+                match is_shared {
+                    true => seam.to_shared[side].add(field, shifts[side], shared_shift),
+                    false => seam.own[side].add(field, shifts[side], width),
+                }
+                next[side] += 1;
+                shifts[side] += field.bits;
+            }
+            if is_shared {
+                seam.shared.push(id);
+                seam.share(field, prices.of(id as usize), prices.scale(), closes);
+                if !closes {
+                    seam.to_result.add(field, shared_shift, width);
+                }
+            }
+            if !closes {
+                seam.boundary.push(id);
+                width += field.bits;
+            }
+        }
+        Some(seam)
+    }
+
+    fn share(&mut self, field: &Field, price: i64, scale: i64, closes: bool) {
+        let shift = self.flags.len() as u32;
+        if !field.is_flag() {
+            self.counters.push(Counter { field: *field, shift, price, closes });
+            self.flags.resize((shift + field.bits) as usize, Flag::default());
+            return;
+        }
+        let repair = field.repair.map(|(_, repair)| repair);
+        let (if_both, if_neither) = match field.kind {
+            Kind::Need => (price, repair.map_or(IMPOSSIBLE, |repair| repair * scale - price)),
+            Kind::Cap => (IMPOSSIBLE, -price),
+        };
+        let repair = repair.unwrap_or(0);
+        self.flags.push(Flag { if_both, if_neither, repair });
+        self.flag_bits |= 1 << shift;
+        self.wasteful_if_both |= u64::from(if_both > 0) << shift;
+        self.wasteful_if_neither |= u64::from(closes && if_neither > 0) << shift;
+        self.repaired_if_neither |= u64::from(closes && repair > 0) << shift;
+    }
+
+    /// The least that the flags waste between `key` and any key that has `all` and lies within `any`.
+    /// `None` where that is more than `room`.
+    #[inline]
+    pub fn least_waste(&self, key: u64, all: u64, any: u64, room: i64) -> Option<i64> {
+        let clashes = key & all & self.wasteful_if_both | !(key | any) & self.wasteful_if_neither;
+        let mut waste = 0;
+        for bit in ones(clashes) {
+            let flag = &self.flags[bit];
+            waste += if key >> bit & 1 == 1 { flag.if_both } else { flag.if_neither };
+            if waste > room {
+                return None;
+            }
+        }
+        Some(waste)
+    }
+
+    /// Combines two shared keys whose flags waste `waste`. `None` where a counter forbids it.
+    #[inline]
+    pub fn meet(&self, one: u64, other: u64, mut waste: i64) -> Option<Meeting> {
+        let mut key = (one | other) & self.flag_bits;
+        let cost = ones(!key & self.repaired_if_neither).map(|bit| self.flags[bit].repair).sum();
+        for Counter { field, shift, price, closes } in &self.counters {
+            let mask = field.mask(*shift);
+            let sum = (((one & mask) >> shift) + ((other & mask) >> shift)) as i64;
+            let broken = match field.kind {
+                Kind::Need => *closes && sum < field.limit,
+                Kind::Cap => sum > field.limit,
+            };
+            if broken {
+                return None;
+            }
+            let kept = if *closes { field.limit } else { sum.min(field.limit) };
+            waste += price * (sum - kept);
+            key |= (kept as u64) << shift;
+        }
+        Some(Meeting { key: self.to_result.apply(key), cost, waste })
+    }
+}

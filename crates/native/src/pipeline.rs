@@ -1,0 +1,186 @@
+//! From a program to an outcome: reduce, split, solve the parts, and put their answers together.
+
+use gridproof_program::{Assignment, Claim, Limit, Outcome, Program, Request, Stats};
+
+use super::parts::split;
+use super::problem::{Problem, least_cost};
+use super::reduce::{Keep, Reduction, reduce};
+use super::task::{Halt, Known, Task};
+
+/// A way to solve one part.
+pub(crate) trait Method {
+    /// Looks briefly for a solution, so that a stopped run has one for every part.
+    fn start(&self, task: &mut Task<'_>);
+
+    /// Settles the task.
+    fn finish(&self, task: &mut Task<'_>) -> Result<(), Halt>;
+}
+
+/// The steps before the method.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Preparation {
+    pub reduce: bool,
+    pub split: bool,
+}
+
+impl Preparation {
+    pub const FULL: Self = Self { reduce: true, split: true };
+}
+
+/// Solves a program with a method.
+pub(crate) fn solve(
+    program: &Program,
+    request: &Request<'_>,
+    preparation: Preparation,
+    method: &dyn Method,
+) -> Outcome {
+    solve_with(program, request, |task| solve_by_parts(task, preparation, method))
+}
+
+/// Makes a task of a whole program, and an outcome of what `settle` finds out.
+pub(crate) fn solve_with(
+    program: &Program,
+    request: &Request<'_>,
+    settle: impl FnOnce(&mut Task<'_>) -> Result<(), Halt>,
+) -> Outcome {
+    let problem = Problem::from_program(program);
+    let offset = least_cost(program);
+    let assignment = |values: &[bool]| {
+        let mut program_values = vec![false; values.len()];
+        problem.write_back(values, &mut program_values);
+        Assignment::from(program_values)
+    };
+    let (mut told_cost, mut told_bound) = (i64::MAX, 0);
+    let mut publish = |known: &Known| {
+        if let Some(best) = known.best.as_ref().filter(|best| best.cost < told_cost)
+            && request.observer.is_some()
+        {
+            told_cost = best.cost;
+            request.publish_solution(offset + best.cost, &assignment(&best.values));
+        }
+        if known.bound > told_bound {
+            told_bound = known.bound;
+            request.publish_bound(offset + known.bound);
+        }
+    };
+    let mut stats = Stats::default();
+    let mut task = Task::new(&problem, Known::default(), request, &mut stats, &mut publish);
+    let ended = settle(&mut task);
+    let settled = task.is_settled();
+    let known = task.into_known();
+    let best = known.best.map(|best| assignment(&best.values));
+    let bound = Some(offset + known.bound);
+    let claim = match ended {
+        _ if settled => best.map_or(Claim::Infeasible, Claim::Optimal),
+        Err(Halt::Declined(reason)) => Claim::Declined(reason),
+        Err(Halt::Limit(limit)) => Claim::Stopped { limit, best, bound },
+        Ok(()) | Err(Halt::Effort) => Claim::Failed("it ended without an answer".into()),
+    };
+    Outcome::from(claim).with_stats(stats)
+}
+
+/// Settles a task by reducing it and settling its parts.
+pub(crate) fn solve_by_parts(
+    task: &mut Task<'_>,
+    preparation: Preparation,
+    method: &dyn Method,
+) -> Result<(), Halt> {
+    let problem = task.problem;
+    let reduction = match preparation.reduce {
+        true => reduce(problem, Keep::AnOptimum, task.request),
+        false => Reduction::none(problem),
+    };
+    if reduction.conflict.is_some() {
+        task.settle();
+        return Ok(());
+    }
+    let parts = split(problem, &reduction, preparation.split);
+    task.stats.add("fixed", reduction.steps.len() as u64);
+    task.stats.add("parts", parts.len() as u64);
+
+    let mut whole = Assembly::new(task, &reduction, &parts);
+    let mut stats = std::mem::take(whole.task.stats);
+    let ended = whole.solve(method, &mut stats);
+    whole.report();
+    *whole.task.stats = stats;
+    ended
+}
+
+/// The parts' answers, on their way into the answer for the whole.
+struct Assembly<'a, 'b> {
+    task: &'a mut Task<'b>,
+    parts: &'a [Problem],
+    known: Vec<Known>,
+    values: Vec<bool>,
+    fixed_cost: i64,
+    /// Reporting takes time in the size of the whole, so small parts' news is saved up.
+    unreported_vars: usize,
+}
+
+impl<'a, 'b> Assembly<'a, 'b> {
+    fn new(task: &'a mut Task<'b>, reduction: &Reduction, parts: &'a [Problem]) -> Self {
+        Self {
+            fixed_cost: reduction.cost(task.problem),
+            values: reduction.values.iter().map(|value| value.unwrap_or(false)).collect(),
+            known: vec![Known::default(); parts.len()],
+            unreported_vars: 0,
+            task,
+            parts,
+        }
+    }
+
+    fn solve(&mut self, method: &dyn Method, stats: &mut Stats) -> Result<(), Halt> {
+        let mut short_of_memory = Ok(());
+        for starting in [true, false] {
+            for at in 0..self.parts.len() {
+                if self.task.is_settled() {
+                    return Ok(());
+                }
+                self.task.check_time()?;
+                let (request, part) = (self.task.request, &self.parts[at]);
+                let known = self.known[at].clone();
+                let mut listener = |known: &Known| self.hear(at, known);
+                let mut task = Task::new(part, known, request, stats, &mut listener);
+                let mut ended = Ok(());
+                if starting {
+                    method.start(&mut task);
+                } else if !task.is_settled() {
+                    ended = method.finish(&mut task);
+                }
+                if task.is_settled() && task.known().best.is_none() {
+                    self.task.settle();
+                }
+                match ended {
+                    // The other parts can still narrow the gap.
+                    Err(Halt::Limit(Limit::Memory)) => short_of_memory = ended,
+                    ended => ended?,
+                }
+            }
+            self.report();
+        }
+        short_of_memory
+    }
+
+    fn hear(&mut self, at: usize, known: &Known) {
+        self.known[at].clone_from(known);
+        self.unreported_vars += self.parts[at].num_vars();
+        if self.unreported_vars * 4 > self.values.len().max(256) {
+            self.report();
+        }
+    }
+
+    fn report(&mut self) {
+        self.unreported_vars = 0;
+        let costs = self.known.iter().map(|known| Some(known.best.as_ref()?.cost));
+        if costs
+            .sum::<Option<i64>>()
+            .is_some_and(|cost| self.fixed_cost + cost < self.task.cutoff())
+        {
+            for (part, best) in self.parts.iter().zip(self.known.iter().flat_map(|k| &k.best)) {
+                self.task.problem.take_values(part, &best.values, &mut self.values);
+            }
+            self.task.offer(&self.values);
+        }
+        self.task.raise(self.fixed_cost + self.known.iter().map(|known| known.bound).sum::<i64>());
+    }
+}

@@ -1,0 +1,299 @@
+//! The family's normal form: costs of at least 0, and rows `Σ weight·literal >= degree`.
+
+use std::ops::Not;
+
+use gridproof_program::{Program, Relation, RowId};
+
+/// A variable or its negation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Lit(u32);
+
+impl Lit {
+    /// The literal that is true when `var` has `value`.
+    #[inline]
+    pub fn new(var: usize, value: bool) -> Self {
+        Self((var as u32) << 1 | u32::from(!value))
+    }
+
+    #[inline]
+    pub fn var(self) -> usize {
+        (self.0 >> 1) as usize
+    }
+
+    #[inline]
+    pub fn is_positive(self) -> bool {
+        self.0 & 1 == 0
+    }
+
+    /// Below twice the number of variables.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    #[inline]
+    pub fn holds(self, values: &[bool]) -> bool {
+        values[self.var()] == self.is_positive()
+    }
+}
+
+impl Not for Lit {
+    type Output = Self;
+
+    #[inline]
+    fn not(self) -> Self {
+        Self(self.0 ^ 1)
+    }
+}
+
+/// The half of a program's row that a constraint restates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Source {
+    pub row: RowId,
+    /// `sum <= rhs`, rather than `sum >= rhs`.
+    pub at_most: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Head {
+    start: u32,
+    end: u32,
+    degree: i64,
+    slack: i64,
+    source: Source,
+}
+
+/// `Σ weight·literal >= degree`, with `1 <= weight <= degree` and the variables in ascending order.
+/// Where all weights are equal they are 1.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Constraint<'a> {
+    pub lits: &'a [Lit],
+    pub weights: &'a [i64],
+    pub degree: i64,
+    /// How much weight may be false. Below 0, the constraint cannot hold.
+    pub slack: i64,
+    pub source: Source,
+}
+
+impl<'a> Constraint<'a> {
+    #[inline]
+    pub fn terms(self) -> impl ExactSizeIterator<Item = (Lit, i64)> + Clone + 'a {
+        self.lits.iter().copied().zip(self.weights.iter().copied())
+    }
+
+    /// At least one literal is true.
+    #[inline]
+    pub fn is_clause(self) -> bool {
+        self.degree == 1
+    }
+
+    /// At most one literal is false.
+    #[inline]
+    pub fn is_at_most_one(self) -> bool {
+        self.slack == 1 && self.degree + 1 == self.lits.len() as i64
+    }
+
+    pub fn true_weight(self, values: &[bool]) -> i64 {
+        self.terms().map(|(lit, weight)| weight * i64::from(lit.holds(values))).sum()
+    }
+
+    pub fn holds(self, values: &[bool]) -> bool {
+        self.true_weight(values) >= self.degree
+    }
+}
+
+/// A program, or a part of one, in normal form. Its own costs count from 0.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Problem {
+    /// What each variable costs when it is true.
+    pub costs: Vec<i64>,
+    /// For each variable, the literal of the *program* that it stands for, in ascending order.
+    pub origins: Vec<Lit>,
+    heads: Vec<Head>,
+    lits: Vec<Lit>,
+    weights: Vec<i64>,
+}
+
+impl Problem {
+    /// These variables, and no constraints yet.
+    pub fn over(costs: Vec<i64>, origins: Vec<Lit>) -> Self {
+        Self { costs, origins, ..Self::default() }
+    }
+
+    /// Negates the variables of negative cost and splits the equalities. The program's cost is the
+    /// problem's plus [`least_cost`].
+    pub fn from_program(program: &Program) -> Self {
+        Self::from_rows(program, |_| true)
+    }
+
+    /// The same with only some of the rows.
+    pub fn from_rows(program: &Program, is_kept: impl Fn(RowId) -> bool) -> Self {
+        let costs = program.costs();
+        let mut problem = Self {
+            costs: costs.iter().map(|cost| cost.abs()).collect(),
+            origins: costs
+                .iter()
+                .enumerate()
+                .map(|(var, &cost)| Lit::new(var, cost >= 0))
+                .collect(),
+            heads: Vec::with_capacity(program.num_rows()),
+            lits: Vec::with_capacity(program.num_terms()),
+            weights: Vec::with_capacity(program.num_terms()),
+        };
+        for (id, row) in program.rows().enumerate().filter(|&(id, _)| is_kept(RowId::new(id))) {
+            let halves: &[i64] = match row.relation() {
+                Relation::AtLeast => &[1],
+                Relation::AtMost => &[-1],
+                Relation::Equal => &[1, -1],
+            };
+            for &sign in halves {
+                let negative: i64 = row.terms().map(|term| (sign * term.1).min(0)).sum();
+                let terms = row.terms().map(|(var, weight)| {
+                    let positive = (sign * weight > 0) == (costs[var.index()] >= 0);
+                    (Lit::new(var.index(), positive), weight.abs())
+                });
+                let source = Source { row: RowId::new(id), at_most: sign < 0 };
+                problem.add(terms, sign * row.rhs() - negative, source);
+            }
+        }
+        problem
+    }
+
+    /// Adds a constraint unless it always holds. Weights are capped at the degree, and then, if they
+    /// are all equal, divided out.
+    pub fn add(&mut self, terms: impl Iterator<Item = (Lit, i64)>, degree: i64, source: Source) {
+        if degree <= 0 {
+            return;
+        }
+        let start = self.lits.len();
+        for (lit, weight) in terms {
+            self.lits.push(lit);
+            self.weights.push(weight.min(degree));
+        }
+        let (weights, mut degree) = (&mut self.weights[start..], degree);
+        if let Some(&common) = weights.first()
+            && common > 1
+            && weights.iter().all(|&weight| weight == common)
+        {
+            weights.fill(1);
+            degree = (degree + common - 1) / common;
+        }
+        let slack = weights.iter().sum::<i64>() - degree;
+        let (start, end) = (start as u32, self.lits.len() as u32);
+        self.heads.push(Head { start, end, degree, slack, source });
+    }
+
+    pub fn num_vars(&self) -> usize {
+        self.costs.len()
+    }
+
+    pub fn num_constraints(&self) -> usize {
+        self.heads.len()
+    }
+
+    pub fn num_terms(&self) -> usize {
+        self.lits.len()
+    }
+
+    #[inline]
+    pub fn constraint(&self, id: usize) -> Constraint<'_> {
+        let Head { start, end, degree, slack, source } = self.heads[id];
+        let span = start as usize..end as usize;
+        Constraint {
+            lits: &self.lits[span.clone()],
+            weights: &self.weights[span],
+            degree,
+            slack,
+            source,
+        }
+    }
+
+    pub fn constraints(&self) -> impl ExactSizeIterator<Item = Constraint<'_>> + Clone {
+        (0..self.heads.len()).map(|id| self.constraint(id))
+    }
+
+    /// What making a literal true costs, beyond making it false.
+    #[inline]
+    pub fn price(&self, lit: Lit) -> i64 {
+        if lit.is_positive() { self.costs[lit.var()] } else { -self.costs[lit.var()] }
+    }
+
+    pub fn cost(&self, values: &[bool]) -> i64 {
+        self.costs.iter().zip(values).map(|(&cost, &value)| cost * i64::from(value)).sum()
+    }
+
+    pub fn accepts(&self, values: &[bool]) -> bool {
+        self.constraints().all(|constraint| constraint.holds(values))
+    }
+
+    /// Writes a part's values into values of this problem, whose variables include the part's.
+    pub fn take_values(&self, part: &Self, part_values: &[bool], values: &mut [bool]) {
+        for (origin, &value) in part.origins.iter().zip(part_values) {
+            let is_whole = self.origins.get(origin.var()) == Some(origin);
+            let var = if is_whole {
+                origin.var()
+            } else {
+                self.origins.partition_point(|own| own < origin)
+            };
+            values[var] = value;
+        }
+    }
+
+    /// Writes values of these variables into values of the program's.
+    pub fn write_back(&self, values: &[bool], program_values: &mut [bool]) {
+        for (origin, &value) in self.origins.iter().zip(values) {
+            program_values[origin.var()] = value == origin.is_positive();
+        }
+    }
+}
+
+/// The sum of a program's negative costs.
+pub(crate) fn least_cost(program: &Program) -> i64 {
+    program.costs().iter().map(|&cost| cost.min(0)).sum()
+}
+
+/// For each literal, the constraints that hold it, in ascending order.
+pub(crate) struct Occurrences {
+    starts: Vec<u32>,
+    constraints: Vec<u32>,
+    weights: Vec<i64>,
+}
+
+impl Occurrences {
+    pub fn new(problem: &Problem) -> Self {
+        let mut starts = vec![0_u32; 2 * problem.num_vars() + 2];
+        for lit in &problem.lits {
+            starts[lit.index() + 2] += 1;
+        }
+        for at in 2..starts.len() {
+            starts[at] += starts[at - 1];
+        }
+        let mut constraints = vec![0; problem.num_terms()];
+        let mut weights = vec![0; problem.num_terms()];
+        for (id, constraint) in problem.constraints().enumerate() {
+            for (lit, weight) in constraint.terms() {
+                let next = &mut starts[lit.index() + 1];
+                (constraints[*next as usize], weights[*next as usize]) = (id as u32, weight);
+                *next += 1;
+            }
+        }
+        Self { starts, constraints, weights }
+    }
+
+    #[inline]
+    fn span(&self, lit: Lit) -> std::ops::Range<usize> {
+        self.starts[lit.index()] as usize..self.starts[lit.index() + 1] as usize
+    }
+
+    #[inline]
+    pub fn of(&self, lit: Lit) -> &[u32] {
+        &self.constraints[self.span(lit)]
+    }
+
+    /// Each constraint with the literal's weight in it.
+    #[inline]
+    pub fn weighted(&self, lit: Lit) -> impl Iterator<Item = (usize, i64)> + Clone + '_ {
+        let weights = self.weights[self.span(lit)].iter().copied();
+        self.of(lit).iter().map(|&id| id as usize).zip(weights)
+    }
+}

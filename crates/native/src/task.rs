@@ -1,0 +1,100 @@
+//! One problem being solved: what is known of its optimum, and the limits on finding out more.
+
+use gridproof_program::{Limit, Request, Stats};
+
+use super::problem::Problem;
+
+/// Values that meet every constraint of a problem.
+#[derive(Clone, Debug)]
+pub(crate) struct Solution {
+    pub cost: i64,
+    pub values: Vec<bool>,
+}
+
+/// What is known of a problem's optimum.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Known {
+    pub best: Option<Solution>,
+    /// No solution costs less. Above the sum of all costs, there is none.
+    pub bound: i64,
+}
+
+/// Why a method returned before the optimum was settled.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Halt {
+    Limit(Limit),
+    /// The effort that the caller allowed is spent.
+    Effort,
+    Declined(String),
+}
+
+/// Methods take turns on a task, and each starts from what the others have found.
+pub(crate) struct Task<'a> {
+    pub problem: &'a Problem,
+    /// For its limits. Solutions and bounds go through [`Self::offer`] and [`Self::raise`].
+    pub request: &'a Request<'a>,
+    pub stats: &'a mut Stats,
+    known: Known,
+    ceiling: i64,
+    listener: &'a mut (dyn FnMut(&Known) + Send),
+}
+
+impl<'a> Task<'a> {
+    /// `listener` hears of each improvement.
+    pub fn new(
+        problem: &'a Problem,
+        known: Known,
+        request: &'a Request<'a>,
+        stats: &'a mut Stats,
+        listener: &'a mut (dyn FnMut(&Known) + Send),
+    ) -> Self {
+        let ceiling = problem.costs.iter().sum::<i64>() + 1;
+        Self { problem, request, stats, known, ceiling, listener }
+    }
+
+    pub fn known(&self) -> &Known {
+        &self.known
+    }
+
+    pub fn into_known(self) -> Known {
+        self.known
+    }
+
+    /// Only solutions that cost less than this are of interest.
+    pub fn cutoff(&self) -> i64 {
+        self.known.best.as_ref().map_or(self.ceiling, |best| best.cost)
+    }
+
+    /// Whether the best solution is optimal, or there is none.
+    pub fn is_settled(&self) -> bool {
+        self.known.bound >= self.cutoff()
+    }
+
+    /// Takes a solution, and keeps it if it is the cheapest so far.
+    pub fn offer(&mut self, values: &[bool]) {
+        debug_assert!(self.problem.accepts(values));
+        let cost = self.problem.cost(values);
+        if cost < self.cutoff() {
+            self.known.best = Some(Solution { cost, values: values.to_vec() });
+            (self.listener)(&self.known);
+        }
+    }
+
+    /// Takes the news that no solution costs less than both `bound` and the cutoff.
+    pub fn raise(&mut self, bound: i64) {
+        let bound = bound.min(self.cutoff());
+        if bound > self.known.bound {
+            self.known.bound = bound;
+            (self.listener)(&self.known);
+        }
+    }
+
+    /// Takes the news that no solution costs less than the cutoff.
+    pub fn settle(&mut self) {
+        self.raise(self.cutoff());
+    }
+
+    pub fn check_time(&self) -> Result<(), Halt> {
+        if self.request.should_stop() { Err(Halt::Limit(Limit::Time)) } else { Ok(()) }
+    }
+}

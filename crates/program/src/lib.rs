@@ -1,0 +1,28 @@
+//! What every other crate of gridproof shares: a 0-1 [`Program`], the [`Engine`] that solves it under a
+//! [`Request`], and its [`Outcome`].
+//!
+//! This crate is internal. Depend on `gridproof`, which promises compatibility.
+
+mod assignment;
+mod builder;
+mod builtin;
+mod engine;
+pub mod limits;
+pub mod meter;
+mod options;
+mod outcome;
+mod program;
+mod request;
+pub mod threshold;
+mod witness;
+
+pub use assignment::Assignment;
+pub use builder::{ProgramBuilder, ProgramError};
+pub use builtin::Builtin;
+pub use engine::{Engine, Family, Unfinished, Visitor};
+pub use meter::Meter;
+pub use options::{OptionSpec, Options};
+pub use outcome::{Claim, Limit, Outcome, Stats, Witness};
+pub use program::{MAX_MAGNITUDE, Objective, Program, Relation, Row, RowId, Sense, Var};
+pub use request::{Cancel, Observer, Request};
+pub use witness::witnessed_bound;

@@ -1,0 +1,248 @@
+//! Grids, and the files that hold them.
+
+mod alphabet;
+mod doubts;
+mod edit;
+mod grid;
+mod layout;
+mod lines;
+mod masks;
+mod notation;
+mod parser;
+mod reader;
+mod row;
+mod split;
+mod trial;
+mod writer;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub use alphabet::{Alphabet, Symbol, TileSet};
+pub use edit::{Face, face_of_number, face_of_symbol};
+pub use layout::{Header, Layout};
+pub use reader::{BoardReader, InputFormat, Polled};
+pub use writer::BoardWriter;
+
+use crate::limits::{MAX_CELLS, MAX_SIDE, grouped};
+
+/// A fault in a board file, or a warning about one.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {cause}")]
+#[non_exhaustive]
+pub struct BoardError {
+    /// The line, counting from 1.
+    pub line: usize,
+    /// What is wrong there.
+    pub cause: String,
+    /// The character to blame, if no tile has it.
+    #[doc(hidden)]
+    pub unknown: Option<char>,
+}
+
+impl BoardError {
+    #[doc(hidden)]
+    pub fn new(line: usize, cause: String) -> Self {
+        Self { line, cause, unknown: None }
+    }
+}
+
+/// A cell's position in row-major order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Cell(pub u32);
+
+impl Cell {
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Rows downwards and columns to the right.
+pub type Offset = (i32, i32);
+
+/// A rectangle of cells, each holding a character of a model's tiles or a number.
+///
+/// It comes from [`Model::board`](crate::Model::board) or a [`BoardReader`], and displays as a bare grid.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Board {
+    alphabet: Arc<Alphabet>,
+    rows: u32,
+    cols: u32,
+    symbols: Vec<Symbol>,
+    /// One for each cell where the alphabet has numbers, and else empty.
+    numbers: Vec<i64>,
+    /// The numbers that followed the size in its header.
+    settings: Vec<i64>,
+}
+
+impl Board {
+    /// A board without cells, to read into.
+    #[doc(hidden)]
+    pub fn empty(alphabet: Arc<Alphabet>) -> Self {
+        Self { alphabet, rows: 0, cols: 0, symbols: vec![], numbers: vec![], settings: vec![] }
+    }
+
+    pub(crate) fn from_rows(
+        alphabet: Arc<Alphabet>,
+        rows: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<Self, BoardError> {
+        let (mut board, mut grid) = (Self::empty(alphabet), grid::Grid::default());
+        for (line, row) in (1..).zip(rows) {
+            grid.feed(&mut board, line, row.as_ref().as_bytes())?;
+        }
+        grid.end(&mut board, &mut doubts::Warnings::default())?;
+        if board.symbols.is_empty() {
+            return Err(BoardError::new(1, "the board has no cells".into()));
+        }
+        Ok(board)
+    }
+
+    /// A board with the same symbol in every cell.
+    #[doc(hidden)]
+    pub fn filled(
+        alphabet: Arc<Alphabet>,
+        (rows, cols): (usize, usize),
+        symbol: Symbol,
+    ) -> Result<Self, String> {
+        check_size(rows, cols)?;
+        let mut board = Self::empty(alphabet);
+        (board.rows, board.cols) = (rows as u32, cols as u32);
+        board.symbols = vec![symbol; rows * cols];
+        if board.alphabet.has_numbers() {
+            board.numbers = vec![alphabet::digit(symbol); rows * cols];
+        }
+        Ok(board)
+    }
+
+    fn clear(&mut self) {
+        (self.rows, self.cols) = (0, 0);
+        self.symbols.clear();
+        self.numbers.clear();
+        self.settings.clear();
+    }
+
+    /// The number of rows.
+    #[inline]
+    pub fn rows(&self) -> usize {
+        self.rows as usize
+    }
+
+    /// The number of columns.
+    #[inline]
+    pub fn cols(&self) -> usize {
+        self.cols as usize
+    }
+
+    #[inline]
+    #[doc(hidden)]
+    pub fn num_cells(&self) -> usize {
+        self.symbols.len()
+    }
+
+    #[doc(hidden)]
+    pub fn alphabet(&self) -> &Arc<Alphabet> {
+        &self.alphabet
+    }
+
+    #[doc(hidden)]
+    pub fn settings(&self) -> &[i64] {
+        &self.settings
+    }
+
+    /// The cell in a row and a column, both counted from 0.
+    #[inline]
+    #[doc(hidden)]
+    pub fn cell(&self, row: usize, col: usize) -> Cell {
+        Cell(row as u32 * self.cols + col as u32)
+    }
+
+    /// A cell's row and column, both counted from 0.
+    #[inline]
+    #[doc(hidden)]
+    pub fn position(&self, cell: Cell) -> (usize, usize) {
+        ((cell.0 / self.cols) as usize, (cell.0 % self.cols) as usize)
+    }
+
+    #[inline]
+    #[doc(hidden)]
+    pub fn symbol(&self, cell: Cell) -> Symbol {
+        self.symbols[cell.index()]
+    }
+
+    #[inline]
+    #[doc(hidden)]
+    pub fn is_on(&self, cell: Cell, tiles: &TileSet) -> bool {
+        tiles.contains(self.symbol(cell))
+    }
+
+    /// The number in a cell, or 0 where it holds none.
+    #[doc(hidden)]
+    pub fn value(&self, cell: Cell) -> i64 {
+        let digit = || alphabet::digit(self.symbol(cell));
+        self.numbers.get(cell.index()).copied().unwrap_or_else(digit)
+    }
+
+    /// Equal for two cells exactly when they read the same.
+    #[doc(hidden)]
+    pub fn label(&self, cell: Cell) -> (Symbol, i64) {
+        (self.symbol(cell), self.value(cell))
+    }
+
+    /// A cell as it is written.
+    #[doc(hidden)]
+    pub fn text(&self, cell: Cell) -> String {
+        match self.alphabet.character(self.symbol(cell)) {
+            Some(character) => character.into(),
+            None => self.value(cell).to_string(),
+        }
+    }
+
+    /// Whether a cell holds this character.
+    #[doc(hidden)]
+    pub fn holds(&self, character: char) -> bool {
+        self.alphabet.symbol(character).is_some_and(|symbol| self.symbols.contains(&symbol))
+    }
+
+    /// `(2,3)`, counting from 1.
+    #[doc(hidden)]
+    pub fn cell_name(&self, cell: Cell) -> String {
+        let (row, col) = self.position(cell);
+        format!("({},{})", row + 1, col + 1)
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let separator = if self.alphabet.has_numbers() { " " } else { "" };
+        for row in 0..self.rows() {
+            let cells: Vec<_> =
+                (0..self.cols()).map(|col| self.text(self.cell(row, col))).collect();
+            writeln!(out, "{}", cells.join(separator))?;
+        }
+        Ok(())
+    }
+}
+
+#[inline]
+fn check_size(rows: usize, cols: usize) -> Result<(), String> {
+    if rows == 0 || cols == 0 {
+        return Err("a board has at least one row and one column".into());
+    }
+    if rows > MAX_SIDE || cols > MAX_SIDE || rows.saturating_mul(cols) > MAX_CELLS {
+        let (cells, side) = (grouped(MAX_CELLS), grouped(MAX_SIDE));
+        return Err(format!(
+            "a board of {rows}x{cols} is past the limit of {cells} cells and {side} to a side"
+        ));
+    }
+    Ok(())
+}
+
+/// `8` or `6x10`, as rows and columns.
+pub fn parse_size(text: &str) -> Result<(usize, usize), String> {
+    let (rows, cols) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let side = |side: &str| side.trim().parse().ok().filter(|&side| side > 0);
+    side(rows)
+        .zip(side(cols))
+        .ok_or_else(|| "write a side such as 8, or rows and columns such as 6x10".into())
+}

@@ -1,0 +1,11 @@
+//! The referee, which evaluates a model's rules on the board without the grounder, and the cross-check
+//! of the engines' claims.
+
+mod cross;
+mod evaluate;
+mod marks;
+mod referee;
+mod walk;
+
+pub use cross::{Crosscheck, Finding, Status, Verdict, cross_check};
+pub use referee::{Breach, Referee};

@@ -1,0 +1,139 @@
+//! Steps and rays on a board, which may be a torus.
+
+use crate::board::{Board, Cell, Offset, TileSet};
+use crate::model::{Model, Placement};
+
+/// A row and a column.
+pub(super) type Spot = (i32, i32);
+
+#[derive(Clone, Copy)]
+pub struct Geometry<'a> {
+    model: &'a Model,
+    board: &'a Board,
+    rows: i32,
+    cols: i32,
+    wraps: bool,
+}
+
+impl<'a> Geometry<'a> {
+    pub fn new(model: &'a Model, board: &'a Board) -> Self {
+        Self {
+            model,
+            board,
+            rows: board.rows() as i32,
+            cols: board.cols() as i32,
+            wraps: model.wraps,
+        }
+    }
+
+    #[inline]
+    pub(super) fn spot(self, cell: Cell) -> Spot {
+        let (row, col) = self.board.position(cell);
+        (row as i32, col as i32)
+    }
+
+    #[inline]
+    pub(super) fn cell(self, (row, col): Spot) -> Cell {
+        Cell((row * self.cols + col) as u32)
+    }
+
+    #[inline]
+    pub(super) fn step(self, (row, col): Spot, (down, right): Offset) -> Option<Spot> {
+        let (row, col) = (row + down, col + right);
+        if (row as u32) < self.rows as u32 && (col as u32) < self.cols as u32 {
+            return Some((row, col));
+        }
+        self.wraps.then(|| (row.rem_euclid(self.rows), col.rem_euclid(self.cols)))
+    }
+
+    /// One step, if it ends on these tiles.
+    #[inline]
+    pub(super) fn step_on(self, from: Spot, offset: Offset, tiles: &TileSet) -> Option<Spot> {
+        self.step(from, offset).filter(|&to| self.board.is_on(self.cell(to), tiles))
+    }
+
+    /// The cells of a ray, without its origin.
+    #[inline]
+    pub(super) fn ray(
+        self,
+        origin: Spot,
+        offset: Offset,
+        tiles: &TileSet,
+        mut visit: impl FnMut(Cell),
+    ) {
+        let mut spot = origin;
+        while let Some(next) = self.step_on(spot, offset, tiles).filter(|&next| next != origin) {
+            visit(self.cell(next));
+            spot = next;
+        }
+    }
+
+    /// A cell on `tiles` and its ray, where the offset leads to a neighbour that is not above it.
+    #[inline(always)]
+    pub(super) fn run(
+        self,
+        first: Cell,
+        offset: Offset,
+        tiles: &TileSet,
+        mut visit: impl FnMut(Cell),
+    ) {
+        let ((row, col), (down, right)) = (self.spot(first), offset);
+        if self.wraps {
+            visit(first);
+            return self.ray((row, col), offset, tiles, visit);
+        }
+        let across = [col + 1, i32::MAX, self.cols - col][(right + 1) as usize];
+        let to_edge = if down == 0 { across } else { across.min(self.rows - row) };
+        let (stride, mut cell) = ((down * self.cols + right) as u32, first);
+        for _ in 0..to_edge {
+            if !self.board.is_on(cell, tiles) {
+                break;
+            }
+            visit(cell);
+            cell.0 += stride;
+        }
+    }
+
+    /// The cells at some offsets from a cell or, given tiles, on the rays along them. Some may come twice.
+    #[inline]
+    pub(super) fn around(
+        self,
+        cell: Cell,
+        offsets: &[Offset],
+        through: Option<&TileSet>,
+        mut visit: impl FnMut(Cell),
+    ) {
+        let origin = self.spot(cell);
+        for &offset in offsets {
+            match through {
+                Some(tiles) => self.ray(origin, offset, tiles, &mut visit),
+                None => self.step(origin, offset).into_iter().for_each(|to| visit(self.cell(to))),
+            }
+        }
+    }
+
+    /// The cells that a placement reaches. Some may come twice.
+    #[inline]
+    pub(super) fn reach(self, Placement { cell, kind }: Placement, mut visit: impl FnMut(Cell)) {
+        let through = self.model.piece_of(kind).through.map(|tiles| self.model.tile_set(tiles));
+        if through.is_some() {
+            visit(cell);
+        }
+        self.around(cell, &self.model.kind(kind).offsets, through, visit);
+    }
+
+    /// The cells that a placement reaches, in row-major order.
+    pub fn cells_reached(self, placement: Placement) -> Vec<Cell> {
+        let mut cells = Vec::new();
+        self.reach(placement, |cell| cells.push(cell));
+        cells.sort_unstable();
+        cells.dedup();
+        cells
+    }
+
+    /// The cells that a placement is at, in row-major order.
+    pub fn cells_held(self, placement: Placement) -> Vec<Cell> {
+        let fills = self.model.piece_of(placement.kind).fills;
+        if fills { self.cells_reached(placement) } else { vec![placement.cell] }
+    }
+}

@@ -1,0 +1,47 @@
+//! The placements that a program's first variables stand for.
+
+use crate::board::Cell;
+use crate::model::{KindId, Placement};
+
+/// Placements in row-major order. One of the two vectors is empty.
+#[derive(Default)]
+pub struct PlacementList {
+    /// The cells alone, at half the memory, where the model has one kind of piece.
+    pub(super) lone: Vec<Cell>,
+    pub(super) mixed: Vec<Placement>,
+}
+
+impl PlacementList {
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.lone.len() + self.mixed.len()
+    }
+
+    #[inline]
+    pub fn at(&self, position: usize) -> Placement {
+        match self.lone.get(position) {
+            Some(&cell) => Placement { cell, kind: KindId(0) },
+            None => self.mixed[position],
+        }
+    }
+
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = Placement> + '_ {
+        (0..self.len()).map(|position| self.at(position))
+    }
+
+    /// The placement of a variable, unless that is auxiliary.
+    pub fn get(&self, position: usize) -> Option<Placement> {
+        (position < self.len()).then(|| self.at(position))
+    }
+
+    pub fn position(&self, placement: Placement) -> Option<usize> {
+        let lone = self.lone.binary_search(&placement.cell).ok();
+        lone.or_else(|| self.mixed.binary_search(&placement).ok())
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.lone.clear();
+        self.mixed.clear();
+    }
+}

@@ -1,0 +1,134 @@
+//! From a model and a board to a program, and the way back from a variable to its placement and from a
+//! row to its rule.
+//!
+//! The grounder merges repeated terms and drops duplicate and always-true rows, and that is all: it never
+//! fixes or removes a placement. The placements are the first variables, in row-major order.
+
+mod budget;
+mod families;
+mod geometry;
+mod list;
+mod logic;
+mod names;
+mod placements;
+mod rows;
+mod rules;
+mod sums;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use budget::Budget;
+pub use budget::Halt;
+use families::{Member, Scope};
+pub use geometry::Geometry;
+use gridproof_program::{Program, Request};
+pub use list::PlacementList;
+pub use names::Origin;
+use placements::Placements;
+use rows::RowIndex;
+
+use crate::board::Board;
+use crate::model::Model;
+
+/// With more placements than this, what served only to write the rows is freed for the engines to use.
+const KEPT_PLACEMENTS: usize = 1 << 16;
+
+/// One board's program with the way back to the board. Its buffers serve board after board.
+#[derive(Default)]
+pub struct Ground {
+    program: Arc<Program>,
+    tables: Tables,
+}
+
+#[derive(Default)]
+struct Tables {
+    placements: Placements,
+    scope: Scope,
+    index: RowIndex,
+    keeps_duplicates: bool,
+    /// Each rule's first row, and then the objective's.
+    first_rows: Vec<u32>,
+    /// For each row, the member of its rule's family that it is about.
+    members: Vec<Member>,
+    /// For each auxiliary variable, the rows that define it.
+    definitions: Vec<std::ops::Range<u32>>,
+    conditions: logic::Conditions,
+    spare: sums::Spare,
+}
+
+/// The grounding of one board.
+struct Pass<'a> {
+    model: &'a Model,
+    board: &'a Board,
+    geometry: Geometry<'a>,
+    budget: Budget<'a>,
+    program: &'a mut Program,
+    tables: &'a mut Tables,
+    /// What the rows now being written are about.
+    member: Member,
+}
+
+impl Ground {
+    /// Grounds one board without a time limit.
+    pub fn new(model: &Model, board: &Board) -> Result<Self, Halt> {
+        let mut ground = Self::default();
+        ground.build(model, board, &Request::default().with_memory_limit(usize::MAX))?;
+        Ok(ground)
+    }
+
+    /// A grounder that writes a row once for each instance that asks for it.
+    pub fn keeping_duplicates() -> Self {
+        Self { tables: Tables { keeps_duplicates: true, ..Tables::default() }, ..Self::default() }
+    }
+
+    /// Replaces the program with this board's, within the request's limits of time and memory.
+    pub fn build(
+        &mut self,
+        model: &Model,
+        board: &Board,
+        limits: &Request<'_>,
+    ) -> Result<(), Halt> {
+        let (program, tables) = (Arc::make_mut(&mut self.program), &mut self.tables);
+        program.clear();
+        tables.scope.reset(model);
+        tables.first_rows.clear();
+        tables.members.clear();
+        tables.definitions.clear();
+        tables.conditions.clear();
+        let (geometry, budget) = (Geometry::new(model, board), Budget::new(limits));
+        let mut pass =
+            Pass { model, board, geometry, budget, program, tables, member: Member::NONE };
+        pass.place()?;
+        for rule in &model.rules {
+            pass.rule(rule).map_err(|halt| halt.within(&format!("rule \"{}\"", rule.name)))?;
+        }
+        pass.objective().map_err(|halt| halt.within("the objective"))?;
+        if tables.placements.list.len() > KEPT_PLACEMENTS {
+            tables.placements.free_lookups();
+            (tables.scope, tables.index, tables.spare) = Default::default();
+        }
+        Ok(())
+    }
+
+    pub fn program(&self) -> &Arc<Program> {
+        &self.program
+    }
+
+    /// About the bytes that it holds.
+    pub fn bytes(&self) -> usize {
+        let list = self.placements();
+        let definitions = self.tables.conditions.keys().map(|form| size_of_val(&form.terms[..]));
+        self.program.bytes()
+            + size_of_val(&self.tables.members[..])
+            + size_of_val(&list.lone[..])
+            + size_of_val(&list.mixed[..])
+            + definitions.sum::<usize>()
+    }
+
+    /// What the first variables stand for. Any further ones are auxiliary.
+    pub fn placements(&self) -> &PlacementList {
+        &self.tables.placements.list
+    }
+}

@@ -1,0 +1,183 @@
+//! Each rule's instances, and the objective.
+
+use gridproof_program::{Relation, Var};
+use smallvec::SmallVec;
+
+use super::budget::Grounded;
+use super::families::{Member, axes};
+use super::sums::check_magnitude;
+use super::{Halt, Pass};
+use crate::board::{Cell, Offset};
+use crate::model::{
+    Binding, Cells, Comparison, Contact, Count, Expr, Family, Grouping, PieceList, Rule, TilesId,
+};
+
+/// Beyond this a row of unit weights says the same, and up to it the row is in range.
+const LARGEST_RHS: i64 = 1 << 59;
+
+impl Pass<'_> {
+    pub fn rule(&mut self, rule: &Rule) -> Grounded {
+        self.tables.first_rows.push(self.program.num_rows() as u32);
+        // Most rules compare one count with a number, and need no weights.
+        if let (None, Comparison { left: Expr::Count(count), relation, right }) =
+            (&rule.premise, &rule.demand)
+            && matches!(right, Expr::Integer(_) | Expr::Param(_) | Expr::Value(_))
+        {
+            if let Some(Family::Groups(runs @ (Grouping::Segments | Grouping::Diagonals), tiles)) =
+                rule.family
+                && let Count { pieces: PieceList::All, place: Some((Contact::At, Cells::Bound(_))) } =
+                    count
+                && let Expr::Integer(rhs @ 0..=LARGEST_RHS) = *right
+                && !self.tables.placements.list.lone.is_empty()
+                && !self.model.wraps
+            {
+                return self.count_in_runs(runs, tiles, *relation, rhs);
+            }
+            let mut vars = self.tables.spare.vars.take();
+            self.instances(rule, |pass| {
+                vars.clear();
+                pass.counted(count, &mut vars)?;
+                let rhs = pass.number(right)?;
+                pass.write_unit(&vars, *relation, rhs.clamp(-LARGEST_RHS, LARGEST_RHS))
+            })?;
+            self.tables.spare.vars.give(vars);
+            return Ok(());
+        }
+        self.instances(rule, |pass| {
+            let mut demand = pass.difference(&rule.demand)?;
+            if let Some(premise) = &rule.premise {
+                let premise = (pass.difference(premise)?, premise.relation);
+                return pass.implication(premise, (demand, rule.demand.relation));
+            }
+            pass.write(&mut demand, rule.demand.relation)?;
+            pass.recycle(demand);
+            Ok(())
+        })
+    }
+
+    /// Compares the pieces in each run with a number, on a flat board with one kind of piece. Runs are many
+    /// and short, so going straight from cells to variables pays.
+    fn count_in_runs(
+        &mut self,
+        runs: Grouping,
+        tiles: TilesId,
+        relation: Relation,
+        rhs: i64,
+    ) -> Grounded {
+        let (geometry, set) = (self.geometry, self.model.tile_set(tiles));
+        let (mut starts, mut vars) =
+            (self.tables.spare.cells.take(), self.tables.spare.vars.take());
+        vars.resize(self.board.rows().max(self.board.cols()), Var::new(0));
+        for (axis, offset) in axes(runs).into_iter().enumerate() {
+            self.run_starts(runs, tiles, axis, &mut starts);
+            self.budget.spend(self.board.num_cells())?;
+            for &start in &starts {
+                let (placements, room, mut len) = (&self.tables.placements, &mut vars[..], 0);
+                geometry.run(
+                    start,
+                    offset,
+                    set,
+                    #[inline(always)]
+                    |cell| {
+                        if let Some(var) = placements.first_at(cell) {
+                            room[len] = var;
+                            len += 1;
+                        }
+                    },
+                );
+                self.member = Member::new(start, axis);
+                self.write_unit(&vars[..len], relation, rhs)?;
+            }
+        }
+        self.tables.spare.cells.give(starts);
+        self.tables.spare.vars.give(vars);
+        Ok(())
+    }
+
+    fn instances(&mut self, rule: &Rule, mut write: impl FnMut(&mut Self) -> Grounded) -> Grounded {
+        let mut instance = |pass: &mut Self, member| {
+            pass.member = member;
+            write(pass)
+        };
+        let Some(family) = &rule.family else { return instance(self, Member::NONE) };
+        if let Family::Cells(Cells::Tiles(tiles)) = *family
+            && let Some(cells) = self.cells_that_matter(rule, tiles)
+        {
+            self.for_cells(&cells, instance)?;
+            self.tables.spare.cells.give(cells);
+            return Ok(());
+        }
+        self.for_each(family, instance)
+    }
+
+    /// The cells on `tiles` near a placement, and one that is not, if that saves work. A rule that looks
+    /// only at fixed offsets from its cell says the same of every cell with no placement there.
+    fn cells_that_matter(&mut self, rule: &Rule, tiles: TilesId) -> Option<Vec<Cell>> {
+        let (board, geometry, placements) = (self.board, self.geometry, &self.tables.placements);
+        if self.tables.scope.knows(tiles) || self.model.pieces.iter().any(|piece| piece.on == tiles)
+        {
+            return None;
+        }
+        let probes = probes(rule)?;
+        let work: usize =
+            probes.iter().map(|&(contact, _)| placements.most_cells_met(contact)).sum();
+        if work > board.num_cells() {
+            return None;
+        }
+        let (mut cells, tiles) = (self.tables.spare.cells.take(), self.model.tile_set(tiles));
+        for (contact, (down, right)) in probes {
+            placements.cells_met(contact, |met| {
+                let spot = geometry.step_on(geometry.spot(met), (-down, -right), tiles);
+                cells.extend(spot.map(|spot| geometry.cell(spot)));
+            });
+        }
+        cells.sort_unstable();
+        cells.dedup();
+        let far = board.first_on(tiles, |cell| cells.binary_search(&cell).is_err());
+        if let Some(far) = far {
+            cells.insert(cells.partition_point(|&cell| cell < far), far);
+        }
+        Some(cells)
+    }
+
+    pub fn objective(&mut self) -> Grounded {
+        self.tables.first_rows.push(self.program.num_rows() as u32);
+        self.member = Member::NONE;
+        let (sense, objective) = (self.model.sense(), &self.model.objective);
+        self.program.set_objective(sense, 0);
+        let sign = self.program.objective().sign();
+        if let Expr::Count(Count { pieces: PieceList::All, place: None }) = objective
+            && self.program.num_vars() == self.tables.placements.list.len()
+        {
+            self.program.set_common_cost(sign);
+            return Ok(());
+        }
+        let mut form = self.new_form();
+        self.add(objective, 1, &mut form)?;
+        check_magnitude(form.terms.iter().map(|&(_, weight)| weight).chain([form.constant]))?;
+        self.program.set_objective(sense, form.constant);
+        self.program.try_reserve_costs().map_err(|_| Halt::no_memory())?;
+        let costs = self.program.costs_mut();
+        form.terms.iter().for_each(|&(var, weight)| costs[var.index()] += sign * weight);
+        self.recycle(form);
+        Ok(())
+    }
+}
+
+/// Where a rule over cells looks for placements, if that is all that it asks about its cell.
+fn probes(rule: &Rule) -> Option<SmallVec<[(Contact, Offset); 8]>> {
+    let (mut probes, mut is_all) = (SmallVec::new(), true);
+    rule.visit(&mut |expr| match expr {
+        Expr::Count(Count { place: Some((contact, cells)), .. }) => match cells {
+            Cells::Bound(Binding(0)) => probes.push((*contact, (0, 0))),
+            Cells::Shifted(Binding(0), offsets) => {
+                probes.extend(offsets.iter().map(|&at| (*contact, at)))
+            }
+            Cells::Tiles(_) => {}
+            _ => is_all = false,
+        },
+        Expr::Value(_) | Expr::Sum(_) => is_all = false,
+        _ => {}
+    });
+    is_all.then_some(probes)
+}

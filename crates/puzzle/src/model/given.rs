@@ -1,0 +1,132 @@
+//! "What if" questions, which become ordinary rules.
+
+use gridproof_program::{Relation, Sense};
+
+use super::error::{Fault, Parsed, suggest};
+use super::rules::*;
+use super::tokens::{Class, Tokens};
+use super::{KindId, Model, ModelError, check_range};
+use crate::limits::MAX_SIDE;
+use crate::text::{excerpt, with_plain_line_ends};
+
+impl Model {
+    /// Fixes and forbids placements on every board. Each line of `text` is `place` or `forbid`, a piece, a
+    /// row and a column counted from 1, and optionally a turn and `mirrored`; without a turn it means any.
+    ///
+    /// ```
+    /// # use gridproof_puzzle::model as gridproof;
+    /// let mut model = gridproof::Model::embedded("lights")?;
+    /// model.give("place special 2 1 90 \n forbid lamp 1 1")?;
+    /// # Ok::<(), gridproof::ModelError>(())
+    /// ```
+    pub fn give(&mut self, text: &str) -> Result<(), ModelError> {
+        self.give_named("given", text)
+    }
+
+    #[doc(hidden)]
+    pub fn give_named(&mut self, file: &str, text: &str) -> Result<(), ModelError> {
+        let text = with_plain_line_ends(text);
+        let rules = self.given_rules(&text).map_err(|fault| fault.in_file(file, &text))?;
+        self.rules.extend(rules);
+        Ok(())
+    }
+
+    /// Admits only solutions of this value or better.
+    pub fn bound(&mut self, value: i64) -> Result<(), ModelError> {
+        check_range(value)?;
+        let (relation, words) = match self.sense {
+            Sense::Maximize => (Relation::AtLeast, "at least"),
+            Sense::Minimize => (Relation::AtMost, "at most"),
+            Sense::Satisfy => {
+                return Err(ModelError::plain("the model has no objective to bound".into()));
+            }
+        };
+        let demand =
+            Comparison { left: self.objective.clone(), relation, right: Expr::Integer(value) };
+        let name = format!("the value is {words} {value}");
+        self.rules.push(Rule {
+            name,
+            source: RuleSource::Bound,
+            family: None,
+            premise: None,
+            demand,
+        });
+        Ok(())
+    }
+
+    /// Refuses a board that lacks a cell that is given.
+    #[doc(hidden)]
+    pub fn check_given(&self, board: &crate::board::Board) -> Result<(), String> {
+        for rule in &self.rules {
+            if let Expr::Count(Count { place: Some((_, Cells::Fixed(row, col))), .. }) =
+                rule.demand.left
+                && (row >= board.rows() || col >= board.cols())
+            {
+                return Err(format!("`{}` names a cell that is not on the board", rule.name));
+            }
+        }
+        Ok(())
+    }
+
+    fn given_rules(&self, text: &str) -> Parsed<Vec<Rule>> {
+        let mut tokens = Tokens::new(text)?;
+        let mut rules = Vec::new();
+        while tokens.peek().class != Class::End {
+            let first = tokens.peek();
+            let (relation, number) = match first.text {
+                "place" => (Relation::AtLeast, 1),
+                "forbid" => (Relation::AtMost, 0),
+                _ => return Err(tokens.expected("`place` or `forbid`", &["place", "forbid"])),
+            };
+            tokens.advance();
+            let left = Expr::Count(self.given_count(&mut tokens)?);
+            rules.push(Rule {
+                name: text[tokens.span_from(first)]
+                    .split_whitespace()
+                    .collect::<Vec<_>>()
+                    .join(" "),
+                source: RuleSource::Given,
+                family: None,
+                premise: None,
+                demand: Comparison { left, relation, right: Expr::Integer(number) },
+            });
+        }
+        Ok(rules)
+    }
+
+    /// `PIECE ROW COL [TURN [mirrored]]`
+    fn given_count(&self, tokens: &mut Tokens<'_>) -> Parsed<Count> {
+        let name = tokens.advance();
+        let piece = self.pieces.iter().find(|piece| piece.name == name.text).ok_or_else(|| {
+            let known: Vec<_> = self.pieces.iter().map(|piece| piece.name.as_str()).collect();
+            let fault = name.fault(format!("there is no piece `{}`", excerpt(name.text)));
+            fault.help(suggest("piece", name.text, &known))
+        })?;
+        let cell = Cells::Fixed(coordinate(tokens)?, coordinate(tokens)?);
+        let mut kinds: Vec<_> = piece.kind_ids().collect();
+        let first = tokens.peek();
+        if first.class == Class::Number {
+            let wanted = (tokens.integer()?, tokens.eat("mirrored"));
+            let turn_of = |id: KindId| (i64::from(self.kind(id).turn), self.kind(id).mirrored);
+            kinds.retain(|&id| turn_of(id) == wanted);
+            if kinds.is_empty() {
+                let show =
+                    |(turn, mirrored)| format!("{turn}{}", if mirrored { " mirrored" } else { "" });
+                let turns: Vec<_> = piece.kind_ids().map(turn_of).map(show).collect();
+                let fault = Fault::new(tokens.span_from(first), "the piece has no such turn");
+                return Err(fault.help(format!("its turns are {}", turns.join(", "))));
+            }
+        }
+        let pieces = PieceList::Some { kinds, bound: Vec::new() };
+        Ok(Count { pieces, place: Some((Contact::At, cell)) })
+    }
+}
+
+fn coordinate(tokens: &mut Tokens<'_>) -> Parsed<usize> {
+    let token = tokens.peek();
+    let number = usize::try_from(tokens.integer()?).ok().filter(|n| (1..=MAX_SIDE).contains(n));
+    let number =
+        number.ok_or_else(|| token.fault("no board has this row or column; they count from 1"))?;
+    tokens.eat(",");
+    Ok(number - 1)
+}

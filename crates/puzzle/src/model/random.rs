@@ -1,0 +1,203 @@
+//! Random models in the whole language, with tiny boards, for holding the parts against each other.
+
+use crate::dice::Dice;
+
+const TILES: [&str; 7] =
+    ["open", "open", "open | clue", "open | wall", "clue", "wall", "open | wall | clue"];
+const GROUPINGS: [&str; 5] = ["segments", "diagonals", "rows", "cols", "regions"];
+const WEIGHTS: [i64; 8] = [2, 3, -1, -2, 5, 0, 10_000_000, -10_000_000];
+
+/// A model's text and a board for it.
+pub struct RandomPuzzle {
+    pub model: String,
+    /// A bare grid of at most four rows and columns.
+    pub board: String,
+}
+
+/// The same puzzle for a seed on every machine.
+pub fn random_puzzle(seed: u64) -> RandomPuzzle {
+    let mut dice = Dice::new(seed);
+    let (num_pieces, has_numbers) = (dice.pick(&[1, 1, 2, 2, 3]), dice.one_in(5));
+    let mut author = Author { dice, num_pieces, has_numbers, scope: Vec::new() };
+    RandomPuzzle { model: author.model(), board: author.board() }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Holds {
+    Cell,
+    Clue,
+    Cells,
+    Piece,
+}
+
+const ONE_CELL: &[Holds] = &[Holds::Cell, Holds::Clue];
+
+struct Author {
+    dice: Dice,
+    num_pieces: usize,
+    has_numbers: bool,
+    /// The variable at position `n` is called `vn`.
+    scope: Vec<Holds>,
+}
+
+impl Author {
+    fn board(&mut self) -> String {
+        let (rows, cols) = (1 + self.dice.below(4), 1 + self.dice.below(4));
+        let large = if self.has_numbers { "12" } else { "2" };
+        let cells = [".", ".", ".", ".", ".", "X", "X", "0", "1", large];
+        let separator = if self.has_numbers { " " } else { "" };
+        let mut row =
+            || (0..cols).map(|_| self.dice.pick(&cells)).collect::<Vec<_>>().join(separator);
+        (0..rows).map(|_| row() + "\n").collect()
+    }
+
+    fn model(&mut self) -> String {
+        let clue = if self.has_numbers { "numbers" } else { "\"012\"" };
+        let mut lines = vec![
+            format!("tile open \".\"\ntile wall \"X\"\ntile clue {clue}"),
+            format!("param k = {}", self.dice.below(4)),
+            format!("shape near = {}", self.offsets()),
+        ];
+        lines.extend(self.dice.one_in(4).then(|| "board wraps".into()));
+        for piece in 0..self.num_pieces {
+            lines.push(self.piece(piece));
+        }
+        for rule in 0..1 + self.dice.below(3) {
+            let header = if self.dice.one_in(5) { String::new() } else { self.enter_loop() + ": " };
+            let premise =
+                if self.dice.one_in(3) { self.comparison(1) + " implies " } else { String::new() };
+            lines.push(format!("rule \"rule {rule}\" {header}{premise}{}", self.comparison(1)));
+            self.scope.clear();
+        }
+        lines.push(
+            match self.dice.pick(&["maximize", "maximize", "minimize", "minimize", "satisfy"]) {
+                "satisfy" => "satisfy".into(),
+                sense => format!("{sense} {}", self.sum(2)),
+            },
+        );
+        lines.join("\n") + "\n"
+    }
+
+    fn piece(&mut self, number: usize) -> String {
+        let mut text = format!("piece p{number} on {}", self.dice.pick(&TILES[..4]));
+        if self.dice.one_in(4) {
+            return text;
+        }
+        text += &format!(" {} {}", self.dice.pick(&["reaches", "reaches", "fills"]), self.reach());
+        text += self.dice.pick(&[
+            "",
+            "",
+            "",
+            " turned 90",
+            " turned 0 90",
+            " turned 180 270",
+            " turned 0 90 180 270",
+        ]);
+        text + if self.dice.one_in(6) { " mirrored" } else { "" }
+    }
+
+    fn offsets(&mut self) -> String {
+        let steps = [0, 0, 0, 1, 1, -1, -1, 2, -2];
+        let count = 1 + self.dice.below(3);
+        let mut offset = || format!("({},{})", self.dice.pick(&steps), self.dice.pick(&steps));
+        (0..count).map(|_| offset()).collect::<Vec<_>>().join(" ")
+    }
+
+    fn reach(&mut self) -> String {
+        let shape = if self.dice.one_in(3) { "near".into() } else { self.offsets() };
+        if self.dice.one_in(3) {
+            format!("rays({shape}) through {}", self.dice.pick(&TILES))
+        } else {
+            shape
+        }
+    }
+
+    fn variable(&mut self, wanted: &[Holds]) -> Option<String> {
+        let fitting: Vec<_> =
+            (0..self.scope.len()).filter(|&at| wanted.contains(&self.scope[at])).collect();
+        (!fitting.is_empty()).then(|| format!("v{}", self.dice.pick(&fitting)))
+    }
+
+    fn cells(&mut self) -> String {
+        let near = match self.dice.below(6) {
+            0 => None,
+            1 | 2 => self.variable(ONE_CELL).map(|cell| format!("{cell} + {}", self.reach())),
+            _ => self.variable(&[Holds::Cell, Holds::Clue, Holds::Cells]),
+        };
+        near.unwrap_or_else(|| self.dice.pick(&TILES).into())
+    }
+
+    fn enter_loop(&mut self) -> String {
+        let (family, holds) = match self.dice.below(9) {
+            0 => ("pieces".into(), Holds::Piece),
+            1 => ("clue".into(), Holds::Clue),
+            2..5 => (
+                format!("{}({})", self.dice.pick(&GROUPINGS), self.dice.pick(&TILES)),
+                Holds::Cells,
+            ),
+            _ => (self.cells(), Holds::Cell),
+        };
+        self.scope.push(holds);
+        format!("for v{} in {family}", self.scope.len() - 1)
+    }
+
+    fn count(&mut self) -> String {
+        let (first, second) = (self.dice.below(self.num_pieces), self.dice.below(self.num_pieces));
+        let pieces = match (self.dice.below(4), self.variable(&[Holds::Piece])) {
+            (0, Some(piece)) => format!("{piece}, p{first}"),
+            (_, Some(piece)) => piece,
+            (0, None) => "pieces".into(),
+            (1, None) => format!("p{first}, p{second}"),
+            (_, None) => format!("p{first}"),
+        };
+        match (self.dice.below(7), self.variable(ONE_CELL)) {
+            (0, _) => format!("count({pieces})"),
+            (1 | 2, Some(cell)) => format!("count({pieces} at {cell})"),
+            (1..5, _) => format!("count({pieces} in {})", self.cells()),
+            _ => format!("count({pieces} reaching {})", self.cells()),
+        }
+    }
+
+    fn number(&mut self) -> String {
+        match (self.dice.below(6), self.variable(&[Holds::Clue])) {
+            (0..3, Some(clue)) => format!("value({clue})"),
+            (0, None) => "k".into(),
+            _ => self.dice.pick(&[0, 1, 1, 1, 1, 2, 2, 3]).to_string(),
+        }
+    }
+
+    /// A sum in which others are nested at most `depth` deep.
+    fn sum(&mut self, depth: usize) -> String {
+        let mut text = self.term(depth);
+        while self.dice.one_in(3) {
+            text += &format!(" {} {}", self.dice.pick(&["+", "+", "-"]), self.term(depth));
+        }
+        text
+    }
+
+    fn term(&mut self, depth: usize) -> String {
+        match self.dice.below(12) {
+            0 => self.number(),
+            1 => format!("{} * {}", self.count(), self.number()),
+            2 | 3 => format!("{} * {}", self.dice.pick(&WEIGHTS), self.count()),
+            4 if depth > 0 => format!("-({})", self.sum(depth - 1)),
+            5 | 6 if depth > 0 => {
+                let (header, term) = (self.enter_loop(), self.sum(depth - 1));
+                let condition = if self.dice.one_in(3) {
+                    String::new()
+                } else {
+                    format!(" if {}", self.comparison(depth - 1))
+                };
+                self.scope.pop();
+                format!("sum({term} {header}{condition})")
+            }
+            _ => self.count(),
+        }
+    }
+
+    fn comparison(&mut self, depth: usize) -> String {
+        let left = if self.dice.one_in(2) { self.count() } else { self.sum(depth) };
+        let right = if self.dice.one_in(5) { self.sum(0) } else { self.number() };
+        format!("{left} {} {right}", self.dice.pick(&["<=", "<=", "<=", ">=", ">=", "=="]))
+    }
+}

@@ -1,0 +1,129 @@
+//! Tiles: their statements, their unions, and the characters that a user adds to them.
+
+use std::sync::Arc;
+
+use super::error::{Parsed, suggest};
+use super::parser::{self, Parser};
+use super::{Model, ModelError, RuleSource, TilesId};
+use crate::board::{Alphabet, Symbol, TileSet};
+use crate::text::excerpt;
+
+impl Model {
+    /// Adds characters to a tile, for files that spell it another way. A character that another tile has
+    /// stays in that tile too. Call it before reading boards.
+    ///
+    /// ```
+    /// # use gridproof_puzzle::model as gridproof;
+    /// let mut model = gridproof::Model::embedded("firenet")?;
+    /// model.add_to_tile("wall", "#*")?;
+    /// assert!(model.board([".#", "*X"]).is_ok());
+    /// # Ok::<(), gridproof::ModelError>(())
+    /// ```
+    pub fn add_to_tile(&mut self, name: &str, chars: &str) -> Result<(), ModelError> {
+        let known: Vec<_> = self.tiles.iter().map(|(name, _)| name.as_str()).collect();
+        if !known.contains(&name) {
+            let (name, help) = (excerpt(name), suggest("tile", name, &known));
+            return Err(ModelError::plain(format!("the model has no tile `{name}`; {help}")));
+        }
+        let refusal = |cause: &str| {
+            ModelError::plain(format!("cannot add `{}` to `{name}`: {cause}", excerpt(chars)))
+        };
+        check_characters(chars).map_err(refusal)?;
+        let mut added_tiles = self.added_tiles.clone();
+        let added = added_tiles.entry(name.to_owned()).or_default();
+        let sorted: std::collections::BTreeSet<_> = added.chars().chain(chars.chars()).collect();
+        *added = sorted.into_iter().collect();
+
+        // Equal sets of tiles are one in a compiled model, so only the text knows which of them grow.
+        let mut model =
+            parser::parse(&self.source, added_tiles).map_err(|fault| refusal(&fault.cause))?;
+        for mut rule in self.rules.drain(model.rules.len()..) {
+            if rule.source == RuleSource::Bound {
+                rule.demand.left = model.objective.clone();
+            }
+            model.rules.push(rule);
+        }
+        let (source, params) = (std::mem::take(&mut self.source), std::mem::take(&mut self.params));
+        *self = Self { source, params, ..model };
+        Ok(())
+    }
+
+    /// The names of the tiles that hold a symbol.
+    #[doc(hidden)]
+    pub fn tiles_with(&self, symbol: Symbol) -> impl Iterator<Item = &str> {
+        let holders = self.tiles.iter().filter(move |(_, id)| self.tile_set(*id).contains(symbol));
+        holders.map(|(name, _)| name.as_str())
+    }
+}
+
+fn check_characters(characters: &str) -> Result<(), &'static str> {
+    if characters.is_empty() || characters.contains(char::is_control) {
+        return Err("a tile has one or more printable characters");
+    }
+    if characters.contains(char::REPLACEMENT_CHARACTER) {
+        return Err("this is not text; save the file as UTF-8");
+    }
+    Ok(())
+}
+
+impl Parser<'_> {
+    pub fn tile(&mut self) -> Parsed<()> {
+        let name = self.new_name("tile")?;
+        let token = self.tokens.peek();
+        let alphabet = Arc::make_mut(&mut self.model.alphabet);
+        let (mut symbols, mut characters) = (Vec::new(), String::new());
+        if self.tokens.eat("numbers") || self.tokens.eat("labels") {
+            alphabet.add_numbers();
+            symbols.push(b'1');
+            symbols.extend(TileSet::numbers().symbols());
+            self.labelled.extend((token.text == "labels").then_some(self.model.tiles.len()));
+        } else {
+            characters = self.tokens.string("`numbers`, `labels` or the tile's characters")?;
+            check_characters(&characters).map_err(|cause| token.fault(cause))?;
+        }
+        characters.extend(self.model.added_tiles.get(name).map(String::as_str));
+        for character in characters.chars() {
+            symbols.push(alphabet.add(character).ok_or_else(|| {
+                let limit = Alphabet::MAX_WIDE;
+                token.fault(format!(
+                    "the tiles are past the limit of {limit} characters beyond ASCII"
+                ))
+            })?);
+        }
+        self.model.recipe.first_symbols.push(symbols[0]);
+        let id = self.intern(symbols.into_iter().collect());
+        self.model.tiles.push((name.to_owned(), id));
+        Ok(())
+    }
+
+    /// Gives the tiles of `labels` the letters that no tile has named.
+    pub fn hand_out_letters(&mut self) {
+        for tile in std::mem::take(&mut self.labelled) {
+            let letters = Arc::make_mut(&mut self.model.alphabet).add_labels();
+            let own = self.model.tile_set(self.model.tiles[tile].1);
+            let all = own.symbols().chain(letters.symbols()).collect();
+            self.model.tiles[tile].1 = self.intern(all);
+        }
+    }
+
+    fn intern(&mut self, tiles: TileSet) -> TilesId {
+        let sets = &mut self.model.tile_sets;
+        TilesId(sets.iter().position(|known| *known == tiles).unwrap_or_else(|| {
+            sets.push(tiles);
+            sets.len() - 1
+        }))
+    }
+
+    /// `a | b | …`
+    pub fn tiles(&mut self) -> Parsed<TilesId> {
+        let mut symbols = Vec::new();
+        loop {
+            let name = self.name("tile")?;
+            let (_, id) = self.model.tiles[self.resolve("tile", name)?];
+            symbols.extend(self.model.tile_set(id).symbols());
+            if !self.tokens.eat("|") {
+                return Ok(self.intern(symbols.into_iter().collect()));
+            }
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! The three files of a certificate. They grow under temporary names, and get their own only once all are whole.
+
+use std::fmt::{self, Display};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use gridproof_host::export::write_certificate_opb;
+use gridproof_host::veripb::Checker;
+use gridproof_program::Meter;
+use gridproof_program::meter::limit_behind;
+use tempfile::NamedTempFile;
+
+use super::legend::Legend;
+use super::record::Record;
+use super::{Proof, Subject, formula};
+use crate::error::unchecked;
+use crate::files::draft;
+use crate::{Error, ErrorKind};
+
+/// Where one board's certificate lies. It displays as the two paths that VeriPB takes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Certificate {
+    /// The board's program, in the OPB format.
+    pub formula: PathBuf,
+    /// The reasoning that VeriPB checks.
+    pub proof: PathBuf,
+    /// What it is about and what it claims, in JSON.
+    pub record: PathBuf,
+}
+
+impl Certificate {
+    /// The files `board-N.*` in a folder, which need not exist. Boards count from 1.
+    pub fn of_board(folder: impl AsRef<Path>, number: usize) -> Self {
+        let path = |ending| folder.as_ref().join(format!("board-{number}.{ending}"));
+        Self { formula: path("opb"), proof: path("pbp"), record: path("json") }
+    }
+
+    /// Without a proof, an earlier certificate in this place stays only if it is of the same puzzle.
+    pub(super) fn write(
+        &self,
+        folder: &Path,
+        subject: Subject<'_>,
+        proof: Result<Proof, Error>,
+        meter: Meter<'_>,
+    ) -> Result<(), Error> {
+        let drafts = proof.and_then(|proof| {
+            let described = describe(folder, subject, proof.cost, meter.with_grace());
+            Ok((described.map_err(|cause| unwritten(folder, &meter, cause))?, proof))
+        });
+        let ([formula, record], proof) = drafts.or_else(|error| {
+            if Record::read(&self.record).is_ok_and(|it| it.difference(subject).is_some()) {
+                self.remove()?;
+            }
+            Err(error)
+        })?;
+        self.remove()?;
+        for (file, path) in
+            [(formula, &self.formula), (record, &self.record), (proof.file, &self.proof)]
+        {
+            file.persist(path).map_err(|failed| Error::cannot("write", path, failed.error))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn verify(
+        &self,
+        subject: Subject<'_>,
+        checker: &Checker,
+        meter: Meter<'_>,
+    ) -> Result<Option<i64>, Error> {
+        let (record, objective) =
+            (Record::read(&self.record)?, subject.ground.program().objective());
+        formula::compare(&self.formula, subject, meter).map_err(|error| {
+            match record.difference(subject) {
+                Some(hint) if error.kind() == ErrorKind::Refuted => error.after(hint),
+                _ => error,
+            }
+        })?;
+        std::fs::File::open(&self.proof).map_err(|cause| unread(&self.proof, cause))?;
+        let cost =
+            checker.optimum(&self.formula, &self.proof, &meter.request).map_err(unchecked)?;
+        let value = cost.map(|cost| objective.value(cost));
+        match record.disagreement(objective, value) {
+            Some(cause) => Err(Error::refuted(format!("{}: {cause}", self.record.display()))),
+            None => Ok(value),
+        }
+    }
+
+    /// Removes whichever of the files exist, the proof first.
+    pub(crate) fn remove(&self) -> Result<(), Error> {
+        [&self.proof, &self.formula, &self.record].into_iter().try_for_each(|path| {
+            match std::fs::remove_file(path) {
+                Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
+                    Err(Error::cannot("remove", path, cause))
+                }
+                _ => Ok(()),
+            }
+        })
+    }
+}
+
+impl Display for Certificate {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [formula, proof] = [&self.formula, &self.proof].map(|path| path.to_string_lossy());
+        out.write_str(&shell_words::join([formula, proof]))
+    }
+}
+
+/// The formula and the record.
+fn describe(
+    folder: &Path,
+    subject: Subject<'_>,
+    cost: Option<i64>,
+    meter: Meter<'_>,
+) -> io::Result<[NamedTempFile; 2]> {
+    let (mut formula, record) = (draft(folder)?, draft(folder)?);
+    let (program, legend) = (subject.ground.program(), Legend::new(subject));
+    write_certificate_opb(program, Some(&legend), meter, formula.as_file_mut())?;
+    let mut out = BufWriter::new(record);
+    serde_json::to_writer_pretty(&mut out, &Record::new(subject, cost))?;
+    writeln!(out)?;
+    Ok([formula, out.into_inner()?])
+}
+
+pub(super) fn unwritten(folder: &Path, meter: &Meter<'_>, cause: io::Error) -> Error {
+    match limit_behind(&cause) {
+        Some(limit) => Error::stopped(meter, limit),
+        None => Error::cannot("write to", folder, cause),
+    }
+}
+
+/// A file that is missing or garbled refutes its certificate.
+pub(super) fn unread(path: &Path, cause: io::Error) -> Error {
+    match cause.kind() {
+        io::ErrorKind::NotFound => Error::refuted(format!("there is no {}", path.display())),
+        io::ErrorKind::InvalidData => Error::refuted(format!("{}: {cause}", path.display())),
+        _ => Error::cannot("read", path, cause),
+    }
+}

@@ -1,0 +1,97 @@
+//! The engine `prover`: it solves a program with another engine, and then writes the proof.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use gridproof_native::{Unproved, certify};
+use gridproof_program::threshold::WithoutCutoff;
+use gridproof_program::{Cancel, Claim, Engine, Family, Limit, Meter, Outcome, Program, Request};
+use tempfile::NamedTempFile;
+
+use super::certificate::unwritten;
+use crate::files::draft;
+use crate::{Error, Settings};
+
+/// A whole proof that is not yet in its place.
+pub(crate) struct Proof {
+    pub(super) file: NamedTempFile,
+    /// The least cost, if there is a solution.
+    pub(super) cost: Option<i64>,
+}
+
+pub(crate) struct Prover {
+    engine: WithoutCutoff,
+    folder: PathBuf,
+    /// Takes the place of a request's flag, which a race raises once it has an answer.
+    cancel: Cancel,
+}
+
+impl Prover {
+    /// The engine whose answers are proved.
+    pub const ENGINE: &str = "auto";
+
+    /// Its proofs grow in `folder`.
+    pub fn new(settings: &Settings, folder: &Path) -> Self {
+        let engine = WithoutCutoff(settings.isolation.native(Self::ENGINE));
+        Self { engine, folder: folder.to_owned(), cancel: settings.cancel.clone() }
+    }
+
+    /// Creates the folder, and makes sure that files can be written there.
+    pub fn prepare(folder: &Path) -> Result<(), Error> {
+        let tried = fs::create_dir_all(folder).and_then(|()| draft(folder));
+        tried.map(drop).map_err(|cause| Error::cannot("write to", folder, cause))
+    }
+
+    pub fn solve_and_prove(
+        &self,
+        program: &Program,
+        request: &Request<'_>,
+    ) -> (Outcome, Result<Proof, Error>) {
+        let request = request.with_cancel(Some(&self.cancel));
+        let (mut outcome, meter) = (self.solve(program, &request), Meter::new(request, 0));
+        let proof = self.prove(program, &mut outcome, meter).map_err(|cause| match cause {
+            Unproved::Io(cause) => unwritten(&self.folder, &meter, cause),
+            Unproved::Refuted => {
+                outcome = Claim::Failed(cause.to_string()).into();
+                Error::refuted(cause)
+            }
+            _ if self.cancel.is_cancelled() => Error::stopped(&meter, Limit::Time),
+            Unproved::Stopped(limit) => Error::stopped(&meter, limit),
+            Unproved::Unsolved(cause) => Error::unproved(cause),
+        });
+        (outcome, proof)
+    }
+
+    fn prove(
+        &self,
+        program: &Program,
+        outcome: &mut Outcome,
+        meter: Meter<'_>,
+    ) -> Result<Proof, Unproved> {
+        let mut file = draft(&self.folder)?;
+        let mut out = meter.with_grace().writer(file.as_file_mut());
+        let stats = certify(program, outcome, &self.engine, &meter.request, &mut out)?;
+        drop(out);
+        outcome.stats = stats;
+        outcome.stats.add("proof bytes", file.as_file().metadata()?.len());
+        let cost = match &outcome.claim {
+            Claim::Optimal(solution) => Some(program.cost(solution)),
+            _ => None,
+        };
+        Ok(Proof { file, cost })
+    }
+}
+
+impl Engine for Prover {
+    fn name(&self) -> &str {
+        "prover"
+    }
+
+    fn family(&self) -> Family {
+        self.engine.family()
+    }
+
+    fn solve(&self, program: &Program, request: &Request<'_>) -> Outcome {
+        self.engine.solve(program, request)
+    }
+}
