@@ -20,7 +20,7 @@ use gridproof_puzzle::text::printable;
 use instances::Instances;
 use serde::Serialize;
 use witness::Search;
-use words::Speaker;
+use words::RowWording;
 
 use crate::engine::Isolation;
 use crate::render::svg::Highlight;
@@ -232,7 +232,7 @@ impl<'a> Explainer<'a> {
             source: origin.rule(model).map_or(RuleSource::Model, |rule| rule.source),
             instance: origin.instance(model, board),
             cells: cells.into_iter().map(from_one).collect(),
-            says: Speaker { model, board, ground }.rows(rows),
+            says: RowWording { model, board, ground }.rows(rows),
             multiplier,
             origin,
         }

@@ -10,13 +10,13 @@ use gridproof_puzzle::text::counted;
 const MOST_TERMS: usize = 6;
 const MOST_ROWS: usize = 3;
 
-pub(super) struct Speaker<'a> {
+pub(super) struct RowWording<'a> {
     pub model: &'a Model,
     pub board: &'a Board,
     pub ground: &'a Ground,
 }
 
-impl Speaker<'_> {
+impl RowWording<'_> {
     pub fn rows(&self, ids: &[RowId]) -> String {
         let said = ids.iter().take(MOST_ROWS).map(|&id| self.row(self.ground.program().row(id)));
         let mut said: Vec<_> = said.collect();

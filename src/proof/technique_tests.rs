@@ -8,7 +8,7 @@ use gridproof_conformance::programs::{GENERATORS, Generator, enormous, with_cost
 use gridproof_conformance::{brute_force, describe, rounds};
 use gridproof_host::export::write_certificate_opb;
 use gridproof_host::veripb::Checker;
-use gridproof_native::{PLAN, Plan, Unproved, certify_by};
+use gridproof_native::{TECHNIQUES, Techniques, Unproved, certify_by};
 use gridproof_program::{
     Assignment, Claim, Engine, Limit, Outcome, Program, Relation, Request, RowId, Stats, Var,
     Witness,
@@ -16,8 +16,10 @@ use gridproof_program::{
 
 use crate::engine::{Cancel, Family};
 
-const SEARCH: Plan = Plan { widest_state: 0, shortest_global_row: usize::MAX, ..PLAN };
-const FRONTIER: Plan = Plan { draft_searches: false, shortest_global_row: usize::MAX, ..PLAN };
+const SEARCH: Techniques =
+    Techniques { widest_state: 0, shortest_global_row: usize::MAX, ..TECHNIQUES };
+const FRONTIER: Techniques =
+    Techniques { draft_searches: false, shortest_global_row: usize::MAX, ..TECHNIQUES };
 
 struct Enumeration;
 
@@ -36,13 +38,18 @@ impl Engine for Enumeration {
     }
 }
 
-fn must_be_accepted(checker: &Checker, plan: Plan, program: &Program, outcome: &Outcome) -> Stats {
+fn must_be_accepted(
+    checker: &Checker,
+    techniques: Techniques,
+    program: &Program,
+    outcome: &Outcome,
+) -> Stats {
     let folder = tempfile::tempdir().unwrap();
     let [formula, proof] = ["program.opb", "proof.pbp"].map(|name| folder.path().join(name));
     write_certificate_opb(program, None, Default::default(), &mut File::create(&formula).unwrap())
         .unwrap();
     let sink = &mut File::create(&proof).unwrap();
-    let stats = certify_by(plan, program, outcome, &Enumeration, &Request::default(), sink)
+    let stats = certify_by(techniques, program, outcome, &Enumeration, &Request::default(), sink)
         .unwrap_or_else(|cause| panic!("{cause}\n{}", describe(program)));
     let proved = checker.optimum(&formula, &proof, &Request::default());
     let [formula, proof] = [formula, proof].map(|file| fs::read_to_string(file).unwrap());
@@ -52,14 +59,16 @@ fn must_be_accepted(checker: &Checker, plan: Plan, program: &Program, outcome: &
 }
 
 /// Proves random programs, some of which must need the technique that `counter` counts.
-fn prove_many(plan: Plan, generators: &[(&str, Generator)], seeds: u64, counter: &str) {
+fn prove_many(techniques: Techniques, generators: &[(&str, Generator)], seeds: u64, counter: &str) {
     let Some(checker) = gridproof_conformance::tool_or_skip(Checker::find()) else { return };
     let mut uses = 0;
     for (_, generate) in generators {
         for seed in 0..seeds * rounds() {
             let program = generate(&mut Rng::with_seed(seed));
             let outcome = Enumeration.solve(&program, &Request::default());
-            uses += must_be_accepted(&checker, plan, &program, &outcome).get(counter).unwrap_or(0);
+            uses += must_be_accepted(&checker, techniques, &program, &outcome)
+                .get(counter)
+                .unwrap_or(0);
         }
     }
     assert!(uses > 0, "no proof had any {counter}");
@@ -86,35 +95,41 @@ fn all_generators() -> Vec<(&'static str, Generator)> {
 
 #[test]
 fn reductions_are_accepted() {
-    prove_many(PLAN, &all_generators(), 20, "fixed");
+    prove_many(TECHNIQUES, &all_generators(), 20, "fixed");
 }
 
 #[test]
 fn branch_and_bound_is_accepted() {
-    prove_many(Plan { reduce: false, ..SEARCH }, &all_generators(), 15, "parts by search");
+    prove_many(Techniques { reduce: false, ..SEARCH }, &all_generators(), 15, "parts by search");
 }
 
 #[test]
 fn dynamic_programming_is_accepted() {
-    prove_many(Plan { reduce: false, ..FRONTIER }, &all_generators(), 15, "parts by dp");
+    prove_many(Techniques { reduce: false, ..FRONTIER }, &all_generators(), 15, "parts by dp");
 }
 
 #[test]
 fn sums_restated_in_binary_are_accepted() {
-    prove_many(Plan { unfolded_terms: 0, ..FRONTIER }, &all_generators(), 15, "parts by dp");
+    prove_many(Techniques { unfolded_terms: 0, ..FRONTIER }, &all_generators(), 15, "parts by dp");
 }
 
 #[test]
 fn priced_rows_are_accepted() {
-    for plan in [SEARCH, FRONTIER] {
-        let plan = Plan { shortest_global_row: 4, reduce: plan.draft_searches, ..plan };
-        prove_many(plan, &all_generators(), 10, "priced rows");
+    for techniques in [SEARCH, FRONTIER] {
+        let techniques =
+            Techniques { shortest_global_row: 4, reduce: techniques.draft_searches, ..techniques };
+        prove_many(techniques, &all_generators(), 10, "priced rows");
     }
 }
 
 #[test]
 fn discarded_drafts_leave_no_trace() {
-    prove_many(Plan { first_effort: 1, ..PLAN }, &[("banded", banded)], 60, "parts by dp");
+    prove_many(
+        Techniques { first_effort: 1, ..TECHNIQUES },
+        &[("banded", banded)],
+        60,
+        "parts by dp",
+    );
 }
 
 /// Each two of three variables hold a true one. Half of each row gives a bound of 1.5.
@@ -135,7 +150,9 @@ fn a_witness_is_used_only_if_it_reaches_the_optimum() {
         outcome.witness =
             Some(Witness::new((0..rows).map(|at| (RowId::new(at), 1)).collect(), scale));
         assert_eq!(
-            must_be_accepted(&checker, PLAN, &program, &outcome).get("witness rows").is_some(),
+            must_be_accepted(&checker, TECHNIQUES, &program, &outcome)
+                .get("witness rows")
+                .is_some(),
             is_used
         );
     }
@@ -144,11 +161,11 @@ fn a_witness_is_used_only_if_it_reaches_the_optimum() {
 #[test]
 fn a_wrong_answer_gets_no_proof() {
     let solutions = [true, false].map(|value| Claim::Optimal(Assignment::from(vec![value; 3])));
-    for plan in [SEARCH, FRONTIER] {
+    for techniques in [SEARCH, FRONTIER] {
         for claim in solutions.iter().chain([&Claim::Infeasible]) {
             let (outcome, request) = (claim.clone().into(), Request::default());
             let ended =
-                certify_by(plan, &triangle(), &outcome, &Enumeration, &request, &mut vec![]);
+                certify_by(techniques, &triangle(), &outcome, &Enumeration, &request, &mut vec![]);
             assert!(matches!(ended, Err(Unproved::Refuted)), "{claim:?}: {ended:?}");
         }
     }
@@ -160,8 +177,9 @@ fn a_cancelled_proof_stops() {
     let outcome = Enumeration.solve(&program, &Request::default());
     cancel.cancel();
     let request = Request::default().with_cancel(Some(&cancel));
-    for plan in [SEARCH, FRONTIER] {
-        let ended = certify_by(plan, &program, &outcome, &Enumeration, &request, &mut io::sink());
+    for techniques in [SEARCH, FRONTIER] {
+        let ended =
+            certify_by(techniques, &program, &outcome, &Enumeration, &request, &mut io::sink());
         assert!(matches!(ended, Err(Unproved::Stopped(Limit::Time))), "{ended:?}");
     }
 }

@@ -89,7 +89,7 @@ struct Document<Vars, Terms, Rows> {
     rows: usize,
     cols: usize,
     variables: Vars,
-    objective: Goal<Terms>,
+    objective: ObjectiveJson<Terms>,
     constraints: Rows,
 }
 
@@ -103,7 +103,7 @@ struct Variable {
 }
 
 #[derive(Serialize)]
-struct Goal<Terms> {
+struct ObjectiveJson<Terms> {
     sense: Sense,
     terms: Terms,
     constant: i64,
@@ -166,7 +166,11 @@ pub(crate) fn write_json(
         rows: board.rows(),
         cols: board.cols(),
         variables: Streamed(|| (0..program.num_vars()).map(variable)),
-        objective: Goal { sense: model.sense(), terms, constant: program.objective().offset },
+        objective: ObjectiveJson {
+            sense: model.sense(),
+            terms,
+            constant: program.objective().offset,
+        },
         constraints: Streamed(|| (0..program.num_rows()).map(constraint)),
     };
     json_line(place, &document, out)

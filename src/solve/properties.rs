@@ -42,12 +42,20 @@ impl Trial {
     /// Each set of placements, as a mask, with its value if the referee accepts it.
     fn judged_sets(&self) -> impl Iterator<Item = (usize, Option<i64>)> {
         let (all, mut referee) = (self.ground.placements(), Referee::default());
+        // These boards are so small that the usual referee seldom samples.
+        let mut sampling = Referee::sampling_from(1);
         (0..1 << all.len()).map(move |mask: usize| {
             let chosen: Vec<_> =
                 (0..all.len()).filter(|at| mask >> at & 1 == 1).map(|at| all.at(at)).collect();
             let value = referee.judge(&self.model, &self.board, &chosen).ok();
             let breaches = referee.breaches(&self.model, &self.board, &chosen);
             assert_eq!(value.is_some(), breaches.is_empty(), "{}", self.shown);
+            assert_eq!(
+                sampling.judge(&self.model, &self.board, &chosen).ok(),
+                value,
+                "{}",
+                self.shown
+            );
             (mask, value)
         })
     }

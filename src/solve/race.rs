@@ -17,6 +17,9 @@ const STACK_BYTES: usize = 8 << 20;
 
 type Job = Box<dyn FnOnce(&dyn Engine) + Send>;
 
+/// A thread with its queue.
+type Started = (Sender<Job>, JoinHandle<()>);
+
 /// How one engine's work ended.
 pub(super) struct Finish<T> {
     /// Or why it has none: it panicked, or got no thread.
@@ -38,10 +41,10 @@ fn message(panic: &(dyn Any + Send)) -> &str {
     text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message")
 }
 
-/// An engine, and from its first race on a thread with a queue, or why the system refused it one.
+/// An engine, and from its first race on a thread, or why the system refused it one.
 struct EngineThread {
     engine: Arc<dyn Engine>,
-    started: OnceLock<Result<(Sender<Job>, JoinHandle<()>), String>>,
+    started: OnceLock<Result<Started, String>>,
 }
 
 impl EngineThread {

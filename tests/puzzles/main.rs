@@ -5,6 +5,7 @@ mod common;
 mod exhaustive;
 mod language;
 mod library;
+mod library_evidence;
 mod mistakes;
 mod published;
 mod statements;

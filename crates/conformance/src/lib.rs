@@ -30,7 +30,8 @@ pub fn tool_or_skip<T>(found: Result<T, impl std::fmt::Display>) -> Option<T> {
     if let Err(cause) = &found {
         assert!(std::env::var_os("GRIDPROOF_REQUIRE_TOOLS").is_none(), "{cause}");
         let test = std::thread::current().name().unwrap_or_default().to_owned();
-        writeln!(io::stderr(), "skipped {test}: {cause}").unwrap();
+        // The harness would hide what `eprintln!` prints.
+        io::stderr().write_all(format!("skipped {test}: {cause}\n").as_bytes()).unwrap();
     }
     found.ok()
 }

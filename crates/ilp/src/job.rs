@@ -6,7 +6,7 @@ use super::backend::Backend;
 
 /// The engine's options.
 #[derive(Clone, Copy)]
-pub(super) struct Plan {
+pub(super) struct IlpOptions {
     pub backend: Backend,
     pub reductions: bool,
     pub parts: bool,
@@ -15,7 +15,7 @@ pub(super) struct Plan {
 }
 
 pub(super) struct Job<'a> {
-    pub plan: Plan,
+    pub options: IlpOptions,
     pub request: &'a Request<'a>,
     pub stats: Stats,
 }
@@ -42,9 +42,9 @@ pub(super) type Optimum = Result<Option<Vec<bool>>, Abort>;
 
 /// What a stage has learnt about the model that it was given.
 #[derive(Clone, Copy)]
-pub(super) enum News<'a> {
+pub(super) enum Improvement<'a> {
     Incumbent(&'a [bool]),
     DualBound(i64),
 }
 
-pub(super) type Listener<'a> = dyn FnMut(News<'_>) + 'a;
+pub(super) type Listener<'a> = dyn FnMut(Improvement<'_>) + 'a;

@@ -10,12 +10,12 @@ use super::model::Range;
 const TOURNAMENT: usize = 50;
 
 /// An unordered set of indices.
-struct Bag {
+struct SparseSet {
     items: Vec<usize>,
     positions: Vec<usize>,
 }
 
-impl Bag {
+impl SparseSet {
     fn new(universe: usize, items: impl Iterator<Item = usize>) -> Self {
         let mut bag = Self { items: Vec::new(), positions: vec![0; universe] };
         items.for_each(|item| bag.toggle(item));
@@ -44,9 +44,9 @@ pub(super) struct Jump<'a> {
     penalties: Vec<f64>,
     /// For each column, how much a flip would lower the weighted violation.
     gains: Vec<f64>,
-    violated: Bag,
+    violated: SparseSet,
     /// The columns whose flip lowers the cost.
-    savers: Bag,
+    savers: SparseSet,
     last_flips: Vec<u64>,
     step: u64,
     work: usize,
@@ -70,8 +70,11 @@ impl<'a> Jump<'a> {
             reaches: model.rows.iter().map(reach).collect(),
             penalties: vec![1.0; height],
             gains: vec![0.0; width],
-            violated: Bag::new(height, (0..height).filter(|&at| !model.rows[at].admits(sums[at]))),
-            savers: Bag::new(width, (0..width).filter(saves)),
+            violated: SparseSet::new(
+                height,
+                (0..height).filter(|&at| !model.rows[at].admits(sums[at])),
+            ),
+            savers: SparseSet::new(width, (0..width).filter(saves)),
             last_flips: vec![0; width],
             step: 1,
             work: 0,

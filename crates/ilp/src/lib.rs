@@ -22,7 +22,7 @@ use gridproof_program::{
     Assignment, Builtin, Claim, Engine, Family, OptionSpec, Options, Outcome, Program, Request,
     Stats, Unfinished, Visitor,
 };
-use job::{Abort, Job, News, Plan};
+use job::{Abort, IlpOptions, Improvement, Job};
 use model::Model;
 use num_bigint::BigUint;
 
@@ -60,25 +60,25 @@ pub const BUILTINS: &[Builtin] = &[
 
 struct Ilp {
     name: String,
-    plan: Plan,
+    options: IlpOptions,
 }
 
 impl Ilp {
     fn build(name: String, backend: Backend, options: &Options) -> Arc<dyn Engine> {
-        let plan = Plan {
+        let options = IlpOptions {
             backend,
             reductions: options.is_on("reductions"),
             parts: options.is_on("parts"),
             start: options.is_on("start"),
             backend_presolve: options.is_on("presolve"),
         };
-        Arc::new(Self { name, plan })
+        Arc::new(Self { name, options })
     }
 
     fn job<'a>(&self, request: &'a Request<'a>) -> Job<'a> {
         let mut stats = Stats::default();
         ["columns", "rows", "calls", "nodes"].into_iter().for_each(|name| stats.add(name, 0));
-        Job { plan: self.plan, request, stats }
+        Job { options: self.options, request, stats }
     }
 }
 
@@ -109,26 +109,26 @@ impl Engine for Ilp {
     }
 
     fn backend(&self) -> Option<String> {
-        Some(self.plan.backend.version())
+        Some(self.options.backend.version())
     }
 
     fn solve(&self, program: &Program, request: &Request<'_>) -> Outcome {
         let mut job = self.job(request);
         let (mut best, mut best_cost, mut bound) = (None, i64::MAX, None);
         let optimum = model_of(program, &job).and_then(|model| {
-            let mut listener = |news: News<'_>| match news {
-                News::Incumbent(values) if model.cost(values) < best_cost => {
+            let mut listener = |improvement: Improvement<'_>| match improvement {
+                Improvement::Incumbent(values) if model.cost(values) < best_cost => {
                     best_cost = model.cost(values);
                     request.publish_solution(best_cost, best.insert(values.to_vec().into()));
                 }
-                News::DualBound(cost) if Some(cost) > bound => {
+                Improvement::DualBound(cost) if Some(cost) > bound => {
                     bound = Some(cost);
                     request.publish_bound(cost);
                 }
                 _ => {}
             };
-            if self.plan.start && model.size() > SLOW_TO_PRESOLVE {
-                dive::dive(&model).inspect(|values| listener(News::Incumbent(values)));
+            if self.options.start && model.size() > SLOW_TO_PRESOLVE {
+                dive::dive(&model).inspect(|values| listener(Improvement::Incumbent(values)));
             }
             master::optimise(&model, true, &mut job, &mut listener)
         });

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::blocks::{self, Block};
 use super::dive::dive;
 use super::domains::Domains;
-use super::job::{Job, Listener, News, Optimum};
+use super::job::{Improvement, Job, Listener, Optimum};
 use super::model::{Model, Range, Submodel};
 use super::presolve::presolve;
 
@@ -17,7 +17,7 @@ pub(super) fn optimise(
 ) -> Optimum {
     job.check_time()?;
     let Ok(mut domains) = Domains::new(model) else { return Ok(None) };
-    let (point, rest) = if job.plan.reductions {
+    let (point, rest) = if job.options.reductions {
         let Ok(()) = presolve(&mut domains, job.request) else { return Ok(None) };
         (domains.point(), domains.remainder())
     } else {
@@ -26,7 +26,7 @@ pub(super) fn optimise(
     };
     drop(domains);
     job.check_time()?;
-    let (blocks, capacity) = if job.plan.parts {
+    let (blocks, capacity) = if job.options.parts {
         let (mut blocks, capacity) = blocks::find(rest.model, may_link);
         let origins = blocks.iter_mut().flat_map(|block| &mut block.sub.origins);
         origins.for_each(|origin| *origin = rest.origins[*origin]);
@@ -90,7 +90,7 @@ fn restricted(block: &Block, amount: i64) -> Option<Model> {
 
 impl Master<'_, '_> {
     fn run(&mut self, job: &mut Job<'_>) -> Optimum {
-        if job.plan.start {
+        if job.options.start {
             for (at, block) in self.blocks.iter().enumerate() {
                 job.check_time()?;
                 let within = |amount| dive(restricted(block, amount).as_ref()?);
@@ -123,25 +123,25 @@ impl Master<'_, '_> {
     fn solve_block(&mut self, at: usize, amount: i64, job: &mut Job<'_>) -> Optimum {
         let block = &self.blocks[at];
         let bounds_count = amount == self.capacity;
-        let mut listener = |news: News<'_>| match news {
-            News::DualBound(_) if !bounds_count => {}
-            news => self.hear(at, news),
+        let mut listener = |improvement: Improvement<'_>| match improvement {
+            Improvement::DualBound(_) if !bounds_count => {}
+            improvement => self.hear(at, improvement),
         };
         let optimum = match restricted(block, amount) {
             Some(model) => optimise(&model, false, job, &mut listener)?,
-            None => job.plan.backend.optimise(&block.sub.model, job, &mut listener)?,
+            None => job.options.backend.optimise(&block.sub.model, job, &mut listener)?,
         };
         if let Some(values) = &optimum {
-            listener(News::Incumbent(values));
-            listener(News::DualBound(block.sub.model.cost(values)));
+            listener(Improvement::Incumbent(values));
+            listener(Improvement::DualBound(block.sub.model.cost(values)));
         }
         Ok(optimum)
     }
 
-    fn hear(&mut self, at: usize, news: News<'_>) {
-        match news {
-            News::DualBound(bound) => self.bounds[at] = bound.max(self.bounds[at]),
-            News::Incumbent(values) => {
+    fn hear(&mut self, at: usize, improvement: Improvement<'_>) {
+        match improvement {
+            Improvement::DualBound(bound) => self.bounds[at] = bound.max(self.bounds[at]),
+            Improvement::Incumbent(values) => {
                 let new = Proposal::new(&self.blocks[at], values.to_vec());
                 let rank = |proposal: &Proposal| (proposal.amount, proposal.cost);
                 if self.incumbents[at].as_ref().is_none_or(|old| rank(&new) < rank(old)) {
@@ -149,7 +149,7 @@ impl Master<'_, '_> {
                 }
             }
         }
-        // News of a wide block is rare, and a long LP may follow it.
+        // A wide block seldom improves, and a long LP may follow it.
         let is_wide = 8 * self.blocks[at].sub.origins.len() >= self.point.len();
         if is_wide || Instant::now() >= self.quiet_until {
             self.announce();
@@ -157,13 +157,13 @@ impl Master<'_, '_> {
     }
 
     fn announce(&mut self) {
-        (self.listener)(News::DualBound(self.fixed_cost + self.bounds.iter().sum::<i64>()));
+        (self.listener)(Improvement::DualBound(self.fixed_cost + self.bounds.iter().sum::<i64>()));
         let amounts = self.incumbents.iter().map(|each| each.as_ref().map(|each| each.amount));
         if amounts.sum::<Option<i64>>().is_some_and(|amount| amount <= self.capacity) {
             for (block, incumbent) in self.blocks.iter().zip(self.incumbents.iter().flatten()) {
                 block.sub.lift(&incumbent.values, &mut self.point);
             }
-            (self.listener)(News::Incumbent(&self.point));
+            (self.listener)(Improvement::Incumbent(&self.point));
         }
         // An announcement costs as much as the model is wide.
         self.quiet_until = Instant::now() + Duration::from_nanos(300 * self.point.len() as u64);

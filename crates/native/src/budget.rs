@@ -11,13 +11,7 @@ use super::neighbourhood;
 use super::pipeline::{Method, Preparation, solve_by_parts};
 use super::problem::{Constraint, Problem};
 use super::task::{Halt, Known, Task};
-
-/// A shorter constraint does less harm than pricing costs.
-const SHORTEST: usize = 48;
-/// A budget allows at most one in this many of its variables.
-const SCARCITY: i64 = 8;
-/// After this many solutions that break a constraint, all constraints are put back.
-const PATIENCE: usize = 2;
+use crate::thresholds::{BUDGET_SCARCITY, RELAXED_ATTEMPTS, SHORTEST_PRICED_ROW};
 
 fn is_packing(constraint: Constraint<'_>) -> bool {
     constraint.lits.iter().all(|lit| !lit.is_positive())
@@ -38,9 +32,9 @@ impl Budget {
         let is_covering =
             |c: Constraint<'_>| c.is_clause() && c.lits.iter().all(|lit| lit.is_positive());
         let price = longest.lits.iter().map(|lit| problem.costs[lit.var()]).min()?;
-        let fits = (SHORTEST..problem.num_vars()).contains(&len)
+        let fits = (SHORTEST_PRICED_ROW..problem.num_vars()).contains(&len)
             && longest.degree + longest.slack == len as i64
-            && longest.slack * SCARCITY <= len as i64
+            && longest.slack * BUDGET_SCARCITY <= len as i64
             && price > 0
             && problem.costs.iter().sum::<i64>() <= gridproof_program::MAX_MAGNITUDE / 4
             && problem.constraints().all(|c| is_packing(c) || is_covering(c));
@@ -91,7 +85,7 @@ impl Budget {
                 break;
             }
             for (enforced, constraint) in enforced.iter_mut().zip(task.problem.constraints()) {
-                *enforced |= attempt >= PATIENCE || !constraint.holds(&optimum.values);
+                *enforced |= attempt >= RELAXED_ATTEMPTS || !constraint.holds(&optimum.values);
             }
         }
         Ok(())

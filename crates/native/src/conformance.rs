@@ -1,6 +1,30 @@
 //! The suite that every engine passes.
 
+use std::sync::Arc;
+
+use gridproof_program::Builtin;
+
+use crate::engines;
+use crate::thresholds::Onsets;
+
+const EARLY: Onsets = Onsets { first_room: 8, cost_splitting_vars: 1 };
+
+/// Engines that take even a program small enough to enumerate through all stages and bounds.
+pub const WITH_EARLY_ONSETS: &[Builtin] = &[
+    Builtin { build: |name, _| crate::auto::build(name, EARLY), ..crate::auto::BUILTIN },
+    Builtin {
+        build: |name, options| Arc::new(engines::Dp::new(name, options, EARLY)),
+        ..engines::DP
+    },
+];
+
 gridproof_conformance::suite!(auto, crate::BUILTINS, "auto");
 gridproof_conformance::suite!(matching, crate::BUILTINS, "matching");
 gridproof_conformance::suite!(dp, crate::BUILTINS, "dp");
 gridproof_conformance::suite!(backtrack, crate::BUILTINS, "backtrack");
+gridproof_conformance::suite!(
+    auto_with_early_onsets,
+    crate::conformance::WITH_EARLY_ONSETS,
+    "auto"
+);
+gridproof_conformance::suite!(dp_with_early_onsets, crate::conformance::WITH_EARLY_ONSETS, "dp");

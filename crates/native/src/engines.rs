@@ -10,7 +10,8 @@ use num_bigint::BigUint;
 use super::budget::Budget;
 use super::pipeline::{self, Method, Preparation};
 use super::task::{Halt, Task};
-use super::{backtrack, counting, dp, matching, shares};
+use super::thresholds::{ONSETS, Onsets};
+use super::{backtrack, cost_splitting, counting, dp, matching};
 
 pub(super) const MATCHING: Builtin = Builtin {
     name: "matching",
@@ -51,11 +52,11 @@ pub(super) const DP: Builtin = Builtin {
         OptionSpec::switch("bounds", "drop states by a Lagrangian bound and a beam's solution"),
     ],
     in_all: true,
-    build: |name, options| Arc::new(Dp::new(name, options)),
+    build: |name, options| Arc::new(Dp::new(name, options, ONSETS)),
 };
 
 #[derive(Clone)]
-struct Dp {
+pub(super) struct Dp {
     name: String,
     reduces: bool,
     prices: bool,
@@ -63,9 +64,12 @@ struct Dp {
 }
 
 impl Dp {
-    fn new(name: String, options: &Options) -> Self {
-        let settings =
-            dp::Settings { dominance: options.is_on("dominance"), bounds: options.is_on("bounds") };
+    pub fn new(name: String, options: &Options, onsets: Onsets) -> Self {
+        let settings = dp::Settings {
+            dominance: options.is_on("dominance"),
+            bounds: options.is_on("bounds"),
+            onsets,
+        };
         let reduces = options.is_on("reductions");
         Self { name, reduces, prices: reduces && options.is_on("pricing"), settings }
     }
@@ -75,7 +79,7 @@ impl Method for Dp {
     fn start(&self, task: &mut Task<'_>) {
         backtrack::improve(task, 0);
         if self.settings.bounds {
-            shares::raise_bound(task);
+            cost_splitting::raise_bound(task, self.settings.onsets);
         }
     }
 

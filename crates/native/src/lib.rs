@@ -6,6 +6,7 @@ mod budget;
 mod certify;
 #[cfg(test)]
 mod conformance;
+mod cost_splitting;
 mod counting;
 mod dp;
 mod engines;
@@ -15,12 +16,12 @@ mod parts;
 mod pipeline;
 mod problem;
 mod reduce;
-mod shares;
 mod task;
 #[cfg(test)]
 mod tests;
+mod thresholds;
 
-pub use certify::{PLAN, Plan, Unproved, certify, certify_by};
+pub use certify::{TECHNIQUES, Techniques, Unproved, certify, certify_by};
 use gridproof_program::Builtin;
 
 pub const BUILTINS: &[Builtin] =

@@ -3,11 +3,7 @@
 use super::pipeline::{Method, Preparation, solve_by_parts};
 use super::problem::{Lit, Occurrences, Problem};
 use super::task::{Halt, Known, Solution, Task};
-
-/// The variables in a region, for one sweep each.
-const REGION_SIZES: [usize; 4] = [80, 320, 900, 1800];
-/// A region does not spread along a longer constraint.
-const LONGEST_PATH: usize = 40;
+use crate::thresholds::{LONGEST_ROW_IN_REGION, REGION_SIZES};
 
 struct Sweep<'a> {
     problem: &'a Problem,
@@ -90,7 +86,7 @@ impl<'a> Sweep<'a> {
                 .into_iter()
                 .flat_map(|value| self.occurrences.of(Lit::new(var, value)));
             let paths = ids.map(|&id| self.problem.constraint(id as usize).lits);
-            let lits = paths.filter(|lits| lits.len() <= LONGEST_PATH).flatten();
+            let lits = paths.filter(|lits| lits.len() <= LONGEST_ROW_IN_REGION).flatten();
             region.extend(lits.map(|lit| lit.var()).filter(|&var| inside.insert(var)));
         }
         region

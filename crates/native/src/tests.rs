@@ -12,6 +12,7 @@ use super::dp::Optimiser;
 use super::problem::Problem;
 use super::task::{Halt, Known, Task};
 use crate::BUILTINS;
+use crate::conformance::WITH_EARLY_ONSETS;
 
 /// The least cost and the number of solutions that have it, by a sweep over the variables that keeps
 /// every row's sum and prunes only broken rows.
@@ -113,7 +114,8 @@ fn hold_to_sweep(
     stat: impl Fn(&Stats) -> bool,
 ) -> usize {
     let engines = ["auto", "dp", "dp:dominance=off", "dp:bounds=off", "dp:reductions=off"];
-    let engines = engines.map(|spec| engine(BUILTINS, spec));
+    let engines =
+        [WITH_EARLY_ONSETS, BUILTINS].map(|list| engines.map(|spec| engine(list, spec))).concat();
     let request = Request::default();
     let holds = |&seed: &u64| {
         let program = generate(&mut Rng::with_seed(seed));
@@ -171,7 +173,10 @@ fn planning_the_joins_of_a_large_program_can_be_cancelled() {
     let request = Request::default().with_cancel(Some(&cancel));
     let (mut stats, mut listener) = (Stats::default(), |_: &Known| {});
     let mut task = Task::new(&problem, Known::default(), &request, &mut stats, &mut listener);
-    assert_eq!(Optimiser::new(&mut task, Default::default()).err(), Some(Halt::Limit(Limit::Time)));
+    assert_eq!(
+        Optimiser::new(&mut task, crate::dp::Settings::new(crate::thresholds::ONSETS)).err(),
+        Some(Halt::Limit(Limit::Time))
+    );
 }
 
 #[test]

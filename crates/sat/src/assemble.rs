@@ -5,8 +5,8 @@
 
 use std::time::{Duration, Instant};
 
+use super::context::{Answer, Context, Halt, Progress};
 use super::problem::{Constraint, Problem};
-use super::run::{Answer, Halt, Progress, Run};
 use super::search;
 use super::simplify::{Keep, simplify};
 use super::split::{Cut, Part, split};
@@ -24,17 +24,17 @@ pub(super) fn solve(
     mut problem: Problem,
     cut: Cut,
     goal: Goal,
-    run: &mut Run<'_>,
+    context: &mut Context<'_>,
     progress: &mut dyn Progress,
 ) -> Answer {
-    let Some(fixed) = prepare(&mut problem, Keep::OneOptimal, run)? else { return Ok(None) };
+    let Some(fixed) = prepare(&mut problem, Keep::OneOptimal, context)? else { return Ok(None) };
     let values: Vec<bool> = fixed.iter().map(|&value| value == Some(true)).collect();
     let fixed_cost = problem.cost(&values);
     let parts = split(problem, &fixed, cut);
-    run.stats.raise("parts", parts.len() as u64);
+    context.stats.raise("parts", parts.len() as u64);
 
     let mut whole = Whole::new(&parts, values, fixed_cost, progress);
-    let answer = whole.solve_parts(goal, run);
+    let answer = whole.solve_parts(goal, context);
     if answer.is_err() {
         whole.report();
     }
@@ -45,15 +45,15 @@ pub(super) fn solve(
 pub(super) fn prepare(
     problem: &mut Problem,
     keep: Keep,
-    run: &Run<'_>,
+    context: &Context<'_>,
 ) -> Result<Option<Vec<Option<bool>>>, Halt> {
-    let fixed = if run.settings.reductions {
-        simplify(problem, keep, &run.request)
+    let fixed = if context.settings.reductions {
+        simplify(problem, keep, &context.request)
     } else {
         let possible = problem.constraints.iter().all(|each| each.room >= 0);
         possible.then(|| vec![None; problem.num_vars()])
     };
-    run.go_on().map(|()| fixed)
+    context.go_on().map(|()| fixed)
 }
 
 /// A part's solution, and how much of the budget it uses.
@@ -102,22 +102,22 @@ impl<'a> Whole<'a> {
         self.parts.first().map_or(0, |part| part.budget.room)
     }
 
-    fn solve_parts(&mut self, goal: Goal, run: &mut Run<'_>) -> Answer {
+    fn solve_parts(&mut self, goal: Goal, context: &mut Context<'_>) -> Answer {
         let first_large = self.parts.partition_point(|part| part.vars.len() <= SMALL_PART);
         let mut tables = Vec::with_capacity(self.parts.len());
         for at in 0..self.parts.len() {
             // One hard part must not leave those after it without a solution.
             if at == first_large && at + 1 < self.parts.len() && goal == Goal::Optimum {
                 for later in at..self.parts.len() {
-                    if self.solve_part(later, 0, Goal::AnySolution, run)?.is_none() {
-                        self.solve_part(later, self.budget(), Goal::AnySolution, run)?;
+                    if self.solve_part(later, 0, Goal::AnySolution, context)?.is_none() {
+                        self.solve_part(later, self.budget(), Goal::AnySolution, context)?;
                     }
                 }
             }
             let mut table = Vec::new();
             let mut room = self.budget();
             while room >= 0
-                && let Some(share) = self.solve_part(at, room, goal, run)?
+                && let Some(share) = self.solve_part(at, room, goal, context)?
             {
                 room = share.used - 1;
                 table.push(share);
@@ -139,18 +139,18 @@ impl<'a> Whole<'a> {
         at: usize,
         room: i64,
         goal: Goal,
-        run: &mut Run<'_>,
+        context: &mut Context<'_>,
     ) -> Result<Option<Share>, Halt> {
-        run.go_on()?;
+        context.go_on()?;
         let Part { problem, budget, .. } = &self.parts[at];
         self.current = (at, room == budget.room || budget.terms.is_empty());
         let mut limit = Constraint { room, ..budget.clone() };
         let answer = if limit.tighten() {
             let mut limited = problem.clone();
             limited.constraints.push(limit);
-            solve(limited, Cut::Independent, goal, run, self)?
+            solve(limited, Cut::Independent, goal, context, self)?
         } else {
-            search::solve(problem, goal, run, self)?
+            search::solve(problem, goal, context, self)?
         };
         let Some(values) = answer else { return Ok(None) };
         let cost = problem.cost(&values);

@@ -5,9 +5,9 @@ use std::io;
 use gridproof_program::Row;
 use rustsat::types::Lit;
 
+use super::context::Halt;
 use super::encode::{AtMostOne, Encoder, Sink};
 use super::problem::Constraint;
-use super::run::Halt;
 
 /// Clauses of DIMACS literals, none of them empty.
 pub struct Clauses(Encoder<Dimacs>);
@@ -34,7 +34,7 @@ impl Clauses {
         })
     }
 
-    pub fn len(&self) -> usize {
+    pub fn num_clauses(&self) -> usize {
         self.0.out.clauses
     }
 
@@ -43,6 +43,6 @@ impl Clauses {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &[i32]> {
-        self.0.out.sink.0.split(|&literal| literal == 0).take(self.len())
+        self.0.out.sink.0.split(|&literal| literal == 0).take(self.num_clauses())
     }
 }

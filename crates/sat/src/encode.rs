@@ -9,8 +9,8 @@ use rustsat::instances::{BasicVarManager, ManageVars};
 use rustsat::types::{Clause, Lit, Var};
 
 use super::adder;
+use super::context::Halt;
 use super::problem::Constraint;
-use super::run::Halt;
 
 /// What a solver holds for a clause of three literals, with its watches and its share of variables.
 const BYTES_PER_CLAUSE: usize = 120;

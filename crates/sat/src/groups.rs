@@ -8,22 +8,26 @@ use std::cmp::Reverse;
 
 use rustsat::types::Lit;
 
+use super::context::Grouping;
 use super::pairing::{self, Pairing};
 use super::problem::Problem;
-use super::run::Grouping;
 
 /// The objective as literals that cost their weight when they are false.
-pub(super) struct Wishes {
-    /// The cost when every wish comes true.
+pub(super) struct SoftClauses {
+    /// The cost when every soft clause is met.
     pub base: i64,
-    /// Each wishes for any one of its literals.
+    /// Each is met by any one of its literals.
     pub groups: Vec<(Vec<Lit>, i64)>,
     pub singles: Vec<(Lit, i64)>,
     /// An assignment that the choice of groups suggests. It may break constraints.
     pub hint: Option<Vec<bool>>,
 }
 
-pub(super) fn wishes(problem: &Problem, grouping: Grouping, stop: &dyn Fn() -> bool) -> Wishes {
+pub(super) fn soft_clauses(
+    problem: &Problem,
+    grouping: Grouping,
+    stop: &dyn Fn() -> bool,
+) -> SoftClauses {
     let wanted = |var: usize| Lit::new(var as u32, problem.costs[var] > 0);
     let is_wanted = |lit: &Lit| problem.costs[lit.vidx()] != 0 && wanted(lit.vidx()) == *lit;
     let usable = problem.constraints.iter().filter(|each| each.is_at_most_one());
@@ -63,10 +67,10 @@ pub(super) fn wishes(problem: &Problem, grouping: Grouping, stop: &dyn Fn() -> b
         let value = |var: usize| problem.costs[var] != 0 && granted[var] == wanted(var).is_pos();
         (0..problem.num_vars()).map(value).collect()
     });
-    Wishes { base, groups, singles, hint }
+    SoftClauses { base, groups, singles, hint }
 }
 
-/// The best candidates, and wishes that could be granted together, where a matching finds them.
+/// The best candidates, and literals that could be true together, where a matching finds them.
 fn by_matching(
     candidates: &[Vec<usize>],
     num_vars: usize,

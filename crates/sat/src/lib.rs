@@ -7,13 +7,13 @@ mod assemble;
 mod clauses;
 #[cfg(test)]
 mod conformance;
+mod context;
 mod encode;
 mod groups;
 mod listing;
 mod oracle;
 mod pairing;
 mod problem;
-mod run;
 mod search;
 mod simplify;
 mod split;
@@ -23,6 +23,7 @@ use std::sync::Arc;
 
 use assemble::Goal;
 pub use clauses::Clauses;
+use context::{Context, Grouping, Halt, Progress, Settings};
 use encode::AtMostOne;
 use gridproof_program::{
     Assignment, Builtin, Claim, Engine, Family, Limit, OptionSpec, Options, Outcome, Program,
@@ -31,7 +32,6 @@ use gridproof_program::{
 use num_bigint::BigUint;
 use oracle::Backend;
 use problem::Problem;
-use run::{Grouping, Halt, Progress, Run, Settings};
 use split::Cut;
 
 /// What the problem and its indexes take for each variable, row and term, before any clause is made.
@@ -123,13 +123,13 @@ impl Sat {
         &self,
         program: &Program,
         request: &Request<'a>,
-    ) -> Result<(Problem, Run<'a>), Halt> {
+    ) -> Result<(Problem, Context<'a>), Halt> {
         let items = program.num_vars() + program.num_rows() + program.num_terms();
         let left = request.memory_limit.checked_sub(items.saturating_mul(BYTES_PER_ITEM));
         let request = request.with_memory_limit(left.ok_or(Halt::Limit(Limit::Memory))?);
-        let run = Run { settings: self.settings, request, stats: Stats::default() };
-        run.go_on()?;
-        Ok((Problem::new(program), run))
+        let context = Context { settings: self.settings, request, stats: Stats::default() };
+        context.go_on()?;
+        Ok((Problem::new(program), context))
     }
 }
 
@@ -181,8 +181,8 @@ impl Engine for Sat {
     fn solve(&self, program: &Program, request: &Request<'_>) -> Outcome {
         let mut record = Record { request, best: None, bound: None };
         let mut stats = Stats::default();
-        let answer = self.begin(program, request).and_then(|(problem, mut run)| {
-            ["variables", "clauses", "calls", "cores"].iter().for_each(|n| run.stats.add(n, 0));
+        let answer = self.begin(program, request).and_then(|(problem, mut context)| {
+            ["variables", "clauses", "calls", "cores"].iter().for_each(|n| context.stats.add(n, 0));
             if self.settings.start && problem.size() > SLOW_TO_SIMPLIFY {
                 let mut walk = walk::Walk::new(&problem, request.seed);
                 if let Some(values) =
@@ -192,8 +192,8 @@ impl Engine for Sat {
                 }
             }
             let cut = if self.settings.parts { Cut::AcrossBudget } else { Cut::Nothing };
-            let answer = assemble::solve(problem, cut, Goal::Optimum, &mut run, &mut record);
-            stats = run.stats;
+            let answer = assemble::solve(problem, cut, Goal::Optimum, &mut context, &mut record);
+            stats = context.stats;
             answer
         });
         let claim = match answer {
@@ -214,8 +214,8 @@ impl Engine for Sat {
         request: &Request<'_>,
         visit: &mut Visitor<'_>,
     ) -> Result<(), Unfinished> {
-        let (problem, mut run) = self.begin(program, request)?;
-        Ok(listing::enumerate(problem, &mut run, visit)?)
+        let (problem, mut context) = self.begin(program, request)?;
+        Ok(listing::enumerate(problem, &mut context, visit)?)
     }
 
     fn count(
@@ -224,7 +224,7 @@ impl Engine for Sat {
         _optimum: i64,
         request: &Request<'_>,
     ) -> Result<BigUint, Unfinished> {
-        let (problem, mut run) = self.begin(program, request)?;
-        Ok(listing::count(problem, &mut run)?)
+        let (problem, mut context) = self.begin(program, request)?;
+        Ok(listing::count(problem, &mut context)?)
     }
 }

@@ -7,9 +7,9 @@ use num_bigint::BigUint;
 use rustsat::types::Lit;
 
 use super::assemble::prepare;
+use super::context::{Context, Halt, Progress};
 use super::oracle::Verdict;
 use super::problem::{Problem, literal};
-use super::run::{Halt, Progress, Run};
 use super::search::optimal_formula;
 use super::simplify::Keep;
 use super::split::{Cut, split};
@@ -23,27 +23,27 @@ impl Progress for Unheard {
 
 pub(super) fn enumerate(
     mut problem: Problem,
-    run: &mut Run<'_>,
+    context: &mut Context<'_>,
     visit: &mut Visitor<'_>,
 ) -> Result<(), Halt> {
-    let Some(fixed) = prepare(&mut problem, Keep::All, run)? else { return Ok(()) };
+    let Some(fixed) = prepare(&mut problem, Keep::All, context)? else { return Ok(()) };
     let mut whole = Assignment::from(fixed.iter().map(|&v| v == Some(true)).collect::<Vec<_>>());
     let rest = split(problem, &fixed, Cut::Nothing).pop();
     let (vars, problem) = rest.map(|part| (part.vars, part.problem)).unwrap_or_default();
-    each_optimum(&problem, run, &mut |values| {
+    each_optimum(&problem, context, &mut |values| {
         vars.iter().zip(values).for_each(|(&var, &value)| whole[Var::new(var)] = value);
         visit(&whole)
     })
 }
 
 /// The product of the counts of the independent parts.
-pub(super) fn count(mut problem: Problem, run: &mut Run<'_>) -> Result<BigUint, Halt> {
-    let Some(fixed) = prepare(&mut problem, Keep::All, run)? else { return Ok(BigUint::ZERO) };
-    let cut = if run.settings.parts { Cut::Independent } else { Cut::Nothing };
+pub(super) fn count(mut problem: Problem, context: &mut Context<'_>) -> Result<BigUint, Halt> {
+    let Some(fixed) = prepare(&mut problem, Keep::All, context)? else { return Ok(BigUint::ZERO) };
+    let cut = if context.settings.parts { Cut::Independent } else { Cut::Nothing };
     let mut product = BigUint::from(1_u8);
     for part in split(problem, &fixed, cut) {
         let mut count = 0_u64;
-        each_optimum(&part.problem, run, &mut |_| {
+        each_optimum(&part.problem, context, &mut |_| {
             count += 1;
             ControlFlow::Continue(())
         })?;
@@ -54,16 +54,16 @@ pub(super) fn count(mut problem: Problem, run: &mut Run<'_>) -> Result<BigUint, 
 
 fn each_optimum(
     problem: &Problem,
-    run: &mut Run<'_>,
+    context: &mut Context<'_>,
     visit: &mut dyn FnMut(&[bool]) -> ControlFlow<()>,
 ) -> Result<(), Halt> {
-    let mut formula = optimal_formula(problem, run, &mut Unheard)?;
+    let mut formula = optimal_formula(problem, context, &mut Unheard)?;
     while let Verdict::Satisfiable = formula.out.sink.solve(&[])? {
         let values = formula.out.sink.model(problem.num_vars());
         if visit(&values).is_break() {
             break;
         }
-        run.go_on()?;
+        context.go_on()?;
         let clause = blocking_clause(&problem.costs, &values);
         // Eight literals take about the room of one more short clause.
         formula.out.clauses += clause.len() / 8;

@@ -10,7 +10,7 @@ use super::{Exit, Refusal};
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
     /// Write a board's constraints in another solver's format
-    Export(export::Args),
+    Export(Box<export::Args>),
     /// List the engines with their options, the outside solvers found, and how to get the rest
     #[command(after_help = "Examples:\n  gridproof engines")]
     Engines,

@@ -12,7 +12,7 @@ use crate::cli::engines::parse_seconds;
 use crate::cli::puzzle::{TileArgs, parse_setting};
 use crate::cli::{Exit, Refusal, interrupt, load_model, output};
 use crate::engine;
-use crate::lab::stress::{Settings, Subject, Subjects, Tally, search};
+use crate::lab::stress::{BoardCounts, Settings, Subject, Subjects, search};
 
 const DEFAULT_BOARDS: usize = 5000;
 
@@ -94,7 +94,7 @@ impl Args {
         bar.set_message("starting");
         bar.enable_steady_tick(Duration::from_millis(250));
         let searched =
-            search(&subjects, &settings, interrupt(), &|tally| bar.set_message(describe(tally)));
+            search(&subjects, &settings, interrupt(), &|counts| bar.set_message(describe(counts)));
         bar.finish_and_clear();
         match searched? {
             (_, Some(finding)) => {
@@ -102,11 +102,11 @@ impl Args {
                 output::print_all(format!("\n{}", finding.save(&self.out, &settings)?))?;
                 Ok(Exit::CheckFailed)
             }
-            (tally @ Tally { passed: 0, .. }, None) => {
-                output::say(format!("error: nothing was tested: {}", describe(tally)));
+            (counts @ BoardCounts { passed: 0, .. }, None) => {
+                output::say(format!("error: nothing was tested: {}", describe(counts)));
                 Ok(Exit::Unproved)
             }
-            (tally, None) => output::print_all(format!("No finding: {}.\n", describe(tally))),
+            (counts, None) => output::print_all(format!("No finding: {}.\n", describe(counts))),
         }
     }
 
@@ -158,7 +158,7 @@ impl Args {
     }
 }
 
-fn describe(Tally { passed, skipped }: Tally) -> String {
+fn describe(BoardCounts { passed, skipped }: BoardCounts) -> String {
     let skips = format!(", {} skipped for want of a proved answer", counted(skipped, "board"));
     format!("{} passed{}", counted(passed, "board"), if skipped > 0 { &skips } else { "" })
 }

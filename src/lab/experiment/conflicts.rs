@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use gridproof_puzzle::check::Status;
 
-use super::{Case, Goal, Outcome, Record};
+use super::{Case, Direction, Outcome, Record};
 
 pub(crate) struct Conflict<'a> {
     pub case: &'a Case,
@@ -38,7 +38,7 @@ pub(crate) fn conflicts(records: &[Record]) -> Vec<Conflict<'_>> {
 /// The wrong runs, each with why. Every value is that of a solution which the referee accepted, so a
 /// claim that it contradicts is the false one.
 fn faults<'a>(runs: &[&'a Record]) -> Vec<(&'a Record, &'static str)> {
-    let sign = if runs[0].case.goal == Goal::Maximize { -1 } else { 1 };
+    let sign = if runs[0].case.goal == Direction::Maximize { -1 } else { 1 };
     let cost = |value: i64| sign * i128::from(value);
     let accepted = runs.iter().filter(|run| run.outcome != Outcome::Wrong);
     let cheapest = accepted.filter_map(|run| run.value).map(cost).min();

@@ -15,7 +15,7 @@ mod sweep;
 pub(crate) use conflicts::{Conflict, conflicts};
 pub(crate) use file::Experiment;
 pub(crate) use folder::{Folder, entries};
-pub(crate) use plan::{Case, Goal, Plan};
+pub(crate) use plan::{Case, Direction, Plan};
 pub(crate) use record::{Limits, Outcome, Record};
 pub(crate) use runner::{Progress, Runner};
 pub(crate) use slurm::run_task;

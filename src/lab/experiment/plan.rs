@@ -10,7 +10,7 @@ use crate::lab::hash;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Goal {
+pub(crate) enum Direction {
     Minimize,
     Maximize,
     Satisfy,
@@ -36,7 +36,7 @@ pub(crate) struct Case {
     pub key: String,
     pub model: String,
     pub model_hash: String,
-    pub goal: Goal,
+    pub goal: Direction,
     pub board_hash: String,
     pub rows: usize,
     pub cols: usize,

@@ -13,7 +13,7 @@ use toml::Spanned;
 use super::file::Group;
 use super::plan::{Origin, Run, Series, Setup, run_key};
 use super::sources::{assumed_density, origin_of};
-use super::{Case, Experiment, FORMAT, Folder, Goal, Plan};
+use super::{Case, Direction, Experiment, FORMAT, Folder, Plan};
 use crate::lab::{LabError, Result, hash};
 
 pub(super) const MAX_RUNS: usize = 1_000_000;
@@ -142,9 +142,9 @@ impl<'a> Sweep<'a> {
         let model_hash = hash(model.source());
         self.models.insert(model_hash.clone(), model.source().to_owned());
         let goal = match model.sense() {
-            Sense::Minimize => Goal::Minimize,
-            Sense::Maximize => Goal::Maximize,
-            Sense::Satisfy => Goal::Satisfy,
+            Sense::Minimize => Direction::Minimize,
+            Sense::Maximize => Direction::Maximize,
+            Sense::Satisfy => Direction::Satisfy,
         };
         let variants = group.set.values().map(|values| values.get_ref().all().len());
         let variants = variants.fold(1, usize::saturating_mul);

@@ -9,7 +9,7 @@ use super::{BoardSpec, Palette};
 use crate::lab::{LabError, Result};
 
 /// A piece that may still carve.
-struct Chisel {
+struct CarvingPiece {
     kinds: Vec<KindId>,
     fills: bool,
     face: Face,
@@ -17,7 +17,7 @@ struct Chisel {
     left: Option<i64>,
 }
 
-impl Chisel {
+impl CarvingPiece {
     fn new(model: &Model, board: &Board, Carving { piece, most }: &Carving) -> Self {
         let piece = &model.pieces[*piece];
         let symbol = model
@@ -48,28 +48,32 @@ pub(super) fn carve(
     board.cells().for_each(|cell| board.put(cell, solid));
     let mut room =
         (board.num_cells() - spec.scattered_cells()).min(spec.max_open.unwrap_or(usize::MAX));
-    let mut chisels: Vec<_> =
-        model.recipe.carves.iter().map(|carving| Chisel::new(model, &board, carving)).collect();
+    let mut carvers: Vec<_> = model
+        .recipe
+        .carves
+        .iter()
+        .map(|carving| CarvingPiece::new(model, &board, carving))
+        .collect();
     let (mut cells, mut solution) = (board.cells().collect::<Vec<_>>(), Vec::new());
     dice.shuffle(&mut cells);
     for cell in cells {
-        chisels.retain(|chisel| chisel.left.is_none_or(|left| left > 0));
-        if room == 0 || chisels.is_empty() {
+        carvers.retain(|carver| carver.left.is_none_or(|left| left > 0));
+        if room == 0 || carvers.is_empty() {
             break;
         }
         // Scarce pieces go first, while there is room for them.
-        let mut turns: Vec<_> = (0..chisels.len())
-            .flat_map(|at| chisels[at].kinds.iter().map(move |&kind| (at, kind)))
+        let mut turns: Vec<_> = (0..carvers.len())
+            .flat_map(|at| carvers[at].kinds.iter().map(move |&kind| (at, kind)))
             .collect();
         dice.shuffle(&mut turns);
-        turns.sort_by_key(|&(at, _)| chisels[at].left.is_none());
+        turns.sort_by_key(|&(at, _)| carvers[at].left.is_none());
         for (at, kind) in turns {
-            let (chisel, placement) = (&mut chisels[at], Placement { cell, kind });
-            let opened = opened_by(model, &board, placement, chisel.fills, solid);
+            let (carver, placement) = (&mut carvers[at], Placement { cell, kind });
+            let opened = opened_by(model, &board, placement, carver.fills, solid);
             if (1..=room).contains(&opened.len()) {
-                opened.iter().for_each(|&cell| board.put(cell, chisel.face));
+                opened.iter().for_each(|&cell| board.put(cell, carver.face));
                 room -= opened.len();
-                chisel.left = chisel.left.map(|left| left - 1);
+                carver.left = carver.left.map(|left| left - 1);
                 solution.push(placement);
                 break;
             }

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::Results;
 use super::results::{distinct, limit_labels};
-use crate::lab::experiment::{Case, Folder, Goal, Record};
+use crate::lab::experiment::{Case, Direction, Folder, Record};
 use crate::render::svg::{MOST_CELLS, Scene};
 use crate::{InputFormat, submission};
 
@@ -97,7 +97,7 @@ fn read(path: &Path, budget: &mut u64) -> Option<String> {
 
 fn best_value(runs: &[&Record]) -> Option<i64> {
     let values = runs.iter().filter_map(|run| run.value);
-    if runs[0].case.goal == Goal::Maximize { values.max() } else { values.min() }
+    if runs[0].case.goal == Direction::Maximize { values.max() } else { values.min() }
 }
 
 /// An array, because there may be a million of them.

@@ -9,7 +9,7 @@ use super::marks::Line;
 use super::plots::{Plot, heights, line, time_scale};
 use super::scale::Scale;
 use super::score::{Entrant, median, race, shared_races, time_to_proof};
-use crate::lab::experiment::{Case, Goal, Record};
+use crate::lab::experiment::{Case, Direction, Record};
 
 const MOST_OPTIMUM_LINES: usize = 7;
 
@@ -129,7 +129,7 @@ fn optimum_against(axis: &Axis, others: &[&Axis], answers: &[&Record]) -> Option
     let mean = |(value, answers): (f64, Vec<&Record>)| {
         let optimal = answers
             .iter()
-            .filter(|run| run.status == Status::Optimal && run.case.goal != Goal::Satisfy);
+            .filter(|run| run.status == Status::Optimal && run.case.goal != Direction::Satisfy);
         let optima: Vec<_> = optimal.filter_map(|run| Some(run.value? as f64)).collect();
         let is_settled = !optima.is_empty() && answers.iter().all(|run| run.status.is_proved());
         is_settled.then(|| (value, optima.iter().sum::<f64>() / optima.len() as f64))

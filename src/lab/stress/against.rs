@@ -7,7 +7,7 @@ use gridproof_host::supervisor::{End, Finished};
 use gridproof_puzzle::board::InputFormat;
 use gridproof_puzzle::text::excerpt;
 
-use super::{Failure, Fault, Tally, Tester, Trial, Verdict};
+use super::{BoardCounts, Failure, Fault, Tester, Trial, Verdict};
 use crate::lab::Result;
 use crate::lab::answer::Answer;
 
@@ -21,9 +21,9 @@ pub(super) fn test(
     answers: &[Answer],
 ) -> Result<Verdict> {
     let proved: Vec<_> = (0..answers.len()).filter(|&at| answers[at].status.is_proved()).collect();
-    let tally = Tally { passed: proved.len(), skipped: answers.len() - proved.len() };
+    let counts = BoardCounts { passed: proved.len(), skipped: answers.len() - proved.len() };
     let mut failure = match call(tester, command, trial, answers, &proved)? {
-        Verdict::Passed(_) => return Ok(Verdict::Passed(tally)),
+        Verdict::Passed(_) => return Ok(Verdict::Passed(counts)),
         Verdict::Failed(failure) if failure.fault == Fault::Hang && proved.len() > 1 => failure,
         verdict => return Ok(verdict),
     };
@@ -36,7 +36,7 @@ pub(super) fn test(
         }
     }
     if start.elapsed() > tester.settings.hang_limit / 2 {
-        return Ok(Verdict::Passed(tally));
+        return Ok(Verdict::Passed(counts));
     }
     failure.suspect = proved[0];
     Ok(Verdict::Failed(failure))
@@ -51,7 +51,7 @@ fn call(
     chosen: &[usize],
 ) -> Result<Verdict> {
     if chosen.is_empty() {
-        return Ok(Verdict::Passed(Tally::default()));
+        return Ok(Verdict::Passed(BoardCounts::default()));
     }
     let input = trial
         .with_boards(chosen.iter().map(|&at| trial.boards[at].clone()).collect())
@@ -69,7 +69,7 @@ fn call(
         expected.extend(lines(&text).into_iter().map(|line| (at, line)));
     }
     Ok(compare(&finished, &expected, chosen[chosen.len() - 1])
-        .map_or(Verdict::Passed(Tally::default()), Verdict::Failed))
+        .map_or(Verdict::Passed(BoardCounts::default()), Verdict::Failed))
 }
 
 fn compare(finished: &Finished, expected: &[(usize, String)], last: usize) -> Option<Failure> {

@@ -7,7 +7,7 @@ use gridproof_host::supervisor::End;
 use gridproof_puzzle::board::InputFormat;
 use gridproof_puzzle::check::{Crosscheck, Status};
 
-use super::{Failure, Fault, Settings, Tally, Tester, Trial, Verdict};
+use super::{BoardCounts, Failure, Fault, Settings, Tester, Trial, Verdict};
 use crate::lab::answer::{Answer, claim};
 use crate::lab::{AtPath, LabError, Result};
 use crate::solve::EngineReport;
@@ -61,7 +61,7 @@ pub(super) fn solve(
         Some(0 | 1 | 3) if answers.len() == trial.boards.len() => Ok(Ok(answers)),
         // A random model may well be past a stated limit.
         Some(2) if trial.name.is_none() => {
-            Ok(Err(Verdict::Passed(Tally { passed: 0, skipped: trial.boards.len() })))
+            Ok(Err(Verdict::Passed(BoardCounts { passed: 0, skipped: trial.boards.len() })))
         }
         Some(2) => Err(LabError(finished.stderr.trim_start_matches("error: ").to_owned())),
         _ => {
@@ -91,11 +91,11 @@ fn failure_in(suspect: usize, answer: &Answer) -> Option<Failure> {
 }
 
 /// A board passes once two engines have proved its answer.
-pub(super) fn tally(trial: &Trial, answers: &[Answer]) -> Tally {
+pub(super) fn counts(trial: &Trial, answers: &[Answer]) -> BoardCounts {
     let is_compared = |answer: &&Answer| {
         let proofs = answer.engines.iter().filter(|engine| engine.status.is_proved());
         answer.crosscheck == Crosscheck::Agreed || proofs.count() > 1
     };
     let passed = answers.iter().filter(is_compared).count();
-    Tally { passed, skipped: trial.boards.len() - passed }
+    BoardCounts { passed, skipped: trial.boards.len() - passed }
 }

@@ -46,7 +46,7 @@ pub(crate) struct Settings {
 
 /// How many boards passed, and how many could not be judged.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Tally {
+pub(crate) struct BoardCounts {
     pub passed: usize,
     pub skipped: usize,
 }
@@ -80,7 +80,7 @@ struct Failure {
 }
 
 enum Verdict {
-    Passed(Tally),
+    Passed(BoardCounts),
     Failed(Failure),
     /// The search's time is up, or it was interrupted.
     Stopped,
@@ -94,17 +94,17 @@ struct Tester<'a> {
     scratch: tempfile::TempDir,
 }
 
-/// Tests boards until one fails or a bound is reached, and shows `progress` the tally now and then.
+/// Tests boards until one fails or a bound is reached, and shows `progress` the counts now and then.
 pub(crate) fn search(
     subjects: &Subjects,
     settings: &Settings,
     cancel: &Cancel,
-    progress: &dyn Fn(Tally),
-) -> Result<(Tally, Option<Finding>)> {
+    progress: &dyn Fn(BoardCounts),
+) -> Result<(BoardCounts, Option<Finding>)> {
     let deadline = settings.time_limit.map(|limit| Instant::now() + limit);
     let scratch = tempfile::tempdir().at("write in", &std::env::temp_dir())?;
     let tester = Tester { settings, cancel, deadline, program: own_program()?, scratch };
-    let (mut tally, mut dice, mut made) = (Tally::default(), Dice::new(settings.seed), 0);
+    let (mut counts, mut dice, mut made) = (BoardCounts::default(), Dice::new(settings.seed), 0);
     for round in 0.. {
         if made >= settings.boards {
             break;
@@ -113,19 +113,19 @@ pub(crate) fn search(
         made += trial.boards.len();
         match tester.test(&trial)? {
             Verdict::Passed(more) => {
-                tally = Tally {
-                    passed: tally.passed + more.passed,
-                    skipped: tally.skipped + more.skipped,
+                counts = BoardCounts {
+                    passed: counts.passed + more.passed,
+                    skipped: counts.skipped + more.skipped,
                 };
             }
             Verdict::Failed(failure) => {
-                return Ok((tally, Some(shrink::shrink(&tester, trial, failure)?)));
+                return Ok((counts, Some(shrink::shrink(&tester, trial, failure)?)));
             }
             Verdict::Stopped => break,
         }
-        progress(tally);
+        progress(counts);
     }
-    Ok((tally, None))
+    Ok((counts, None))
 }
 
 impl Tester<'_> {
@@ -136,7 +136,7 @@ impl Tester<'_> {
         };
         match &self.settings.against {
             Some(command) => against::test(self, command, trial, &answers),
-            None => Ok(Verdict::Passed(engines::tally(trial, &answers))),
+            None => Ok(Verdict::Passed(engines::counts(trial, &answers))),
         }
     }
 

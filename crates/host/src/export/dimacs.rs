@@ -17,7 +17,7 @@ pub(super) fn write(export: &Export<'_>, format: Format, text: &mut Text<'_>) ->
     for row in program.rows() {
         meter.spend(64 * row.vars().len()).map_err(io_error)?;
         clauses.add_row(row)?;
-        ends.push(clauses.len());
+        ends.push(clauses.num_clauses());
     }
     let softs = export.costs().filter(|_| format != Format::Cnf);
 
@@ -37,7 +37,8 @@ pub(super) fn write(export: &Export<'_>, format: Format, text: &mut Text<'_>) ->
     }
 
     let top = 1 + softs.clone().map(|(_, cost)| cost.abs()).sum::<i64>();
-    let (num_vars, num_clauses) = (clauses.num_vars(), clauses.len() + softs.clone().count());
+    let (num_vars, num_clauses) =
+        (clauses.num_vars(), clauses.num_clauses() + softs.clone().count());
     let (header, hard) = match format {
         Format::Wcnf => (format!("p wcnf {num_vars} {num_clauses} {top}\n"), format!("{top} ")),
         Format::Wcnf2022 => (String::new(), "h ".to_owned()),

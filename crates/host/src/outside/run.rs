@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use gridproof_program::{Program, Request};
 
 use super::precision::{Magnitude, USUAL_TOLERANCE};
-use super::verdict::{Run, least_conceivable_cost};
+use super::verdict::{Transcript, least_conceivable_cost};
 use super::{Dialect, Outside, answer};
 use crate::export::{Export, Format};
 use crate::supervisor::{self, End, Signal, Supervision, excerpt};
@@ -25,7 +25,7 @@ pub(super) fn solve(
     program: &Program,
     magnitude: Magnitude,
     request: &Request<'_>,
-) -> io::Result<Run> {
+) -> io::Result<Transcript> {
     let definition = &solver.definition;
     let folder = tempfile::Builder::new().prefix("gridproof-").tempdir()?;
     let folder = folder.path();
@@ -85,7 +85,15 @@ pub(super) fn solve(
         && magnitude.largest_sum() * USUAL_TOLERANCE > 0.1;
     let last_words =
         last_line(finished.stderr.as_bytes()).or_else(|| last_line(&output)).unwrap_or_default();
-    Ok(Run { answer, exit, stopped, had_a_clock: clock.is_some(), offset, may_round, last_words })
+    Ok(Transcript {
+        answer,
+        exit,
+        stopped,
+        had_a_clock: clock.is_some(),
+        offset,
+        may_round,
+        last_words,
+    })
 }
 
 fn highs_options(seed: &str, seconds: f64) -> String {

@@ -7,7 +7,7 @@ use gridproof_conformance::{audit_solve, brute_force, crowded, describe, rounds}
 use gridproof_program::{Limit, Relation, Var};
 
 use super::answer::{self, Status};
-use super::verdict::{Run, judge};
+use super::verdict::{Transcript, judge};
 use super::*;
 
 /// Minimise `x1 + 2 x2` with `x1 + x2 >= 1`.
@@ -17,8 +17,8 @@ fn either() -> Program {
     program
 }
 
-fn ended(output: &str, num_vars: usize, wait_status: i32) -> Run {
-    Run {
+fn ended(output: &str, num_vars: usize, wait_status: i32) -> Transcript {
+    Transcript {
         answer: answer::competition(output.as_bytes(), num_vars, true),
         exit: ExitStatus::from_raw(wait_status),
         stopped: None,
@@ -30,7 +30,7 @@ fn ended(output: &str, num_vars: usize, wait_status: i32) -> Run {
 }
 
 fn claim(output: &str, wait_status: i32, stopped: Option<Limit>) -> Claim {
-    judge(&either(), Run { stopped, ..ended(output, 2, wait_status) })
+    judge(&either(), Transcript { stopped, ..ended(output, 2, wait_status) })
 }
 
 #[test]
@@ -112,7 +112,7 @@ fn an_unsupported_program_is_declined() {
 #[test]
 fn a_solution_that_rounding_may_have_spoilt_is_declined() {
     for output in ["s OPTIMUM FOUND\nv 00\n", "o 0.5\ns OPTIMUM FOUND\nv 10\n"] {
-        let claim = judge(&either(), Run { may_round: true, ..ended(output, 2, 0) });
+        let claim = judge(&either(), Transcript { may_round: true, ..ended(output, 2, 0) });
         assert!(matches!(claim, Claim::Declined(_)), "{claim:?}");
     }
 }

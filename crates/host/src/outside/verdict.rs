@@ -11,7 +11,7 @@ use super::answer::{Answer, Status};
 const ORDERLY_EXITS: [i32; 4] = [0, 10, 20, 30];
 
 /// One run of a solver.
-pub(super) struct Run {
+pub(super) struct Transcript {
     pub answer: Result<Answer, String>,
     pub exit: ExitStatus,
     /// The limit at which it was told to stop.
@@ -35,7 +35,7 @@ pub(super) fn unable_to_run(cause: &io::Error) -> Claim {
     }
 }
 
-pub(super) fn judge(program: &Program, run: Run) -> Claim {
+pub(super) fn judge(program: &Program, run: Transcript) -> Claim {
     if let Some(limit) = run.stopped {
         return salvage(program, &run.answer.unwrap_or_default(), limit);
     }

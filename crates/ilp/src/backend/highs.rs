@@ -62,7 +62,7 @@ pub(super) fn optimise(exchange: &mut Exchange<'_, '_>, job: &mut Job<'_>) -> Op
     highs.set_option("mip_rel_gap", 0.0);
     highs.set_option("threads", 1);
     highs.set_option("random_seed", (job.request.seed % (1 << 31)) as i32);
-    if !job.plan.backend_presolve {
+    if !job.options.backend_presolve {
         highs.set_option("presolve", "off");
     }
     highs.set_option("mip_feasibility_tolerance", 1e-8);

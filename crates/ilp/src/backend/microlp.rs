@@ -25,7 +25,7 @@ pub(super) fn optimise(exchange: &mut Exchange<'_, '_>, job: &mut Job<'_>) -> Op
     let model = exchange.model;
     let (size, lines) = (model.size(), model.width() + model.rows.len());
     let mut jump = None;
-    if job.plan.start {
+    if job.options.start {
         let Ok(matrix) = Domains::new(model) else { return Ok(None) };
         let start = dive(model).unwrap_or_else(|| matrix.point());
         let jump = jump.insert(Jump::new(matrix, start, job.request.seed));
@@ -39,7 +39,7 @@ pub(super) fn optimise(exchange: &mut Exchange<'_, '_>, job: &mut Job<'_>) -> Op
     // With the defaults, large weights let illegal solutions in and keep better ones out.
     options.int_tol = 0.0;
     options.tolerances.prune_epsilon = PRUNE_EPSILON;
-    options.presolve = job.plan.backend_presolve;
+    options.presolve = job.options.backend_presolve;
     options.time_limit = Some(LONGEST_SLICE).filter(|_| !job.request.is_supervised);
     options.node_limit = Some((WORK_PER_SLICE / size).max(1) as u64);
     let mut slice = exchange.formulate(good_lp::microlp).as_inner().solve_with(options);

@@ -9,7 +9,7 @@ mod precision;
 use good_lp::{Expression, ProblemVariables, Solver, SolverModel, Variable, variable};
 use precision::Magnitude;
 
-use super::job::{Abort, Job, Listener, News, Optimum};
+use super::job::{Abort, Improvement, Job, Listener, Optimum};
 use super::model::{Model, common_divisor};
 
 const BYTES_PER_ITEM: usize = 200;
@@ -97,7 +97,7 @@ impl Exchange<'_, '_> {
     fn offer(&mut self, values: Vec<bool>) {
         let cost = self.model.cost(&values);
         if cost < self.best_cost() {
-            (self.listener)(News::Incumbent(&values));
+            (self.listener)(Improvement::Incumbent(&values));
             self.best = Some((cost, values));
         }
     }
@@ -130,7 +130,7 @@ impl Exchange<'_, '_> {
             && bound > self.bound
         {
             self.bound = bound;
-            (self.listener)(News::DualBound(bound));
+            (self.listener)(Improvement::DualBound(bound));
         }
     }
 }

@@ -2,10 +2,7 @@
 
 use super::index::Index;
 use crate::problem::{Constraint, Lit, Problem};
-
-/// The conflicts inside a longer at-most-one row are too many to list.
-const LONGEST: usize = 64;
-const MOST_CONFLICTS: usize = 4_000_000;
+use crate::thresholds::{LONGEST_CLIQUE_ROW, MOST_CONFLICTS};
 
 struct Merger {
     /// For each literal, the literals that cannot be true with it.
@@ -27,7 +24,7 @@ pub(super) fn merge(index: &Index<'_>) -> Option<Problem> {
     let problem = index.problem;
     let lengths =
         problem.constraints().filter(|row| row.is_at_most_one()).map(|row| row.lits.len());
-    let conflicts = || lengths.map(|len| len * len.min(LONGEST)).sum::<usize>();
+    let conflicts = || lengths.map(|len| len * len.min(LONGEST_CLIQUE_ROW)).sum::<usize>();
     if !problem.constraints().any(is_pair) || conflicts() > MOST_CONFLICTS {
         return None;
     }
@@ -62,7 +59,7 @@ impl Merger {
         for row in problem.constraints().filter(|row| row.is_at_most_one()) {
             let members = row.lits.iter().map(|&lit| !lit);
             merger.record(members.clone());
-            for lit in members.clone().filter(|_| row.lits.len() <= LONGEST) {
+            for lit in members.clone().filter(|_| row.lits.len() <= LONGEST_CLIQUE_ROW) {
                 merger.rivals[lit.index()].extend(members.clone().filter(|&other| other != lit));
             }
         }
@@ -105,7 +102,7 @@ impl Merger {
 
     fn best_connected(&mut self, candidates: &[Lit]) -> Option<Lit> {
         candidates.iter().for_each(|lit| self.marked[lit.index()] = true);
-        let best = candidates.iter().copied().take(LONGEST).max_by_key(|lit| {
+        let best = candidates.iter().copied().take(LONGEST_CLIQUE_ROW).max_by_key(|lit| {
             let rivals = &self.rivals[lit.index()];
             self.allowance -= rivals.len() as i64 / 8;
             rivals.iter().filter(|rival| self.marked[rival.index()]).count()

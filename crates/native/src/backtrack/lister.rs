@@ -12,10 +12,8 @@ use super::index::Index;
 use super::learning::Learner;
 use super::plan::Planner;
 use super::symmetry::Stabiliser;
-use super::tree::{AnyTree, Goal, SLICE, Search, Step};
-
-/// Up to this size a part is listed by the plain search, which takes least to set up.
-const TINY: usize = 16;
+use super::tree::{AnyTree, Search, SearchMode, Step};
+use crate::thresholds::{PLAINLY_LISTED_VARS, WORK_PER_SLICE};
 
 pub(super) struct Lister<'a> {
     pub values: Vec<bool>,
@@ -51,13 +49,14 @@ impl<'a> Lister<'a> {
         settings: &'a Settings,
         request: &'a Request<'a>,
     ) -> Self {
-        let (stabiliser, goal, limit) = (Stabiliser::default(), Goal::Every, optimum + 1);
-        let planner = Planner { index, settings, request, stabiliser, goal };
-        let tree = match settings.glance && index.problem.num_vars() <= TINY {
-            true => Box::new(planner.plain()),
-            false => planner.plan(limit, u64::MAX).decide(limit, request),
-        };
-        let pause = tree.work() + if settings.glance { SLICE } else { 0 };
+        let (stabiliser, mode, limit) = (Stabiliser::default(), SearchMode::Every, optimum + 1);
+        let planner = Planner { index, settings, request, stabiliser, mode };
+        let tree =
+            match settings.plain_search_first && index.problem.num_vars() <= PLAINLY_LISTED_VARS {
+                true => Box::new(planner.plain()),
+                false => planner.plan(limit, u64::MAX).decide(limit, request),
+            };
+        let pause = tree.work() + if settings.plain_search_first { WORK_PER_SLICE } else { 0 };
         Self { values: Vec::new(), planner, limit, tree, pause, race: Race::new(index) }
     }
 
@@ -80,7 +79,7 @@ impl<'a> Lister<'a> {
                 Step::Exhausted => return Ok(false),
                 Step::Paused => {
                     check_time(request)?;
-                    self.pause = self.tree.work() + SLICE;
+                    self.pause = self.tree.work() + WORK_PER_SLICE;
                     self.race.pass_turn(&self.planner);
                 }
             }
@@ -104,10 +103,11 @@ impl<'a> Race<'a> {
             let learner = Learner::new(planner.index, planner.request.memory_limit / 4);
             self.specialists.push((Box::new(learner), 0));
         }
-        if !self.is_over && self.rounds == if planner.settings.glance { 10 } else { 1 } {
+        if !self.is_over && self.rounds == if planner.settings.plain_search_first { 10 } else { 1 }
+        {
             self.specialists.extend(planner.simplex().map(|tree| (Box::new(tree) as _, 0)));
         }
-        self.specialists.iter_mut().for_each(|(_, pause)| *pause += SLICE);
+        self.specialists.iter_mut().for_each(|(_, pause)| *pause += WORK_PER_SLICE);
     }
 
     fn is_new(&mut self, values: &[bool], request: &Request<'_>) -> bool {

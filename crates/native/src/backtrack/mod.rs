@@ -1,16 +1,16 @@
 //! The `backtrack` engine: depth-first search for any program.
 
 mod bitsets;
+mod branch_and_bound;
 mod cliques;
-mod crew;
-mod general;
+mod driver;
 mod index;
 mod learning;
 mod lister;
 mod listing;
 mod local;
+mod parallel;
 mod plan;
-mod run;
 mod settings;
 mod solve;
 mod state;

@@ -4,17 +4,12 @@ use gridproof_program::Request;
 
 use super::Settings;
 use super::bitsets::{Estimate, Shape, Walkable};
-use super::general::{General, Relaxation};
+use super::branch_and_bound::{BranchAndBound, Relaxation};
 use super::index::Index;
 use super::symmetry::Stabiliser;
-use super::tree::{AnyTree, Goal, SLICE, Search, Step, Tree};
+use super::tree::{AnyTree, Search, SearchMode, Step, Tree};
+use crate::thresholds::{FEW_CHOICES, HOPELESS_WORK, MANY_CHOICES, WORK_PER_SLICE};
 
-/// With so few choices to make, trying them on bitsets is quicker than any relaxation.
-const FEW_CHOICES: i64 = 7;
-/// With more than these, the counting bound is too weak to compete with one.
-const MANY_CHOICES: i64 = 20;
-/// About an hour of work.
-const HOPELESS: f64 = 4e12;
 /// The most that the tables of a bitset search take.
 const BITSET_MEMORY: usize = 12 << 20;
 
@@ -23,11 +18,11 @@ pub(super) struct Planner<'a, 'r> {
     pub settings: &'r Settings,
     pub request: &'r Request<'r>,
     pub stabiliser: Stabiliser<'a>,
-    pub goal: Goal,
+    pub mode: SearchMode,
 }
 
 /// A tree, and what was learned in choosing it.
-pub(super) struct Plan<'a> {
+pub(super) struct TreeChoice<'a> {
     pub tree: AnyTree<'a>,
     /// A search with cheap nodes and a weak bound, which takes over where it looks quicker.
     pub rival: Option<Box<dyn Walkable<'a> + 'a>>,
@@ -38,7 +33,7 @@ pub(super) struct Plan<'a> {
     pub work: u64,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> TreeChoice<'a> {
     fn of(tree: AnyTree<'a>) -> Self {
         Self { tree, rival: None, rival_won: false, plain: None, bound: 0, work: 0 }
     }
@@ -56,14 +51,14 @@ impl<'a> Plan<'a> {
         self.adapt(limit);
         let Self { mut tree, rival: Some(mut rival), .. } = self else { return self.tree };
         let (mut estimate, mut values) = (Estimate::new(limit), Vec::new());
-        if estimate.refine(rival.as_mut(), 10 * SLICE) > HOPELESS {
+        if estimate.refine(rival.as_mut(), 10 * WORK_PER_SLICE) > HOPELESS_WORK {
             return tree;
         }
         while !request.should_stop() {
             if should_yield(tree.work(), 1, rival.as_mut(), &mut estimate) {
                 return rival;
             }
-            if tree.advance(limit, tree.work() + SLICE, &mut values) == Step::Exhausted {
+            if tree.advance(limit, tree.work() + WORK_PER_SLICE, &mut values) == Step::Exhausted {
                 break;
             }
         }
@@ -87,35 +82,35 @@ pub(super) fn should_yield(
 
 impl<'a> Planner<'a, '_> {
     /// The tree for solutions below `limit`. Choosing it takes no more than about `effort`.
-    pub fn plan(&self, limit: i64, effort: u64) -> Plan<'a> {
+    pub fn plan(&self, limit: i64, effort: u64) -> TreeChoice<'a> {
         let (index, relaxes) = (self.index, self.relaxes());
         let has_room = self.memory() >= BITSET_MEMORY;
         let shape = (self.settings.bitsets && has_room).then(|| Shape::of(index)).flatten();
         if !index.has_costs() {
             let exact = shape.and_then(|shape| shape.exact());
-            if !self.uses_simplex() || self.goal == Goal::Every {
-                return Plan::of(exact.unwrap_or_else(|| Box::new(self.plain())));
+            if !self.uses_simplex() || self.mode == SearchMode::Every {
+                return TreeChoice::of(exact.unwrap_or_else(|| Box::new(self.plain())));
             }
             let plan = self.relaxed(limit, effort);
-            return Plan { tree: exact.unwrap_or(plan.tree), ..plan };
+            return TreeChoice { tree: exact.unwrap_or(plan.tree), ..plan };
         }
         match shape.and_then(|shape| shape.cover(self.stabiliser.clone())) {
-            Some(cover) if !relaxes || limit / index.grain <= FEW_CHOICES => Plan::of(cover),
+            Some(cover) if !relaxes || limit / index.grain <= FEW_CHOICES => TreeChoice::of(cover),
             Some(cover) if limit / index.grain <= MANY_CHOICES => {
-                Plan { rival: Some(cover), ..self.relaxed(limit, effort) }
+                TreeChoice { rival: Some(cover), ..self.relaxed(limit, effort) }
             }
-            None if !relaxes => Plan::of(Box::new(self.plain())),
+            None if !relaxes => TreeChoice::of(Box::new(self.plain())),
             _ => {
                 let plan = self.relaxed(limit, effort);
                 let weak_from = self.weak_from(plan.bound);
                 let plain = (weak_from <= limit).then(|| (weak_from, Box::new(self.plain()) as _));
-                Plan { plain, ..plan }
+                TreeChoice { plain, ..plan }
             }
         }
     }
 
     /// The search on the simplex, if the problem suits it.
-    pub fn simplex(&self) -> Option<General<'a>> {
+    pub fn simplex(&self) -> Option<BranchAndBound<'a>> {
         self.uses_simplex().then(|| self.plain().relaxed(true))
     }
 
@@ -133,19 +128,23 @@ impl<'a> Planner<'a, '_> {
             && Relaxation::fits_simplex(self.index, self.memory())
     }
 
-    pub fn plain(&self) -> General<'a> {
-        General::new(self.index, self.settings, self.goal, self.stabiliser.clone())
+    pub fn plain(&self) -> BranchAndBound<'a> {
+        BranchAndBound::new(self.index, self.settings, self.mode, self.stabiliser.clone())
     }
 
     /// The search on the linear relaxation, with its root solved.
-    fn relaxed(&self, limit: i64, effort: u64) -> Plan<'a> {
+    fn relaxed(&self, limit: i64, effort: u64) -> TreeChoice<'a> {
         let mut tree = self.plain().relaxed(self.uses_simplex());
-        while !tree.solve_root(limit, tree.work() + SLICE) {
+        while !tree.solve_root(limit, tree.work() + WORK_PER_SLICE) {
             if tree.work() >= effort || self.request.should_stop() {
                 break;
             }
         }
-        Plan { bound: tree.root_bound().min(limit), work: tree.work(), ..Plan::of(Box::new(tree)) }
+        TreeChoice {
+            bound: tree.root_bound().min(limit),
+            work: tree.work(),
+            ..TreeChoice::of(Box::new(tree))
+        }
     }
 
     /// The limit from which a bound falls short by a large share of what the choices cost or earn.

@@ -30,7 +30,7 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Settings {
     pub(super) preparation: Preparation,
-    pub(super) glance: bool,
+    pub(super) plain_search_first: bool,
     pub(super) propagate: bool,
     pub(super) branching: bool,
     pub(super) packing: bool,
@@ -52,7 +52,7 @@ impl Settings {
     fn new(is_on: impl Fn(&str) -> bool) -> Self {
         Self {
             preparation: Preparation { reduce: is_on("reduce"), split: is_on("parts") },
-            glance: is_on("glance"),
+            plain_search_first: is_on("glance"),
             propagate: is_on("propagate"),
             branching: is_on("branching"),
             packing: is_on("packing"),

@@ -2,16 +2,15 @@
 
 use gridproof_program::Limit;
 
-use super::general::General;
+use super::branch_and_bound::BranchAndBound;
+use super::driver::Driver;
 use super::index::Index;
 use super::plan::Planner;
-use super::run::Run;
 use super::symmetry::{Stabiliser, Symmetries};
-use super::tree::{Goal, Search, Step, Tree};
+use super::tree::{Search, SearchMode, Step, Tree};
 use super::{Settings, cliques};
 use crate::task::{Halt, Task};
-
-const SYMMETRY_EFFORT: u64 = 20_000_000;
+use crate::thresholds::MOST_SYMMETRY_EFFORT;
 
 pub(super) fn solve(task: &mut Task<'_>, settings: &Settings, effort: u64) -> Result<(), Halt> {
     let index = Index::new(task.problem);
@@ -19,7 +18,7 @@ pub(super) fn solve(task: &mut Task<'_>, settings: &Settings, effort: u64) -> Re
     if threads == 0 {
         return Err(Halt::Limit(Limit::Memory));
     }
-    let mut setup_work = glance(task, &index, settings, effort);
+    let mut setup_work = search_plainly(task, &index, settings, effort);
     if task.is_settled() {
         return Ok(());
     }
@@ -27,21 +26,22 @@ pub(super) fn solve(task: &mut Task<'_>, settings: &Settings, effort: u64) -> Re
     let merged = settings.cliques.then(|| cliques::merge(&index)).flatten();
     let index = merged.as_ref().map_or(index, Index::new);
     if merged.is_some() {
-        setup_work += glance(task, &index, settings, effort);
+        setup_work += search_plainly(task, &index, settings, effort);
     }
 
-    let mut run = Run::new(task, &index, settings, threads, effort);
+    let mut run = Driver::new(task, &index, settings, threads, effort);
     run.charge(setup_work + 20 * index.size());
     if run.open(&index)? {
         return Ok(());
     }
     let symmetries = match settings.symmetry {
-        true => Symmetries::find(&index, (effort / 4).min(SYMMETRY_EFFORT)),
+        true => Symmetries::find(&index, (effort / 4).min(MOST_SYMMETRY_EFFORT)),
         false => Symmetries::default(),
     };
     run.task.stats.raise("symmetries", symmetries.len() as u64);
     let (request, stabiliser) = (run.task.request, Stabiliser::new(&symmetries));
-    let planner = Planner { index: &index, settings, request, stabiliser, goal: Goal::Optimum };
+    let planner =
+        Planner { index: &index, settings, request, stabiliser, mode: SearchMode::Optimum };
     let plan = planner.plan(run.task.cutoff(), effort / 2);
     run.charge(plan.work);
     run.task.raise(index.round_up(plan.bound.max(run.task.known().bound)));
@@ -51,12 +51,12 @@ pub(super) fn solve(task: &mut Task<'_>, settings: &Settings, effort: u64) -> Re
 
 /// Most parts are tiny, and are settled before any costlier technique could be set up.
 /// Returns its work.
-fn glance(task: &mut Task<'_>, index: &Index<'_>, settings: &Settings, effort: u64) -> u64 {
-    if !settings.glance {
+fn search_plainly(task: &mut Task<'_>, index: &Index<'_>, settings: &Settings, effort: u64) -> u64 {
+    if !settings.plain_search_first {
         return 0;
     }
     let effort = effort.min(30_000 + 10 * index.size());
-    let mut tree = General::new(index, settings, Goal::Optimum, Stabiliser::default());
+    let mut tree = BranchAndBound::new(index, settings, SearchMode::Optimum, Stabiliser::default());
     let mut values = Vec::new();
     while !task.is_settled() {
         match tree.advance(task.cutoff(), effort, &mut values) {

@@ -7,7 +7,7 @@ use crate::problem::Lit;
 pub(super) const UNFORCED: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
-pub(super) struct Tally {
+pub(super) struct Residual {
     /// The weight that must still become true. At most 0 once the constraint is met.
     pub need: i64,
     /// The weight that may still become false.
@@ -18,9 +18,9 @@ pub(super) struct Tally {
 pub(super) struct State<'a> {
     pub index: &'a Index<'a>,
     pub trail: Vec<Lit>,
-    /// The literals of the trail before this one are counted in the tallies.
+    /// The literals of the trail before this one are counted in the residuals.
     pub counted: usize,
-    pub tallies: Vec<Tally>,
+    pub residuals: Vec<Residual>,
     /// The constraint that forced each variable.
     pub reasons: Vec<u32>,
     /// What the true variables cost.
@@ -35,12 +35,12 @@ impl<'a> State<'a> {
     /// Unless it `propagates`, it only notices the constraints that fail.
     pub fn new(index: &'a Index<'a>, propagates: bool) -> Self {
         let problem = index.problem;
-        let tallies = problem.constraints().map(|c| Tally { need: c.degree, slack: c.slack });
+        let residuals = problem.constraints().map(|c| Residual { need: c.degree, slack: c.slack });
         Self {
             index,
             trail: Vec::with_capacity(problem.num_vars()),
             counted: 0,
-            tallies: tallies.collect(),
+            residuals: residuals.collect(),
             reasons: vec![UNFORCED; problem.num_vars()],
             cost: 0,
             work: 0,
@@ -52,8 +52,8 @@ impl<'a> State<'a> {
     /// Empties the trail but for what the constraints force alone. False if one cannot hold.
     pub fn reset(&mut self) -> bool {
         self.undo(0);
-        self.work += self.tallies.len() as u64;
-        (0..self.tallies.len()).all(|id| self.enforce(id))
+        self.work += self.residuals.len() as u64;
+        (0..self.residuals.len()).all(|id| self.enforce(id))
     }
 
     #[inline]
@@ -68,7 +68,7 @@ impl<'a> State<'a> {
 
     #[inline]
     pub fn is_open(&self, id: usize) -> bool {
-        self.tallies[id].need > 0
+        self.residuals[id].need > 0
     }
 
     /// The positive literals of the free variables.
@@ -112,13 +112,13 @@ impl<'a> State<'a> {
         self.work += 20 + 3 * index.occurrences.of(lit).len() as u64;
         self.work += 4 * index.occurrences.of(!lit).len() as u64;
         for (id, weight) in index.occurrences.weighted(lit) {
-            self.tallies[id].need -= weight;
+            self.residuals[id].need -= weight;
         }
         let mut failed = None;
         for (id, weight) in index.occurrences.weighted(!lit) {
-            let tally = &mut self.tallies[id];
-            tally.slack -= weight;
-            if tally.slack < index.heaviest[id] && failed.is_none() && !self.enforce(id) {
+            let residual = &mut self.residuals[id];
+            residual.slack -= weight;
+            if residual.slack < index.heaviest[id] && failed.is_none() && !self.enforce(id) {
                 failed = Some(id);
             }
         }
@@ -128,7 +128,7 @@ impl<'a> State<'a> {
     /// Assigns the literals that a constraint cannot do without. False if it fails.
     #[inline]
     fn enforce(&mut self, id: usize) -> bool {
-        let Tally { need, slack } = self.tallies[id];
+        let Residual { need, slack } = self.residuals[id];
         if self.propagates && need > 0 && (0..self.index.heaviest[id]).contains(&slack) {
             let constraint = self.index.problem.constraint(id);
             self.work += 2 * constraint.lits.len() as u64;
@@ -150,10 +150,10 @@ impl<'a> State<'a> {
             self.cost -= index.problem.price(lit).max(0);
             if at < self.counted {
                 for (id, weight) in index.occurrences.weighted(lit) {
-                    self.tallies[id].need += weight;
+                    self.residuals[id].need += weight;
                 }
                 for (id, weight) in index.occurrences.weighted(!lit) {
-                    self.tallies[id].slack += weight;
+                    self.residuals[id].slack += weight;
                 }
             }
         }

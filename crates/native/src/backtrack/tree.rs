@@ -9,12 +9,9 @@ pub(super) enum Step {
     Exhausted,
 }
 
-/// The work between two looks at the clock and at other threads.
-pub(super) const SLICE: u64 = 100_000;
-
 /// What a search is after.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Goal {
+pub(super) enum SearchMode {
     /// If there is a solution below the limit, one of the cheapest.
     Optimum,
     /// Each solution once, where none costs less than the limit minus 1.

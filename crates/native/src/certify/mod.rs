@@ -43,14 +43,14 @@ pub enum Unproved {
 
 /// To show that no solution of a problem costs less than `target`.
 #[derive(Clone, Copy)]
-struct Goal<'a> {
+struct Obligation<'a> {
     problem: &'a Problem,
     ids: &'a RowIds,
     target: i64,
     request: &'a Request<'a>,
 }
 
-impl Goal<'_> {
+impl Obligation<'_> {
     fn check_time(&self) -> Result<(), Unproved> {
         if self.request.should_stop() { Err(Unproved::Stopped(Limit::Time)) } else { Ok(()) }
     }
@@ -58,7 +58,7 @@ impl Goal<'_> {
 
 /// When each technique sets in. Tests change it to reach them all with tiny programs.
 #[derive(Clone, Copy, Debug)]
-pub struct Plan {
+pub struct Techniques {
     pub reduce: bool,
     pub shortest_global_row: usize,
     /// Whether branch and bound gets turns before the dynamic program has given up.
@@ -71,7 +71,7 @@ pub struct Plan {
     pub unfolded_terms: usize,
 }
 
-pub const PLAN: Plan = Plan {
+pub const TECHNIQUES: Techniques = Techniques {
     reduce: true,
     shortest_global_row: 48,
     draft_searches: true,
@@ -89,12 +89,12 @@ pub fn certify(
     request: &Request<'_>,
     sink: &mut dyn Write,
 ) -> Result<Stats, Unproved> {
-    certify_by(PLAN, program, outcome, engine, request, sink)
+    certify_by(TECHNIQUES, program, outcome, engine, request, sink)
 }
 
 /// As [`certify`], with other thresholds.
 pub fn certify_by(
-    plan: Plan,
+    techniques: Techniques,
     program: &Program,
     outcome: &Outcome,
     engine: &dyn Engine,
@@ -131,7 +131,7 @@ pub fn certify_by(
             let claim = engine.solve(&as_program(problem), request).claim;
             Ok(optimum_of(&claim)?.map(<[bool]>::to_vec))
         };
-        Prover { log: &mut log, ids, request, solve, plan, stats: &mut stats }
+        Prover { log: &mut log, ids, request, solve, techniques, stats: &mut stats }
             .program(program, optimum)?
     };
     log.conclude(bound, cost.zip(optimum))?;

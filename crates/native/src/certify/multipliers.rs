@@ -5,7 +5,7 @@
 
 use gridproof_program::Request;
 
-use super::Goal;
+use super::Obligation;
 use crate::problem::Problem;
 
 /// Keeps a sum of multiples of rows within an `i128`.
@@ -21,7 +21,7 @@ pub(super) struct Multipliers {
 
 /// How long to look for better multipliers.
 #[derive(Clone, Copy)]
-pub(super) struct Pace {
+pub(super) struct SubgradientEffort {
     rounds: usize,
     /// The rounds without progress after which the step shrinks.
     patience: usize,
@@ -29,7 +29,7 @@ pub(super) struct Pace {
     novelty: f64,
 }
 
-impl Pace {
+impl SubgradientEffort {
     /// From scratch.
     const THOROUGH: Self = Self { rounds: 2000, patience: 20, novelty: 0.05 };
     /// From the multipliers of a similar assignment.
@@ -114,12 +114,12 @@ impl Rest {
 
 impl Multipliers {
     /// Those that come closest to a goal before anything is assigned.
-    pub fn for_goal(&Goal { problem, target, request, .. }: &Goal<'_>) -> Self {
+    pub fn for_goal(&Obligation { problem, target, request, .. }: &Obligation<'_>) -> Self {
         let constraints = problem.num_constraints();
         let scale = (16 * constraints).next_power_of_two() as i128;
         let mut multipliers = Self { values: vec![0.0; constraints], scale };
         let unassigned = vec![None; problem.num_vars()];
-        multipliers.improve(problem, &unassigned, target, Pace::THOROUGH, request);
+        multipliers.improve(problem, &unassigned, target, SubgradientEffort::THOROUGH, request);
         multipliers
     }
 
@@ -128,16 +128,16 @@ impl Multipliers {
         (self.values[id] * self.scale as f64).round().min(LARGEST) as i128
     }
 
-    /// Tries to show that the free variables cost at least `goal`.
+    /// Tries to show that the free variables cost at least `least`.
     pub fn improve(
         &mut self,
         problem: &Problem,
         values: &[Option<bool>],
-        goal: i64,
-        pace: Pace,
+        least: i64,
+        pace: SubgradientEffort,
         request: &Request<'_>,
     ) {
-        let (rest, goal) = (Rest::new(problem, values), goal as f64);
+        let (rest, least) = (Rest::new(problem, values), least as f64);
         let mut best: Vec<f64> = rest.ids.iter().map(|&id| self.values[id]).collect();
         let (mut trial, mut direction) = (best.clone(), vec![0.0; best.len()]);
         let mut reduced = Vec::new();
@@ -148,11 +148,11 @@ impl Multipliers {
             let can_move = |&(&way, &at): &(&f64, &f64)| way > 0.0 || at > 0.0;
             let norm: f64 =
                 direction.iter().zip(&best).filter(can_move).map(|it| it.0 * it.0).sum();
-            let is_over = bound > goal - 0.95 || norm < 1e-12 || stride < 1e-4;
+            let is_over = bound > least - 0.95 || norm < 1e-12 || stride < 1e-4;
             if is_over || round % 8 == 0 && request.should_stop() {
                 break;
             }
-            let step = stride * (goal - bound) / norm;
+            let step = stride * (least - bound) / norm;
             for ((trial, best), direction) in trial.iter_mut().zip(&best).zip(&direction) {
                 *trial = (best + step * direction).max(0.0);
             }

@@ -9,24 +9,16 @@ use super::frontier::Frontier;
 use super::log::{Id, Log, cost_terms};
 use super::multipliers::Multipliers;
 use super::rows::{RowIds, Units};
-use super::{Goal, Plan, Unproved, search};
+use super::{Obligation, Techniques, Unproved, search};
 use crate::parts::split;
 use crate::problem::{Problem, Source, least_cost};
 use crate::reduce::{Keep, Reason, Reduction, reduce};
+use crate::thresholds::{
+    FIRST_PRICING_TURN, LARGEST_DRAFT, LONGEST_CUTOFF_WITH_DOMINANCE, STATES_HEAD_START,
+};
 
 /// About what one state of the dynamic program adds to a proof.
 const BYTES_PER_STATE: usize = 128;
-
-/// Branch and bound is tried in memory up to this size, and after that has the last word.
-const LARGEST_DRAFT: usize = 128 << 20;
-
-/// In the same turn, the dynamic program's proof may be so many times longer than the search's.
-const STATES_HEAD_START: usize = 4;
-
-const FIRST_PRICING_TURN: Duration = Duration::from_secs(3);
-
-/// Checking takes time quadratic in this.
-const LONGEST_CUTOFF_WITH_DOMINANCE: usize = 500;
 
 /// Finds an optimal solution of a problem, or `None` if there is none.
 type Solver<'a> = dyn Fn(&Problem, &Request<'_>) -> Result<Option<Vec<bool>>, Unproved> + 'a;
@@ -36,7 +28,7 @@ pub(super) struct Prover<'a, 'b> {
     pub ids: RowIds,
     pub request: &'a Request<'a>,
     pub solve: &'a Solver<'a>,
-    pub plan: Plan,
+    pub techniques: Techniques,
     pub stats: &'a mut Stats,
 }
 
@@ -55,7 +47,7 @@ impl Prover<'_, '_> {
             ..=LONGEST_CUTOFF_WITH_DOMINANCE => Keep::AnOptimumProvably,
             _ => Keep::Everything,
         };
-        let reduction = match self.plan.reduce {
+        let reduction = match self.techniques.reduce {
             true => reduce(&problem, keep, self.request),
             false => Reduction::none(&problem),
         };
@@ -132,23 +124,25 @@ impl Prover<'_, '_> {
     fn part(&mut self, problem: &Problem, target: i64) -> Result<Id, Unproved> {
         let started = Instant::now();
         let mut global = (0..problem.num_constraints())
-            .filter(|&id| is_global(problem, problem.constraint(id), self.plan.shortest_global_row))
+            .filter(|&id| {
+                is_global(problem, problem.constraint(id), self.techniques.shortest_global_row)
+            })
             .max_by_key(|&id| problem.constraint(id).lits.len());
         let mut multipliers = None;
         let (mut frontier, mut is_too_wide) = (None, false);
-        let mut effort = self.plan.first_effort.saturating_mul(problem.num_terms() + 64);
+        let mut effort = self.techniques.first_effort.saturating_mul(problem.num_terms() + 64);
         loop {
             let patience = FIRST_PRICING_TURN.max(2 * started.elapsed());
             if let Some(bound) = self.try_pricing(problem, &mut global, target, patience)? {
                 return Ok(bound);
             }
 
-            let goal = Goal { problem, ids: &self.ids, target, request: self.request };
-            let multipliers = multipliers.get_or_insert_with(|| Multipliers::for_goal(&goal));
+            let obligation = Obligation { problem, ids: &self.ids, target, request: self.request };
+            let multipliers = multipliers.get_or_insert_with(|| Multipliers::for_goal(&obligation));
             let is_last = is_too_wide && (global.is_none() || effort > LARGEST_DRAFT);
-            if is_last || effort <= LARGEST_DRAFT && self.plan.draft_searches {
+            if is_last || effort <= LARGEST_DRAFT && self.techniques.draft_searches {
                 let allowed = (!is_last).then_some(effort);
-                if let Some(bound) = search::derive(self.log, &goal, multipliers, allowed)? {
+                if let Some(bound) = search::derive(self.log, &obligation, multipliers, allowed)? {
                     self.stats.add("parts by search", 1);
                     return Ok(bound);
                 }
@@ -156,16 +150,16 @@ impl Prover<'_, '_> {
 
             effort = effort.saturating_mul(4);
             if frontier.is_none() && !is_too_wide {
-                frontier = Frontier::new(&goal, multipliers, self.plan);
+                frontier = Frontier::new(&obligation, multipliers, self.techniques);
             }
             let most = (self.request.memory_limit / Frontier::PEAK_BYTES_PER_STATE).min(1 << 30);
             let states = (STATES_HEAD_START * (effort / BYTES_PER_STATE)).min(most);
             if let Some(frontier) = &mut frontier
-                && frontier.explore(&goal, states)?
+                && frontier.explore(&obligation, states)?
             {
                 self.stats.add("parts by dp", 1);
                 self.stats.add("states", frontier.states() as u64);
-                return frontier.derive(self.log, &goal);
+                return frontier.derive(self.log, &obligation);
             }
             frontier = frontier.filter(|_| states < most);
             is_too_wide = frontier.is_none();

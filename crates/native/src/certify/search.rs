@@ -7,12 +7,10 @@
 use gridproof_program::Limit;
 
 use super::log::{Id, Log, cost_terms, origin};
-use super::multipliers::{Multipliers, Pace};
-use super::{Goal, Unproved};
+use super::multipliers::{Multipliers, SubgradientEffort};
+use super::{Obligation, Unproved};
 use crate::problem::{Lit, Occurrences};
-
-/// After this many bounds in a row that did nothing, only every so many nodes get one.
-const IDLE_BOUNDS: u64 = 32;
+use crate::thresholds::IDLE_BOUNDS;
 
 #[derive(Clone, Copy)]
 enum Cause {
@@ -36,7 +34,7 @@ struct Level {
 }
 
 struct Search<'a, 'b> {
-    goal: &'a Goal<'a>,
+    obligation: &'a Obligation<'a>,
     log: &'a mut Log<'b>,
     occurrences: Occurrences,
     supposed: Lit,
@@ -59,25 +57,25 @@ struct Search<'a, 'b> {
 /// it leaves nothing in the proof.
 pub(super) fn derive(
     log: &mut Log<'_>,
-    goal: &Goal<'_>,
+    obligation: &Obligation<'_>,
     multipliers: &Multipliers,
     effort: Option<usize>,
 ) -> Result<Option<Id>, Unproved> {
     if effort.is_some() {
         log.begin_draft();
     }
-    let problem = goal.problem;
+    let problem = obligation.problem;
     let heaviest = problem.constraints().map(|it| it.weights.iter().copied().max().unwrap_or(0));
     let (supposed, saving) =
-        (log.own_variable(0), problem.costs.iter().sum::<i64>() - goal.target + 1);
+        (log.own_variable(0), problem.costs.iter().sum::<i64>() - obligation.target + 1);
     let saved = cost_terms(problem).map(|(lit, cost)| (!lit, cost));
     let cheaper = log.redundant(saved.chain([(!supposed, saving)]), saving, &[!supposed]);
-    let spent = cost_terms(problem).chain([(supposed, goal.target)]);
-    let otherwise = log.redundant(spent, goal.target, &[supposed]);
+    let spent = cost_terms(problem).chain([(supposed, obligation.target)]);
+    let otherwise = log.redundant(spent, obligation.target, &[supposed]);
     let mut search = Search {
         supposed,
         cheaper,
-        goal,
+        obligation,
         log,
         occurrences: Occurrences::new(problem),
         values: vec![None; problem.num_vars()],
@@ -94,9 +92,9 @@ pub(super) fn derive(
     };
     let mut conflict = (0..problem.num_constraints()).find_map(|id| search.inspect(id));
     for node in 0_usize.. {
-        goal.check_time()?;
+        obligation.check_time()?;
         search.log.drain()?;
-        if search.bytes_held() > goal.request.memory_limit {
+        if search.bytes_held() > obligation.request.memory_limit {
             return Err(Unproved::Stopped(Limit::Memory));
         }
         let spent = search.log.draft_len().max(node.saturating_mul(problem.num_terms() / 4));
@@ -106,7 +104,7 @@ pub(super) fn derive(
         match conflict.take().or_else(|| search.propagate()).or_else(|| search.bound()) {
             Some(conflict) => {
                 if let Some(denial) = search.backtrack(conflict) {
-                    let bound = log.sum([(otherwise, 1), (denial, goal.target.into())]);
+                    let bound = log.sum([(otherwise, 1), (denial, obligation.target.into())]);
                     log.delete_between(cheaper, bound);
                     log.end_draft(true);
                     return Ok(Some(bound));
@@ -129,14 +127,14 @@ impl Search<'_, '_> {
     fn assign(&mut self, lit: Lit, cause: Cause) {
         self.values[lit.var()] = Some(lit.is_positive());
         self.trail.push((lit, cause));
-        self.spent += self.goal.problem.price(lit).max(0);
+        self.spent += self.obligation.problem.price(lit).max(0);
         self.occurrences.weighted(!lit).for_each(|(id, weight)| self.slacks[id] -= weight);
     }
 
     fn undo_to(&mut self, len: usize) {
         for (lit, _) in self.trail.drain(len..) {
             self.values[lit.var()] = None;
-            self.spent -= self.goal.problem.price(lit).max(0);
+            self.spent -= self.obligation.problem.price(lit).max(0);
             self.occurrences.weighted(!lit).for_each(|(id, weight)| self.slacks[id] += weight);
         }
         self.propagated = len;
@@ -146,7 +144,7 @@ impl Search<'_, '_> {
     fn inspect(&mut self, id: usize) -> Option<Cause> {
         let slack = self.slacks[id];
         if (0..self.heaviest[id]).contains(&slack) {
-            for (lit, weight) in self.goal.problem.constraint(id).terms() {
+            for (lit, weight) in self.obligation.problem.constraint(id).terms() {
                 if weight > slack && self.values[lit.var()].is_none() {
                     self.assign(lit, Cause::Constraint(id));
                 }
@@ -164,7 +162,7 @@ impl Search<'_, '_> {
                 }
             }
         }
-        (self.spent >= self.goal.target).then(|| {
+        (self.spent >= self.obligation.target).then(|| {
             let paid = |&var: &usize| self.values[var] == Some(true);
             let support = (0..self.values.len()).filter(paid).collect();
             self.keep(self.cheaper, support)
@@ -178,14 +176,20 @@ impl Search<'_, '_> {
 
     /// Prunes the node by a Lagrangian bound, or else fixes the variables whose reduced cost would.
     fn bound(&mut self) -> Option<Cause> {
-        let Goal { problem, ids, target, request } = *self.goal;
+        let Obligation { problem, ids, target, request } = *self.obligation;
         self.idle_bounds += 1;
         if self.idle_bounds > IDLE_BOUNDS && !self.idle_bounds.is_multiple_of(IDLE_BOUNDS) {
             return None;
         }
         if !self.trail.is_empty() {
             let rest = target - self.spent;
-            self.multipliers.improve(problem, &self.values, rest, Pace::BRIEF, request);
+            self.multipliers.improve(
+                problem,
+                &self.values,
+                rest,
+                SubgradientEffort::BRIEF,
+                request,
+            );
         }
         let scale = self.multipliers.scale;
         let mut multiples = vec![(self.cheaper, scale)];
@@ -232,7 +236,7 @@ impl Search<'_, '_> {
     /// Takes the most promising variable of the tightest constraint that needs one to be true.
     fn decide(&mut self) -> Result<(), Unproved> {
         let mut choice = None;
-        for (id, constraint) in self.goal.problem.constraints().enumerate() {
+        for (id, constraint) in self.obligation.problem.constraints().enumerate() {
             let rank = (self.slacks[id] / self.heaviest[id], -self.multipliers.rounded(id));
             if choice.is_some_and(|(best, _)| best <= rank) {
                 continue;
@@ -255,7 +259,7 @@ impl Search<'_, '_> {
     /// the supposition, and is returned.
     fn backtrack(&mut self, conflict: Cause) -> Option<Id> {
         let (decisions, hints) = self.trace(conflict);
-        let clause = decisions.iter().map(|&at| origin(self.goal.problem, !self.trail[at].0));
+        let clause = decisions.iter().map(|&at| origin(self.obligation.problem, !self.trail[at].0));
         let id = self.log.clause(clause.chain([!self.supposed]), &hints);
         let Some((&last, earlier)) = decisions.split_first() else {
             return Some(id);
@@ -281,7 +285,9 @@ impl Search<'_, '_> {
         let mut follow = |cause: Cause, involved: &mut [bool]| {
             let id = match cause {
                 Cause::Decision => return,
-                Cause::Constraint(id) => self.goal.ids.of(self.goal.problem.constraint(id).source),
+                Cause::Constraint(id) => {
+                    self.obligation.ids.of(self.obligation.problem.constraint(id).source)
+                }
                 Cause::Derived(at) => self.derived[at].id,
             };
             if hints.last() == Some(&id) {
@@ -289,7 +295,7 @@ impl Search<'_, '_> {
             }
             hints.push(id);
             if let Cause::Constraint(id) = cause {
-                for lit in self.goal.problem.constraint(id).lits {
+                for lit in self.obligation.problem.constraint(id).lits {
                     involved[lit.var()] |= self.values[lit.var()] == Some(!lit.is_positive());
                 }
             } else if let Cause::Derived(at) = cause {

@@ -9,8 +9,7 @@ use multiversion::multiversion;
 use super::field::{Field, Kind};
 use super::table::Table;
 use super::trie::{Item, Trie};
-
-const LEAF_LEN: usize = 12;
+use crate::thresholds::TRIE_LEAF_STATES;
 
 /// How to compare keys, once their caps are inverted so that a set bit is always the better one.
 #[derive(Clone, Copy, Default)]
@@ -49,7 +48,7 @@ pub(super) fn remove_dominated<M: Clone>(
         waste: state.waste,
         state: at,
     });
-    trie.build(items, LEAF_LEN);
+    trie.build(items, TRIE_LEAF_STATES);
     let mut work = 0;
     for (at, item) in trie.items.iter().enumerate() {
         if at % 1024 == 1023 && request.should_stop() {

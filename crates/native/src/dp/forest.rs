@@ -5,17 +5,17 @@ use gridproof_program::Request;
 use super::dominance::remove_dominated;
 use super::field::Field;
 use super::join::{Joiner, Overflow, Room};
-use super::plan::Plan;
+use super::plan::JoinOrder;
 use super::prices::{Prices, Schedule};
 use super::seam::Seam;
+use super::semiring::Semiring;
 use super::table::{State, Table};
-use super::tally::Tally;
 
 /// What all forests of one problem work with.
-pub(super) struct Workshop<T> {
+pub(super) struct JoinContext<T> {
     pub fields: Vec<Field>,
     pub prices: Prices,
-    pub tally: T,
+    pub semiring: T,
     pub joiner: Joiner,
     pub removes_dominated: bool,
     /// The greatest cost that is still of interest, in the prices' scale.
@@ -34,11 +34,11 @@ pub(super) struct Forest<M> {
 }
 
 impl<M: Clone> Forest<M> {
-    pub fn new<T>(leaves: Vec<Table<M>>, shop: &Workshop<T>) -> Self {
-        let mut holders = vec![0; shop.fields.len()];
+    pub fn new<T>(leaves: Vec<Table<M>>, context: &JoinContext<T>) -> Self {
+        let mut holders = vec![0; context.fields.len()];
         leaves.iter().flat_map(|leaf| &leaf.boundary).for_each(|&id| holders[id as usize] += 1);
         let mut forest = Self { tables: leaves.into_iter().map(Some).collect(), holders, bound: 0 };
-        forest.assess(shop);
+        forest.assess(context);
         forest
     }
 
@@ -51,8 +51,8 @@ impl<M: Clone> Forest<M> {
     }
 
     /// Whether no solution of interest is left.
-    pub fn is_dead<T>(&self, shop: &Workshop<T>) -> bool {
-        self.bound > shop.target
+    pub fn is_dead<T>(&self, context: &JoinContext<T>) -> bool {
+        self.bound > context.target
     }
 
     /// The states of the table that holds every variable, if there is that table.
@@ -67,31 +67,32 @@ impl<M: Clone> Forest<M> {
         Self { tables: tables.collect(), holders: self.holders.clone(), bound: self.bound }
     }
 
-    fn assess<T>(&mut self, shop: &Workshop<T>) {
+    fn assess<T>(&mut self, context: &JoinContext<T>) {
         let open = self.holders.iter().enumerate().filter(|(_, holders)| **holders > 1);
-        let owed: i64 = open.map(|(id, _)| shop.prices.of(id) * shop.fields[id].limit).sum();
-        let shares = self.tables.iter_mut().flatten().map(|t| shop.prices.assess(t, &shop.fields));
+        let owed: i64 = open.map(|(id, _)| context.prices.of(id) * context.fields[id].limit).sum();
+        let shares =
+            self.tables.iter_mut().flatten().map(|t| context.prices.assess(t, &context.fields));
         self.bound = shares.sum::<Option<i64>>().map_or(i64::MAX, |shares| shares + owed);
     }
 
     pub fn reprice<T>(
         &mut self,
-        shop: &mut Workshop<T>,
+        context: &mut JoinContext<T>,
         schedule: Schedule,
         request: &Request<'_>,
     ) {
-        if shop.prices.can_move() && !self.is_dead(shop) {
+        if context.prices.can_move() && !self.is_dead(context) {
             let tables: Vec<_> = self.standing().collect();
-            shop.joiner.work +=
-                shop.prices.improve(&tables, &shop.fields, schedule, shop.target, request);
-            self.assess(shop);
+            context.joiner.work +=
+                context.prices.improve(&tables, &context.fields, schedule, context.target, request);
+            self.assess(context);
         }
     }
 
     /// Drops the states that waste more than the gap.
-    pub fn prune<T>(&mut self, shop: &Workshop<T>) {
-        if !self.is_dead(shop) {
-            let gap = shop.target - self.bound;
+    pub fn prune<T>(&mut self, context: &JoinContext<T>) {
+        if !self.is_dead(context) {
+            let gap = context.target - self.bound;
             for table in self.tables.iter_mut().flatten() {
                 table.states.retain(|state| state.waste <= gap);
                 table.lean_len = table.lean_len.min(table.states.len());
@@ -101,25 +102,27 @@ impl<M: Clone> Forest<M> {
 
     /// Makes each join of the plan whose tables stand and whose result has at most `states` states.
     /// Joins stop once the forest holds `budget` bytes.
-    pub fn grow<T: Tally<Mark = M>>(
+    pub fn grow<T: Semiring<Mark = M>>(
         &mut self,
-        plan: &Plan,
-        shop: &mut Workshop<T>,
+        plan: &JoinOrder,
+        context: &mut JoinContext<T>,
         (states, overflow): (usize, Overflow),
         budget: usize,
         request: &Request<'_>,
     ) {
         self.tables.resize_with(plan.inputs + plan.joins.len(), || None);
         let mut held = self.num_states();
-        let mut next_clock_read = shop.joiner.work;
+        let mut next_clock_read = context.joiner.work;
         for (step, &pair) in plan.joins.iter().enumerate() {
-            if shop.joiner.work >= next_clock_read + 200_000 {
-                next_clock_read = shop.joiner.work;
+            if context.joiner.work >= next_clock_read + 200_000 {
+                next_clock_read = context.joiner.work;
                 if request.should_stop() {
                     return;
                 }
             }
-            if self.is_dead(shop) || held * size_of::<State<M>>() + shop.tally.bytes() > budget {
+            if self.is_dead(context)
+                || held * size_of::<State<M>>() + context.semiring.bytes() > budget
+            {
                 return;
             }
             let [Some(one), Some(other)] = pair.map(|at| self.tables[at as usize].as_ref()) else {
@@ -128,30 +131,36 @@ impl<M: Clone> Forest<M> {
             let sides =
                 if one.states.len() >= other.states.len() { [one, other] } else { [other, one] };
             let boundaries = sides.map(|side| &side.boundary[..]);
-            let Some(seam) = Seam::new(boundaries, &shop.fields, &self.holders, &shop.prices)
+            let Some(seam) = Seam::new(boundaries, &context.fields, &self.holders, &context.prices)
             else {
                 continue;
             };
-            let room = Room { states, waste: shop.target - self.bound, overflow };
-            let Some(states) = shop.joiner.join::<T>(sides, &seam, room, request) else { continue };
+            let room = Room { states, waste: context.target - self.bound, overflow };
+            let Some(states) = context.joiner.join::<T>(sides, &seam, room, request) else {
+                continue;
+            };
 
             held = held + states.len() - one.states.len() - other.states.len();
             seam.shared.iter().for_each(|&id| self.holders[id as usize] -= 1);
             let lean_len = one.lean_len.max(other.lean_len).min(states.len());
             let mut table = Table { boundary: seam.boundary, states, lean_len };
-            shop.states_made += table.states.len() as u64;
-            shop.largest_table = shop.largest_table.max(table.states.len());
+            context.states_made += table.states.len() as u64;
+            context.largest_table = context.largest_table.max(table.states.len());
             // Removal costs more than a join, so it waits until the table has grown.
-            if shop.removes_dominated && table.states.len() > lean_len * 7 / 4 {
+            if context.removes_dominated && table.states.len() > lean_len * 7 / 4 {
                 held -= table.states.len();
-                shop.joiner.work +=
-                    remove_dominated(&mut table, &shop.fields, &mut shop.joiner.trie, request);
+                context.joiner.work += remove_dominated(
+                    &mut table,
+                    &context.fields,
+                    &mut context.joiner.trie,
+                    request,
+                );
                 held += table.states.len();
             }
             if overflow == Overflow::Narrow {
                 table.states.sort_unstable_by_key(|state| state.waste);
             }
-            table.states.iter_mut().for_each(|state| shop.tally.seal(&mut state.mark));
+            table.states.iter_mut().for_each(|state| context.semiring.seal(&mut state.mark));
             self.bound = table.level().map_or(i64::MAX, |least| self.bound + least);
             pair.iter().for_each(|&at| self.tables[at as usize] = None);
             self.tables[plan.inputs + step] = Some(table);

@@ -6,14 +6,11 @@ use gridproof_program::Request;
 use rustc_hash::FxHashMap;
 
 use super::seam::Seam;
+use super::semiring::Semiring;
 use super::table::{State, Table};
-use super::tally::Tally;
 use super::trie::{Item, Trie};
+use crate::thresholds::{JOIN_WORK_PER_STATE, STATES_WITHOUT_HASHING};
 
-/// Up to this many states are looked up without a hash table.
-const FEW: usize = 12;
-/// The work that a join may do for each state that it may keep.
-const WORK_PER_STATE: u64 = 500;
 const WORK_BETWEEN_CLOCK_READS: u64 = 1 << 20;
 
 /// What to do about more states than there is room for.
@@ -43,7 +40,7 @@ pub(super) struct Joiner {
 
 impl Joiner {
     /// The states of the result, or `None` if it gave up or the request stopped. The second table is the smaller.
-    pub fn join<T: Tally>(
+    pub fn join<T: Semiring>(
         &mut self,
         [large, small]: [&Table<T::Mark>; 2],
         seam: &Seam,
@@ -70,7 +67,7 @@ impl Joiner {
         }
         let mut result = Pool { states: Vec::with_capacity(expected), places };
         *work += 300 + 30 * small.states.len() as u64;
-        let most_work = *work + WORK_PER_STATE * room.states as u64;
+        let most_work = *work + JOIN_WORK_PER_STATE * room.states as u64;
         let mut next_clock_read = *work + WORK_BETWEEN_CLOCK_READS;
         for state in &large.states {
             let (shared, own) = (seam.to_shared[0].apply(state.key), seam.own[0].apply(state.key));
@@ -134,7 +131,7 @@ struct Pool<'a, M> {
 
 impl<M> Pool<'_, M> {
     #[inline]
-    fn offer<T: Tally<Mark = M>>(
+    fn offer<T: Semiring<Mark = M>>(
         &mut self,
         key: u64,
         cost: i64,
@@ -142,7 +139,7 @@ impl<M> Pool<'_, M> {
         mark: impl FnOnce() -> M,
     ) {
         let len = self.states.len();
-        let place = if len <= FEW {
+        let place = if len <= STATES_WITHOUT_HASHING {
             self.states.iter().position(|state| state.key == key)
         } else {
             match self.places.entry(key) {
@@ -159,7 +156,7 @@ impl<M> Pool<'_, M> {
             Some(_) => {}
             None => {
                 self.states.push(State { key, cost, waste, mark: mark() });
-                if len == FEW {
+                if len == STATES_WITHOUT_HASHING {
                     self.index();
                 }
             }

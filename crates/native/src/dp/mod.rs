@@ -12,61 +12,61 @@ mod join;
 mod plan;
 mod prices;
 mod seam;
+mod semiring;
 mod table;
-mod tally;
 mod trie;
 
 use field::Field;
-use forest::{Forest, Workshop};
+use forest::{Forest, JoinContext};
 use gridproof_program::{Limit, Request, Stats};
 use join::{Joiner, Overflow};
 use num_bigint::BigUint;
-use plan::{Estimate, Network, Plan};
+use plan::{Estimate, JoinOrder, Network};
 use prices::{Prices, Schedule};
+use semiring::{Counting, Semiring, Trail};
 use table::{MAX_WIDTH, State, Table};
-use tally::{Census, Tally, Trail};
 
 use super::problem::{Occurrences, Problem};
 use super::task::{Halt, Task};
+use super::thresholds::Onsets;
+use crate::thresholds::{MOST_PLANNING_PER_JOIN, ROOM_PER_BEAM};
 
 /// A state in a join also takes a place in a hash table and in a trie, and vectors grow by doubling.
 const BYTES_PER_JOINED_STATE: usize = 400;
-/// Unit tests have less, so that programs small enough to enumerate go through several stages.
-const FIRST_ROOM: usize = if cfg!(test) { 8 } else { 128 };
-/// A beam this much narrower than the next stage's tables costs a fraction of that stage.
-const ROOM_PER_BEAM: usize = 12;
-const MOST_PLANNING_PER_JOIN: usize = 2_000_000;
+
 const FROM_NOTHING: Schedule =
     Schedule { rounds: 40, first_temperature: 0.2, last_temperature: 0.02 };
 const FROM_LAST_STAGE: Schedule =
     Schedule { rounds: 30, first_temperature: 0.07, last_temperature: 0.015 };
 
-/// The techniques that can be switched off.
+/// The techniques that can be switched off, and where they set in.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Settings {
     pub dominance: bool,
     pub bounds: bool,
+    pub onsets: Onsets,
 }
 
-impl Default for Settings {
-    fn default() -> Self {
-        Self { dominance: true, bounds: true }
+impl Settings {
+    /// With all techniques.
+    pub fn new(onsets: Onsets) -> Self {
+        Self { dominance: true, bounds: true, onsets }
     }
 }
 
 /// A dynamic program between two stages.
-struct Stages<T: Tally> {
+struct Stages<T: Semiring> {
     settings: Settings,
-    shop: Workshop<T>,
+    context: JoinContext<T>,
     forest: Forest<T::Mark>,
-    plan: Plan,
+    plan: JoinOrder,
     estimate: Estimate,
     /// The states that a table may have in the next stage.
     room: usize,
     stage: u32,
 }
 
-impl<T: Tally> Stages<T> {
+impl<T: Semiring> Stages<T> {
     fn new(problem: &Problem, settings: Settings, request: &Request<'_>) -> Result<Self, Halt> {
         if (problem.num_terms() + 10 * problem.num_vars()) * 40 > request.memory_limit {
             return Err(Halt::Limit(Limit::Memory));
@@ -81,9 +81,9 @@ impl<T: Tally> Stages<T> {
         let plan = network.first_plan(request).ok_or(Halt::Limit(Limit::Time))?;
         let estimate = network.estimate(&plan);
         let prices = Prices::zero(problem);
-        let shop = Workshop {
+        let context = JoinContext {
             target: problem.costs.iter().sum::<i64>() * prices.scale(),
-            tally: T::default(),
+            semiring: T::default(),
             joiner: Joiner::default(),
             states_made: 0,
             largest_table: 0,
@@ -91,20 +91,29 @@ impl<T: Tally> Stages<T> {
             prices,
             removes_dominated,
         };
-        let forest = Forest::new(leaves, &shop);
-        Ok(Self { settings, shop, forest, plan, estimate, room: FIRST_ROOM, stage: 0 })
+        let forest = Forest::new(leaves, &context);
+        Ok(Self {
+            settings,
+            context,
+            forest,
+            plan,
+            estimate,
+            room: settings.onsets.first_room,
+            stage: 0,
+        })
     }
 
     /// Makes the joins that fit, and then makes more room.
     fn grow(&mut self, request: &Request<'_>) -> Result<(), Halt> {
-        let held = self.forest.num_states() * size_of::<State<T::Mark>>() + self.shop.tally.bytes();
+        let held =
+            self.forest.num_states() * size_of::<State<T::Mark>>() + self.context.semiring.bytes();
         let budget = request.memory_limit / 2;
         if held > budget || self.room * BYTES_PER_JOINED_STATE > budget {
             return Err(Halt::Limit(Limit::Memory));
         }
         self.forest.grow(
             &self.plan,
-            &mut self.shop,
+            &mut self.context,
             (self.room, Overflow::GiveUp),
             budget,
             request,
@@ -118,14 +127,14 @@ impl<T: Tally> Stages<T> {
     }
 
     fn is_over(&self) -> bool {
-        self.plan.joins.is_empty() || self.forest.is_dead(&self.shop)
+        self.plan.joins.is_empty() || self.forest.is_dead(&self.context)
     }
 
     fn reprice(&mut self, request: &Request<'_>) {
         if self.settings.bounds {
             let schedule = if self.stage == 1 { FROM_NOTHING } else { FROM_LAST_STAGE };
-            self.forest.reprice(&mut self.shop, schedule, request);
-            self.forest.prune(&self.shop);
+            self.forest.reprice(&mut self.context, schedule, request);
+            self.forest.prune(&self.context);
         }
     }
 
@@ -135,17 +144,17 @@ impl<T: Tally> Stages<T> {
         let effort =
             ((per_join * self.plan.joins.len()) as u64).min((self.estimate.work / 10.0) as u64);
         let network =
-            Network::new(self.forest.standing().map(|table| &table.boundary), &self.shop.fields);
+            Network::new(self.forest.standing().map(|table| &table.boundary), &self.context.fields);
         if let Some(better) = network.better_plan(&self.plan, effort, request) {
             (self.plan, self.estimate) = better;
         }
-        self.shop.joiner.work += effort;
+        self.context.joiner.work += effort;
     }
 
     fn record(&self, stats: &mut Stats) {
-        stats.add("states", self.shop.states_made);
+        stats.add("states", self.context.states_made);
         stats.raise("stages", self.stage.into());
-        stats.raise("largest table", self.shop.largest_table as u64);
+        stats.raise("largest table", self.context.largest_table as u64);
     }
 }
 
@@ -175,11 +184,11 @@ impl Optimiser {
 
     /// Runs one stage, and returns its work in roughly nanoseconds.
     pub fn advance(&mut self, task: &mut Task<'_>) -> Result<u64, Halt> {
-        let before = self.0.shop.joiner.work;
+        let before = self.0.context.joiner.work;
         let ended = self.run_stage(task);
         self.0.record(task.stats);
-        self.0.shop.states_made = 0;
-        ended.map(|()| self.0.shop.joiner.work - before)
+        self.0.context.states_made = 0;
+        ended.map(|()| self.0.context.joiner.work - before)
     }
 
     fn run_stage(&mut self, task: &mut Task<'_>) -> Result<(), Halt> {
@@ -212,33 +221,39 @@ impl Optimiser {
 
     /// Gives the task the bound, and prunes by the task's best solution.
     fn exchange_news(&mut self, task: &mut Task<'_>) {
-        let Stages { shop, forest, settings, .. } = &mut self.0;
-        let scale = shop.prices.scale();
+        let Stages { context, forest, settings, .. } = &mut self.0;
+        let scale = context.prices.scale();
         task.raise(forest.bound.saturating_add(scale - 1).div_euclid(scale));
         let target = (task.cutoff() - 1) * scale;
-        if settings.bounds && target < shop.target {
-            shop.target = target;
-            forest.prune(shop);
+        if settings.bounds && target < context.target {
+            context.target = target;
+            forest.prune(context);
         }
     }
 
     /// Carries the plan to its end on the least wasteful states alone.
     fn probe(&mut self, task: &mut Task<'_>) {
-        let Stages { shop, forest, plan, room, .. } = &mut self.0;
+        let Stages { context, forest, plan, room, .. } = &mut self.0;
         let len = *room / ROOM_PER_BEAM;
-        let links = shop.tally.pairs.len();
+        let links = context.semiring.pairs.len();
         let mut beam = forest.narrowed(len);
-        beam.grow(plan, shop, (len, Overflow::Narrow), task.request.memory_limit / 2, task.request);
+        beam.grow(
+            plan,
+            context,
+            (len, Overflow::Narrow),
+            task.request.memory_limit / 2,
+            task.request,
+        );
         for state in beam.complete_states() {
             self.offer(state, task);
         }
-        self.0.shop.tally.pairs.truncate(links);
+        self.0.context.semiring.pairs.truncate(links);
     }
 
     fn offer(&self, state: &State<[u32; 2]>, task: &mut Task<'_>) {
         let mut values = vec![false; task.problem.num_vars()];
-        self.0.shop.tally.read(state.mark, &mut values);
-        for (constraint, field) in task.problem.constraints().zip(&self.0.shop.fields) {
+        self.0.context.semiring.read(state.mark, &mut values);
+        for (constraint, field) in task.problem.constraints().zip(&self.0.context.fields) {
             if let Some((lit, _)) = field.repair.filter(|_| !constraint.holds(&values)) {
                 values[lit.var()] = lit.is_positive();
             }
@@ -266,11 +281,11 @@ pub(super) fn count(
     most_width: u32,
     request: &Request<'_>,
 ) -> Result<BigUint, Halt> {
-    let mut stages = Stages::<Census>::new(problem, settings, request)?;
+    let mut stages = Stages::<Counting>::new(problem, settings, request)?;
     if stages.estimate.width > most_width.min(MAX_WIDTH) {
         return Err(too_wide());
     }
-    stages.shop.target = optimum * stages.shop.prices.scale();
+    stages.context.target = optimum * stages.context.prices.scale();
     loop {
         stages.grow(request)?;
         if stages.is_over() {

@@ -12,6 +12,7 @@ use gridproof_program::Request;
 use super::field::{Field, Kind};
 use super::table::{State, Table, ones};
 use crate::problem::Problem;
+use crate::thresholds::STATES_WITH_PRICE_TABLES;
 
 const SCALE: i64 = 1 << 14;
 /// No price is above this many times the greatest cost.
@@ -22,8 +23,6 @@ const NEGLIGIBLE: f32 = 7.0;
 const STEP: f32 = 5.0;
 const COUPLING: usize = 4;
 const MOMENTUM: f32 = 0.9;
-/// With more states than this, a key's price is looked up byte by byte.
-const MANY: usize = 96;
 
 pub(super) struct Prices {
     scale: i64,
@@ -218,7 +217,7 @@ impl Relaxation {
             for (price, &(at, weight)) in by_bit.iter_mut().zip(bits) {
                 *price = prices[at as usize] * weight;
             }
-            if keys.len() > MANY {
+            if keys.len() > STATES_WITH_PRICE_TABLES {
                 for (byte, prices) in by_bit[..bits.len()].chunks(8).enumerate() {
                     for (bit, price) in prices.iter().enumerate() {
                         let (known, new) = by_byte.split_at_mut(1 << bit);

@@ -45,7 +45,7 @@ struct Counter {
 }
 
 /// What two states amount to at the seam.
-pub(super) struct Meeting {
+pub(super) struct SharedPart {
     /// The shared fields that stay open, in the result's layout.
     pub key: u64,
     pub cost: i64,
@@ -151,7 +151,7 @@ impl Seam {
 
     /// Combines two shared keys whose flags waste `waste`. `None` where a counter forbids it.
     #[inline]
-    pub fn meet(&self, one: u64, other: u64, mut waste: i64) -> Option<Meeting> {
+    pub fn meet(&self, one: u64, other: u64, mut waste: i64) -> Option<SharedPart> {
         let mut key = (one | other) & self.flag_bits;
         let cost = ones(!key & self.repaired_if_neither).map(|bit| self.flags[bit].repair).sum();
         for Counter { field, shift, price, closes } in &self.counters {
@@ -168,6 +168,6 @@ impl Seam {
             waste += price * (sum - kept);
             key |= (kept as u64) << shift;
         }
-        Some(Meeting { key: self.to_result.apply(key), cost, waste })
+        Some(SharedPart { key: self.to_result.apply(key), cost, waste })
     }
 }

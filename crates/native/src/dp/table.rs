@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::field::{Field, Kind};
-use super::tally::Tally;
+use super::semiring::Semiring;
 use crate::problem::{Lit, Occurrences, Problem};
 
 /// Constraints, in ascending order.
@@ -33,7 +33,7 @@ pub(super) struct Table<M> {
 
 impl<M: Clone> Table<M> {
     /// The table of one variable, unless it is in too many constraints. Its waste is not yet set.
-    pub fn leaf<T: Tally<Mark = M>>(
+    pub fn leaf<T: Semiring<Mark = M>>(
         var: usize,
         problem: &Problem,
         occurrences: &Occurrences,

@@ -123,7 +123,7 @@ pub(super) fn solve(program: &Program, request: &Request<'_>) -> Result<Outcome,
         return Ok(Claim::Stopped { limit: Limit::Memory, best: None, bound: None }.into());
     }
     SCRATCH.with_borrow_mut(|scratch| {
-        let mut run = Run { program, request, cost, bans, scratch };
+        let mut run = BipartiteProgram { program, request, cost, bans, scratch };
         let is_pair = |row: Row<'_>| row.vars().len() <= 2 || row.rhs() == 0;
         let mut outcome = run.with_variables_as_edges();
         if outcome.is_err() && program.rows().all(is_pair) {
@@ -170,7 +170,7 @@ fn restate(problem: &Problem, covering: bool) -> Program {
     program
 }
 
-struct Run<'a> {
+struct BipartiteProgram<'a> {
     program: &'a Program,
     request: &'a Request<'a>,
     /// What each variable costs: below 0 in a packing, above in a covering.
@@ -180,7 +180,7 @@ struct Run<'a> {
     scratch: &'a mut Scratch,
 }
 
-impl Run<'_> {
+impl BipartiteProgram<'_> {
     /// A matching, or an edge cover.
     fn with_variables_as_edges(&mut self) -> Result<Outcome, Misfit> {
         let (program, packing) = (self.program, self.cost < 0);

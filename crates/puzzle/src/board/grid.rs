@@ -16,11 +16,11 @@ pub(super) struct Grid {
     /// The line on which the grid begins.
     pub line: usize,
     /// Its first lines, while each is one run of digits: a column of numbers, or rows without separators.
-    runs: Vec<Run>,
+    runs: Vec<DigitRun>,
     margins: Option<Margins>,
 }
 
-struct Run {
+struct DigitRun {
     line: Vec<u8>,
     digits: String,
 }
@@ -50,7 +50,7 @@ impl Grid {
             let text = String::from_utf8_lossy(line);
             let digits = text.trim_matches(|next| board.alphabet.is_separator(next));
             if is_digits(digits) && self.runs.len() < LONGEST_COLUMN {
-                self.runs.push(Run { line: line.to_vec(), digits: digits.to_owned() });
+                self.runs.push(DigitRun { line: line.to_vec(), digits: digits.to_owned() });
                 return Ok(());
             }
             // A row of several labels settles what the runs above it are.
@@ -77,8 +77,9 @@ impl Grid {
         let cols = longest.len();
         let alike = self.runs.iter().filter(|run| run.digits.len() == cols).count();
         // Nobody labels regions so, but any number may be a value.
-        let is_no_label =
-            |run: &Run| run.digits.len() > 3 || run.digits.len() > 1 && run.digits.starts_with('0');
+        let is_no_label = |run: &DigitRun| {
+            run.digits.len() > 3 || run.digits.len() > 1 && run.digits.starts_with('0')
+        };
         let are_rows =
             has_labels && (alike == rows && rows == cols || self.runs.iter().any(is_no_label));
         let could_be_rows = match cols {

@@ -39,13 +39,27 @@ impl Breach {
     }
 }
 
+/// With fewer cells than this for each that a placement holds or reaches, a sample saves nothing.
+const CELLS_PER_MARK: usize = 8;
+
 /// Its buffers serve solution after solution.
-#[derive(Default)]
 pub struct Referee {
     space: Workspace,
+    cells_per_mark: usize,
+}
+
+impl Default for Referee {
+    fn default() -> Self {
+        Self::sampling_from(CELLS_PER_MARK)
+    }
 }
 
 impl Referee {
+    /// It samples a rule's cells on boards with so many for each cell that a placement holds or reaches.
+    pub fn sampling_from(cells_per_mark: usize) -> Self {
+        Self { space: Workspace::default(), cells_per_mark }
+    }
+
     /// The value of a solution, or the first breach of what is none.
     pub fn judge(
         &mut self,
@@ -56,7 +70,7 @@ impl Referee {
         let mut evaluator =
             Evaluator { walker: Walker { model, board }, placements, space: &mut self.space };
         let mut first = None;
-        evaluator.examine(true, &mut |breach| {
+        evaluator.examine(Some(self.cells_per_mark), &mut |breach| {
             first.get_or_insert(breach);
         });
         first.map_or_else(|| Ok(evaluator.value(&model.objective, &Scope::EMPTY) as i64), Err)
@@ -72,14 +86,14 @@ impl Referee {
         let mut evaluator =
             Evaluator { walker: Walker { model, board }, placements, space: &mut self.space };
         let mut all = Vec::new();
-        evaluator.examine(false, &mut |breach| all.push(breach));
+        evaluator.examine(None, &mut |breach| all.push(breach));
         all
     }
 }
 
 impl Evaluator<'_> {
-    /// Reports breaches: all of them, or if `is_one_enough` at least one where there is any.
-    fn examine(&mut self, is_one_enough: bool, report: &mut dyn FnMut(Breach)) {
+    /// Reports breaches: all of them, or with `sampling` (in cells per mark) at least one where there is any.
+    fn examine(&mut self, sampling: Option<usize>, report: &mut dyn FnMut(Breach)) {
         self.mark(report);
         for (rule_index, rule) in self.walker.model.rules.iter().enumerate() {
             let mut examine = |this: &mut Self, scope: &Scope<'_>| {
@@ -96,7 +110,7 @@ impl Evaluator<'_> {
             match rule.family {
                 None => examine(self, &Scope::EMPTY),
                 Some(Family::Cells(Cells::Tiles(tiles)))
-                    if is_one_enough && let Some(sample) = self.sample(rule, tiles) =>
+                    if let Some(sample) = sampling.and_then(|it| self.sample(rule, tiles, it)) =>
                 {
                     sample
                         .chunks(1)
@@ -151,10 +165,9 @@ impl Evaluator<'_> {
 
     /// Cells that stand for all on `tiles`, where few placements lie on a large board: those from which the
     /// rule sees a placement, and one from which it sees none.
-    fn sample(&mut self, rule: &Rule, tiles: TilesId) -> Option<Vec<Cell>> {
-        const CELLS_PER_MARK: usize = if cfg!(test) { 1 } else { 8 };
+    fn sample(&mut self, rule: &Rule, tiles: TilesId, cells_per_mark: usize) -> Option<Vec<Cell>> {
         let (walker, Walker { model, board }) = (self.walker, self.walker);
-        if CELLS_PER_MARK * (self.space.held.cells().len() + self.space.reached.cells().len())
+        if cells_per_mark * (self.space.held.cells().len() + self.space.reached.cells().len())
             > board.num_cells()
         {
             return None;

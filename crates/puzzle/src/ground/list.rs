@@ -17,6 +17,10 @@ impl PlacementList {
         self.lone.len() + self.mixed.len()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
     #[inline]
     pub fn at(&self, position: usize) -> Placement {
         match self.lone.get(position) {

@@ -13,16 +13,16 @@ use super::{Halt, Oracle, Request, Verdict};
 const CONFLICTS_PER_POLL: usize = 3;
 
 pub(super) struct Cadical<'a> {
-    solver: Solver<Brake<'a>>,
+    solver: Solver<Interrupter<'a>>,
     polls: Rc<Cell<usize>>,
 }
 
-struct Brake<'a> {
+struct Interrupter<'a> {
     request: Request<'a>,
     polls: Rc<Cell<usize>>,
 }
 
-impl Callbacks for Brake<'_> {
+impl Callbacks for Interrupter<'_> {
     fn terminate(&mut self) -> bool {
         self.polls.set(self.polls.get() + 1);
         self.request.should_stop()
@@ -30,14 +30,14 @@ impl Callbacks for Brake<'_> {
 }
 
 pub(super) fn version() -> String {
-    Solver::<Brake<'_>>::new().signature().replace('-', " ")
+    Solver::<Interrupter<'_>>::new().signature().replace('-', " ")
 }
 
 impl<'a> Cadical<'a> {
     pub fn new(request: Request<'a>) -> Self {
         let polls = Rc::default();
         let mut solver = Solver::new();
-        solver.set_callbacks(Some(Brake { request, polls: Rc::clone(&polls) }));
+        solver.set_callbacks(Some(Interrupter { request, polls: Rc::clone(&polls) }));
         Self { solver, polls }
     }
 }

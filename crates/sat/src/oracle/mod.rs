@@ -7,8 +7,8 @@ mod varisat;
 use gridproof_program::Request;
 use rustsat::types::Lit;
 
+use super::context::Halt;
 use super::encode::Sink;
-use super::run::Halt;
 
 pub(super) enum Verdict {
     Satisfiable,

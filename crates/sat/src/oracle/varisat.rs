@@ -25,12 +25,12 @@ pub(super) struct Varisat<'a> {
 }
 
 /// varisat has no interrupt, but it stops when it cannot write its proof.
-struct Brake<'a> {
+struct Interrupter<'a> {
     request: Request<'a>,
     written: Rc<Cell<usize>>,
 }
 
-impl io::Write for Brake<'_> {
+impl io::Write for Interrupter<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.request.should_stop() {
             return Err(io::Error::other("stopped"));
@@ -53,8 +53,10 @@ impl<'a> Varisat<'a> {
         let proof_bytes = Rc::default();
         let mut solver = Solver::new();
         // DRAT would be shorter, but panics under assumptions.
-        solver
-            .write_proof(Brake { request, written: Rc::clone(&proof_bytes) }, ProofFormat::Varisat);
+        solver.write_proof(
+            Interrupter { request, written: Rc::clone(&proof_bytes) },
+            ProofFormat::Varisat,
+        );
         Self { solver, request, proof_bytes, buffer: Vec::new(), to_pin: None }
     }
 }

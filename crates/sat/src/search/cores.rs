@@ -37,7 +37,7 @@ pub(super) fn minimise(
     formula: &mut Formula<'_>,
     softs: Vec<(Lit, i64)>,
 ) -> Result<Vec<Lit>, Halt> {
-    let settings = search.run.settings;
+    let settings = search.context.settings;
     let (counters, pending, places) = Default::default();
     let mut cores = Cores { search, formula, softs: Vec::new(), places, counters, pending };
     softs.into_iter().for_each(|(lit, weight)| cores.add_soft(lit, weight, None));
@@ -123,14 +123,14 @@ impl Cores<'_, '_, '_, '_> {
         let weights = core.iter().map(|lit| self.softs[self.places[lit]].weight);
         let Some(weight) = weights.min() else { return };
         core.iter().for_each(|lit| self.softs[self.places[lit]].weight -= weight);
-        self.search.run.stats.add("cores", 1);
+        self.search.context.stats.add("cores", 1);
         self.search.raise_bound(weight);
         self.pending.push((core, weight));
     }
 
     fn relax_pending(&mut self) -> Result<(), Halt> {
         for (core, weight) in std::mem::take(&mut self.pending) {
-            self.search.run.go_on()?;
+            self.search.context.go_on()?;
             for lit in &core {
                 if let Some((counter, allowed)) = self.softs[self.places[lit]].limits {
                     self.allow(counter, allowed + 1, weight)?;
@@ -151,7 +151,7 @@ impl Cores<'_, '_, '_, '_> {
     /// How many of a new counter's literals must be lost, whatever becomes of the others.
     fn exhaust(&mut self, counter: usize, weight: i64) -> Result<i64, Halt> {
         let mut allowed = 1;
-        while self.search.run.settings.exhaust && !self.search.is_done() {
+        while self.search.context.settings.exhaust && !self.search.is_done() {
             let limit = self.formula.limit(&mut self.counters[counter], allowed)?;
             if limit.is_empty() || self.search.core(self.formula, &limit)?.is_none() {
                 break;

@@ -6,11 +6,11 @@ mod linear;
 use rustsat::types::Lit;
 
 use super::assemble::Goal;
+use super::context::{Answer, Context, Halt, Progress};
 use super::encode::Encoder;
-use super::groups::{Wishes, wishes};
+use super::groups::{SoftClauses, soft_clauses};
 use super::oracle::{Oracle, Verdict};
 use super::problem::Problem;
-use super::run::{Answer, Halt, Progress, Run};
 use super::walk::Walk;
 
 /// Local search looks at this many terms for each conflict of the SAT solver.
@@ -19,12 +19,12 @@ const WALK_PER_CONFLICT: usize = 1000;
 pub(super) fn solve(
     problem: &Problem,
     goal: Goal,
-    run: &mut Run<'_>,
+    context: &mut Context<'_>,
     progress: &mut dyn Progress,
 ) -> Answer {
-    let (mut search, wishes) = Search::start(problem, goal, run, progress);
+    let (mut search, objective) = Search::start(problem, goal, context, progress);
     if !search.is_done() {
-        search.ask_the_oracle(wishes)?;
+        search.ask_the_oracle(objective)?;
     }
     Ok(search.best.take().map(|(_, values)| values))
 }
@@ -34,11 +34,11 @@ pub(super) type Formula<'r> = Encoder<Box<dyn Oracle + 'r>>;
 /// A formula whose solutions are exactly the optimal ones of the problem.
 pub(super) fn optimal_formula<'r>(
     problem: &Problem,
-    run: &mut Run<'r>,
+    context: &mut Context<'r>,
     progress: &mut dyn Progress,
 ) -> Result<Formula<'r>, Halt> {
-    let (mut search, wishes) = Search::start(problem, Goal::Optimum, run, progress);
-    let (mut formula, softs) = search.encode(wishes)?;
+    let (mut search, objective) = Search::start(problem, Goal::Optimum, context, progress);
+    let (mut formula, softs) = search.encode(objective)?;
     for lit in cores::minimise(&mut search, &mut formula, softs)? {
         formula.clause(&[lit]);
     }
@@ -49,7 +49,7 @@ pub(super) fn optimal_formula<'r>(
 struct Search<'a, 'r> {
     problem: &'a Problem,
     goal: Goal,
-    run: &'a mut Run<'r>,
+    context: &'a mut Context<'r>,
     progress: &'a mut dyn Progress,
     bound: i64,
     best: Option<(i64, Vec<bool>)>,
@@ -63,22 +63,23 @@ impl<'a, 'r> Search<'a, 'r> {
     fn start(
         problem: &'a Problem,
         goal: Goal,
-        run: &'a mut Run<'r>,
+        context: &'a mut Context<'r>,
         progress: &'a mut dyn Progress,
-    ) -> (Self, Wishes) {
-        let mut wishes = wishes(problem, run.settings.grouping, &|| run.request.should_stop());
-        let bound = wishes.base;
+    ) -> (Self, SoftClauses) {
+        let mut objective =
+            soft_clauses(problem, context.settings.grouping, &|| context.request.should_stop());
+        let bound = objective.base;
         progress.bound(bound);
         let mut search =
-            Self { problem, goal, run, progress, bound, best: None, walk: None, walked_at: 0 };
-        if search.run.settings.start {
-            if let Some(hint) = wishes.hint.take() {
+            Self { problem, goal, context, progress, bound, best: None, walk: None, walked_at: 0 };
+        if search.context.settings.start {
+            if let Some(hint) = objective.hint.take() {
                 search.offer(hint);
             }
             let size = problem.size();
             search.walk(20 * size + (size * size / 16).min(2_000_000));
         }
-        (search, wishes)
+        (search, objective)
     }
 
     fn is_done(&self) -> bool {
@@ -107,7 +108,7 @@ impl<'a, 'r> Search<'a, 'r> {
         if self.is_done() {
             return;
         }
-        let (to_beat, request) = (self.best_cost(), self.run.request);
+        let (to_beat, request) = (self.best_cost(), self.context.request);
         let walk = self.walk.get_or_insert_with(|| Walk::new(self.problem, request.seed));
         if let Some(values) = walk.improve(to_beat, self.bound, effort, &request) {
             self.offer(values);
@@ -115,18 +116,18 @@ impl<'a, 'r> Search<'a, 'r> {
     }
 
     /// The constraints as clauses, and the literals that cost their weight when false.
-    fn encode(&mut self, wishes: Wishes) -> Result<(Formula<'r>, Vec<(Lit, i64)>), Halt> {
-        let Run { settings, request, .. } = *self.run;
+    fn encode(&mut self, objective: SoftClauses) -> Result<(Formula<'r>, Vec<(Lit, i64)>), Halt> {
+        let Context { settings, request, .. } = *self.context;
         let oracle = settings.backend.start(request);
         let num_vars = self.problem.num_vars();
         let mut formula =
             Encoder::new(oracle, num_vars, settings.at_most_one, request.memory_limit);
         for constraint in &self.problem.constraints {
-            self.run.go_on()?;
+            self.context.go_on()?;
             formula.constraint(constraint)?;
         }
-        let mut softs = wishes.singles;
-        for (mut members, weight) in wishes.groups {
+        let mut softs = objective.singles;
+        for (mut members, weight) in objective.groups {
             let any = formula.new_lit();
             members.push(!any);
             formula.clause(&members);
@@ -135,11 +136,11 @@ impl<'a, 'r> Search<'a, 'r> {
         Ok((formula, softs))
     }
 
-    fn ask_the_oracle(&mut self, wishes: Wishes) -> Result<(), Halt> {
-        let (mut formula, softs) = self.encode(wishes)?;
+    fn ask_the_oracle(&mut self, objective: SoftClauses) -> Result<(), Halt> {
+        let (mut formula, softs) = self.encode(objective)?;
         let ended = self.close_the_gap(&mut formula, softs);
-        self.run.stats.add("variables", formula.num_vars() as u64);
-        self.run.stats.add("clauses", formula.out.clauses as u64);
+        self.context.stats.add("variables", formula.num_vars() as u64);
+        self.context.stats.add("clauses", formula.out.clauses as u64);
         ended?;
         if self.goal == Goal::Optimum && self.best.is_some() && self.best_cost() != self.bound {
             return Err(Halt::Broken("its solution and its bound do not meet".into()));
@@ -154,7 +155,7 @@ impl<'a, 'r> Search<'a, 'r> {
     ) -> Result<(), Halt> {
         if self.best.is_none() && self.core(formula, &[])?.is_some() || self.is_done() {
             Ok(())
-        } else if self.run.settings.linear {
+        } else if self.context.settings.linear {
             linear::minimise(self, formula, &softs)
         } else {
             cores::minimise(self, formula, softs).map(drop)
@@ -167,8 +168,8 @@ impl<'a, 'r> Search<'a, 'r> {
         formula: &mut Formula<'_>,
         assumptions: &[Lit],
     ) -> Result<Option<Vec<Lit>>, Halt> {
-        self.run.go_on()?;
-        self.run.stats.add("calls", 1);
+        self.context.go_on()?;
+        self.context.stats.add("calls", 1);
         let oracle = &mut formula.out.sink;
         let core = match oracle.solve(assumptions)? {
             Verdict::Core(core) => Some(core),
@@ -181,7 +182,7 @@ impl<'a, 'r> Search<'a, 'r> {
             }
         };
         let conflicts = oracle.effort() - self.walked_at;
-        if self.run.settings.start && conflicts > 100 {
+        if self.context.settings.start && conflicts > 100 {
             self.walked_at += conflicts;
             self.walk(conflicts * WALK_PER_CONFLICT);
         }

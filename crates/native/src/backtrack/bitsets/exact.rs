@@ -10,11 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::super::tree::{AnyTree, Search, Step, Tree};
 use super::Shape;
-
-/// The table of rivals grows with the square of the variables.
-const MOST_VARS: usize = 8192;
-/// A node reads all open rows, which is quicker than keeping counts only while they are few.
-const MOST_ROW_BITS: usize = 1 << 21;
+use crate::thresholds::{MOST_EXACT_COVER_BITS, MOST_EXACT_COVER_VARS};
 
 /// Rows of bits, each of `width` words.
 struct Matrix {
@@ -90,8 +86,8 @@ impl Exact {
         let origins = &shape.index.problem.origins;
         let (num_vars, num_rows) = (origins.len(), shape.at_least_one.len());
         if num_rows == 0
-            || num_vars > MOST_VARS
-            || num_vars.saturating_mul(num_rows) > MOST_ROW_BITS
+            || num_vars > MOST_EXACT_COVER_VARS
+            || num_vars.saturating_mul(num_rows) > MOST_EXACT_COVER_BITS
         {
             return None;
         }

@@ -29,7 +29,7 @@ pub(super) struct Clauses {
 impl Clauses {
     pub fn new(state: &State<'_>) -> Self {
         let watches = vec![Vec::new(); 2 * state.reasons.len()];
-        Self { first_id: state.tallies.len(), heads: Vec::new(), lits: Vec::new(), watches }
+        Self { first_id: state.residuals.len(), heads: Vec::new(), lits: Vec::new(), watches }
     }
 
     pub fn len(&self) -> usize {

@@ -11,11 +11,8 @@ use greedy::greedy;
 use scores::Scores;
 
 use super::index::Index;
-use super::tree::SLICE;
 use crate::task::Task;
-
-/// How many candidates are compared, where there are more.
-const SAMPLE: usize = 48;
+use crate::thresholds::{SAMPLED_MOVES, WORK_PER_SLICE};
 
 pub(super) struct Local<'a> {
     index: &'a Index<'a>,
@@ -89,7 +86,7 @@ impl<'a> Local<'a> {
     /// Searches until its work reaches `until`, the task is settled or the request stops.
     pub fn run(&mut self, task: &mut Task<'_>, until: u64) {
         while self.work() < until && !task.is_settled() && !task.request.should_stop() {
-            let pause = until.min(self.work() + SLICE);
+            let pause = until.min(self.work() + WORK_PER_SLICE);
             while self.work() < pause && !task.is_settled() {
                 if self.scores.violated.items.is_empty() && self.scores.cost < task.cutoff() {
                     self.shed_spare_costs();
@@ -125,8 +122,8 @@ impl<'a> Local<'a> {
         }
 
         let violated = self.scores.violated.items.len();
-        for at in 0..violated.min(SAMPLE) {
-            let at = if violated > SAMPLE { self.rng.usize(..violated) } else { at };
+        for at in 0..violated.min(SAMPLED_MOVES) {
+            let at = if violated > SAMPLED_MOVES { self.rng.usize(..violated) } else { at };
             self.scores.penalise(self.scores.violated.items[at] as usize);
         }
     }
@@ -151,7 +148,7 @@ impl<'a> Local<'a> {
         let looked_at = match scores.false_positions(id) {
             Some(positions) => {
                 sample(&mut self.rng, positions, |at| consider(lits[at].var()));
-                positions.len().min(SAMPLE)
+                positions.len().min(SAMPLED_MOVES)
             }
             None => {
                 let false_lits = lits.iter().filter(|lit| !lit.holds(&scores.values));
@@ -174,11 +171,11 @@ impl<'a> Local<'a> {
         };
         sample(&mut self.rng, &scores.paid.items, &mut consider);
         let mut looked_at = scores.paid.items.len();
-        if looked_at > SAMPLE {
+        if looked_at > SAMPLED_MOVES {
             // A sample of a large solution would miss the few places where something has changed.
             let is_paid = |&var: &usize| scores.values[var] && self.index.problem.costs[var] > 0;
             scores.relieved.iter().map(|&var| var as usize).filter(is_paid).for_each(consider);
-            looked_at = 2 * SAMPLE;
+            looked_at = 2 * SAMPLED_MOVES;
         }
         self.scores.work += self.scores.score_work * looked_at as u64;
         pick.var
@@ -188,9 +185,10 @@ impl<'a> Local<'a> {
 /// Visits all items, or a random few of many.
 #[inline]
 fn sample(rng: &mut Rng, items: &[u32], mut visit: impl FnMut(usize)) {
-    if items.len() <= SAMPLE {
+    if items.len() <= SAMPLED_MOVES {
         items.iter().for_each(|&item| visit(item as usize));
     } else {
-        (0..SAMPLE).for_each(|_| visit(items[rng.u32(..items.len() as u32) as usize] as usize));
+        (0..SAMPLED_MOVES)
+            .for_each(|_| visit(items[rng.u32(..items.len() as u32) as usize] as usize));
     }
 }

@@ -5,17 +5,15 @@ use smallvec::SmallVec;
 use super::super::index::Index;
 use super::greedy::surpluses;
 use crate::problem::Lit;
-
-/// A longer row, other than a clause, is not kept in its variables' scores but looked at when one is read.
-const LONG: usize = 200;
+use crate::thresholds::LONGEST_SCORED_ROW;
 
 /// A set of small numbers with constant-time insertion, removal and sampling.
-pub(super) struct Bag {
+pub(super) struct SparseSet {
     pub items: Vec<u32>,
     places: Vec<u32>,
 }
 
-impl Bag {
+impl SparseSet {
     fn new(range: usize) -> Self {
         Self { items: Vec::with_capacity(range), places: vec![0; range] }
     }
@@ -66,9 +64,9 @@ pub(super) struct Scores<'a> {
     index: &'a Index<'a>,
     pub values: Vec<bool>,
     pub cost: i64,
-    pub violated: Bag,
+    pub violated: SparseSet,
     /// The true variables that cost something.
-    pub paid: Bag,
+    pub paid: SparseSet,
     /// Variables whose flip has lately become less harmful.
     pub relieved: [u32; 32],
     /// Whether a row of the variable changed sides since it was flipped.
@@ -81,7 +79,7 @@ pub(super) struct Scores<'a> {
     scores: Vec<i64>,
     memberships: Vec<SmallVec<[Membership; 1]>>,
     /// The positions of the false literals in each unscored row.
-    false_positions: Vec<Bag>,
+    false_positions: Vec<SparseSet>,
 }
 
 impl<'a> Scores<'a> {
@@ -91,8 +89,8 @@ impl<'a> Scores<'a> {
         let mut this = Self {
             index,
             cost: problem.cost(&values),
-            violated: Bag::new(surpluses.len()),
-            paid: Bag::new(values.len()),
+            violated: SparseSet::new(surpluses.len()),
+            paid: SparseSet::new(values.len()),
             relieved: [0; 32],
             disturbed: vec![true; values.len()],
             work: 8 * index.size(),
@@ -120,9 +118,11 @@ impl<'a> Scores<'a> {
     fn add_row(&mut self, id: usize, surplus: i64) {
         let constraint = self.index.problem.constraint(id);
         let mut row = Row { surplus, penalty: 1, holders: 0, kind: Kind::Clause };
-        if constraint.lits.len() > LONG && !constraint.is_clause() || self.index.heaviest[id] > 1 {
+        if constraint.lits.len() > LONGEST_SCORED_ROW && !constraint.is_clause()
+            || self.index.heaviest[id] > 1
+        {
             row.kind = Kind::Unscored(self.false_positions.len() as u32);
-            let mut positions = Bag::new(constraint.lits.len());
+            let mut positions = SparseSet::new(constraint.lits.len());
             for (at, (lit, weight)) in constraint.terms().enumerate() {
                 let weight = if lit.is_positive() { weight } else { -weight };
                 self.memberships[lit.var()].push(Membership {

@@ -8,9 +8,7 @@ use super::Permutation;
 use super::verify::Verifier;
 use crate::parts::Sets;
 use crate::problem::Lit;
-
-/// The longest path, which also bounds the recursion.
-const DEEPEST: usize = 40;
+use crate::thresholds::DEEPEST_SYMMETRY_PATH;
 
 pub(super) fn mix(value: u64) -> u64 {
     let value = (value ^ value >> 31).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
@@ -90,7 +88,8 @@ impl Detector<'_> {
         let (_, mut shared) = self.settle(&mut colours)?;
         let mut path = Vec::new();
         while let Some(colour) = shared {
-            let singled_out = cell(&colours, colour).next().filter(|_| path.len() < DEEPEST)?;
+            let singled_out =
+                cell(&colours, colour).next().filter(|_| path.len() < DEEPEST_SYMMETRY_PATH)?;
             let before = colours.clone();
             colours[singled_out] = mix(!colour);
             let rounds;

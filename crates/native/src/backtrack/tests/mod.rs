@@ -16,13 +16,13 @@ use super::index::Index;
 use super::learning::Learner;
 use super::plan::Planner;
 use super::symmetry::{Stabiliser, Symmetries};
-use super::tree::{Goal, Search, Step};
+use super::tree::{Search, SearchMode, Step};
 use super::{Settings, improve, search};
 use crate::BUILTINS;
 use crate::problem::{Problem, least_cost};
 use crate::task::{Halt, Known, Task};
 
-/// Without a glance or a local search, the other techniques have to find the optimum themselves.
+/// Without the first plain search or a local search, the other techniques have to find the optimum themselves.
 const VARIANTS: &[&str] = &[
     "",
     ":glance=off",
@@ -83,8 +83,8 @@ fn the_pieces_of_a_split_tree_hold_each_solution_once() {
         let (index, limit) = (&Index::new(&problem), optimum - least_cost(program) + 1);
         for (dual, bitsets) in [(true, false), (false, true), (false, false)] {
             let settings = &Settings { dual, bitsets, ..Settings::default() };
-            let (stabiliser, goal) = (Stabiliser::default(), Goal::Every);
-            let planner = Planner { index, settings, request, stabiliser, goal };
+            let (stabiliser, mode) = (Stabiliser::default(), SearchMode::Every);
+            let planner = Planner { index, settings, request, stabiliser, mode };
             let (mut trees, mut found) = (vec![planner.plan(limit, u64::MAX).tree], 0);
             while let Some(mut tree) = trees.pop() {
                 loop {

@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use self::layout::{Layout, State};
 use super::log::{Id, Log};
 use super::multipliers::Multipliers;
-use super::{Goal, Plan, Unproved};
+use super::{Obligation, Techniques, Unproved};
 
 /// In place of a successor that breaks a row, or that the bound rules out.
 const DROPPED: u32 = u32::MAX;
@@ -54,10 +54,19 @@ impl Frontier {
     pub const PEAK_BYTES_PER_STATE: usize = 160;
 
     /// `None` if the problem is too wide.
-    pub fn new(goal: &Goal<'_>, multipliers: &Multipliers, plan: Plan) -> Option<Self> {
-        let order = order::narrow_order(goal, plan.shortest_global_row);
-        let layout =
-            Layout::new(goal.problem, goal.target, multipliers, &order, plan.widest_state)?;
+    pub fn new(
+        obligation: &Obligation<'_>,
+        multipliers: &Multipliers,
+        techniques: Techniques,
+    ) -> Option<Self> {
+        let order = order::narrow_order(obligation, techniques.shortest_global_row);
+        let layout = Layout::new(
+            obligation.problem,
+            obligation.target,
+            multipliers,
+            &order,
+            techniques.widest_state,
+        )?;
         let cost = layout.rows[layout.cost_row()];
         Some(Self {
             layout,
@@ -65,7 +74,7 @@ impl Frontier {
             demands: vec![cost.multiplier * i128::from(cost.degree.max(0))],
             fields: [0; 128],
             states: 1,
-            unfolded_terms: plan.unfolded_terms,
+            unfolded_terms: techniques.unfolded_terms,
         })
     }
 
@@ -74,7 +83,7 @@ impl Frontier {
     }
 
     /// Goes on until no state is left, which is `true`, or until more than `most` were kept.
-    pub fn explore(&mut self, goal: &Goal<'_>, most: usize) -> Result<bool, Unproved> {
+    pub fn explore(&mut self, obligation: &Obligation<'_>, most: usize) -> Result<bool, Unproved> {
         while !self.demands.is_empty() {
             if self.layers.len() > self.layout.steps.len() {
                 return Err(Unproved::Refuted);
@@ -82,24 +91,24 @@ impl Frontier {
             if self.states > most {
                 return Ok(false);
             }
-            self.add_layer(goal)?;
+            self.add_layer(obligation)?;
         }
         Ok(true)
     }
 
     /// Derives the goal, once no state is left.
-    pub fn derive(&self, log: &mut Log<'_>, goal: &Goal<'_>) -> Result<Id, Unproved> {
-        write::derive(log, goal, self)
+    pub fn derive(&self, log: &mut Log<'_>, obligation: &Obligation<'_>) -> Result<Id, Unproved> {
+        write::derive(log, obligation, self)
     }
 
-    fn add_layer(&mut self, goal: &Goal<'_>) -> Result<(), Unproved> {
+    fn add_layer(&mut self, obligation: &Obligation<'_>) -> Result<(), Unproved> {
         let depth = self.layers.len() - 1;
         let (step, layer) = (&self.layout.steps[depth], &mut self.layers[depth]);
         let mut places = FxHashMap::with_capacity_and_hasher(layer.len() * 2, Default::default());
         let mut reached: Vec<(State, i128)> = Vec::with_capacity(layer.len() * 2);
         for (at, (node, demand)) in layer.iter_mut().zip(&self.demands).enumerate() {
             if at % 4096 == 0 {
-                goal.check_time()?;
+                obligation.check_time()?;
             }
             for value in [false, true] {
                 if let Ok((state, change)) = self.layout.advance(step, node.state(), value)
@@ -124,7 +133,7 @@ impl Frontier {
         let mut betters = Vec::with_capacity(reached.len());
         for (at, (state, _)) in reached.iter().enumerate() {
             if at % 4096 == 0 {
-                goal.check_time()?;
+                obligation.check_time()?;
             }
             let is_no_dearer = |&&other: &&u32| reached[other as usize].0.cost <= state.cost;
             let mut easier = one_less(state.needs, &self.fields);

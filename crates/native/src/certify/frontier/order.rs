@@ -5,19 +5,17 @@
 
 use std::collections::BinaryHeap;
 
-use crate::certify::Goal;
+use crate::certify::Obligation;
 use crate::certify::budget::is_global;
 use crate::problem::{Lit, Occurrences, Problem};
+use crate::thresholds::MOST_NEIGHBOURING_ROWS;
 
 /// How much the distance from the end counts, and how much each newly opened constraint.
 const WEIGHTINGS: [(i64, i64); 6] = [(1, 1), (1, 2), (1, 4), (1, 16), (2, 1), (16, 1)];
 
-/// Beyond this many pairs of neighbouring constraints, no order is narrow.
-const MOST_NEIGHBOURS: usize = 1 << 24;
-
 /// The candidate that promises the fewest states.
 pub(super) fn narrow_order(
-    &Goal { problem, request, .. }: &Goal<'_>,
+    &Obligation { problem, request, .. }: &Obligation<'_>,
     shortest_global_row: usize,
 ) -> Vec<usize> {
     let mut orders = vec![(0..problem.num_vars()).collect()];
@@ -75,7 +73,7 @@ impl Graph {
             pairs += others.len();
             others.sort_unstable();
             others.dedup();
-            (pairs <= MOST_NEIGHBOURS).then_some(others)
+            (pairs <= MOST_NEIGHBOURING_ROWS).then_some(others)
         });
         neighbours.collect::<Option<Vec<_>>>().filter(|all| !all.is_empty()).map(Self)
     }

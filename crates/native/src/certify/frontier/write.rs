@@ -11,7 +11,7 @@ use super::layout::{Layout, State, Step};
 use super::tails::{Names, Tail};
 use super::{DROPPED, Frontier, Node};
 use crate::certify::log::{Id, Log, origin};
-use crate::certify::{Goal, Unproved};
+use crate::certify::{Obligation, Unproved};
 use crate::problem::Lit;
 
 /// A row at the layer being written.
@@ -45,7 +45,7 @@ struct Branch {
 
 struct Writer<'a, 'b> {
     log: &'a mut Log<'b>,
-    goal: &'a Goal<'a>,
+    obligation: &'a Obligation<'a>,
     layout: &'a Layout,
     names: Names,
     rows: Vec<RowProof>,
@@ -65,13 +65,13 @@ struct Writer<'a, 'b> {
 
 pub(super) fn derive(
     log: &mut Log<'_>,
-    goal: &Goal<'_>,
+    obligation: &Obligation<'_>,
     frontier: &Frontier,
 ) -> Result<Id, Unproved> {
     let (layout, first) = (&frontier.layout, log.next_id());
     let mut writer = Writer {
         log,
-        goal,
+        obligation,
         layout,
         names: Names::default(),
         rows: layout.rows.iter().map(|_| RowProof::default()).collect(),
@@ -90,7 +90,7 @@ pub(super) fn derive(
         let mut earlier = Vec::with_capacity(layer(depth).len());
         for (at, node) in layer(depth).iter().enumerate() {
             if at % 1024 == 0 {
-                goal.check_time()?;
+                obligation.check_time()?;
             }
             earlier.push(writer.clause(step, node, layer(depth + 1), &clauses));
             writer.log.drain()?;
@@ -110,12 +110,14 @@ impl Writer<'_, '_> {
     fn enter(&mut self, step: &Step, unfolded_terms: usize) {
         for term in &step.terms {
             let row = &mut self.rows[term.row];
-            let mut tail = row.tail.extended(origin(self.goal.problem, term.lit), term.weight);
+            let mut tail =
+                row.tail.extended(origin(self.obligation.problem, term.lit), term.weight);
             let is_long = !term.is_first && tail.excess() > unfolded_terms;
             let fold = is_long.then(|| tail.fold(self.log, &mut self.names));
             row.folds.extend(fold.map(|fold| fold.below));
             let whole = term.is_first.then(|| {
-                let id = self.goal.ids.of(self.goal.problem.constraint(term.row).source);
+                let id =
+                    self.obligation.ids.of(self.obligation.problem.constraint(term.row).source);
                 match row.folds.is_empty() {
                     true => id,
                     false => self.log.sum(row.folds.iter().chain([&id]).map(|&id| (id, 1))),
@@ -143,7 +145,7 @@ impl Writer<'_, '_> {
                 self.open.retain(|&id| id != term.row);
             }
         }
-        let lighter = origin(self.goal.problem, Lit::new(step.var, step.lean < 0));
+        let lighter = origin(self.obligation.problem, Lit::new(step.var, step.lean < 0));
         let capacity = self.log.sum_with(multiples, Some((lighter, step.lean.abs())));
         self.garbage.extend(self.capacity.replace(capacity));
         self.garbage.extend(self.clause_capacity.take());
@@ -161,7 +163,7 @@ impl Writer<'_, '_> {
         let cost = &mut self.rows[self.layout.cost_row()];
         let implied = cost.tail.threshold(need, self.log, &mut self.names).implied;
         let sum = cost.folds.iter().chain([&implied]).map(|&id| (id, 1));
-        self.log.sum(sum.chain([(clause, self.goal.target.into())]))
+        self.log.sum(sum.chain([(clause, self.obligation.target.into())]))
     }
 
     fn is_clause(&self, id: usize) -> bool {
@@ -205,7 +207,7 @@ impl Writer<'_, '_> {
             hints.extend(first.waiting);
         } else {
             hints.extend(first.waiting.into_iter().chain([first.reason]));
-            let other = origin(self.goal.problem, Lit::new(step.var, !first_value));
+            let other = origin(self.obligation.problem, Lit::new(step.var, !first_value));
             let half = self.log.clause(lits.iter().copied().chain([other]), &hints);
             self.garbage.push(half);
             hints.clear();

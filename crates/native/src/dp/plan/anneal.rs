@@ -4,7 +4,7 @@ use gridproof_program::Request;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use super::{Boundary, Network, Plan, merge};
+use super::{Boundary, JoinOrder, Network, merge};
 
 const WORK_PER_MOVE: u64 = 150;
 /// A move that makes its two joins dearer by this share is taken about one time in three.
@@ -20,10 +20,10 @@ struct Tree<'a> {
 
 pub(super) fn improve(
     network: &Network,
-    start: &Plan,
+    start: &JoinOrder,
     effort: u64,
     request: &Request<'_>,
-) -> Option<Plan> {
+) -> Option<JoinOrder> {
     let boundaries = network.boundaries_in(start);
     let widths = boundaries.iter().map(|boundary| network.width(boundary)).collect();
     let mut tree =
@@ -75,8 +75,9 @@ impl Tree<'_> {
     }
 
     /// Numbers the joins anew, children before parents. The root is still the last.
-    fn into_plan(self) -> Plan {
-        let mut plan = Plan { inputs: self.inputs, joins: Vec::with_capacity(self.children.len()) };
+    fn into_plan(self) -> JoinOrder {
+        let mut plan =
+            JoinOrder { inputs: self.inputs, joins: Vec::with_capacity(self.children.len()) };
         let mut top_down: Vec<usize> = self.children.len().checked_sub(1).into_iter().collect();
         let mut order = Vec::with_capacity(self.children.len());
         while let Some(join) = top_down.pop() {

@@ -5,14 +5,12 @@ use std::collections::BinaryHeap;
 
 use gridproof_program::Request;
 
-use super::{Boundary, Network, Plan, merge};
-
-/// Beyond this many constraints no join can be made, so the order no longer matters.
-const HOPELESS: usize = 96;
+use super::{Boundary, JoinOrder, Network, merge};
+use crate::thresholds::HOPELESS_BOUNDARY;
 
 struct Elimination<'a> {
     network: &'a Network,
-    plan: Plan,
+    plan: JoinOrder,
     /// `None` once joined.
     boundaries: Vec<Option<Boundary>>,
     holders: Vec<Boundary>,
@@ -21,10 +19,10 @@ struct Elimination<'a> {
 }
 
 /// `None` if the request stops first.
-pub(super) fn plan(network: &Network, request: &Request<'_>) -> Option<Plan> {
+pub(super) fn plan(network: &Network, request: &Request<'_>) -> Option<JoinOrder> {
     let mut run = Elimination {
         network,
-        plan: Plan { inputs: network.boundaries.len(), joins: Vec::new() },
+        plan: JoinOrder { inputs: network.boundaries.len(), joins: Vec::new() },
         boundaries: network.boundaries.iter().cloned().map(Some).collect(),
         holders: network.holders.clone(),
         seen: vec![0; network.holders.len()],
@@ -82,7 +80,7 @@ impl Elimination<'_> {
             }
         }
         let fill = width * (width - 1) - widest * (widest - 1);
-        (self.holders[id].len() > 1 && len <= HOPELESS).then_some(fill * 64 + width)
+        (self.holders[id].len() > 1 && len <= HOPELESS_BOUNDARY).then_some(fill * 64 + width)
     }
 
     /// Joins the tables that hold a constraint, the best pair first, and returns the result's boundary.

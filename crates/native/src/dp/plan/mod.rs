@@ -7,16 +7,14 @@ use gridproof_program::Request;
 
 use super::field::Field;
 use super::table::Boundary;
-
-/// A constraint held by more tables than this is global. It stays open to the end and steers no plan.
-const MOST_HOLDERS: usize = 80;
+use crate::thresholds::MOST_TABLES_PER_ROW;
 
 /// The likely factor by which one more bit of width multiplies a table's undominated states.
 const GROWTH: f64 = 1.42;
 
 /// Joins in an order in which they can be made. Tables are numbered on from the inputs as they are made.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Plan {
+pub(super) struct JoinOrder {
     pub inputs: usize,
     pub joins: Vec<[u32; 2]>,
 }
@@ -49,7 +47,7 @@ impl Network {
         }
         let mut global_bits = 0;
         for (tables, field) in
-            holders.iter_mut().zip(fields).filter(|(tables, _)| tables.len() > MOST_HOLDERS)
+            holders.iter_mut().zip(fields).filter(|(tables, _)| tables.len() > MOST_TABLES_PER_ROW)
         {
             tables.clear();
             global_bits += field.bits;
@@ -80,7 +78,7 @@ impl Network {
     }
 
     /// The boundary of every table of a plan, the inputs first.
-    fn boundaries_in(&self, plan: &Plan) -> Vec<Boundary> {
+    fn boundaries_in(&self, plan: &JoinOrder) -> Vec<Boundary> {
         let mut holders: Vec<usize> = self.holders.iter().map(Boundary::len).collect();
         let mut boundaries = self.boundaries.clone();
         for &[one, other] in &plan.joins {
@@ -93,7 +91,7 @@ impl Network {
         boundaries
     }
 
-    pub fn estimate(&self, plan: &Plan) -> Estimate {
+    pub fn estimate(&self, plan: &JoinOrder) -> Estimate {
         let widths: Vec<u32> =
             self.boundaries_in(plan).iter().map(|boundary| self.width(boundary)).collect();
         let work = plan.joins.iter().zip(&widths[plan.inputs..]).map(|(&[one, other], &result)| {
@@ -106,24 +104,24 @@ impl Network {
     }
 
     /// A quick plan, unless the request stops first.
-    pub fn first_plan(&self, request: &Request<'_>) -> Option<Plan> {
+    pub fn first_plan(&self, request: &Request<'_>) -> Option<JoinOrder> {
         eliminate::plan(self, request)
     }
 
     /// The better of `known` and of what about `effort` nanoseconds make of it, unless the request stops first.
     pub fn better_plan(
         &self,
-        known: &Plan,
+        known: &JoinOrder,
         effort: u64,
         request: &Request<'_>,
-    ) -> Option<(Plan, Estimate)> {
+    ) -> Option<(JoinOrder, Estimate)> {
         let annealed = anneal::improve(self, known, effort, request)?;
         let (before, after) = (self.estimate(known), self.estimate(&annealed));
         Some(if after.work < before.work { (annealed, after) } else { (known.clone(), before) })
     }
 }
 
-impl Plan {
+impl JoinOrder {
     /// Adds a join, and returns the number of its result.
     fn join(&mut self, one: u32, other: u32) -> u32 {
         self.joins.push([one, other]);

@@ -15,7 +15,7 @@ use super::Settings;
 use super::index::Index;
 use super::state::{State, UNFORCED};
 use super::symmetry::Stabiliser;
-use super::tree::{AnyTree, Goal, Search, Step, Tree};
+use super::tree::{AnyTree, Search, SearchMode, Step, Tree};
 use crate::problem::Lit;
 
 /// A decision whose first branch is being searched.
@@ -42,9 +42,9 @@ enum Verdict {
 }
 
 #[derive(Clone)]
-pub(super) struct General<'a> {
+pub(super) struct BranchAndBound<'a> {
     state: State<'a>,
-    goal: Goal,
+    mode: SearchMode,
     in_order: bool,
     frames: Vec<Frame>,
     /// The current node is done with.
@@ -61,17 +61,17 @@ pub(super) struct General<'a> {
     nodes: u64,
 }
 
-impl<'a> General<'a> {
+impl<'a> BranchAndBound<'a> {
     pub fn new(
         index: &'a Index<'a>,
         settings: &Settings,
-        goal: Goal,
+        mode: SearchMode,
         stabiliser: Stabiliser<'a>,
     ) -> Self {
         let rows = 0..index.problem.num_constraints() as u32;
         let mut tree = Self {
             state: State::new(index, settings.propagate),
-            goal,
+            mode,
             in_order: !settings.branching,
             frames: Vec::new(),
             closed: false,
@@ -137,7 +137,7 @@ impl<'a> General<'a> {
             if let Some(lit) = relaxation.branch(state, self.frames.len()) {
                 return Verdict::Branch(lit);
             }
-            if self.goal == Goal::Optimum {
+            if self.mode == SearchMode::Optimum {
                 relaxation.write_rounded(state, values);
                 state.work += state.index.size();
                 if problem.cost(values) < limit && problem.accepts(values) {
@@ -149,7 +149,7 @@ impl<'a> General<'a> {
             let claimants = self.packing.as_ref().map_or(&[][..], |packing| &packing.claimants);
             match branch::most_constrained(state, &self.demanding, claimants) {
                 Some(lit) => return Verdict::Branch(lit),
-                None if self.goal == Goal::Optimum => return Verdict::Solved,
+                None if self.mode == SearchMode::Optimum => return Verdict::Solved,
                 None => {}
             }
         }
@@ -198,7 +198,7 @@ impl<'a> General<'a> {
     }
 }
 
-impl Search for General<'_> {
+impl Search for BranchAndBound<'_> {
     fn advance(&mut self, limit: i64, until: u64, values: &mut Vec<bool>) -> Step {
         loop {
             while self.closed {
@@ -233,7 +233,7 @@ impl Search for General<'_> {
     }
 }
 
-impl<'a> Tree<'a> for General<'a> {
+impl<'a> Tree<'a> for BranchAndBound<'a> {
     fn restart(&mut self) {
         self.frames.clear();
         (self.root_bound, self.at_root) = (0, true);

@@ -5,11 +5,12 @@ use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::tree::{AnyTree, SLICE, Step, Tree};
+use super::tree::{AnyTree, Step, Tree};
+use crate::thresholds::WORK_PER_SLICE;
 
 /// The threads that search one tree. The leader, who owns the task, is one of them.
-pub(super) struct Crew<'a> {
-    board: Mutex<Board<'a>>,
+pub(super) struct ParallelSearch<'a> {
+    queue: Mutex<JobQueue<'a>>,
     changed: Condvar,
     /// Whether more threads wait than there are jobs.
     hungry: AtomicBool,
@@ -18,7 +19,7 @@ pub(super) struct Crew<'a> {
     pub nodes: AtomicU64,
 }
 
-struct Board<'a> {
+struct JobQueue<'a> {
     jobs: Vec<AnyTree<'a>>,
     /// The jobs that wait or run.
     unfinished: usize,
@@ -34,21 +35,21 @@ pub(super) enum Turn<'a> {
 }
 
 /// Sends the helpers home when it is dropped, so that a panic leaves nobody waiting.
-pub(super) struct Dismissal<'c, 'a>(pub &'c Crew<'a>);
+pub(super) struct StopOnDrop<'c, 'a>(pub &'c ParallelSearch<'a>);
 
-impl Drop for Dismissal<'_, '_> {
+impl Drop for StopOnDrop<'_, '_> {
     fn drop(&mut self) {
         self.0.dismissed.store(true, Relaxed);
         self.0.changed.notify_all();
     }
 }
 
-impl<'a> Crew<'a> {
+impl<'a> ParallelSearch<'a> {
     /// The leader holds the one job.
     pub fn new(limit: i64) -> Self {
-        let board = Board { jobs: Vec::new(), unfinished: 1, waiting: 0, solutions: Vec::new() };
+        let queue = JobQueue { jobs: Vec::new(), unfinished: 1, waiting: 0, solutions: Vec::new() };
         Self {
-            board: Mutex::new(board),
+            queue: Mutex::new(queue),
             changed: Condvar::new(),
             hungry: AtomicBool::new(false),
             dismissed: AtomicBool::new(false),
@@ -57,8 +58,8 @@ impl<'a> Crew<'a> {
         }
     }
 
-    fn board(&self) -> MutexGuard<'_, Board<'a>> {
-        self.board.lock().unwrap_or_else(PoisonError::into_inner)
+    fn queue(&self) -> MutexGuard<'_, JobQueue<'a>> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn is_dismissed(&self) -> bool {
@@ -67,7 +68,7 @@ impl<'a> Crew<'a> {
 
     /// A helper's whole life.
     pub fn help(&self) {
-        let _dismissal = Dismissal(self);
+        let _stop_on_drop = StopOnDrop(self);
         let mut values = Vec::new();
         while !self.is_dismissed() {
             let mut tree = match self.ask() {
@@ -76,9 +77,13 @@ impl<'a> Crew<'a> {
                 Turn::AllDone => return,
             };
             while !self.is_dismissed() {
-                match tree.advance(self.limit.load(Relaxed), tree.work() + SLICE, &mut values) {
+                match tree.advance(
+                    self.limit.load(Relaxed),
+                    tree.work() + WORK_PER_SLICE,
+                    &mut values,
+                ) {
                     Step::Found(cost) => {
-                        self.board().solutions.push(values.clone());
+                        self.queue().solutions.push(values.clone());
                         self.limit.fetch_min(cost, Relaxed);
                     }
                     Step::Paused => self.share(tree.as_mut()),
@@ -97,39 +102,39 @@ impl<'a> Crew<'a> {
         if self.hungry.load(Relaxed)
             && let Some(job) = tree.split()
         {
-            let mut board = self.board();
-            board.jobs.push(job);
-            board.unfinished += 1;
-            self.hungry.store(board.waiting > board.jobs.len(), Relaxed);
+            let mut queue = self.queue();
+            queue.jobs.push(job);
+            queue.unfinished += 1;
+            self.hungry.store(queue.waiting > queue.jobs.len(), Relaxed);
             self.changed.notify_one();
         }
     }
 
     pub fn finish_job(&self) {
-        let mut board = self.board();
-        board.unfinished -= 1;
-        if board.unfinished == 0 {
+        let mut queue = self.queue();
+        queue.unfinished -= 1;
+        if queue.unfinished == 0 {
             self.changed.notify_all();
         }
     }
 
     /// Waits briefly for a job.
     pub fn ask(&self) -> Turn<'a> {
-        let mut board = self.board();
-        if board.jobs.is_empty() && board.unfinished > 0 {
-            board.waiting += 1;
+        let mut queue = self.queue();
+        if queue.jobs.is_empty() && queue.unfinished > 0 {
+            queue.waiting += 1;
             self.hungry.store(true, Relaxed);
-            let woken = self.changed.wait_timeout(board, Duration::from_millis(2));
-            board = woken.unwrap_or_else(PoisonError::into_inner).0;
-            board.waiting -= 1;
+            let woken = self.changed.wait_timeout(queue, Duration::from_millis(2));
+            queue = woken.unwrap_or_else(PoisonError::into_inner).0;
+            queue.waiting -= 1;
         }
-        let job = board.jobs.pop();
-        self.hungry.store(board.waiting > board.jobs.len(), Relaxed);
-        job.map_or(if board.unfinished == 0 { Turn::AllDone } else { Turn::Wait }, Turn::Job)
+        let job = queue.jobs.pop();
+        self.hungry.store(queue.waiting > queue.jobs.len(), Relaxed);
+        job.map_or(if queue.unfinished == 0 { Turn::AllDone } else { Turn::Wait }, Turn::Job)
     }
 
     /// The solutions that the helpers have found since this was last asked.
     pub fn take_solutions(&self) -> Vec<Vec<bool>> {
-        std::mem::take(&mut self.board().solutions)
+        std::mem::take(&mut self.queue().solutions)
     }
 }

@@ -79,7 +79,7 @@ impl Lagrange {
                 let scaled = f64::from(multiplier.min(LARGEST_MULTIPLIER)) * unit;
                 let exact = i128::from((scaled / index.heaviest[id] as f64) as i64);
                 let constraint = index.problem.constraint(id);
-                needed += exact * i128::from(state.tallies[id].need);
+                needed += exact * i128::from(state.residuals[id].need);
                 for (lit, weight) in constraint.terms() {
                     self.rewards[lit.index()] += exact * i128::from(weight);
                 }

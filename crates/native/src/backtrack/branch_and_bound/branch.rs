@@ -14,7 +14,7 @@ pub(super) fn most_constrained(
     if let Some(id) = narrowest(state, demanding.iter().copied()) {
         return most_useful(state, id, |lit| lit);
     }
-    let all = 0..state.tallies.len() as u32;
+    let all = 0..state.residuals.len() as u32;
     let id = narrowest(state, claimants.iter().copied()).or_else(|| narrowest(state, all))?;
     most_useful(state, id, |lit| index.chosen(lit.var()))
 }
@@ -23,9 +23,9 @@ fn narrowest(state: &mut State<'_>, ids: impl Iterator<Item = u32>) -> Option<us
     let (mut best, mut fewest) = (None, i64::MAX);
     for id in ids.map(|id| id as usize) {
         state.work += 2;
-        let tally = state.tallies[id];
-        if tally.need > 0 && tally.need + tally.slack < fewest {
-            (best, fewest) = (Some(id), tally.need + tally.slack);
+        let residual = state.residuals[id];
+        if residual.need > 0 && residual.need + residual.slack < fewest {
+            (best, fewest) = (Some(id), residual.need + residual.slack);
             if fewest <= 2 {
                 break;
             }

@@ -28,7 +28,7 @@ pub(super) enum Grouping {
     Off,
 }
 
-pub(super) struct Run<'a> {
+pub(super) struct Context<'a> {
     pub settings: Settings,
     pub request: Request<'a>,
     pub stats: Stats,
@@ -41,7 +41,7 @@ pub(crate) enum Halt {
     Broken(String),
 }
 
-impl Run<'_> {
+impl Context<'_> {
     pub fn go_on(&self) -> Result<(), Halt> {
         if self.request.should_stop() { Err(Halt::Limit(Limit::Time)) } else { Ok(()) }
     }

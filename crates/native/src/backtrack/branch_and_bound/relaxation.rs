@@ -9,9 +9,7 @@ use super::lagrange::{Lagrange, Multiplier};
 use super::pseudocosts::Pseudocosts;
 use super::tableau::{Status, Tableau};
 use crate::problem::Lit;
-
-/// Beyond this many entries, a pivot costs more than it is worth.
-const LARGEST_TABLEAU: usize = 250_000;
+use crate::thresholds::LARGEST_TABLEAU;
 
 #[derive(Clone)]
 enum Solver {

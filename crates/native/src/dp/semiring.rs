@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-pub(super) trait Tally: Default {
+pub(super) trait Semiring: Default {
     type Mark: Clone;
 
     /// Whether every optimal solution must survive, which rules out dominance and repairs.
@@ -50,7 +50,7 @@ impl Trail {
     }
 }
 
-impl Tally for Trail {
+impl Semiring for Trail {
     /// Two links, of which a sealed mark uses only the first.
     type Mark = [u32; 2];
 
@@ -90,9 +90,9 @@ impl Tally for Trail {
 
 /// Counts the cheapest ways to each state.
 #[derive(Default)]
-pub(super) struct Census;
+pub(super) struct Counting;
 
-impl Tally for Census {
+impl Semiring for Counting {
     type Mark = BigUint;
 
     const KEEPS_ALL: bool = true;

@@ -5,14 +5,13 @@
 
 use super::problem::Constraint;
 use super::task::Task;
+use super::thresholds::Onsets;
 
-/// Smaller parts have a better bound within moments. Unit tests check this one on all.
-const LARGE: usize = if cfg!(test) { 1 } else { 10_000 };
 const SCALE: u128 = 1 << 20;
 
-pub(super) fn raise_bound(task: &mut Task<'_>) {
+pub(super) fn raise_bound(task: &mut Task<'_>, onsets: Onsets) {
     let problem = task.problem;
-    if problem.num_vars() < LARGE {
+    if problem.num_vars() < onsets.cost_splitting_vars {
         return;
     }
     let is_demand = |it: &Constraint<'_>| it.lits.iter().all(|lit| lit.is_positive());

@@ -60,7 +60,7 @@ impl Packing {
 
     fn claim(&mut self, state: &mut State<'_>, id: usize, is_first_turn: bool) -> i64 {
         let constraint = state.index.problem.constraint(id);
-        let mut need = state.tallies[id].need;
+        let mut need = state.residuals[id].need;
         self.offers.clear();
         for (lit, weight) in constraint.terms() {
             state.work += 3;
@@ -76,7 +76,7 @@ impl Packing {
                 }
             }
         }
-        if is_first_turn && need < state.tallies[id].need {
+        if is_first_turn && need < state.residuals[id].need {
             self.postponed.push(id as u32);
             return 0;
         }

@@ -4,18 +4,16 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::Settings;
 use super::bitsets::Estimate;
-use super::crew::{Crew, Dismissal, Turn};
 use super::index::Index;
 use super::learning::Learner;
 use super::local::Local;
-use super::plan::{Plan, should_yield};
-use super::tree::{AnyTree, SLICE, Search, Step};
+use super::parallel::{ParallelSearch, StopOnDrop, Turn};
+use super::plan::{TreeChoice, should_yield};
+use super::tree::{AnyTree, Search, Step};
 use crate::task::{Halt, Task};
+use crate::thresholds::{WORK_BEFORE_THREADS, WORK_PER_SLICE};
 
-/// A tree is shared among threads once it has taken this much work.
-const WORTH_SHARING: u64 = 1_000_000;
-
-pub(super) struct Run<'r, 't> {
+pub(super) struct Driver<'r, 't> {
     pub task: &'r mut Task<'t>,
     local: Option<Local<'r>>,
     /// It runs until there is a solution.
@@ -27,7 +25,7 @@ pub(super) struct Run<'r, 't> {
     effort: u64,
 }
 
-impl<'r, 't> Run<'r, 't> {
+impl<'r, 't> Driver<'r, 't> {
     pub fn new(
         task: &'r mut Task<'t>,
         index: &'r Index<'r>,
@@ -62,7 +60,7 @@ impl<'r, 't> Run<'r, 't> {
     }
 
     /// Searches under limits that rise from the bound, at first by `stride`.
-    pub fn deepen(&mut self, mut plan: Plan<'_>, mut stride: i64) -> Result<(), Halt> {
+    pub fn deepen(&mut self, mut plan: TreeChoice<'_>, mut stride: i64) -> Result<(), Halt> {
         let mut last_work = 0;
         while !self.task.is_settled() {
             let start = self.tree_work;
@@ -82,7 +80,7 @@ impl<'r, 't> Run<'r, 't> {
     }
 
     /// Searches all that costs less than `limit`, with the tree or with its rival.
-    fn refute(&mut self, plan: &mut Plan<'_>, limit: i64) -> Result<(), Halt> {
+    fn refute(&mut self, plan: &mut TreeChoice<'_>, limit: i64) -> Result<(), Halt> {
         if let Some(rival) = &mut plan.rival {
             let (mut estimate, start) = (Estimate::new(limit), self.tree_work);
             // Where the rival won the last round, it will most likely win this one.
@@ -111,10 +109,10 @@ impl<'r, 't> Run<'r, 't> {
         limit: i64,
         give_up: &mut dyn FnMut(u64, u64) -> bool,
     ) -> Result<bool, Halt> {
-        let crew = Crew::new(limit);
-        let ended = self.lead(tree, &crew, give_up);
-        self.collect(&crew);
-        self.task.stats.add("nodes", tree.take_nodes() + crew.nodes.load(Relaxed));
+        let team = ParallelSearch::new(limit);
+        let ended = self.lead(tree, &team, give_up);
+        self.collect(&team);
+        self.task.stats.add("nodes", tree.take_nodes() + team.nodes.load(Relaxed));
         tree.restart();
         ended
     }
@@ -122,58 +120,58 @@ impl<'r, 't> Run<'r, 't> {
     fn lead<'a>(
         &mut self,
         tree: &mut AnyTree<'a>,
-        crew: &Crew<'a>,
+        team: &ParallelSearch<'a>,
         give_up: &mut dyn FnMut(u64, u64) -> bool,
     ) -> Result<bool, Halt> {
         std::thread::scope(|scope| {
-            let _dismissal = Dismissal(crew);
+            let _stop_on_drop = StopOnDrop(team);
             let (mut busy, mut wanted) = (1, self.threads);
             let start = self.tree_work;
             let (mut values, mut has_job) = (Vec::new(), true);
             loop {
-                self.collect(crew);
+                self.collect(team);
                 self.take_turns()?;
                 if self.task.is_settled() {
                     return Ok(true);
                 }
-                let limit = crew.limit.fetch_min(self.task.cutoff(), Relaxed);
+                let limit = team.limit.fetch_min(self.task.cutoff(), Relaxed);
                 if !has_job {
                     // A helper leaves early only by a panic, which the scope passes on.
-                    match crew.ask() {
+                    match team.ask() {
                         Turn::Job(job) => {
-                            crew.nodes.fetch_add(tree.take_nodes(), Relaxed);
+                            team.nodes.fetch_add(tree.take_nodes(), Relaxed);
                             (*tree, has_job) = (job, true);
                         }
-                        Turn::Wait if !crew.is_dismissed() => {}
+                        Turn::Wait if !team.is_dismissed() => {}
                         Turn::Wait | Turn::AllDone => return Ok(true),
                     }
                     continue;
                 }
                 let (limit, before) = (limit.min(self.task.cutoff()), tree.work());
-                let step = tree.advance(limit, before + SLICE, &mut values);
+                let step = tree.advance(limit, before + WORK_PER_SLICE, &mut values);
                 self.tree_work += tree.work() - before;
                 match step {
                     Step::Found(_) => self.task.offer(&values),
                     Step::Paused if give_up(self.tree_work - start, busy) => return Ok(false),
-                    Step::Paused => crew.share(tree.as_mut()),
+                    Step::Paused => team.share(tree.as_mut()),
                     Step::Exhausted => {
-                        crew.finish_job();
+                        team.finish_job();
                         has_job = false;
                     }
                 }
-                self.collect(crew);
+                self.collect(team);
                 self.task.raise(tree.root_bound().min(limit));
-                while busy < wanted && self.tree_work - start > WORTH_SHARING {
+                while busy < wanted && self.tree_work - start > WORK_BEFORE_THREADS {
                     // Where the system has no thread to give, the others do the work.
-                    let hired = std::thread::Builder::new().spawn_scoped(scope, || crew.help());
+                    let hired = std::thread::Builder::new().spawn_scoped(scope, || team.help());
                     if hired.is_ok() { busy += 1 } else { wanted = busy }
                 }
             }
         })
     }
 
-    fn collect(&mut self, crew: &Crew<'_>) {
-        for values in crew.take_solutions() {
+    fn collect(&mut self, team: &ParallelSearch<'_>) {
+        for values in team.take_solutions() {
             self.task.offer(&values);
         }
     }
@@ -197,7 +195,8 @@ impl<'r, 't> Run<'r, 't> {
             && !self.task.is_settled()
             && self.task.check_time().is_ok()
         {
-            match learner.advance(i64::MAX, until.min(learner.work() + SLICE), &mut values) {
+            match learner.advance(i64::MAX, until.min(learner.work() + WORK_PER_SLICE), &mut values)
+            {
                 Step::Found(_) => self.task.offer(&values),
                 Step::Exhausted => self.task.settle(),
                 Step::Paused => {}

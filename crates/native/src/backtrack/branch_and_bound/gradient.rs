@@ -81,7 +81,7 @@ impl Gradient {
         self.free.clear();
         self.free.extend(state.free_lits());
         self.var_steps.fill(0.0);
-        for id in (0..state.tallies.len()).filter(|&id| state.is_open(id)) {
+        for id in (0..state.residuals.len()).filter(|&id| state.is_open(id)) {
             let (scale, mut sum) = (1.0 / index.heaviest[id] as f32, 0.0);
             for (lit, weight) in index.problem.constraint(id).terms() {
                 if state.is_free(lit) {
@@ -90,7 +90,7 @@ impl Gradient {
                     sum += weight as f32 * scale;
                 }
             }
-            let need = state.tallies[id].need as f32 * scale;
+            let need = state.residuals[id].need as f32 * scale;
             self.rows.push((id as u32, BALANCE / sum, need, self.terms.len() as u32));
         }
         self.var_steps.iter_mut().for_each(|step| *step = 1.0 / (BALANCE * step.max(1.0)));

@@ -1,0 +1,119 @@
+//! The sizes at which the native family changes method, and how it shares out its effort.
+//!
+//! None of them can change an answer, only its time and memory. Work is counted in elementary steps, such as a visit to
+//! a term. Step sizes and tolerances of one numerical method stand beside it.
+
+use std::time::Duration;
+
+/// Thresholds above the size of any program that can be enumerated. They are passed in, so that tests can also lower them.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Onsets {
+    /// The states of a table in the first stage. More saves stages on easy parts, and makes joins before any bound prunes.
+    pub first_room: usize,
+    /// A part with this many variables gets the linear-time bound. Smaller ones have a better one within moments.
+    pub cost_splitting_vars: usize,
+}
+
+pub(crate) const ONSETS: Onsets = Onsets { first_room: 128, cost_splitting_vars: 10_000 };
+
+// Choosing a method
+
+/// With more terms for each variable, tables do not stay small. Higher tries tables on more parts, mostly in vain.
+pub(crate) const DP_TERMS_PER_VAR: usize = 11;
+/// Up to this width, dynamic programming gets all the time. Higher saves searches, and risks waiting on large tables.
+pub(crate) const NARROW_WIDTH: u32 = 20;
+/// From this width on, tables finish only under a tight bound, so search gets most of the time on a small part.
+pub(crate) const WIDE_WIDTH: u32 = 40;
+/// Up to this size search may finish first, and gets as much time as the tables. Higher slows large, narrow parts.
+pub(crate) const SEARCHABLE_VARS: usize = 300;
+/// Counting cannot drop dominated states. Higher counts more programs by tables, and fills memory on more.
+pub(crate) const COUNTABLE_WIDTH: u32 = 48;
+/// Tables and search count in turns that grow from this. Shorter wastes more starts, longer delays the quicker one.
+pub(crate) const FIRST_COUNTING_TURN: Duration = Duration::from_millis(40);
+/// For a small, wide part. Each search starts afresh, so short ones achieve nothing, and long ones delay the tables.
+pub(crate) const LEAST_SEARCH_EFFORT: u64 = 15_000_000;
+/// For a first search where any solution will do. Higher spares more parts their tables, and delays the others.
+pub(crate) const SATISFYING_EFFORT_PER_TERM: u64 = 300;
+
+// Pricing a global budget
+
+/// A shorter row harms the tables less than solving once for each price costs.
+pub(crate) const SHORTEST_PRICED_ROW: usize = 48;
+/// A budget allows at most one in this many of its variables. Lower also prices rows that seldom bind.
+pub(crate) const BUDGET_SCARCITY: i64 = 8;
+/// After this many solutions that break a dropped row, all rows are put back. Higher solves more, but easier, problems.
+pub(crate) const RELAXED_ATTEMPTS: usize = 2;
+
+// Dynamic programming
+
+/// The beam is this much narrower than the next stage's tables. Lower finds better solutions, and costs more of a stage.
+pub(crate) const ROOM_PER_BEAM: usize = 12;
+/// Work on a better order of joins. Higher gives narrower tables, ever less so, and delays each late stage.
+pub(crate) const MOST_PLANNING_PER_JOIN: usize = 2_000_000;
+/// The work of a join for each state that it may keep. Lower postpones more joins to a stage with a better bound.
+pub(crate) const JOIN_WORK_PER_STATE: u64 = 500;
+/// Up to this many states are scanned, which saves setting up a hash table but is quadratic.
+pub(crate) const STATES_WITHOUT_HASHING: usize = 12;
+/// States in a leaf of the trie for dominance. Larger leaves are quicker to build and slower to ask.
+pub(crate) const TRIE_LEAF_STATES: usize = 12;
+/// With more states, prices are looked up byte by byte, in tables that fewer states would not repay.
+pub(crate) const STATES_WITH_PRICE_TABLES: usize = 96;
+/// A row in more tables stays open to the end and steers no order. Higher may close it sooner, and slows planning.
+pub(crate) const MOST_TABLES_PER_ROW: usize = 80;
+/// With more open rows no join can be made, so they are not ranked. Higher only slows planning.
+pub(crate) const HOPELESS_BOUNDARY: usize = 96;
+
+// Search
+
+/// With so few choices to make, trying them on bitsets is quicker than any relaxation, whose nodes are dear.
+pub(crate) const FEW_CHOICES: i64 = 7;
+/// With more, the bitsets' counting bound is too weak to be worth an estimate against the relaxation's.
+pub(crate) const MANY_CHOICES: i64 = 20;
+/// About an hour. A bitset tree that looks larger is dropped; higher spends more on comparing it with the relaxation.
+pub(crate) const HOPELESS_WORK: f64 = 4e12;
+/// Up to this size a part is listed by the plain search, which takes least to set up and prunes least.
+pub(crate) const PLAINLY_LISTED_VARS: usize = 16;
+/// Higher finds the symmetries of larger parts, and loses more time where there are none.
+pub(crate) const MOST_SYMMETRY_EFFORT: u64 = 20_000_000;
+/// A tree is shared once it has taken this much work. Lower starts threads for trees that are soon done.
+pub(crate) const WORK_BEFORE_THREADS: u64 = 1_000_000;
+/// The work between two looks at the clock and at other threads. Lower answers sooner, and is interrupted more.
+pub(crate) const WORK_PER_SLICE: u64 = 100_000;
+/// The conflicts inside a longer at-most-one row are not listed. Higher finds larger cliques, in quadratic time.
+pub(crate) const LONGEST_CLIQUE_ROW: usize = 64;
+/// With more, no cliques are merged, which gives up a stronger bound to save the graph's memory and time.
+pub(crate) const MOST_CONFLICTS: usize = 4_000_000;
+/// With more entries a pivot costs more than an exact bound is worth, and the gradient method's looser one is taken.
+pub(crate) const LARGEST_TABLEAU: usize = 250_000;
+/// The longest path in the search for symmetries, and its recursion. Higher finds more of a large group.
+pub(crate) const DEEPEST_SYMMETRY_PATH: usize = 40;
+/// Higher gives larger programs the quick nodes of bitsets, with a table that grows as the square of the variables.
+pub(crate) const MOST_EXACT_COVER_VARS: usize = 8192;
+/// A node reads all open rows, which is quicker than keeping counts only while they are few.
+pub(crate) const MOST_EXACT_COVER_BITS: usize = 1 << 21;
+
+// Finding solutions
+
+/// The candidates that local search compares. More make each move better, and slower.
+pub(crate) const SAMPLED_MOVES: usize = 48;
+/// A longer row, unless a clause, is not kept in its variables' scores. That makes flips cheap and reading a score dear.
+pub(crate) const LONGEST_SCORED_ROW: usize = 200;
+/// The variables in a region that is solved anew, for one sweep each. Larger regions gain more, and take longer.
+pub(crate) const REGION_SIZES: [usize; 4] = [80, 320, 900, 1800];
+/// A region does not spread along a longer row. Higher frees more distant variables, and makes regions wider.
+pub(crate) const LONGEST_ROW_IN_REGION: usize = 40;
+
+// Writing proofs
+
+/// Bytes in which branch and bound is tried, before it has the last word. Higher takes memory, and may shorten proofs.
+pub(crate) const LARGEST_DRAFT: usize = 128 << 20;
+/// In one turn a proof by tables may be so many times longer than one by search. Higher writes sooner, and more.
+pub(crate) const STATES_HEAD_START: usize = 4;
+/// The least time for pricing a global row. Longer spares more proofs that row, and is lost where pricing fails.
+pub(crate) const FIRST_PRICING_TURN: Duration = Duration::from_secs(3);
+/// Dominance shortens a proof, but checking it takes time quadratic in the length of a row that bounds the cost.
+pub(crate) const LONGEST_CUTOFF_WITH_DOMINANCE: usize = 500;
+/// After this many useless bounds in a row, only every so many nodes get one. Lower saves time, and lengthens proofs.
+pub(crate) const IDLE_BOUNDS: u64 = 32;
+/// With more pairs of rows that share a variable no order is sought, as hardly one is narrow and the graph is large.
+pub(crate) const MOST_NEIGHBOURING_ROWS: usize = 1 << 24;
