@@ -97,7 +97,7 @@ impl Expected {
 }
 
 /// Terms, and the least that they add up to.
-type Inequality<'a> = (&'a [(Var, i64)], i64);
+type InequalityRef<'a> = (&'a [(Var, i64)], i64);
 
 struct Comparison<'a> {
     costs: &'a [i64],
@@ -107,7 +107,7 @@ struct Comparison<'a> {
     namesakes: Vec<Option<Var>>,
     named: FxHashMap<&'a str, Var>,
     /// The program's inequalities, each with its place in `missing`.
-    expected: FxHashMap<Inequality<'a>, usize>,
+    expected: FxHashMap<InequalityRef<'a>, usize>,
     /// A row that each comes from, until the file has had it.
     missing: Vec<Option<RowId>>,
     has_objective: bool,
