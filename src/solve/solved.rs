@@ -28,11 +28,11 @@ use crate::{Error, SolveError};
 /// ```
 /// use gridproof::{ExplanationKind, Model, Settings, Solver};
 ///
-/// let model = Model::embedded("queens")?;
-/// let (three, four) = (model.blank_board(3, 3)?, model.blank_board(4, 4)?);
+/// let model = Model::embedded("lights")?;
+/// let (walled_in, open) = (model.board(["###", "#.#", "###"])?, model.board(["#..", "..#"])?);
 /// let mut solver = Solver::new(model, Settings::default());
-/// let (impossible, possible) = (solver.decide(&three)?, solver.decide(&four)?);
-/// assert_eq!(possible.answer().placements.len(), 4);
+/// let (impossible, possible) = (solver.decide(&walled_in)?, solver.decide(&open)?);
+/// assert_eq!(possible.answer().value, Some(2));
 /// assert!(possible.svg()?.contains("<svg"));
 /// assert!(matches!(impossible.explain()?.kind, ExplanationKind::Conflict { minimal: true, .. }));
 /// # Ok::<(), Box<dyn std::error::Error>>(())

@@ -33,7 +33,10 @@ const COMMANDS: [(&str, Phase); 14] = [
     ("ground firenet --size 3000 --format json >out/program", Phase::Writing),
     ("export firenet --size 3000 --to opb >out/program", Phase::Writing),
     ("export firenet --size 3000 --to wcnf >out/program", Phase::Computing),
-    ("verify queen-domination --size 30 --engine auto --solution diagonal", Phase::Computing),
+    (
+        "verify queen-domination --size 30 --engine auto --bound 14 --solution claim",
+        Phase::Computing,
+    ),
     ("verify firenet --size 100 --proof certificates", Phase::Checking),
 ];
 
@@ -41,8 +44,7 @@ fn prepared_folder() -> TempDir {
     let folder = TempDir::new().unwrap();
     let path = |name| folder.path().join(name);
     fs::create_dir(path("out")).unwrap();
-    let row = |at| format!("{}Q{}\n", ".".repeat(at), ".".repeat(29 - at));
-    fs::write(path("diagonal"), (0..30).map(row).collect::<String>()).unwrap();
+    fs::write(path("claim"), r#"{"status": "infeasible"}"#).unwrap();
     fs::write(path("veripb"), "#!/bin/sh\n: >checking\nexec sleep 1000\n").unwrap();
     fs::set_permissions(path("veripb"), fs::Permissions::from_mode(0o755)).unwrap();
     let solved =

@@ -22,7 +22,7 @@ fn puzzle(name: &str, side: usize) -> (Solver, Board) {
 fn a_result_outlives_its_solver_and_later_boards() {
     let model = Model::embedded("queens").unwrap();
     let mut solver = Solver::new(model.clone(), Settings::default());
-    let results: Vec<_> = (3..=6)
+    let results: Vec<_> = (4..=7)
         .map(|side| solver.decide(&model.blank_board(side, side).unwrap()).unwrap().into_owned())
         .collect();
     drop(solver);
@@ -30,7 +30,7 @@ fn a_result_outlives_its_solver_and_later_boards() {
         Vec::from_iter(results.iter().map(|solved| solved.count(Question::All).count.unwrap()))
     });
     // OEIS A000170.
-    assert_eq!(counts.join().unwrap(), [0_u8, 2, 10, 4].map(Into::into));
+    assert_eq!(counts.join().unwrap(), [2_u8, 10, 4, 40].map(Into::into));
 }
 
 #[test]
@@ -40,7 +40,7 @@ fn the_library_explains_draws_exports_and_generates_as_the_command_line_does() {
     let explanation = solved.explain().unwrap();
     assert!(matches!(explanation.kind, ExplanationKind::Witness { scale: 1, .. }));
     assert_eq!(explanation.members.len(), 3, "three rows, or three columns, hold all cells");
-    assert_eq!(solved.draw().matches('B').count(), 3, "{}", solved.draw());
+    assert_eq!(solved.draw().matches('.').count(), 9 - 3, "{}", solved.draw());
     assert_ne!(solved.svg().unwrap(), solved.svg_with(Some(&explanation)).unwrap());
 
     let mut opb = Vec::new();
@@ -79,7 +79,7 @@ fn placements_are_refereed() {
     (kings[0].row, kings[0].col) = (2, 2);
     let crowded = solver.verify_placements(&board, &kings).unwrap();
     assert_eq!(crowded.legal, Some(false));
-    assert!(crowded.broken.iter().all(|broken| broken.cells.contains(&(2, 2))), "{crowded:?}");
+    assert_eq!(crowded.broken[0].rule.as_deref(), Some("no king attacks another"));
     kings[0].row = usize::MAX;
     assert!(
         solver.verify_placements(&board, &kings).unwrap().broken[0]
