@@ -1,6 +1,6 @@
 //! The ILP family: branch and bound on the linear relaxation.
 //!
-//! A program becomes a [`Model`], which is presolved and cut into blocks. A back end solves each.
+//! A program becomes a `Model`, which is presolved and cut into blocks. A back end solves each.
 
 mod backend;
 mod blocks;

@@ -1,6 +1,6 @@
 //! The SAT family: MaxSAT search on an incremental SAT solver.
 //!
-//! A program becomes a [`Problem`], which is simplified and split. Each part is then searched.
+//! A program becomes a `Problem`, which is simplified and split. Each part is then searched.
 
 mod adder;
 mod assemble;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// An ASCII character itself, a code for one beyond ASCII, or [`NUMBER`].
+/// An ASCII character itself, a code for one beyond ASCII, or `NUMBER`.
 pub type Symbol = u8;
 
 /// Any number that is not a single digit.

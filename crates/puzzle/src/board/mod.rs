@@ -63,7 +63,7 @@ pub type Offset = (i32, i32);
 
 /// A rectangle of cells, each holding a character of a model's tiles or a number.
 ///
-/// It comes from [`Model::board`](crate::Model::board) or a [`BoardReader`], and displays as a bare grid.
+/// It comes from [`Model::board`](crate::model::Model::board) or a [`BoardReader`], and displays as a bare grid.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {
     alphabet: Arc<Alphabet>,

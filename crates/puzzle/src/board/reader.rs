@@ -31,7 +31,7 @@ pub enum Polled {
 }
 
 /// Reads the boards of a file, and ends after the first fault. It comes from
-/// [`Model::read_boards`](crate::Model::read_boards).
+/// [`Model::read_boards`](crate::model::Model::read_boards).
 pub struct BoardReader<'a> {
     lines: Lines<'a>,
     lines_fed: usize,
