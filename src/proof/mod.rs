@@ -7,8 +7,6 @@ mod legend;
 mod prover;
 mod record;
 #[cfg(test)]
-mod technique_tests;
-#[cfg(test)]
 mod tests;
 
 use std::path::Path;

@@ -70,7 +70,7 @@ impl Prover {
     ) -> Result<Proof, Unproved> {
         let mut file = draft(&self.folder)?;
         let mut out = meter.with_grace().writer(file.as_file_mut());
-        let stats = certify(program, outcome, &self.engine, &meter.request, &mut out)?;
+        let stats = certify(program, outcome, &meter.request, &mut out)?;
         drop(out);
         outcome.stats = stats;
         outcome.stats.add("proof bytes", file.as_file().metadata()?.len());

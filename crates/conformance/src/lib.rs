@@ -7,6 +7,7 @@ mod brute_force;
 pub mod crowded;
 pub mod programs;
 pub mod suite;
+pub mod veripb;
 
 use std::io::{self, Write};
 use std::sync::Arc;

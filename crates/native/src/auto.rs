@@ -32,6 +32,15 @@ pub(super) fn build(name: String, onsets: Onsets) -> Arc<dyn Engine> {
     Arc::new(Auto { name, choice: Choice { prices: true, onsets } })
 }
 
+/// What `auto` does with a program that is no bipartite graph.
+pub(super) fn settle(task: &mut Task<'_>) -> Result<(), Halt> {
+    settle_from(task, ONSETS)
+}
+
+pub(super) fn settle_from(task: &mut Task<'_>, onsets: Onsets) -> Result<(), Halt> {
+    pipeline::solve_by_parts(task, Preparation::FULL, &Choice { prices: true, onsets })
+}
+
 struct Auto {
     name: String,
     choice: Choice,
@@ -47,8 +56,9 @@ impl Engine for Auto {
     }
 
     fn solve(&self, program: &Program, request: &Request<'_>) -> Outcome {
-        matching::solve(program, request)
-            .unwrap_or_else(|_| pipeline::solve(program, request, Preparation::FULL, &self.choice))
+        matching::solve(program, request).unwrap_or_else(|_| {
+            pipeline::solve_with(program, request, |task| settle_from(task, self.choice.onsets))
+        })
     }
 
     fn enumerate(

@@ -5,8 +5,11 @@
 //! variables are dominated. The other packing constraints are left out until a solution breaks them.
 //! That relaxation's optimum is a lower bound, and spending what it left of the budget usually meets it.
 
+use std::sync::Arc;
+
 use gridproof_program::Stats;
 
+use super::certify::{Id, Justification, Log, Obligation, Unproved};
 use super::neighbourhood;
 use super::pipeline::{Method, Preparation, solve_by_parts};
 use super::problem::{Constraint, Problem};
@@ -19,7 +22,7 @@ fn is_packing(constraint: Constraint<'_>) -> bool {
 
 /// A budget of a covering problem.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Budget {
+pub(crate) struct Budget {
     constraint: usize,
     price: i64,
 }
@@ -73,7 +76,6 @@ impl Budget {
                 break;
             }
             let Some(optimum) = self.solve_relaxation(task, enforced, method)?.best else {
-                task.settle();
                 break;
             };
             let is_legal = task.problem.accepts(&optimum.values);
@@ -91,6 +93,40 @@ impl Budget {
         Ok(())
     }
 
+    fn relaxation(self, problem: &Problem, enforced: &[bool]) -> Problem {
+        let mut relaxed = Problem::over(problem.costs.clone(), problem.origins.clone());
+        problem
+            .constraint(self.constraint)
+            .lits
+            .iter()
+            .for_each(|lit| relaxed.costs[lit.var()] += self.price);
+        for (id, constraint) in
+            (0..).zip(problem.constraints()).filter(|&(id, _)| enforced[id as usize])
+        {
+            relaxed.add(constraint.terms(), constraint.degree, id);
+        }
+        relaxed
+    }
+
+    /// Adds the price times the budget to the relaxation's bound.
+    pub fn derive(
+        self,
+        log: &mut Log<'_>,
+        obligation: Obligation<'_>,
+        enforced: &[bool],
+        justification: &Justification,
+    ) -> Result<Id, Unproved> {
+        let problem = &self.relaxation(obligation.problem, enforced);
+        let rows: &Vec<_> =
+            &problem.constraints().map(|row| obligation.rows[row.source as usize]).collect();
+        let bound =
+            obligation.bound + self.price * obligation.problem.constraint(self.constraint).slack;
+        let relaxed =
+            justification.derive(log, Obligation { problem, rows, bound, ..obligation })?;
+        log.stats.add("priced rows", 1);
+        Ok(log.sum([(relaxed, 1), (obligation.rows[self.constraint], self.price.into())]))
+    }
+
     fn solve_relaxation(
         self,
         task: &mut Task<'_>,
@@ -99,13 +135,8 @@ impl Budget {
     ) -> Result<Known, Halt> {
         let (problem, request) = (task.problem, task.request);
         let budget = problem.constraint(self.constraint);
-        let mut relaxed = Problem::over(problem.costs.clone(), problem.origins.clone());
-        budget.lits.iter().for_each(|lit| relaxed.costs[lit.var()] += self.price);
-        for (constraint, _) in
-            problem.constraints().zip(enforced).filter(|(_, enforced)| **enforced)
-        {
-            relaxed.add(constraint.terms(), constraint.degree, constraint.source);
-        }
+        let (relaxed, enforced) =
+            (self.relaxation(problem, enforced), Arc::<[bool]>::from(enforced));
 
         let mut stats: Stats = std::mem::take(task.stats);
         let mut heard = i64::MAX;
@@ -116,7 +147,9 @@ impl Budget {
                     task.offer(&best.values);
                 }
             }
-            task.raise(known.bound - self.price * budget.slack);
+            let justification =
+                Justification::Priced(self, enforced.clone(), known.justification.clone().into());
+            task.raise(known.bound - self.price * budget.slack, justification);
         };
         let mut inner = Task::new(&relaxed, Known::default(), request, &mut stats, &mut listener);
         let ended = solve_by_parts(&mut inner, Preparation::FULL, method);

@@ -3,7 +3,8 @@
 //! Each variable shares its cost among the constraints that it helps, by weight. A constraint then costs
 //! at least its degree times the least share of its variables.
 
-use super::problem::Constraint;
+use super::certify::{Id, Justification, Log, Obligation};
+use super::problem::{Constraint, Problem};
 use super::task::Task;
 use super::thresholds::Onsets;
 
@@ -14,6 +15,21 @@ pub(super) fn raise_bound(task: &mut Task<'_>, onsets: Onsets) {
     if problem.num_vars() < onsets.cost_splitting_vars {
         return;
     }
+    // Only a constraint that cannot hold overflows, and then any bound is true.
+    let least_costs = multipliers(problem)
+        .map(|(id, share)| share.saturating_mul(problem.constraint(id).degree as u128));
+    let bound = least_costs.fold(0, u128::saturating_add).div_ceil(SCALE);
+    task.raise(bound.try_into().unwrap_or(i64::MAX), Justification::CostSplitting);
+}
+
+pub(super) fn derive(log: &mut Log<'_>, obligation: Obligation<'_>) -> Id {
+    let multiples =
+        multipliers(obligation.problem).map(|(id, share)| (obligation.rows[id], share as i128));
+    obligation.by_sum(log, multiples, SCALE as i128)
+}
+
+/// Each constraint that only true variables help, with the least share of its variables, scaled.
+fn multipliers(problem: &Problem) -> impl Iterator<Item = (usize, u128)> {
     let is_demand = |it: &Constraint<'_>| it.lits.iter().all(|lit| lit.is_positive());
     let mut shares = vec![0_u128; problem.num_vars()];
     for (lit, weight) in problem.constraints().filter(is_demand).flat_map(Constraint::terms) {
@@ -22,11 +38,7 @@ pub(super) fn raise_bound(task: &mut Task<'_>, onsets: Onsets) {
     for (share, &cost) in shares.iter_mut().zip(&problem.costs) {
         *share = cost as u128 * SCALE / (*share).max(1);
     }
-    let least_costs = problem.constraints().filter(is_demand).map(|constraint| {
-        let least_share = constraint.lits.iter().map(|lit| shares[lit.var()]).min().unwrap_or(0);
-        // Only a constraint that cannot hold overflows, and then any bound is true.
-        least_share.saturating_mul(constraint.degree as u128)
-    });
-    let bound = least_costs.fold(0, u128::saturating_add).div_ceil(SCALE);
-    task.raise(bound.try_into().unwrap_or(i64::MAX));
+    let demands = problem.constraints().enumerate().filter(move |(_, it)| is_demand(it));
+    demands
+        .map(move |(id, it)| (id, it.lits.iter().map(|lit| shares[lit.var()]).min().unwrap_or(0)))
 }

@@ -21,7 +21,7 @@ mod task;
 mod tests;
 mod thresholds;
 
-pub use certify::{TECHNIQUES, Techniques, Unproved, certify, certify_by};
+pub use certify::{Unproved, certify};
 use gridproof_program::Builtin;
 
 pub const BUILTINS: &[Builtin] =

@@ -102,8 +102,10 @@ impl<'a> Sweep<'a> {
         let local = self.restrict(region);
         let values: Vec<bool> = region.iter().map(|&var| self.values[var]).collect();
         let cost = if local.accepts(&values) { local.cost(&values) } else { i64::MAX };
-        let known =
-            Known { best: (cost < i64::MAX).then_some(Solution { cost, values }), bound: 0 };
+        let known = Known {
+            best: (cost < i64::MAX).then_some(Solution { cost, values }),
+            ..Known::default()
+        };
         let (mut stats, mut listener) = (Default::default(), |_: &Known| {});
         let mut inner = Task::new(&local, known, task.request, &mut stats, &mut listener);
         solve_by_parts(&mut inner, Preparation::FULL, method)?;
@@ -140,7 +142,7 @@ impl<'a> Sweep<'a> {
             let holds = |lit: Lit| self.values[region[lit.var()]] == lit.is_positive();
             let inside: i64 = terms.iter().filter(|term| holds(term.1)).map(|term| term.2).sum();
             let degree = constraint.degree - (self.sums[id] - inside);
-            local.add(terms.iter().map(|term| (term.1, term.2)), degree, constraint.source);
+            local.add(terms.iter().map(|term| (term.1, term.2)), degree, id as u32);
         }
         local
     }

@@ -29,14 +29,15 @@ impl Sets {
 /// The reduction has no conflict.
 pub(crate) fn split(problem: &Problem, reduction: &Reduction, apart: bool) -> Vec<Problem> {
     let is_free = |var: usize| reduction.values[var].is_none();
-    let open = || problem.constraints().zip(&reduction.needs).filter(|(_, need)| **need > 0);
+    let open =
+        || (0..).zip(problem.constraints()).zip(&reduction.needs).filter(|(_, need)| **need > 0);
     let first_free = |constraint: Constraint<'_>| {
         let first = constraint.lits.iter().map(|lit| lit.var()).find(|&var| is_free(var));
         first.expect("without a conflict, an open constraint has a free variable")
     };
 
     let mut sets = Sets::new(problem.num_vars());
-    for (constraint, _) in open() {
+    for ((_, constraint), _) in open() {
         let first = first_free(constraint);
         for lit in constraint.lits.iter().filter(|lit| is_free(lit.var())) {
             sets.unite(first, lit.var());
@@ -58,11 +59,11 @@ pub(crate) fn split(problem: &Problem, reduction: &Reduction, apart: bool) -> Ve
         part.costs.push(problem.costs[var]);
         part.origins.push(problem.origins[var]);
     }
-    for (constraint, &need) in open() {
+    for ((id, constraint), &need) in open() {
         let terms = constraint.terms().filter(|(lit, _)| is_free(lit.var()));
         let renamed =
             terms.map(|(lit, w)| (Lit::new(places[lit.var()].1 as usize, lit.is_positive()), w));
-        parts[places[first_free(constraint)].0 as usize].add(renamed, need, constraint.source);
+        parts[places[first_free(constraint)].0 as usize].add(renamed, need, id);
     }
     parts.sort_by_key(Problem::num_terms);
     parts

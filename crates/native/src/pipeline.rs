@@ -2,9 +2,10 @@
 
 use gridproof_program::{Assignment, Claim, Limit, Outcome, Program, Request, Stats};
 
+use super::certify::{Id, Justification, Log, Obligation, Unproved};
 use super::parts::split;
 use super::problem::{Problem, least_cost};
-use super::reduce::{Keep, Reduction, reduce};
+use super::reduce::{Keep, Reduced, Reduction, reduce};
 use super::task::{Halt, Known, Task};
 
 /// A way to solve one part.
@@ -25,6 +26,14 @@ pub(crate) struct Preparation {
 
 impl Preparation {
     pub const FULL: Self = Self { reduce: true, split: true };
+
+    fn reduction(self, problem: &Problem, request: &Request<'_>) -> Reduction {
+        if self.reduce {
+            reduce(problem, Keep::AnOptimum, request)
+        } else {
+            Reduction::none(problem)
+        }
+    }
 }
 
 /// Solves a program with a method.
@@ -86,19 +95,16 @@ pub(crate) fn solve_by_parts(
     method: &dyn Method,
 ) -> Result<(), Halt> {
     let problem = task.problem;
-    let reduction = match preparation.reduce {
-        true => reduce(problem, Keep::AnOptimum, task.request),
-        false => Reduction::none(problem),
-    };
+    let reduction = preparation.reduction(problem, task.request);
     if reduction.conflict.is_some() {
-        task.settle();
+        task.settle(Justification::Parts(preparation, [].into()));
         return Ok(());
     }
     let parts = split(problem, &reduction, preparation.split);
     task.stats.add("fixed", reduction.steps.len() as u64);
     task.stats.add("parts", parts.len() as u64);
 
-    let mut whole = Assembly::new(task, &reduction, &parts);
+    let mut whole = Assembly::new(task, preparation, &reduction, &parts);
     let mut stats = std::mem::take(whole.task.stats);
     let ended = whole.solve(method, &mut stats);
     whole.report();
@@ -106,9 +112,54 @@ pub(crate) fn solve_by_parts(
     ended
 }
 
+/// Reduces and splits again, and adds up the parts' bounds.
+pub(crate) fn derive(
+    log: &mut Log<'_>,
+    obligation: Obligation<'_>,
+    preparation: Preparation,
+    bounds: &[(i64, Justification)],
+) -> Result<Id, Unproved> {
+    let reduction = preparation.reduction(obligation.problem, obligation.request);
+    log.check(obligation.request)?;
+    derive_after(log, obligation, &reduction, preparation.split, bounds)
+}
+
+pub(crate) fn derive_after(
+    log: &mut Log<'_>,
+    obligation: Obligation<'_>,
+    reduction: &Reduction,
+    apart: bool,
+    bounds: &[(i64, Justification)],
+) -> Result<Id, Unproved> {
+    let mut reduced = Reduced::new(log, obligation, reduction)?;
+    if let Some(id) = reduction.conflict {
+        return Ok(reduced.restate(log, id).0);
+    }
+    let parts = split(obligation.problem, reduction, apart);
+    let mut derive_part = |log: &mut Log<'_>, at: usize, bound: i64| {
+        let (problem, (names, rows)) = (&parts[at], &reduced.state(log, &parts[at]));
+        bounds[at].1.derive(log, Obligation { problem, names, rows, bound, ..obligation })
+    };
+    if let Some(at) = (0..parts.len()).find(|&at| bounds[at].0 >= parts[at].ceiling()) {
+        return derive_part(log, at, bounds[at].0);
+    }
+    // What the bounds have to spare is taken from the largest parts.
+    let (mut lacking, mut multiples) =
+        (obligation.bound - reduction.cost(obligation.problem), Vec::new());
+    for (at, &(bound, _)) in bounds.iter().enumerate() {
+        if bound.min(lacking) > 0 {
+            multiples.push((derive_part(log, at, bound.min(lacking))?, 1));
+            lacking -= bound;
+        }
+    }
+    multiples.extend(reduced.costs());
+    Ok(log.sum(multiples))
+}
+
 /// The parts' answers, on their way into the answer for the whole.
 struct Assembly<'a, 'b> {
     task: &'a mut Task<'b>,
+    preparation: Preparation,
     parts: &'a [Problem],
     known: Vec<Known>,
     values: Vec<bool>,
@@ -118,13 +169,19 @@ struct Assembly<'a, 'b> {
 }
 
 impl<'a, 'b> Assembly<'a, 'b> {
-    fn new(task: &'a mut Task<'b>, reduction: &Reduction, parts: &'a [Problem]) -> Self {
+    fn new(
+        task: &'a mut Task<'b>,
+        preparation: Preparation,
+        reduction: &Reduction,
+        parts: &'a [Problem],
+    ) -> Self {
         Self {
             fixed_cost: reduction.cost(task.problem),
             values: reduction.values.iter().map(|value| value.unwrap_or(false)).collect(),
             known: vec![Known::default(); parts.len()],
             unreported_vars: 0,
             task,
+            preparation,
             parts,
         }
     }
@@ -148,7 +205,7 @@ impl<'a, 'b> Assembly<'a, 'b> {
                     ended = method.finish(&mut task);
                 }
                 if task.is_settled() && task.known().best.is_none() {
-                    self.task.settle();
+                    self.task.settle(self.justification());
                 }
                 match ended {
                     // The other parts can still narrow the gap.
@@ -181,6 +238,14 @@ impl<'a, 'b> Assembly<'a, 'b> {
             }
             self.task.offer(&self.values);
         }
-        self.task.raise(self.fixed_cost + self.known.iter().map(|known| known.bound).sum::<i64>());
+        let bound = self.fixed_cost + self.known.iter().map(|known| known.bound).sum::<i64>();
+        if bound > self.task.known().bound {
+            self.task.raise(bound, self.justification());
+        }
+    }
+
+    fn justification(&self) -> Justification {
+        let bounds = self.known.iter().map(|known| (known.bound, known.justification.clone()));
+        Justification::Parts(self.preparation, bounds.collect())
     }
 }

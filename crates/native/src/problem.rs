@@ -46,13 +46,9 @@ impl Not for Lit {
     }
 }
 
-/// The half of a program's row that a constraint restates.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Source {
-    pub row: RowId,
-    /// `sum <= rhs`, rather than `sum >= rhs`.
-    pub at_most: bool,
-}
+/// The constraint that one was made from: its place in the parent problem. Below a program it is twice the row's place,
+/// plus 1 for the half that says "at most".
+pub(crate) type Source = u32;
 
 #[derive(Clone, Copy, Debug)]
 struct Head {
@@ -152,7 +148,7 @@ impl Problem {
                     let positive = (sign * weight > 0) == (costs[var.index()] >= 0);
                     (Lit::new(var.index(), positive), weight.abs())
                 });
-                let source = Source { row: RowId::new(id), at_most: sign < 0 };
+                let source = 2 * id as Source + Source::from(sign < 0);
                 problem.add(terms, sign * row.rhs() - negative, source);
             }
         }
@@ -222,21 +218,27 @@ impl Problem {
         self.costs.iter().zip(values).map(|(&cost, &value)| cost * i64::from(value)).sum()
     }
 
+    /// More than any assignment costs.
+    pub fn ceiling(&self) -> i64 {
+        self.costs.iter().sum::<i64>() + 1
+    }
+
     pub fn accepts(&self, values: &[bool]) -> bool {
         self.constraints().all(|constraint| constraint.holds(values))
     }
 
     /// Writes a part's values into values of this problem, whose variables include the part's.
     pub fn take_values(&self, part: &Self, part_values: &[bool], values: &mut [bool]) {
-        for (origin, &value) in part.origins.iter().zip(part_values) {
-            let is_whole = self.origins.get(origin.var()) == Some(origin);
-            let var = if is_whole {
-                origin.var()
-            } else {
-                self.origins.partition_point(|own| own < origin)
-            };
-            values[var] = value;
+        for (&origin, &value) in part.origins.iter().zip(part_values) {
+            values[self.var_of(origin)] = value;
         }
+    }
+
+    /// The variable that stands for a literal of the program.
+    #[inline]
+    pub fn var_of(&self, origin: Lit) -> usize {
+        let is_whole = self.origins.get(origin.var()) == Some(&origin);
+        if is_whole { origin.var() } else { self.origins.partition_point(|&own| own < origin) }
     }
 
     /// Writes values of these variables into values of the program's.

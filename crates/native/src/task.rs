@@ -2,6 +2,7 @@
 
 use gridproof_program::{Limit, Request, Stats};
 
+use super::certify::Justification;
 use super::problem::Problem;
 
 /// Values that meet every constraint of a problem.
@@ -17,6 +18,7 @@ pub(crate) struct Known {
     pub best: Option<Solution>,
     /// No solution costs less. Above the sum of all costs, there is none.
     pub bound: i64,
+    pub justification: Justification,
 }
 
 /// Why a method returned before the optimum was settled.
@@ -48,7 +50,7 @@ impl<'a> Task<'a> {
         stats: &'a mut Stats,
         listener: &'a mut (dyn FnMut(&Known) + Send),
     ) -> Self {
-        let ceiling = problem.costs.iter().sum::<i64>() + 1;
+        let ceiling = problem.ceiling();
         Self { problem, request, stats, known, ceiling, listener }
     }
 
@@ -81,17 +83,17 @@ impl<'a> Task<'a> {
     }
 
     /// Takes the news that no solution costs less than both `bound` and the cutoff.
-    pub fn raise(&mut self, bound: i64) {
+    pub fn raise(&mut self, bound: i64, justification: Justification) {
         let bound = bound.min(self.cutoff());
         if bound > self.known.bound {
-            self.known.bound = bound;
+            (self.known.bound, self.known.justification) = (bound, justification);
             (self.listener)(&self.known);
         }
     }
 
     /// Takes the news that no solution costs less than the cutoff.
-    pub fn settle(&mut self) {
-        self.raise(self.cutoff());
+    pub fn settle(&mut self, justification: Justification) {
+        self.raise(self.cutoff(), justification);
     }
 
     pub fn check_time(&self) -> Result<(), Halt> {

@@ -71,7 +71,7 @@ fn add_row(program: &mut Program, vars: impl Iterator<Item = usize>, relation: R
 }
 
 /// One variable and one row for each cell: a covering or a packing, with a few rows of other kinds.
-fn lattice(rng: &mut Rng) -> Program {
+pub fn lattice(rng: &mut Rng) -> Program {
     let holes = rng.f64() * 0.12;
     let cells = cells(rng, 10, 6, holes);
     let (sign, usual) = if rng.usize(..3) > 0 { (1, AtLeast) } else { (-1, AtMost) };
@@ -89,7 +89,7 @@ fn lattice(rng: &mut Rng) -> Program {
 }
 
 /// A covering by one plentiful shape and two scarce ones, with at most one shape to a cell.
-fn budgeted(rng: &mut Rng) -> Program {
+pub fn budgeted(rng: &mut Rng) -> Program {
     let cells = cells(rng, 15, 3, 0.15);
     let shapes = [3, rng.usize(2..=4), rng.usize(2..=4)].map(|len| stencil(rng, len));
     let dearest = [1, 1, 3][rng.usize(..3)];

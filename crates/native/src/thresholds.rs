@@ -12,9 +12,12 @@ pub(crate) struct Onsets {
     pub first_room: usize,
     /// A part with this many variables gets the linear-time bound. Smaller ones have a better one within moments.
     pub cost_splitting_vars: usize,
+    /// A part that plain search settles with this work is proved so, as tables take lines for each variable. More is wasted on the rest.
+    pub plainly_proved_work: u64,
 }
 
-pub(crate) const ONSETS: Onsets = Onsets { first_room: 128, cost_splitting_vars: 10_000 };
+pub(crate) const ONSETS: Onsets =
+    Onsets { first_room: 128, cost_splitting_vars: 10_000, plainly_proved_work: 30_000 };
 
 // Choosing a method
 
@@ -105,15 +108,9 @@ pub(crate) const LONGEST_ROW_IN_REGION: usize = 40;
 
 // Writing proofs
 
-/// Bytes in which branch and bound is tried, before it has the last word. Higher takes memory, and may shorten proofs.
-pub(crate) const LARGEST_DRAFT: usize = 128 << 20;
-/// In one turn a proof by tables may be so many times longer than one by search. Higher writes sooner, and more.
-pub(crate) const STATES_HEAD_START: usize = 4;
-/// The least time for pricing a global row. Longer spares more proofs that row, and is lost where pricing fails.
-pub(crate) const FIRST_PRICING_TURN: Duration = Duration::from_secs(3);
-/// Dominance shortens a proof, but checking it takes time quadratic in the length of a row that bounds the cost.
-pub(crate) const LONGEST_CUTOFF_WITH_DOMINANCE: usize = 500;
-/// After this many useless bounds in a row, only every so many nodes get one. Lower saves time, and lengthens proofs.
-pub(crate) const IDLE_BOUNDS: u64 = 32;
-/// With more pairs of rows that share a variable no order is sought, as hardly one is narrow and the graph is large.
-pub(crate) const MOST_NEIGHBOURING_ROWS: usize = 1 << 24;
+/// How much more a search's own time counts than the checker's, when trees are tried for a proof. Higher ends the trial sooner, with a dearer proof.
+pub(crate) const TRIAL_WEIGHT: u64 = 4;
+/// Each is checked against all before it. More let a proof use symmetry further from the root, in quadratic time.
+pub(crate) const MOST_SYMMETRY_CLAUSES: usize = 400;
+/// A table's cost is restated in binary once it has this many more terms than bits. More saves definitions, and lengthens each state.
+pub(crate) const SPARE_COST_TERMS: usize = 4;

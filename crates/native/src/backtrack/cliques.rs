@@ -1,6 +1,7 @@
 //! Literals that conflict in pairs become one at-most-one row, which bounds better and is shorter.
 
 use super::index::Index;
+use crate::certify::{Id, Log, Obligation, TRIVIAL, Unproved, named};
 use crate::problem::{Constraint, Lit, Problem};
 use crate::thresholds::{LONGEST_CLIQUE_ROW, MOST_CONFLICTS};
 
@@ -33,17 +34,45 @@ pub(super) fn merge(index: &Index<'_>) -> Option<Problem> {
     merged.costs.clone_from(&problem.costs);
     merged.origins.clone_from(&problem.origins);
     let mut changed = false;
-    for constraint in problem.constraints() {
+    for (id, constraint) in (0..).zip(problem.constraints()) {
         if !is_pair(constraint) {
-            merged.add(constraint.terms(), constraint.degree, constraint.source);
+            merged.add(constraint.terms(), constraint.degree, id);
             continue;
         }
         let clique = merger.grow(!constraint.lits[0], !constraint.lits[1]);
         changed |= clique.len() != 2;
         let terms = clique.iter().map(|&lit| (!lit, 1));
-        merged.add(terms, clique.len() as i64 - 1, constraint.source);
+        merged.add(terms, clique.len() as i64 - 1, id);
     }
     changed.then_some(merged)
+}
+
+/// The constraints of a merged problem in the proof.
+pub(super) fn derive(
+    log: &mut Log<'_>,
+    obligation: Obligation<'_>,
+    merged: &Problem,
+) -> Result<Vec<Id>, Unproved> {
+    let rows = merged.constraints().map(|row| {
+        let (source, mut steps) = (row.source as usize, Vec::new());
+        if row.lits.len() == obligation.problem.constraint(source).lits.len() {
+            return Ok(obligation.rows[source]);
+        }
+        log.check(obligation.request)?;
+        let refusals = || row.lits.iter().map(|&lit| (named(obligation.names, lit), 1));
+        let mut at_most_one = TRIVIAL;
+        for (len, (refusal, _)) in (0..).zip(refusals()).skip(1) {
+            // One more member excludes all before it.
+            let terms = refusals().take(len as usize).chain([(refusal, len)]);
+            let excludes = log.propagated(terms, len);
+            steps.extend([at_most_one, excludes]);
+            at_most_one =
+                log.begin_sum([(at_most_one, len - 1), (excludes, 1)]).divide(len as i64).derive();
+        }
+        log.delete(&mut steps);
+        Ok(at_most_one)
+    });
+    rows.collect()
 }
 
 impl Merger {

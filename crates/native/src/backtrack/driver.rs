@@ -10,6 +10,7 @@ use super::local::Local;
 use super::parallel::{ParallelSearch, StopOnDrop, Turn};
 use super::plan::{TreeChoice, should_yield};
 use super::tree::{AnyTree, Search, Step};
+use crate::certify::Justification;
 use crate::task::{Halt, Task};
 use crate::thresholds::{WORK_BEFORE_THREADS, WORK_PER_SLICE};
 
@@ -18,6 +19,7 @@ pub(super) struct Driver<'r, 't> {
     local: Option<Local<'r>>,
     /// It runs until there is a solution.
     learner: Option<Learner<'r>>,
+    settings: Settings,
     threads: u64,
     setup_work: u64,
     /// The leading thread's alone.
@@ -38,6 +40,7 @@ impl<'r, 't> Driver<'r, 't> {
             local: settings.local.then(|| Local::new(index, task)),
             learner: learns.then(|| Learner::new(index, task.request.memory_limit / 4)),
             task,
+            settings: *settings,
             threads: threads as u64,
             setup_work: 0,
             tree_work: 0,
@@ -69,7 +72,7 @@ impl<'r, 't> Driver<'r, 't> {
                 plan.adapt(limit);
             }
             self.refute(&mut plan, limit)?;
-            self.task.raise(limit);
+            self.task.raise(limit, Justification::Search(self.settings));
             // Rounds that grow slowly would repeat each other's work.
             if self.tree_work - start < 3 * last_work {
                 stride = stride.saturating_mul(2);
@@ -160,7 +163,7 @@ impl<'r, 't> Driver<'r, 't> {
                     }
                 }
                 self.collect(team);
-                self.task.raise(tree.root_bound().min(limit));
+                self.task.raise(tree.root_bound().min(limit), Justification::Search(self.settings));
                 while busy < wanted && self.tree_work - start > WORK_BEFORE_THREADS {
                     // Where the system has no thread to give, the others do the work.
                     let hired = std::thread::Builder::new().spawn_scoped(scope, || team.help());
@@ -198,7 +201,7 @@ impl<'r, 't> Driver<'r, 't> {
             match learner.advance(i64::MAX, until.min(learner.work() + WORK_PER_SLICE), &mut values)
             {
                 Step::Found(_) => self.task.offer(&values),
-                Step::Exhausted => self.task.settle(),
+                Step::Exhausted => self.task.settle(Justification::Learning(self.settings)),
                 Step::Paused => {}
             }
             self.task.stats.add("nodes", learner.take_nodes());

@@ -83,9 +83,7 @@ pub(super) fn should_yield(
 impl<'a> Planner<'a, '_> {
     /// The tree for solutions below `limit`. Choosing it takes no more than about `effort`.
     pub fn plan(&self, limit: i64, effort: u64) -> TreeChoice<'a> {
-        let (index, relaxes) = (self.index, self.relaxes());
-        let has_room = self.memory() >= BITSET_MEMORY;
-        let shape = (self.settings.bitsets && has_room).then(|| Shape::of(index)).flatten();
+        let (index, relaxes, shape) = (self.index, self.relaxes(), self.shape());
         if !index.has_costs() {
             let exact = shape.and_then(|shape| shape.exact());
             if !self.uses_simplex() || self.mode == SearchMode::Every {
@@ -107,6 +105,24 @@ impl<'a> Planner<'a, '_> {
                 TreeChoice { plain, ..plan }
             }
         }
+    }
+
+    /// Each tree that [`plan`](Self::plan) chooses among, before its first step.
+    pub fn all_trees(&self) -> Vec<AnyTree<'a>> {
+        let has_costs = self.index.has_costs();
+        let on_bitsets = self.shape().and_then(|shape| match has_costs {
+            true => Some(shape.cover(self.stabiliser.clone())?.fork()),
+            false => shape.exact(),
+        });
+        let relaxes = if has_costs { self.relaxes() } else { self.uses_simplex() };
+        let relaxed = relaxes.then(|| Box::new(self.plain().relaxed(self.uses_simplex())) as _);
+        [on_bitsets.unwrap_or_else(|| Box::new(self.plain()))].into_iter().chain(relaxed).collect()
+    }
+
+    fn shape(&self) -> Option<Shape<'a>> {
+        (self.settings.bitsets && self.memory() >= BITSET_MEMORY)
+            .then(|| Shape::of(self.index))
+            .flatten()
     }
 
     /// The search on the simplex, if the problem suits it.

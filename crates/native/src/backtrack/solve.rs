@@ -9,6 +9,7 @@ use super::plan::Planner;
 use super::symmetry::{Stabiliser, Symmetries};
 use super::tree::{Search, SearchMode, Step, Tree};
 use super::{Settings, cliques};
+use crate::certify::Justification;
 use crate::task::{Halt, Task};
 use crate::thresholds::MOST_SYMMETRY_EFFORT;
 
@@ -29,24 +30,27 @@ pub(super) fn solve(task: &mut Task<'_>, settings: &Settings, effort: u64) -> Re
         setup_work += search_plainly(task, &index, settings, effort);
     }
 
-    let mut run = Driver::new(task, &index, settings, threads, effort);
-    run.charge(setup_work + 20 * index.size());
-    if run.open(&index)? {
+    let mut driver = Driver::new(task, &index, settings, threads, effort);
+    driver.charge(setup_work + 20 * index.size());
+    if driver.open(&index)? {
         return Ok(());
     }
     let symmetries = match settings.symmetry {
         true => Symmetries::find(&index, (effort / 4).min(MOST_SYMMETRY_EFFORT)),
         false => Symmetries::default(),
     };
-    run.task.stats.raise("symmetries", symmetries.len() as u64);
-    let (request, stabiliser) = (run.task.request, Stabiliser::new(&symmetries));
+    driver.task.stats.raise("symmetries", symmetries.len() as u64);
+    let (request, stabiliser) = (driver.task.request, Stabiliser::new(&symmetries));
     let planner =
         Planner { index: &index, settings, request, stabiliser, mode: SearchMode::Optimum };
-    let plan = planner.plan(run.task.cutoff(), effort / 2);
-    run.charge(plan.work);
-    run.task.raise(index.round_up(plan.bound.max(run.task.known().bound)));
-    let rises = settings.deepening && run.task.known().best.is_some();
-    run.deepen(plan, if rises { index.grain } else { i64::MAX })
+    let plan = planner.plan(driver.task.cutoff(), effort / 2);
+    driver.charge(plan.work);
+    driver.task.raise(
+        index.round_up(plan.bound.max(driver.task.known().bound)),
+        Justification::Search(*settings),
+    );
+    let rises = settings.deepening && driver.task.known().best.is_some();
+    driver.deepen(plan, if rises { index.grain } else { i64::MAX })
 }
 
 /// Most parts are tiny, and are settled before any costlier technique could be set up.
@@ -61,12 +65,12 @@ fn search_plainly(task: &mut Task<'_>, index: &Index<'_>, settings: &Settings, e
     while !task.is_settled() {
         match tree.advance(task.cutoff(), effort, &mut values) {
             Step::Found(_) => task.offer(&values),
-            Step::Exhausted => task.settle(),
+            Step::Exhausted => task.settle(Justification::Search(*settings)),
             Step::Paused => break,
         }
-        task.raise(tree.root_bound());
+        task.raise(tree.root_bound(), Justification::Search(*settings));
     }
-    task.raise(tree.root_bound());
+    task.raise(tree.root_bound(), Justification::Search(*settings));
     task.stats.add("nodes", tree.take_nodes());
     tree.work()
 }

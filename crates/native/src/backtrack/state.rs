@@ -1,6 +1,7 @@
 //! A partial assignment on a trail, with what each constraint still needs and can still lose.
 
 use super::index::Index;
+use super::journal::Journal;
 use crate::problem::Lit;
 
 /// The reason of a literal that no constraint forced.
@@ -26,6 +27,7 @@ pub(super) struct State<'a> {
     /// What the true variables cost.
     pub cost: i64,
     pub work: u64,
+    pub journal: Journal,
     /// For each literal.
     values: Vec<Option<bool>>,
     propagates: bool,
@@ -44,6 +46,7 @@ impl<'a> State<'a> {
             reasons: vec![UNFORCED; problem.num_vars()],
             cost: 0,
             work: 0,
+            journal: Journal::default(),
             values: vec![None; 2 * problem.num_vars()],
             propagates,
         }

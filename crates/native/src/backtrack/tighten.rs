@@ -18,17 +18,17 @@ pub(super) fn without_costs(index: &Index<'_>, optimum: i64) -> Option<Problem> 
         if level > 0 && index.heaviest[id as usize] == 1 {
             row.lits.iter().for_each(|lit| unclaimed[lit.var()] -= level);
             bound += level * row.degree;
-            claimants.push(row);
+            claimants.push((id, row));
         }
     }
-    let source = claimants.first().filter(|_| bound == optimum)?.source;
+    let source = claimants.first().filter(|_| bound == optimum)?.0;
 
     let mut tight = Problem::default();
     tight.costs = vec![0; problem.num_vars()];
     tight.origins.clone_from(&problem.origins);
-    problem.constraints().for_each(|row| tight.add(row.terms(), row.degree, row.source));
-    for row in claimants {
-        tight.add(row.lits.iter().map(|&lit| (!lit, 1)), row.slack, row.source);
+    (0..).zip(problem.constraints()).for_each(|(id, row)| tight.add(row.terms(), row.degree, id));
+    for (id, row) in claimants {
+        tight.add(row.lits.iter().map(|&lit| (!lit, 1)), row.slack, id);
     }
     for var in (0..problem.num_vars()).filter(|&var| unclaimed[var] > 0) {
         tight.add(std::iter::once((Lit::new(var, false), 1)), 1, source);

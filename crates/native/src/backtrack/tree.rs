@@ -1,5 +1,7 @@
 //! What the exact searches have in common: they can pause, resume and give work away.
 
+use super::journal::Journal;
+
 /// Why a search returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Step {
@@ -28,6 +30,8 @@ pub(super) trait Search {
 
     /// The nodes visited since this was last asked.
     fn take_nodes(&mut self) -> u64;
+
+    fn journal(&mut self) -> &mut Journal;
 }
 
 /// A depth-first search with its own stack.

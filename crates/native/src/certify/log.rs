@@ -2,41 +2,58 @@
 
 use std::io::{self, Write};
 
-use crate::problem::{Lit, Problem};
+use gridproof_program::{Limit, Request, Stats};
+
+use super::Unproved;
+use crate::problem::Lit;
 
 /// The number of a constraint in the proof.
-pub(super) type Id = u64;
+pub(crate) type Id = u64;
+/// Stands for a constraint that is too trivial to be written. Sums and hints pass over it.
+pub(crate) const TRIVIAL: Id = 0;
+
+/// A literal with a coefficient of either sign.
+pub(crate) type Term = (Lit, i128);
+/// A constraint with a factor of at least 0.
+pub(crate) type Multiple = (Id, i128);
 
 /// Text is handed on in pieces of about this many bytes.
 const PIECE: usize = 1 << 16;
 
-/// The program's literal that a literal of `problem` stands for.
-pub(super) fn origin(problem: &Problem, lit: Lit) -> Lit {
-    let origin = problem.origins[lit.var()];
-    if lit.is_positive() { origin } else { !origin }
-}
-
-/// A problem's costs, over the program's literals.
-pub(super) fn cost_terms(problem: &Problem) -> impl Iterator<Item = (Lit, i64)> + '_ {
-    let terms = problem.origins.iter().copied().zip(problem.costs.iter().copied());
-    terms.filter(|&(_, cost)| cost > 0)
+/// The two halves of `literal ⇔ inequality`.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Definition {
+    pub if_true: Id,
+    pub if_false: Id,
 }
 
 /// A proof being written. Literals are the program's, and those past its variables are the proof's own.
-pub(super) struct Log<'a> {
+pub(crate) struct Log<'a> {
     sink: &'a mut dyn Write,
     text: Vec<u8>,
+    failure: Option<io::Error>,
     last: Id,
     program_vars: usize,
-    /// The length of the text and the last id when a draft began.
-    draft: Option<(usize, Id)>,
+    own_vars: usize,
+    pub stats: Stats,
 }
 
 impl<'a> Log<'a> {
     pub fn new(sink: &'a mut dyn Write, program_vars: usize, constraints: Id) -> Self {
-        let mut log = Self { sink, text: Vec::new(), last: constraints, program_vars, draft: None };
+        let (text, stats) = (Vec::new(), Stats::default());
+        let mut log =
+            Self { sink, text, failure: None, last: constraints, program_vars, own_vars: 0, stats };
         log.word("pseudo-Boolean proof version 3.0\nf").number(constraints).end();
         log
+    }
+
+    /// Fails once a write has failed or the request has stopped.
+    pub fn check(&mut self, request: &Request<'_>) -> Result<(), Unproved> {
+        match self.failure.take() {
+            Some(cause) => Err(cause.into()),
+            None if request.should_stop() => Err(Unproved::Stopped(Limit::Time)),
+            None => Ok(()),
+        }
     }
 
     /// The id that the next constraint will have.
@@ -44,37 +61,23 @@ impl<'a> Log<'a> {
         self.last + 1
     }
 
-    /// The proof's own variable of this number.
-    pub fn own_variable(&self, number: usize) -> Lit {
-        Lit::new(self.program_vars + number, true)
+    /// A variable that no constraint speaks of.
+    pub fn fresh(&mut self) -> Lit {
+        self.own_vars += 1;
+        Lit::new(self.program_vars + self.own_vars - 1, true)
     }
 
-    /// Hands the text on if there is enough of it, and it is no draft.
-    pub fn drain(&mut self) -> io::Result<()> {
-        if self.text.len() >= PIECE && self.draft.is_none() {
-            self.sink.write_all(&self.text)?;
-            self.text.clear();
-        }
-        Ok(())
-    }
-
-    /// Holds back what follows, so that it can be discarded.
-    pub fn begin_draft(&mut self) {
-        self.draft = Some((self.text.len(), self.last));
-    }
-
-    /// The size of the draft in bytes, or 0 without one.
-    pub fn draft_len(&self) -> usize {
-        self.draft.map_or(0, |(start, _)| self.text.len() - start)
-    }
-
-    pub fn end_draft(&mut self, keep: bool) {
-        if let Some((start, last)) = self.draft.take()
-            && !keep
-        {
-            self.text.truncate(start);
-            self.last = last;
-        }
+    /// Keeps only the last constraint that `derive` adds, which must not speak of a variable that it made. Those variables
+    /// serve again, because each step with hints takes the checker time in the number of all variables.
+    pub fn scope(
+        &mut self,
+        derive: impl FnOnce(&mut Self) -> Result<Id, Unproved>,
+    ) -> Result<Id, Unproved> {
+        let (first, own_vars) = (self.next_id(), self.own_vars);
+        let kept = derive(self)?;
+        self.delete_between(first, kept);
+        self.own_vars = own_vars;
+        Ok(kept)
     }
 
     pub fn word(&mut self, word: &str) -> &mut Self {
@@ -82,11 +85,15 @@ impl<'a> Log<'a> {
         self
     }
 
-    pub fn number(&mut self, number: impl itoa::Integer) -> &mut Self {
-        self.word(" ").word(itoa::Buffer::new().format(number))
+    pub fn number(&mut self, number: impl Into<i128>) -> &mut Self {
+        let (number, mut digits) = (number.into(), itoa::Buffer::new());
+        self.word(" ").word(match i64::try_from(number) {
+            Ok(small) => digits.format(small),
+            Err(_) => digits.format(number),
+        })
     }
 
-    pub fn literal(&mut self, lit: Lit) -> &mut Self {
+    fn literal(&mut self, lit: Lit) -> &mut Self {
         self.word(if lit.is_positive() { " " } else { " ~" });
         match lit.var().checked_sub(self.program_vars) {
             None => self.word("x").word(itoa::Buffer::new().format(lit.var() + 1)),
@@ -94,19 +101,28 @@ impl<'a> Log<'a> {
         }
     }
 
-    pub fn variable(&mut self, lit: Lit) -> &mut Self {
+    fn variable(&mut self, lit: Lit) -> &mut Self {
         self.literal(Lit::new(lit.var(), true))
     }
 
-    fn inequality(&mut self, terms: impl IntoIterator<Item = (Lit, i64)>, degree: i64) {
+    fn inequality(&mut self, terms: impl IntoIterator<Item = Term>, degree: i128) -> &mut Self {
         for (lit, weight) in terms.into_iter().filter(|&(_, weight)| weight != 0) {
             self.number(weight).literal(lit);
         }
-        self.word(" >=").number(degree);
+        self.word(" >=").number(degree)
     }
 
     fn end(&mut self) {
-        self.word(";\n");
+        self.word(";\n").drain();
+    }
+
+    fn drain(&mut self) {
+        if self.text.len() >= PIECE {
+            if self.failure.is_none() {
+                self.failure = self.sink.write_all(&self.text).err();
+            }
+            self.text.clear();
+        }
     }
 
     /// Ends a line that adds a constraint.
@@ -116,54 +132,90 @@ impl<'a> Log<'a> {
         self.last
     }
 
+    /// An inequality that follows by propagation over all constraints.
+    pub fn propagated(&mut self, terms: impl IntoIterator<Item = Term>, degree: i128) -> Id {
+        self.word("rup").inequality(terms, degree).derive()
+    }
+
     /// A clause that follows by propagation: over `hints` alone, unless there are none.
     pub fn clause(&mut self, lits: impl IntoIterator<Item = Lit>, hints: &[Id]) -> Id {
         self.word("rup");
         for lit in lits {
             self.word(" 1").literal(lit);
         }
-        self.word(if hints.is_empty() { " >= 1" } else { " >= 1 :" });
-        for &hint in hints {
+        self.word(if hints.is_empty() { " >= 1" } else { " >= 1 : ~" });
+        for &hint in hints.iter().filter(|&&hint| hint != TRIVIAL) {
             self.number(hint);
         }
         self.derive()
     }
 
-    /// An inequality that follows by propagation.
-    pub fn propagated(&mut self, terms: impl IntoIterator<Item = (Lit, i64)>, degree: i64) -> Id {
-        self.word("rup").inequality(terms, degree);
+    /// An inequality that is plainly weaker than the constraint `stronger`.
+    pub fn implied(
+        &mut self,
+        terms: impl IntoIterator<Item = Term>,
+        degree: i128,
+        stronger: Id,
+    ) -> Id {
+        self.word("ia").inequality(terms, degree).word(" :").number(stronger).derive()
+    }
+
+    /// An inequality that any solution can be brought to meet by making `repair` true.
+    pub fn redundant(
+        &mut self,
+        terms: impl IntoIterator<Item = Term>,
+        degree: i128,
+        repair: Lit,
+    ) -> Id {
+        self.begin_redundant(terms, degree, repair).derive()
+    }
+
+    /// As [`redundant`](Self::redundant). `lemmas` gets the inequality's negation, and derives what the checker
+    /// would otherwise have to find by propagation.
+    pub fn redundant_by(
+        &mut self,
+        terms: impl IntoIterator<Item = Term>,
+        degree: i128,
+        repair: Lit,
+        lemmas: impl FnOnce(&mut Self, Id),
+    ) -> Id {
+        let negation = self.begin_redundant(terms, degree, repair).begin_subproof();
+        lemmas(self, negation);
+        self.word("qed").derive()
+    }
+
+    fn begin_redundant(
+        &mut self,
+        terms: impl IntoIterator<Item = Term>,
+        degree: i128,
+        repair: Lit,
+    ) -> &mut Self {
+        self.word("red").inequality(terms, degree).word(" :");
+        self.variable(repair).number(repair.is_positive())
+    }
+
+    /// A clause that any solution can be brought to meet by giving each first literal the value of its second.
+    pub fn redundant_clause(
+        &mut self,
+        lits: impl IntoIterator<Item = Lit>,
+        substitution: impl IntoIterator<Item = (Lit, Lit)>,
+    ) -> Id {
+        self.word("red").inequality(lits.into_iter().map(|lit| (lit, 1)), 1).word(" :");
+        for (lit, value) in substitution {
+            self.variable(lit).literal(if lit.is_positive() { value } else { !value });
+        }
         self.derive()
     }
 
-    /// An inequality that is plainly weaker than the constraint `stronger`.
-    pub fn implied(&mut self, terms: Vec<(Lit, i64)>, degree: i64, stronger: Id) -> Id {
-        self.word("ia").inequality(terms, degree);
-        self.word(" :").number(stronger).derive()
-    }
-
-    /// An inequality that any solution can be brought to meet, at no cost, by making `repairs` true.
-    pub fn redundant(
-        &mut self,
-        terms: impl IntoIterator<Item = (Lit, i64)>,
-        degree: i64,
-        repairs: &[Lit],
-    ) -> Id {
-        self.word("red").inequality(terms, degree);
-        self.repairs(repairs).derive()
-    }
-
-    /// Begins to show that a unit clause is [`redundant`](Self::redundant), and returns its negation.
-    pub fn suppose_needed(&mut self, unit: Lit, repairs: &[Lit]) -> Id {
-        self.word("red").inequality([(unit, 1)], 1);
-        self.repairs(repairs).begin_subproof()
-    }
-
-    fn repairs(&mut self, repairs: &[Lit]) -> &mut Self {
-        self.word(" :");
-        for &lit in repairs {
-            self.variable(lit).number(u8::from(lit.is_positive()));
-        }
-        self
+    /// Makes a fresh literal true exactly where an inequality holds.
+    pub fn define(&mut self, fresh: Lit, terms: &[Term], degree: i128) -> Definition {
+        let least: i128 = terms.iter().map(|term| term.1.min(0)).sum();
+        let most: i128 = terms.iter().map(|term| term.1.max(0)).sum();
+        let holds = terms.iter().copied().chain([(!fresh, (degree - least).max(1))]);
+        let if_true = self.redundant(holds, degree, !fresh);
+        let fails = terms.iter().map(|&(lit, weight)| (lit, -weight));
+        let fails = fails.chain([(fresh, (most - degree + 1).max(1))]);
+        Definition { if_true, if_false: self.redundant(fails, 1 - degree, fresh) }
     }
 
     fn begin_subproof(&mut self) -> Id {
@@ -172,60 +224,73 @@ impl<'a> Log<'a> {
         self.last
     }
 
-    /// A sum of multiples of constraints, added as a balanced tree, because the checker takes
-    /// quadratic time over a chain. The empty sum is `0 >= 0`.
-    pub fn sum(&mut self, multiples: impl IntoIterator<Item = (Id, i128)>) -> Id {
-        self.sum_with(multiples, None)
+    /// An inequality by contradiction: `refute` gets its negation, and derives one.
+    pub fn by_contradiction(
+        &mut self,
+        terms: impl IntoIterator<Item = Term>,
+        degree: i128,
+        refute: impl FnOnce(&mut Self, Id) -> Id,
+    ) -> Id {
+        let negation = self.word("pbc").inequality(terms, degree).begin_subproof();
+        let contradiction = refute(self, negation);
+        self.word("qed :").number(contradiction).derive()
     }
 
-    /// A [`sum`](Self::sum), and a multiple of `literal >= 0`.
-    pub fn sum_with(
-        &mut self,
-        multiples: impl IntoIterator<Item = (Id, i128)>,
-        axiom: Option<(Lit, i128)>,
-    ) -> Id {
-        let mut multiples = multiples.into_iter().filter(|&(_, factor)| factor > 0).peekable();
-        let axiom = axiom.filter(|&(_, factor)| factor > 0);
-        if multiples.peek().is_none() && axiom.is_none() {
-            return self.propagated([], 0);
-        }
+    /// A sum of multiples of constraints.
+    pub fn sum(&mut self, multiples: impl IntoIterator<Item = Multiple>) -> Id {
+        self.begin_sum(multiples).derive()
+    }
+
+    /// A sum that further steps may follow. It is added as a balanced tree, because the checker takes quadratic
+    /// time over a chain.
+    pub fn begin_sum(&mut self, multiples: impl IntoIterator<Item = Multiple>) -> &mut Self {
+        let start = self.text.len();
         self.word("pol");
         let mut count = 0_usize;
-        for (id, factor) in multiples {
+        for (id, factor) in
+            multiples.into_iter().filter(|&(id, factor)| id != TRIVIAL && factor > 0)
+        {
             self.number(id).times(factor);
             count += 1;
             self.add(count.trailing_zeros());
         }
-        if let Some((lit, factor)) = axiom {
-            self.literal(lit).times(factor);
+        if count == 0 {
+            self.text.truncate(start);
+            let empty = self.propagated([], 0);
+            return self.word("pol").number(empty);
         }
-        self.add(count.count_ones() + u32::from(axiom.is_some()) - 1);
-        self.derive()
+        self.add(count.count_ones() - 1)
     }
 
     pub fn times(&mut self, factor: i128) -> &mut Self {
         if factor == 1 { self } else { self.number(factor).word(" *") }
     }
 
-    fn add(&mut self, additions: u32) {
-        for _ in 0..additions {
-            self.word(" +");
-        }
+    /// Divides the sum, and rounds up.
+    pub fn divide(&mut self, divisor: i64) -> &mut Self {
+        if divisor == 1 { self } else { self.number(divisor).word(" d") }
     }
 
-    /// Begins a proof by contradiction of an inequality, and returns its negation.
-    pub fn suppose_not(&mut self, terms: impl IntoIterator<Item = (Lit, i64)>, degree: i64) -> Id {
-        self.word("pbc").inequality(terms, degree);
-        self.begin_subproof()
+    /// Takes a variable out of the sum, as if it helped all that it can.
+    pub fn weaken(&mut self, lit: Lit) -> &mut Self {
+        self.variable(lit).word(" w")
     }
 
-    /// Ends a proof by contradiction, and returns the inequality.
-    pub fn refute(&mut self, contradiction: Id) -> Id {
-        self.word("qed :").number(contradiction).derive()
+    /// Does to the sum, which has these weights, what [`Problem::add`](crate::problem::Problem::add) does.
+    pub fn normalise(&mut self, weights: impl Iterator<Item = i64>, degree: i64) -> &mut Self {
+        let mut capped = weights.map(|weight| weight.min(degree));
+        let common = capped.next().filter(|&first| capped.all(|weight| weight == first));
+        self.word(" s").divide(common.unwrap_or(1))
+    }
+
+    fn add(&mut self, additions: u32) -> &mut Self {
+        (0..additions).for_each(|_| _ = self.word(" +"));
+        self
     }
 
     /// Lets the checker forget these constraints, and empties the list.
     pub fn delete(&mut self, ids: &mut Vec<Id>) {
+        ids.retain(|&id| id != TRIVIAL);
         ids.sort_unstable();
         let runs = || ids.chunk_by(|one, next| one + 1 == *next);
         let is_long = |run: &&[Id]| run.len() > 3;
@@ -250,7 +315,7 @@ impl<'a> Log<'a> {
 
     /// Ends the proof. `bound` is the constraint that bounds the cost by that of the optimum, or a
     /// contradiction if there is no solution.
-    pub fn conclude(mut self, bound: Id, optimum: Option<(i64, &[bool])>) -> io::Result<()> {
+    pub fn conclude(mut self, bound: Id, optimum: Option<(i64, &[bool])>) -> io::Result<Stats> {
         if optimum.is_some() && self.program_vars == 0 {
             // A conclusion cannot hold an empty solution.
             self.word("soli").derive();
@@ -261,13 +326,15 @@ impl<'a> Log<'a> {
             Some((cost, values)) => {
                 self.number(cost).word(" :").number(bound).number(cost);
                 for (var, &value) in values.iter().enumerate() {
-                    self.word(if var == 0 { " :" } else { "" }).literal(Lit::new(var, value));
-                    self.drain()?;
+                    self.word(if var == 0 { " :" } else { "" })
+                        .literal(Lit::new(var, value))
+                        .drain();
                 }
             }
         }
         self.word(";\nend pseudo-Boolean proof;\n");
+        self.failure.map_or(Ok(()), Err)?;
         self.sink.write_all(&self.text)?;
-        self.sink.flush()
+        self.sink.flush().map(|()| self.stats)
     }
 }

@@ -1,29 +1,30 @@
-//! Writes a VeriPB proof that an engine's answer is right.
+//! Writes a VeriPB proof that an answer is right.
 //!
-//! The answer comes first, from an engine at full speed. The proof then only has to show that nothing is
-//! cheaper. It speaks of the program's variable `i` as `x{i+1}`, and of its rows by their order, in which
-//! an equality counts twice.
+//! The answer comes first, from an engine at full speed. `auto` then runs again until its bound meets the answer, and
+//! each bound that it raises on the way carries a [`Justification`]. Only the techniques that the last one names run
+//! once more, at the bound that they are known to reach, and write their steps.
+//!
+//! The proof speaks of the program's variable `i` as `x{i+1}`, and of its rows by their order, in which an equality
+//! counts twice. It never changes one of these variables: whatever a technique would change gets a new one.
 
-mod budget;
-mod dominance;
-mod frontier;
+mod justification;
 mod log;
-mod multipliers;
-mod prover;
-mod rows;
-mod search;
-mod witness;
+mod obligation;
+#[cfg(test)]
+pub(crate) mod tests;
 
 use std::io::{self, Write};
 
 use gridproof_program::{
-    Claim, Engine, Limit, Meter, Outcome, Program, Relation, Request, Stats, Var, witnessed_bound,
+    Cancel, Claim, Limit, Meter, Outcome, Program, Relation, Request, RowId, Stats, witnessed_bound,
 };
+pub(crate) use justification::Justification;
+pub(crate) use log::{Definition, Id, Log, Multiple, TRIVIAL, Term};
+pub(crate) use obligation::{Cheaper, Obligation, named};
 
-use self::log::{Id, Log};
-use self::prover::Prover;
-use self::rows::RowIds;
-use super::problem::Problem;
+use crate::auto;
+use crate::problem::{Lit, Problem, least_cost};
+use crate::task::{Halt, Known, Task};
 
 /// What the normal form, its reduction and its parts take for each variable, row and term.
 const BYTES_PER_ITEM: usize = 48;
@@ -41,124 +42,175 @@ pub enum Unproved {
     Io(#[from] io::Error),
 }
 
-/// To show that no solution of a problem costs less than `target`.
-#[derive(Clone, Copy)]
-struct Obligation<'a> {
-    problem: &'a Problem,
-    ids: &'a RowIds,
-    target: i64,
-    request: &'a Request<'a>,
-}
-
-impl Obligation<'_> {
-    fn check_time(&self) -> Result<(), Unproved> {
-        if self.request.should_stop() { Err(Unproved::Stopped(Limit::Time)) } else { Ok(()) }
+impl From<Limit> for Unproved {
+    fn from(limit: Limit) -> Self {
+        Self::Stopped(limit)
     }
 }
 
-/// When each technique sets in. Tests change it to reach them all with tiny programs.
-#[derive(Clone, Copy, Debug)]
-pub struct Techniques {
-    pub reduce: bool,
-    pub shortest_global_row: usize,
-    /// Whether branch and bound gets turns before the dynamic program has given up.
-    pub draft_searches: bool,
-    /// The bytes of proof, for each term of a part, that the first turn may take.
-    pub first_effort: usize,
-    /// The most bits that a state may have.
-    pub widest_state: u32,
-    /// How many terms a sum may gain before it is restated in binary.
-    pub unfolded_terms: usize,
-}
+/// Raises a task's bound as far as it goes.
+pub(crate) type Settle<'a> = &'a dyn Fn(&mut Task<'_>) -> Result<(), Halt>;
 
-pub const TECHNIQUES: Techniques = Techniques {
-    reduce: true,
-    shortest_global_row: 48,
-    draft_searches: true,
-    first_effort: 64,
-    widest_state: u128::BITS,
-    unfolded_terms: 16,
-};
-
-/// Streams the proof of `outcome`, which `engine` found, to `sink`. The engine is asked again about
-/// relaxations of the program. What was written before an error is no proof.
+/// Streams the proof of `outcome` to `sink`. What was written before an error is no proof.
 pub fn certify(
     program: &Program,
     outcome: &Outcome,
-    engine: &dyn Engine,
     request: &Request<'_>,
     sink: &mut dyn Write,
 ) -> Result<Stats, Unproved> {
-    certify_by(TECHNIQUES, program, outcome, engine, request, sink)
+    certify_by(&auto::settle, program, outcome, request, sink)
 }
 
-/// As [`certify`], with other thresholds.
-pub fn certify_by(
-    techniques: Techniques,
+fn certify_by(
+    settle: Settle<'_>,
     program: &Program,
     outcome: &Outcome,
-    engine: &dyn Engine,
     request: &Request<'_>,
     sink: &mut dyn Write,
 ) -> Result<Stats, Unproved> {
-    let optimum = optimum_of(&outcome.claim)?;
-    let cost = match &outcome.claim {
+    let optimum = match &outcome.claim {
         Claim::Optimal(solution) if !program.accepts(solution) => return Err(Unproved::Refuted),
-        Claim::Optimal(solution) => Some(program.cost(solution)),
-        _ => None,
+        Claim::Optimal(solution) => Some((program.cost(solution), solution.values())),
+        Claim::Infeasible => None,
+        Claim::Stopped { limit, .. } => return Err(Unproved::Stopped(*limit)),
+        Claim::Declined(cause) | Claim::Failed(cause) => {
+            return Err(Unproved::Unsolved(cause.clone()));
+        }
+        _ => return Err(Unproved::Unsolved("the engine gave no proof".into())),
     };
-    let mut meter = Meter::new(*request, program.bytes());
-    meter.take(program.num_rows() * size_of::<[Id; 2]>()).map_err(Unproved::Stopped)?;
+    let mut meter = Meter::new(request.with_observer(None), program.bytes());
+    meter.take(program.num_rows() * size_of::<u32>())?;
     let ids = RowIds::new(program);
     let mut log = Log::new(sink, program.num_vars(), ids.count());
-    let mut stats = Stats::default();
-    let bound = if let (Some(cost), Some(witness)) = (cost, &outcome.witness)
-        && witnessed_bound(program, witness) >= Some(cost.into())
-    {
-        stats.add("witness rows", witness.multipliers.len() as u64);
-        witness::derive(&mut log, &ids, program, witness, cost)
-    } else if let (None, Some(witness)) = (cost, &outcome.witness)
-        && let Some(cutoff) = program.cutoff()
-        && witnessed_bound(program, witness) > Some(cutoff.most.into())
-    {
-        stats.add("witness rows", witness.multipliers.len() as u64);
-        witness::refute(&mut log, &ids, program, witness, cutoff.row)
-    } else {
-        let items = program.num_vars() + program.num_rows() + program.num_terms();
-        meter.check().and(meter.take(items * BYTES_PER_ITEM)).map_err(Unproved::Stopped)?;
-        let request = &meter.rest().with_observer(None);
-        let solve = &|problem: &Problem, request: &Request<'_>| {
-            let claim = engine.solve(&as_program(problem), request).claim;
-            Ok(optimum_of(&claim)?.map(<[bool]>::to_vec))
-        };
-        Prover { log: &mut log, ids, request, solve, techniques, stats: &mut stats }
-            .program(program, optimum)?
-    };
-    log.conclude(bound, cost.zip(optimum))?;
-    Ok(stats)
-}
 
-fn optimum_of(claim: &Claim) -> Result<Option<&[bool]>, Unproved> {
-    match claim {
-        Claim::Optimal(solution) => Ok(Some(solution.values())),
-        Claim::Infeasible => Ok(None),
-        Claim::Stopped { limit, .. } => Err(Unproved::Stopped(*limit)),
-        Claim::Declined(cause) | Claim::Failed(cause) => Err(Unproved::Unsolved(cause.clone())),
-        _ => Err(Unproved::Unsolved("the engine gave no proof".into())),
-    }
-}
-
-fn as_program(problem: &Problem) -> Program {
-    let mut program = Program::default();
-    program.add_vars(problem.num_vars());
-    program.costs_mut().copy_from_slice(&problem.costs);
-    for constraint in problem.constraints() {
-        let negative = constraint.terms().filter(|term| !term.0.is_positive());
-        let rhs = constraint.degree - negative.map(|term| term.1).sum::<i64>();
-        let terms = constraint.terms().map(|(lit, weight)| {
-            (Var::new(lit.var()), if lit.is_positive() { weight } else { -weight })
+    // Without a solution, a row that bounds the cost is refuted by a bound just above it.
+    let cutoff = program.cutoff().filter(|_| optimum.is_none());
+    let target = optimum.map(|(cost, _)| cost).or(cutoff.map(|cutoff| cutoff.most + 1));
+    let witness =
+        outcome.witness.as_ref().zip(target).filter(|(witness, target)| {
+            witnessed_bound(program, witness) >= Some((*target).into())
         });
-        program.add_row(&terms.collect::<Vec<_>>(), Relation::AtLeast, rhs);
+    let mut bound = match witness {
+        Some((witness, target)) => {
+            log.stats.add("witness rows", witness.multipliers.len() as u64);
+            let multiples = witness
+                .multipliers
+                .iter()
+                .map(|&(row, times)| (ids.of(row, times < 0), i128::from(times).abs()));
+            if witness.scale == 1 && cutoff.is_none() {
+                log.sum(multiples)
+            } else {
+                let costs = program
+                    .costs()
+                    .iter()
+                    .enumerate()
+                    .map(|(var, &cost)| (Lit::new(var, true), cost.into()));
+                log.by_contradiction(costs, target.into(), |log, cheaper| {
+                    log.sum(multiples.chain([(cheaper, witness.scale.into())]))
+                })
+            }
+        }
+        None => {
+            let items = program.num_vars() + program.num_rows() + program.num_terms();
+            meter.check().and(meter.take(items * BYTES_PER_ITEM))?;
+            derive_bound(&mut log, settle, (program, &ids), target, &meter.rest())?
+        }
+    };
+    if let Some(cutoff) = cutoff {
+        let at_most = program.row(cutoff.row).relation() == Relation::AtMost;
+        bound = log.sum([(bound, 1), (ids.of(cutoff.row, at_most), 1)]);
     }
-    program
+    log.check(request)?;
+    Ok(log.conclude(bound, optimum)?)
+}
+
+/// Derives that the program costs at least `target`, or without one that it has no solution.
+fn derive_bound(
+    log: &mut Log<'_>,
+    settle: Settle<'_>,
+    (program, ids): (&Program, &RowIds),
+    target: Option<i64>,
+    request: &Request<'_>,
+) -> Result<Id, Unproved> {
+    let cutoffs: Vec<_> = program.cutoffs().map(|cutoff| cutoff.row).collect();
+    let problem = &Problem::from_rows(program, |row| !cutoffs.contains(&row));
+    let bound =
+        target.map_or(i64::MAX, |target| target - least_cost(program)).min(problem.ceiling());
+    if bound <= 0 {
+        return Ok(log.sum([]));
+    }
+    let justification = justify(settle, problem, bound, request)?;
+    let rows = &state_rows(log, program, ids, problem);
+    let obligation = Obligation { problem, names: &problem.origins, rows, bound, request };
+    let stronger = justification.derive_stronger(log, obligation)?;
+    Ok(log.implied(obligation.cost_terms(), bound.into(), stronger))
+}
+
+/// Solves until the bound is reached.
+fn justify(
+    settle: Settle<'_>,
+    problem: &Problem,
+    bound: i64,
+    request: &Request<'_>,
+) -> Result<Justification, Unproved> {
+    let (reached, mut found) = (request.cancel.map(Cancel::child).unwrap_or_default(), None);
+    // A later one could rest on a reduction that the stop has cut short, and that would not come again.
+    let mut listener = |known: &Known| {
+        if known.bound >= bound && !request.should_stop() {
+            found.get_or_insert_with(|| known.justification.clone());
+            reached.cancel();
+        }
+    };
+    let (until_reached, mut stats) = (request.with_cancel(Some(&reached)), Stats::default());
+    let ended = settle(&mut Task::new(
+        problem,
+        Known::default(),
+        &until_reached,
+        &mut stats,
+        &mut listener,
+    ));
+    found.ok_or(match ended {
+        _ if request.should_stop() => Unproved::Stopped(Limit::Time),
+        Err(Halt::Limit(limit)) => Unproved::Stopped(limit),
+        Err(Halt::Declined(cause)) => Unproved::Unsolved(cause),
+        Ok(()) | Err(Halt::Effort) => Unproved::Refuted,
+    })
+}
+
+/// The constraints of the program's normal form in the proof.
+fn state_rows(log: &mut Log<'_>, program: &Program, ids: &RowIds, problem: &Problem) -> Vec<Id> {
+    let rows = problem.constraints().map(|constraint| {
+        let (id, at_most) =
+            (RowId::new(constraint.source as usize / 2), constraint.source % 2 == 1);
+        let (row, sign) = (program.row(id), if at_most { -1 } else { 1 });
+        if row.is_unit() {
+            return ids.of(id, at_most);
+        }
+        let degree = sign * row.rhs() - row.terms().map(|term| (sign * term.1).min(0)).sum::<i64>();
+        let weights = row.terms().map(|term| term.1.abs());
+        log.begin_sum([(ids.of(id, at_most), 1)]).normalise(weights, degree).derive()
+    });
+    rows.collect()
+}
+
+/// The number of constraints that the checker has read before each row, and after the last.
+struct RowIds(Vec<u32>);
+
+impl RowIds {
+    fn new(program: &Program) -> Self {
+        let counts = program.rows().scan(0, |count, row| {
+            *count += 1 + u32::from(row.relation() == Relation::Equal);
+            Some(*count)
+        });
+        Self([0].into_iter().chain(counts).collect())
+    }
+
+    fn count(&self) -> Id {
+        self.0[self.0.len() - 1].into()
+    }
+
+    /// Of an equality, the half that says "at least" comes first.
+    fn of(&self, row: RowId, at_most: bool) -> Id {
+        if at_most { self.0[row.index() + 1] } else { self.0[row.index()] + 1 }.into()
+    }
 }

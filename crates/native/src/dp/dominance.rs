@@ -22,6 +22,62 @@ struct Order {
     price: i64,
 }
 
+/// The states of a table, ready to be asked which of them stands in for another.
+pub(super) struct Dominators<'a> {
+    trie: &'a Trie,
+    order: Order,
+    /// The bits of the caps that are flags.
+    inverted: u64,
+}
+
+impl<'a> Dominators<'a> {
+    pub fn new<M: Clone>(table: &Table<M>, fields: &[Field], trie: &'a mut Trie) -> Self {
+        let (mut order, mut inverted) = (Order { price: 1, ..Order::default() }, 0);
+        for (_, field, shift) in table.layout(fields) {
+            let mask = field.mask(shift);
+            match field.repair {
+                Some((_, price)) => order.price = order.price.max(price),
+                None => order.vital |= mask,
+            }
+            if !field.is_flag() {
+                order.exact |= mask;
+            } else if field.kind == Kind::Cap {
+                inverted |= mask;
+            }
+        }
+        let items = table.states.iter().zip(0..).map(|(state, at)| Item {
+            key: state.key ^ inverted,
+            rank: state.cost,
+            waste: state.waste,
+            state: at,
+        });
+        trie.build(items, TRIE_LEAF_STATES);
+        Self { trie, order, inverted }
+    }
+
+    /// The place in the table of a state with another key that dominates this one.
+    pub fn of(&self, key: u64, cost: i64, waste: i64) -> Option<u32> {
+        let item = Item { key: key ^ self.inverted, rank: cost, waste, state: 0 };
+        let leaf = dominating_leaf(&item, self.trie, self.order, &mut 0)?;
+        Some(leaf.iter().find(|other| self.order.dominates(other, &item))?.state)
+    }
+}
+
+impl Order {
+    #[inline(always)]
+    fn affords(self, rank: i64, key: u64, item: &Item) -> bool {
+        let missing = item.key & !key;
+        let repairs = self.price.saturating_mul(i64::from(missing.count_ones()));
+        (missing & self.vital == 0) & (repairs <= item.rank - rank)
+    }
+
+    #[inline(always)]
+    fn dominates(self, other: &Item, item: &Item) -> bool {
+        let differing = other.key ^ item.key;
+        self.affords(other.rank, other.key, item) & (differing & self.exact == 0) & (differing != 0)
+    }
+}
+
 /// Returns the work done. It leaves the remaining states as they are once the request stops.
 pub(super) fn remove_dominated<M: Clone>(
     table: &mut Table<M>,
@@ -29,32 +85,13 @@ pub(super) fn remove_dominated<M: Clone>(
     trie: &mut Trie,
     request: &Request<'_>,
 ) -> u64 {
-    let (mut order, mut inverted) = (Order { price: 1, ..Order::default() }, 0);
-    for (_, field, shift) in table.layout(fields) {
-        let mask = field.mask(shift);
-        match field.repair {
-            Some((_, price)) => order.price = order.price.max(price),
-            None => order.vital |= mask,
-        }
-        if !field.is_flag() {
-            order.exact |= mask;
-        } else if field.kind == Kind::Cap {
-            inverted |= mask;
-        }
-    }
-    let items = table.states.iter().zip(0..).map(|(state, at)| Item {
-        key: state.key ^ inverted,
-        rank: state.cost,
-        waste: state.waste,
-        state: at,
-    });
-    trie.build(items, TRIE_LEAF_STATES);
+    let Dominators { trie, order, .. } = Dominators::new(table, fields, trie);
     let mut work = 0;
     for (at, item) in trie.items.iter().enumerate() {
         if at % 1024 == 1023 && request.should_stop() {
             break;
         }
-        if is_dominated(item, trie, order, &mut work) {
+        if dominating_leaf(item, trie, order, &mut work).is_some() {
             table.states[item.state as usize].waste = i64::MAX;
         }
     }
@@ -64,30 +101,31 @@ pub(super) fn remove_dominated<M: Clone>(
 }
 
 #[multiversion(targets("x86_64+popcnt+avx2+bmi1+bmi2", "x86_64+popcnt"))]
-fn is_dominated(item: &Item, trie: &Trie, order: Order, work: &mut u64) -> bool {
-    let affords = |rank: i64, key: u64| {
-        let missing = item.key & !key;
-        let repairs = order.price.saturating_mul(i64::from(missing.count_ones()));
-        (missing & order.vital == 0) & (repairs <= item.rank - rank)
-    };
-    let (mut at, mut visits) = (0, 0);
-    let mut found = false;
-    while !found && let Some(node) = trie.nodes.get(at) {
+fn dominating_leaf<'a>(
+    item: &Item,
+    trie: &'a Trie,
+    order: Order,
+    work: &mut u64,
+) -> Option<&'a [Item]> {
+    let (mut at, mut visits, mut found) = (0, 0, None);
+    while found.is_none()
+        && let Some(node) = trie.nodes.get(at)
+    {
         visits += 1;
         if node.least_rank > item.rank {
             break;
         }
         // No price exceeds its repair's, so a state is never less wasteful than one that dominates it.
-        if (node.least_waste > item.waste) | !affords(node.least_rank, node.any) {
+        if (node.least_waste > item.waste) | !order.affords(node.least_rank, node.any, item) {
             at = node.skip as usize;
             continue;
         }
         at += 1;
-        for other in &trie.items[node.start as usize..node.end as usize] {
-            let differing = other.key ^ item.key;
-            found |=
-                affords(other.rank, other.key) & (differing & order.exact == 0) & (differing != 0);
-        }
+        let leaf = &trie.items[node.start as usize..node.end as usize];
+        found = leaf
+            .iter()
+            .fold(false, |any, other| any | order.dominates(other, item))
+            .then_some(leaf);
     }
     *work += 8 * visits;
     found

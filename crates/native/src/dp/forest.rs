@@ -24,6 +24,34 @@ pub(super) struct JoinContext<T> {
     pub largest_table: usize,
 }
 
+/// One join, just before its result takes the place of its sides.
+pub(super) struct Joined<'a, M> {
+    /// The larger first.
+    pub sides: [&'a Table<M>; 2],
+    pub seam: &'a Seam,
+    /// The most that a pair could waste.
+    pub gap: i64,
+}
+
+/// Sees each step that drops states, which is what a proof has to justify. `tables` are those that stand.
+pub(super) trait Watcher<M> {
+    fn joined<T>(
+        &mut self,
+        _join: Joined<'_, M>,
+        _result: &mut Table<M>,
+        _tables: &[Option<Table<M>>],
+        _context: &JoinContext<T>,
+    ) {
+    }
+
+    fn repriced<T>(&mut self, _context: &JoinContext<T>) {}
+
+    /// The states that waste more than `gap` are about to go.
+    fn pruning<T>(&mut self, _gap: i64, _tables: &[Option<Table<M>>], _context: &JoinContext<T>) {}
+}
+
+impl<M> Watcher<M> for () {}
+
 pub(super) struct Forest<M> {
     /// By the plan's numbers; `None` before a table is made and after it is joined.
     pub tables: Vec<Option<Table<M>>>,
@@ -67,7 +95,7 @@ impl<M: Clone> Forest<M> {
         Self { tables: tables.collect(), holders: self.holders.clone(), bound: self.bound }
     }
 
-    fn assess<T>(&mut self, context: &JoinContext<T>) {
+    pub fn assess<T>(&mut self, context: &JoinContext<T>) {
         let open = self.holders.iter().enumerate().filter(|(_, holders)| **holders > 1);
         let owed: i64 = open.map(|(id, _)| context.prices.of(id) * context.fields[id].limit).sum();
         let shares =
@@ -90,9 +118,10 @@ impl<M: Clone> Forest<M> {
     }
 
     /// Drops the states that waste more than the gap.
-    pub fn prune<T>(&mut self, context: &JoinContext<T>) {
+    pub fn prune<T>(&mut self, context: &JoinContext<T>, watcher: &mut impl Watcher<M>) {
         if !self.is_dead(context) {
             let gap = context.target - self.bound;
+            watcher.pruning(gap, &self.tables, context);
             for table in self.tables.iter_mut().flatten() {
                 table.states.retain(|state| state.waste <= gap);
                 table.lean_len = table.lean_len.min(table.states.len());
@@ -109,6 +138,7 @@ impl<M: Clone> Forest<M> {
         (states, overflow): (usize, Overflow),
         budget: usize,
         request: &Request<'_>,
+        watcher: &mut impl Watcher<M>,
     ) {
         self.tables.resize_with(plan.inputs + plan.joins.len(), || None);
         let mut held = self.num_states();
@@ -131,7 +161,8 @@ impl<M: Clone> Forest<M> {
             let sides =
                 if one.states.len() >= other.states.len() { [one, other] } else { [other, one] };
             let boundaries = sides.map(|side| &side.boundary[..]);
-            let Some(seam) = Seam::new(boundaries, &context.fields, &self.holders, &context.prices)
+            let Some(mut seam) =
+                Seam::new(boundaries, &context.fields, &self.holders, &context.prices)
             else {
                 continue;
             };
@@ -143,7 +174,8 @@ impl<M: Clone> Forest<M> {
             held = held + states.len() - one.states.len() - other.states.len();
             seam.shared.iter().for_each(|&id| self.holders[id as usize] -= 1);
             let lean_len = one.lean_len.max(other.lean_len).min(states.len());
-            let mut table = Table { boundary: seam.boundary, states, lean_len };
+            let mut table =
+                Table { boundary: std::mem::take(&mut seam.boundary), states, lean_len };
             context.states_made += table.states.len() as u64;
             context.largest_table = context.largest_table.max(table.states.len());
             // Removal costs more than a join, so it waits until the table has grown.
@@ -157,6 +189,12 @@ impl<M: Clone> Forest<M> {
                 );
                 held += table.states.len();
             }
+            watcher.joined(
+                Joined { sides, seam: &seam, gap: room.waste },
+                &mut table,
+                &self.tables,
+                context,
+            );
             if overflow == Overflow::Narrow {
                 table.states.sort_unstable_by_key(|state| state.waste);
             }

@@ -11,13 +11,15 @@ mod forest;
 mod join;
 mod plan;
 mod prices;
+mod proof;
 mod seam;
+pub(super) use proof::derive;
 mod semiring;
 mod table;
 mod trie;
 
 use field::Field;
-use forest::{Forest, JoinContext};
+use forest::{Forest, JoinContext, Watcher};
 use gridproof_program::{Limit, Request, Stats};
 use join::{Joiner, Overflow};
 use num_bigint::BigUint;
@@ -26,6 +28,7 @@ use prices::{Prices, Schedule};
 use semiring::{Counting, Semiring, Trail};
 use table::{MAX_WIDTH, State, Table};
 
+use super::certify::Justification;
 use super::problem::{Occurrences, Problem};
 use super::task::{Halt, Task};
 use super::thresholds::Onsets;
@@ -41,7 +44,7 @@ const FROM_LAST_STAGE: Schedule =
 
 /// The techniques that can be switched off, and where they set in.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Settings {
+pub(crate) struct Settings {
     pub dominance: bool,
     pub bounds: bool,
     pub onsets: Onsets,
@@ -104,7 +107,11 @@ impl<T: Semiring> Stages<T> {
     }
 
     /// Makes the joins that fit, and then makes more room.
-    fn grow(&mut self, request: &Request<'_>) -> Result<(), Halt> {
+    fn grow(
+        &mut self,
+        request: &Request<'_>,
+        watcher: &mut impl Watcher<T::Mark>,
+    ) -> Result<(), Halt> {
         let held =
             self.forest.num_states() * size_of::<State<T::Mark>>() + self.context.semiring.bytes();
         let budget = request.memory_limit / 2;
@@ -117,6 +124,7 @@ impl<T: Semiring> Stages<T> {
             (self.room, Overflow::GiveUp),
             budget,
             request,
+            watcher,
         );
         let stands: Vec<bool> = self.forest.tables.iter().map(Option::is_some).collect();
         self.plan = self.plan.rest(&stands);
@@ -130,11 +138,12 @@ impl<T: Semiring> Stages<T> {
         self.plan.joins.is_empty() || self.forest.is_dead(&self.context)
     }
 
-    fn reprice(&mut self, request: &Request<'_>) {
+    fn reprice(&mut self, request: &Request<'_>, watcher: &mut impl Watcher<T::Mark>) {
         if self.settings.bounds {
             let schedule = if self.stage == 1 { FROM_NOTHING } else { FROM_LAST_STAGE };
             self.forest.reprice(&mut self.context, schedule, request);
-            self.forest.prune(&self.context);
+            watcher.repriced(&self.context);
+            self.forest.prune(&self.context, watcher);
         }
     }
 
@@ -149,6 +158,24 @@ impl<T: Semiring> Stages<T> {
             (self.plan, self.estimate) = better;
         }
         self.context.joiner.work += effort;
+    }
+
+    /// Goes through the stages that are left, for the solutions that cost no more than `most`.
+    fn run_to_end(
+        &mut self,
+        most: i64,
+        request: &Request<'_>,
+        watcher: &mut impl Watcher<T::Mark>,
+    ) -> Result<(), Halt> {
+        self.context.target = most * self.context.prices.scale();
+        loop {
+            self.grow(request, watcher)?;
+            if self.is_over() {
+                return Ok(());
+            }
+            self.reprice(request, watcher);
+            self.replan(request);
+        }
     }
 
     fn record(&self, stats: &mut Stats) {
@@ -194,17 +221,17 @@ impl Optimiser {
     fn run_stage(&mut self, task: &mut Task<'_>) -> Result<(), Halt> {
         let request = task.request;
         self.exchange_news(task);
-        let grown = self.0.grow(request);
+        let grown = self.0.grow(request, &mut ());
         for state in self.0.forest.complete_states() {
             self.offer(state, task);
         }
         self.exchange_news(task);
         grown?;
         if self.0.is_over() {
-            task.settle();
+            task.settle(Justification::Tables(self.0.settings));
             return Ok(());
         }
-        self.0.reprice(request);
+        self.0.reprice(request, &mut ());
         self.exchange_news(task);
         if task.is_settled() {
             return Ok(());
@@ -223,11 +250,14 @@ impl Optimiser {
     fn exchange_news(&mut self, task: &mut Task<'_>) {
         let Stages { context, forest, settings, .. } = &mut self.0;
         let scale = context.prices.scale();
-        task.raise(forest.bound.saturating_add(scale - 1).div_euclid(scale));
+        task.raise(
+            forest.bound.saturating_add(scale - 1).div_euclid(scale),
+            Justification::Tables(*settings),
+        );
         let target = (task.cutoff() - 1) * scale;
         if settings.bounds && target < context.target {
             context.target = target;
-            forest.prune(context);
+            forest.prune(context, &mut ());
         }
     }
 
@@ -243,6 +273,7 @@ impl Optimiser {
             (len, Overflow::Narrow),
             task.request.memory_limit / 2,
             task.request,
+            &mut (),
         );
         for state in beam.complete_states() {
             self.offer(state, task);
@@ -285,15 +316,7 @@ pub(super) fn count(
     if stages.estimate.width > most_width.min(MAX_WIDTH) {
         return Err(too_wide());
     }
-    stages.context.target = optimum * stages.context.prices.scale();
-    loop {
-        stages.grow(request)?;
-        if stages.is_over() {
-            let optima =
-                stages.forest.complete_states().iter().filter(|state| state.cost == optimum);
-            return Ok(optima.map(|state| &state.mark).sum());
-        }
-        stages.reprice(request);
-        stages.replan(request);
-    }
+    stages.run_to_end(optimum, request, &mut ())?;
+    let optima = stages.forest.complete_states().iter().filter(|state| state.cost == optimum);
+    Ok(optima.map(|state| &state.mark).sum())
 }

@@ -26,7 +26,7 @@ const MOMENTUM: f32 = 0.9;
 
 pub(super) struct Prices {
     scale: i64,
-    prices: Vec<i64>,
+    pub(super) prices: Vec<i64>,
     /// The greatest cost; 0 where there is none or the sums could overflow, so that prices stay 0.
     unit: i64,
 }
@@ -60,6 +60,11 @@ impl Prices {
         self.prices[constraint]
     }
 
+    /// No price is above this, in costs.
+    pub fn ceiling(&self) -> i64 {
+        CEILING * self.unit
+    }
+
     pub fn can_move(&self) -> bool {
         self.unit > 0
     }
@@ -78,7 +83,7 @@ impl Prices {
     }
 
     fn range(&self, field: &Field) -> (i64, i64) {
-        let ceiling = CEILING * self.unit;
+        let ceiling = self.ceiling();
         match field.kind {
             Kind::Need => (0, field.repair.map_or(ceiling, |(_, repair)| repair) * self.scale),
             Kind::Cap => (-ceiling * self.scale, 0),

@@ -5,17 +5,16 @@
 //! the solution and the other the witness of its bound.
 
 mod graph;
+mod part;
 
 use std::cell::RefCell;
 
 use graph::{Graph, NONE};
 use gridproof_program::limits::MAX_ROWS;
 use gridproof_program::{
-    Assignment, Claim, Limit, Outcome, Program, Relation, Request, Row, RowId, Sense, Var, Witness,
+    Assignment, Claim, Limit, Outcome, Program, Relation, Request, Row, RowId, Witness,
 };
-
-use super::problem::Problem;
-use super::task::{Halt, Task};
+pub(super) use part::{derive, try_part};
 
 const BYTES_PER_ITEM: usize = 12;
 /// Buffers for more variables, rows and terms than this are freed after use.
@@ -132,42 +131,6 @@ pub(super) fn solve(program: &Program, request: &Request<'_>) -> Result<Outcome,
         scratch.free_if_large(program);
         outcome
     })
-}
-
-/// Settles a part that is a bipartite graph, and leaves any other as it is.
-pub(super) fn try_part(task: &mut Task<'_>) -> Result<(), Halt> {
-    let problem = task.problem;
-    let positive = problem.constraints().all(|c| c.lits.iter().all(|lit| lit.is_positive()));
-    let covering = problem.constraints().all(|constraint| constraint.is_clause());
-    if !positive || !covering && !problem.constraints().all(|c| c.is_at_most_one()) {
-        return Ok(());
-    }
-    match solve(&restate(problem, covering), task.request).map(|outcome| outcome.claim) {
-        Ok(Claim::Optimal(solution)) => {
-            task.offer(
-                &solution.values().iter().map(|&value| value == covering).collect::<Vec<_>>(),
-            );
-            task.settle();
-            Ok(())
-        }
-        _ => task.check_time(),
-    }
-}
-
-/// Clauses as they are, or else at-most-one rows over the negated variables.
-fn restate(problem: &Problem, covering: bool) -> Program {
-    let (sign, relation) = if covering { (1, Relation::AtLeast) } else { (-1, Relation::AtMost) };
-    let mut program = Program::default();
-    program.set_objective(Sense::Minimize, 0);
-    program.add_vars(problem.num_vars());
-    program.costs_mut().iter_mut().zip(&problem.costs).for_each(|(to, cost)| *to = sign * cost);
-    let mut vars = Vec::new();
-    for constraint in problem.constraints() {
-        vars.clear();
-        vars.extend(constraint.lits.iter().map(|lit| Var::new(lit.var())));
-        program.add_unit_row(&vars, relation, 1);
-    }
-    program
 }
 
 struct BipartiteProgram<'a> {

@@ -77,8 +77,7 @@ impl Reducer<'_> {
     fn can_rise(&self, lit: Lit, fallen: Option<Lit>) -> bool {
         self.occurrences.weighted(!lit).filter(|&(id, _)| self.is_open(id)).all(|(id, weight)| {
             let returned = |fallen: Lit| self.occurrences.weighted(!fallen).find(|at| at.0 == id);
-            self.problem.constraint(id).lits.len() <= self.longest_shared
-                && fallen.and_then(returned).is_some_and(|(_, returned)| returned >= weight)
+            fallen.and_then(returned).is_some_and(|(_, returned)| returned >= weight)
         })
     }
 }

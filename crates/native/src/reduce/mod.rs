@@ -1,11 +1,13 @@
 //! Fixes variables and drops constraints until no rule applies.
 
 mod dominance;
+mod proof;
 mod subsumption;
 
 use std::collections::VecDeque;
 
 use gridproof_program::Request;
+pub(crate) use proof::Reduced;
 use smallvec::SmallVec;
 
 use super::problem::{Lit, Occurrences, Problem};
@@ -20,15 +22,13 @@ pub(crate) enum Keep {
     Everything,
     /// At least one optimum: dominated variables go too.
     AnOptimum,
-    /// The same, without the steps that a proof could only justify by restating a long constraint.
-    AnOptimumProvably,
 }
 
 /// Why a literal was made true.
 #[derive(Clone, Debug)]
 pub(crate) enum Reason {
-    /// A constraint leaves no choice.
-    Forced,
+    /// This constraint leaves no choice.
+    Forced(u32),
     /// A solution in which it is false stays one, and costs no more, when it and these are made true.
     Dominated(SmallVec<[Lit; 2]>),
 }
@@ -103,8 +103,6 @@ struct Reducer<'a> {
     relieved: Agenda,
     /// The terms that dominance and subsumption may still visit, which keeps them near linear time.
     allowance: i64,
-    /// A substitute takes weight from no constraint that has more terms than this.
-    longest_shared: usize,
 }
 
 /// Applies the reductions. It ends early, with a valid result, if the request stops.
@@ -124,7 +122,6 @@ pub(crate) fn reduce(problem: &Problem, keep: Keep, request: &Request<'_>) -> Re
         shortened: Agenda::full(problem.num_constraints()),
         relieved: Agenda::full(problem.num_vars()),
         allowance: 10_000 + 40 * problem.num_terms() as i64,
-        longest_shared: if keep == Keep::AnOptimumProvably { 256 } else { usize::MAX },
     };
     let mut at_last_look = reducer.allowance;
     for round in 1_u64.. {
@@ -171,7 +168,7 @@ impl Reducer<'_> {
         }
         for (lit, weight) in self.problem.constraint(id).terms() {
             if self.is_open(id) && weight > self.slacks[id] && self.is_free(lit) {
-                self.fix(lit, Reason::Forced);
+                self.fix(lit, Reason::Forced(id as u32));
             }
         }
     }

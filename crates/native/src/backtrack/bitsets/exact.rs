@@ -10,6 +10,8 @@ use rustc_hash::FxHashSet;
 
 use super::super::tree::{AnyTree, Search, Step, Tree};
 use super::Shape;
+use crate::backtrack::journal::{Event, Journal};
+use crate::problem::Lit;
 use crate::thresholds::{MOST_EXACT_COVER_BITS, MOST_EXACT_COVER_VARS};
 
 /// Rows of bits, each of `width` words.
@@ -72,6 +74,7 @@ pub(super) struct Exact {
     words: Vec<Word>,
     rows: Vec<u32>,
     started: bool,
+    journal: Journal,
     work: u64,
     nodes: u64,
 }
@@ -114,6 +117,7 @@ impl Exact {
             tables: Arc::new(Tables { vars_of, rivals, num_rows, unchosen }),
             rows: (0..num_rows as u32).collect(),
             started: false,
+            journal: Journal::default(),
             work: 0,
             nodes: 0,
         })
@@ -133,8 +137,10 @@ impl Exact {
             }
             let Some(Frame { first, end, open, chosen, .. }) = self.next_branch(&tables) else {
                 self.frames.pop();
+                self.journal.note(|| Event::Refuted);
                 continue;
             };
+            self.journal.note(|| Event::Decided(Lit::new(chosen, !tables.unchosen[chosen])));
             self.nodes += 1;
             self.work += (20 + end - first + 2 * open) as u64;
             let (rivals, mut child_end) = (tables.rivals.row(chosen), end);
@@ -187,7 +193,7 @@ impl Exact {
                 count += (word.bits & vars[word.at]).count_ones();
             }
             if count == 0 {
-                return;
+                return self.journal.note(|| Event::Refuted);
             }
             if count < fewest {
                 (best, fewest) = (row as usize, count);
@@ -213,6 +219,10 @@ impl Search for Exact {
 
     fn take_nodes(&mut self) -> u64 {
         std::mem::take(&mut self.nodes)
+    }
+
+    fn journal(&mut self) -> &mut Journal {
+        &mut self.journal
     }
 }
 

@@ -5,6 +5,7 @@
 //! multipliers can make the bound weak, but never wrong.
 
 use super::super::index::Index;
+use super::super::journal::Event;
 use super::super::state::{State, UNFORCED};
 use crate::problem::Lit;
 
@@ -45,7 +46,9 @@ impl Lagrange {
             total += if_true.min(if_false);
         }
         let room = (i128::from(index.round_up(limit) - index.grain) << places) - total;
+        let (of_limit, known) = (Event::Sum(i128::from(index.grain) << places), state.trail.len());
         if room < 0 {
+            state.journal.note(|| of_limit);
             return limit;
         }
         for var in 0..index.problem.num_vars() {
@@ -56,6 +59,11 @@ impl Lagrange {
                 }
             }
         }
+        if state.trail.len() > known {
+            state.journal.note(|| of_limit);
+        } else {
+            state.journal.drop_rows();
+        }
         index.round_up(((total.max(0) + (1 << places) - 1) >> places) as i64)
     }
 
@@ -63,7 +71,13 @@ impl Lagrange {
     pub fn refutes(&mut self, state: &mut State<'_>, multipliers: &[Multiplier]) -> bool {
         let needed = self.reward(state, multipliers);
         let best = |lit: Lit| self.rewards[lit.index()].max(self.rewards[(!lit).index()]);
-        state.free_lits().map(best).sum::<i128>() < needed
+        let is_refuted = state.free_lits().map(best).sum::<i128>() < needed;
+        if is_refuted {
+            state.journal.note(|| Event::Sum(0));
+        } else {
+            state.journal.drop_rows();
+        }
+        is_refuted
     }
 
     /// Fills in the rewards, and returns the weighted sum of the needs.
@@ -78,6 +92,7 @@ impl Lagrange {
             if multiplier > 0.0 && state.is_open(id) {
                 let scaled = f64::from(multiplier.min(LARGEST_MULTIPLIER)) * unit;
                 let exact = i128::from((scaled / index.heaviest[id] as f64) as i64);
+                state.journal.note(|| Event::Row(id as u32, exact as i64));
                 let constraint = index.problem.constraint(id);
                 needed += exact * i128::from(state.residuals[id].need);
                 for (lit, weight) in constraint.terms() {

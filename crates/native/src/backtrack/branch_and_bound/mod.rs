@@ -16,6 +16,7 @@ use super::index::Index;
 use super::state::{State, UNFORCED};
 use super::symmetry::Stabiliser;
 use super::tree::{AnyTree, Search, SearchMode, Step, Tree};
+use crate::backtrack::journal::{Event, Journal};
 use crate::problem::Lit;
 
 /// A decision whose first branch is being searched.
@@ -167,7 +168,8 @@ impl<'a> BranchAndBound<'a> {
         }
         let (trail_len, symmetries) = (self.state.trail.len(), self.symmetries);
         self.frames.push(Frame { lit, trail_len, symmetries, relaxed, given_away: false });
-        self.symmetries = self.stabiliser.narrow(symmetries, lit.var());
+        self.symmetries = self.stabiliser.narrow(symmetries, lit.var(), self.frames.len());
+        self.state.journal.note(|| Event::Decided(lit));
         self.state.assign(lit, UNFORCED);
         self.nodes += 1;
         self.at_root = false;
@@ -175,6 +177,7 @@ impl<'a> BranchAndBound<'a> {
 
     /// Moves to the second branch of the latest decision. False if there is none.
     fn backtrack(&mut self) -> bool {
+        self.state.journal.note(|| Event::Refuted);
         let Some(frame) = self.frames.pop().filter(|frame| !frame.given_away) else {
             self.frames.clear();
             return false;
@@ -230,6 +233,10 @@ impl Search for BranchAndBound<'_> {
 
     fn take_nodes(&mut self) -> u64 {
         std::mem::take(&mut self.nodes)
+    }
+
+    fn journal(&mut self) -> &mut Journal {
+        &mut self.state.journal
     }
 }
 

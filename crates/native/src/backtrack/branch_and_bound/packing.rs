@@ -5,6 +5,7 @@
 //! disjoint covering rows, or the at-most-one rows that cover a packing.
 
 use super::super::index::Index;
+use super::super::journal::Event;
 use super::super::state::{State, UNFORCED};
 use crate::problem::Lit;
 
@@ -46,14 +47,21 @@ impl Packing {
             if state.is_open(id as usize) {
                 bound += self.claim(state, id as usize, is_first_turn);
                 if bound >= limit {
+                    state.journal.note(|| Event::Sum(state.index.grain.into()));
                     return bound;
                 }
             }
         }
+        let known = state.trail.len();
         for (var, &unclaimed) in self.unclaimed.iter().enumerate() {
             if bound + unclaimed >= limit && state.is_free(Lit::new(var, false)) {
                 state.assign(Lit::new(var, false), UNFORCED);
             }
+        }
+        if state.trail.len() > known {
+            state.journal.note(|| Event::Sum(state.index.grain.into()));
+        } else {
+            state.journal.drop_rows();
         }
         bound
     }
@@ -83,6 +91,20 @@ impl Packing {
         self.claimants.push(id as u32);
         let last = if need == 1 { 0 } else { (need - 1) / state.index.heaviest[id] };
         let (smaller, &mut level, _) = self.offers.select_nth_unstable(last as usize);
+        if state.journal.is_kept() {
+            let offers =
+                |lit: Lit| state.is_free(lit) && lit.is_positive() && self.unclaimed[lit.var()] > 0;
+            let given = constraint
+                .lits
+                .iter()
+                .copied()
+                .filter(|&lit| !offers(lit) && state.value(lit) != Some(false));
+            let claim = match state.index.heaviest[id] {
+                1 => Event::Row(id as u32, level),
+                _ => Event::RoundedRow(id as u32, level, given.collect()),
+            };
+            state.journal.note(|| claim);
+        }
         for lit in constraint.lits.iter().filter(|lit| lit.is_positive()) {
             self.unclaimed[lit.var()] = (self.unclaimed[lit.var()] - level).max(0);
         }

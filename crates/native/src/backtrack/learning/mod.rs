@@ -12,6 +12,7 @@ use order::Order;
 use super::index::Index;
 use super::state::{State, UNFORCED};
 use super::tree::{Search, Step};
+use crate::backtrack::journal::{Event, Journal};
 use crate::problem::Lit;
 
 #[derive(Clone, Copy, Default)]
@@ -202,6 +203,7 @@ impl Search for Learner<'_> {
                 self.exhausted = self.decisions.is_empty();
                 if !self.exhausted {
                     self.analyse(failed);
+                    self.state.journal.note(|| Event::Learned(self.learned[..].into()));
                     self.assert_learned(false);
                     self.order.decay();
                     self.conflicts += 1;
@@ -221,6 +223,7 @@ impl Search for Learner<'_> {
             self.decisions.push(self.state.trail.len());
             self.state.assign(self.phases[var], UNFORCED);
         }
+        self.state.journal.note(|| Event::Refuted);
         Step::Exhausted
     }
 
@@ -230,5 +233,9 @@ impl Search for Learner<'_> {
 
     fn take_nodes(&mut self) -> u64 {
         std::mem::take(&mut self.nodes)
+    }
+
+    fn journal(&mut self) -> &mut Journal {
+        &mut self.state.journal
     }
 }

@@ -15,20 +15,36 @@ type Permutation = Vec<u32>;
 
 /// Permutations of the variables, other than the identity, that keep the costs and the constraints.
 #[derive(Default)]
-pub(super) struct Symmetries(Vec<Permutation>);
+pub(super) struct Symmetries(pub Vec<Permutation>);
 
 impl Symmetries {
     /// Those that about `effort` is enough to find.
     pub fn find(index: &Index<'_>, effort: u64) -> Self {
-        let generators = detect::generators(index, effort);
-        let num_vars = index.problem.num_vars();
+        Self::products(&detect::generators(index, effort), index.problem.num_vars()).0
+    }
+
+    /// A whole group, which a proof needs. It has as many of the generators as there is room for.
+    pub fn find_group(index: &Index<'_>, effort: u64) -> Self {
+        let (mut generators, mut group) = (Vec::new(), Self::default());
+        for generator in detect::generators(index, effort) {
+            generators.push(generator);
+            match Self::products(&generators, index.problem.num_vars()) {
+                (larger, true) => group = larger,
+                _ => _ = generators.pop(),
+            }
+        }
+        group
+    }
+
+    /// As many as there is room for, and whether those are all.
+    fn products(generators: &[Permutation], num_vars: usize) -> (Self, bool) {
         let room = (400_000 / num_vars.max(1)).clamp(8, 4096);
         let identity: Permutation = (0..num_vars as u32).collect();
         let mut seen = FxHashSet::from_iter([identity.clone()]);
         let mut found = vec![identity];
         let mut next = 0;
         while next < found.len() && found.len() < room {
-            for generator in &generators {
+            for generator in generators {
                 let product: Permutation =
                     found[next].iter().map(|&var| generator[var as usize]).collect();
                 if seen.insert(product.clone()) {
@@ -37,8 +53,9 @@ impl Symmetries {
             }
             next += 1;
         }
+        let is_whole = next == found.len();
         found.swap_remove(0);
-        Self(found)
+        (Self(found), is_whole)
     }
 
     pub fn len(&self) -> usize {
@@ -49,25 +66,29 @@ impl Symmetries {
 /// The symmetries, ordered so that those that fix a node's decisions come first. A node keeps only
 /// their number.
 #[derive(Clone, Default)]
-pub(super) struct Stabiliser<'a>(Vec<&'a [u32]>);
+pub(super) struct Stabiliser<'a> {
+    permutations: Vec<&'a [u32]>,
+    /// Nodes with this many decisions have no symmetries.
+    pub depth: usize,
+}
 
 impl<'a> Stabiliser<'a> {
     pub fn new(symmetries: &'a Symmetries) -> Self {
-        Self(symmetries.0.iter().map(Vec::as_slice).collect())
+        Self { permutations: symmetries.0.iter().map(Vec::as_slice).collect(), depth: usize::MAX }
     }
 
     /// The number at the root.
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.permutations.len()
     }
 
-    /// How many of the first `len` also fix `var`.
+    /// How many of the first `len` also fix `var`, the last of `depth` decisions.
     #[inline]
-    pub fn narrow(&mut self, len: usize, var: usize) -> usize {
+    pub fn narrow(&mut self, len: usize, var: usize, depth: usize) -> usize {
         let mut kept = 0;
-        for at in 0..len {
-            if self.0[at][var] as usize == var {
-                self.0.swap(kept, at);
+        for at in 0..if depth < self.depth { len } else { 0 } {
+            if self.permutations[at][var] as usize == var {
+                self.permutations.swap(kept, at);
                 kept += 1;
             }
         }
@@ -76,6 +97,6 @@ impl<'a> Stabiliser<'a> {
 
     #[inline]
     pub fn images(&self, len: usize, var: usize) -> impl Iterator<Item = usize> + '_ {
-        self.0[..len].iter().map(move |permutation| permutation[var] as usize)
+        self.permutations[..len].iter().map(move |permutation| permutation[var] as usize)
     }
 }

@@ -1,6 +1,6 @@
 //! `GRIDPROOF_ROUNDS` multiplies the number of random programs, as in the conformance suite.
 
-mod programs;
+pub(super) mod programs;
 mod reference;
 
 use std::collections::HashSet;
@@ -23,7 +23,7 @@ use crate::problem::{Problem, least_cost};
 use crate::task::{Halt, Known, Task};
 
 /// Without the first plain search or a local search, the other techniques have to find the optimum themselves.
-const VARIANTS: &[&str] = &[
+pub(super) const VARIANTS: &[&str] = &[
     "",
     ":glance=off",
     ":glance=off:local=off:reduce=off",

@@ -5,7 +5,7 @@ use gridproof_conformance::programs::{Generator, with_costs};
 use gridproof_program::Relation::{AtLeast, AtMost, Equal};
 use gridproof_program::{Program, Relation, Var};
 
-pub(super) const GENERATORS: &[Generator] =
+pub const GENERATORS: &[Generator] =
     &[covering, packing, partitioning, counting, knapsacks, toroidal, twins];
 
 fn subset(rng: &mut Rng, num_vars: usize, size: usize) -> Vec<Var> {
@@ -118,7 +118,7 @@ fn twins(rng: &mut Rng) -> Program {
 }
 
 /// A variable for each square, and a row for each square that wants a piece on or attacking it.
-pub(super) fn domination(side: usize, attacks: impl Fn(usize, usize) -> bool) -> Program {
+pub fn domination(side: usize, attacks: impl Fn(usize, usize) -> bool) -> Program {
     let mut program = with_costs(vec![1; side * side]);
     for square in 0..side * side {
         let reaches = |&other: &usize| {
@@ -131,16 +131,16 @@ pub(super) fn domination(side: usize, attacks: impl Fn(usize, usize) -> bool) ->
     program
 }
 
-pub(super) fn queen(down: usize, across: usize) -> bool {
+pub fn queen(down: usize, across: usize) -> bool {
     down == 0 || across == 0 || down == across
 }
 
-pub(super) fn knight(down: usize, across: usize) -> bool {
+pub fn knight(down: usize, across: usize) -> bool {
     down * across == 2
 }
 
 /// The most pieces of which no two attack each other, with a row for each pair.
-pub(super) fn independence(side: usize, attacks: impl Fn(usize, usize) -> bool) -> Program {
+pub fn independence(side: usize, attacks: impl Fn(usize, usize) -> bool) -> Program {
     let mut program = with_costs(vec![-1; side * side]);
     for one in 0..side * side {
         for other in one + 1..side * side {

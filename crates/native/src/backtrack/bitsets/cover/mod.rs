@@ -4,6 +4,7 @@
 //! which refutes the node or drops the weakest candidates. It then branches on the candidates of one
 //! row, or on which is the strongest one chosen, whichever gives fewer branches.
 
+mod explained;
 mod node;
 
 use std::sync::Arc;
@@ -14,6 +15,7 @@ use multiversion::multiversion;
 use super::Shape;
 use super::bits::Bits;
 use super::estimate::Walkable;
+use crate::backtrack::journal::Journal;
 use crate::backtrack::symmetry::Stabiliser;
 use crate::backtrack::tree::{AnyTree, Search, Step, Tree};
 
@@ -25,6 +27,8 @@ struct Tables<const N: usize> {
     /// For each variable, itself and those that cannot be chosen with it.
     rivals: Vec<Bits<N>>,
     price: i64,
+    /// Each row's place in the problem.
+    ids: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -72,6 +76,7 @@ pub(super) struct Cover<'a, const N: usize> {
     /// How many candidates have each gain.
     histogram: Vec<u16>,
     started: bool,
+    journal: Journal,
     work: u64,
     nodes: u64,
 }
@@ -102,13 +107,20 @@ impl<'a, const N: usize> Cover<'a, N> {
         let vars_of = shape.at_least_one.iter().map(|&id| Bits::of(shape.vars(id))).collect();
         let widest = rows_of.iter().map(|rows| rows.len()).max().unwrap_or(0);
         Self {
-            tables: Arc::new(Tables { rows_of, vars_of, rivals, price: shape.index.grain }),
+            tables: Arc::new(Tables {
+                rows_of,
+                vars_of,
+                rivals,
+                price: shape.index.grain,
+                ids: shape.at_least_one.clone(),
+            }),
             stabiliser,
             frames: Vec::with_capacity(num_vars + 1),
             rankings: Vec::new(),
             unranked: vec![Ranked::default(); num_vars],
             histogram: vec![0; widest as usize + 1],
             started: false,
+            journal: Journal::default(),
             work: 0,
             nodes: 0,
         }
@@ -125,6 +137,9 @@ impl<'a, const N: usize> Cover<'a, N> {
         let tables = Arc::clone(&self.tables);
         if !std::mem::replace(&mut self.started, true) {
             self.open_root(most);
+            if self.journal.is_kept() {
+                self.explain_root(most);
+            }
         }
         while !self.frames.is_empty() {
             if self.work >= until {
@@ -134,7 +149,9 @@ impl<'a, const N: usize> Cover<'a, N> {
                 Some(child) if child.open.is_empty() => {
                     return Step::Found(self.frames.len() as i64);
                 }
+                Some(child) if self.journal.is_kept() => self.enter_explained(&tables, child),
                 Some(child) => self.enter(&tables, child),
+                None if self.journal.is_kept() => self.leave_explained(most),
                 None => drop(self.frames.pop()),
             }
         }
@@ -196,9 +213,14 @@ impl<'a, const N: usize> Cover<'a, N> {
     #[inline(always)]
     fn enter(&mut self, tables: &Tables<N>, child: Child<N>) {
         if self.may_cover(tables, child.open, child.candidates, child.left) {
-            let symmetries = self.stabiliser.narrow(child.symmetries, child.var);
-            self.open_node(child.open, child.candidates, child.left, symmetries);
+            self.open_child(child);
         }
+    }
+
+    #[inline(always)]
+    fn open_child(&mut self, child: Child<N>) {
+        let symmetries = self.stabiliser.narrow(child.symmetries, child.var, self.frames.len());
+        self.open_node(child.open, child.candidates, child.left, symmetries);
     }
 }
 
@@ -218,6 +240,10 @@ impl<const N: usize> Search for Cover<'_, N> {
 
     fn take_nodes(&mut self) -> u64 {
         std::mem::take(&mut self.nodes)
+    }
+
+    fn journal(&mut self) -> &mut Journal {
+        &mut self.journal
     }
 }
 

@@ -1,0 +1,48 @@
+//! What a search tells a proof.
+
+use crate::problem::Lit;
+
+/// One step of a search. Whatever else the search concludes, the checker finds by propagation.
+#[derive(Clone, Debug)]
+pub(super) enum Event {
+    /// A node begins, with this literal made true.
+    Decided(Lit),
+    /// The node has no solution below the limit, and the search goes on at its parent.
+    Refuted,
+    /// A multiple of a constraint, for the next sum.
+    Row(u32, i64),
+    /// The same for a constraint with these literals taken as true, and then divided by its largest weight.
+    RoundedRow(u32, i64, Box<[Lit]>),
+    /// Those rows and this multiple of the limit, in units of the costs' grain, refute the node or force literals in it.
+    Sum(i128),
+    Learned(Box<[Lit]>),
+}
+
+/// Collects events only while a proof is wanted.
+#[derive(Clone, Default)]
+pub(super) struct Journal(pub Option<Vec<Event>>);
+
+impl Journal {
+    #[inline(always)]
+    pub fn is_kept(&self) -> bool {
+        self.0.is_some()
+    }
+
+    #[inline(always)]
+    pub fn note(&mut self, event: impl FnOnce() -> Event) {
+        if let Some(events) = &mut self.0 {
+            events.push(event());
+        }
+    }
+
+    /// Drops the rows of a sum that has come to nothing.
+    #[inline]
+    pub fn drop_rows(&mut self) {
+        if let Some(events) = &mut self.0 {
+            while events
+                .pop_if(|event| matches!(event, Event::Row(..) | Event::RoundedRow(..)))
+                .is_some()
+            {}
+        }
+    }
+}

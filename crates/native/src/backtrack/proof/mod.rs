@@ -1,0 +1,179 @@
+//! The searches in a proof. A tree runs at the known limit and keeps a journal, which becomes sums and clauses.
+
+mod orbits;
+#[cfg(test)]
+mod tests;
+mod writer;
+
+use orbits::Orbits;
+use writer::Writer;
+
+use super::branch_and_bound::BranchAndBound;
+use super::index::Index;
+use super::journal::Event;
+use super::learning::Learner;
+use super::plan::Planner;
+use super::symmetry::{Stabiliser, Symmetries};
+use super::tree::{Search, SearchMode, Step};
+use super::{Settings, cliques};
+use crate::certify::{Id, Log, Obligation, Unproved};
+use crate::problem::Problem;
+use crate::thresholds::{
+    MOST_SYMMETRY_CLAUSES, MOST_SYMMETRY_EFFORT, ONSETS, TRIAL_WEIGHT, WORK_PER_SLICE,
+};
+
+/// About the checker's nanoseconds for a node, for a row in a sum, and for each term of that row.
+const CHECKING_PER_NODE: u64 = 5_000;
+const CHECKING_PER_ROW: u64 = 300;
+const CHECKING_PER_TERM: u64 = 20;
+
+/// Meets an obligation by the plain search, if that takes no more than `effort` beyond a few passes over the problem.
+pub(crate) fn derive_plainly(
+    log: &mut Log<'_>,
+    obligation: Obligation<'_>,
+    settings: &Settings,
+    effort: u64,
+) -> Result<Option<Id>, Unproved> {
+    if effort == 0 || !settings.plain_search_first {
+        return Ok(None);
+    }
+    let index = Index::new(obligation.problem);
+    let mut tree =
+        BranchAndBound::new(&index, settings, SearchMode::Optimum, Stabiliser::default());
+    let (events, is_done) = advance(&mut tree, obligation.bound, effort + 10 * index.size())?;
+    Ok(is_done.then(|| {
+        let mut writer = Writer::new(log, obligation, &index);
+        writer.write(log, events);
+        writer.finish(log)
+    }))
+}
+
+pub(crate) fn derive(
+    log: &mut Log<'_>,
+    obligation: Obligation<'_>,
+    settings: &Settings,
+) -> Result<Id, Unproved> {
+    if let Some(bound) = derive_plainly(log, obligation, settings, ONSETS.plainly_proved_work)? {
+        return Ok(bound);
+    }
+    with_cliques(log, obligation, settings, |log, obligation, index| {
+        let symmetries = match settings.symmetry {
+            true => Symmetries::find_group(index, MOST_SYMMETRY_EFFORT),
+            false => Symmetries::default(),
+        };
+        derive_by_tree(log, obligation, index, settings, &symmetries)
+    })
+}
+
+pub(crate) fn derive_by_learning(
+    log: &mut Log<'_>,
+    obligation: Obligation<'_>,
+    settings: &Settings,
+) -> Result<Id, Unproved> {
+    with_cliques(log, obligation, settings, |log, obligation, index| {
+        let writer = Writer::new(log, obligation, index);
+        write_all(
+            log,
+            obligation,
+            writer,
+            &mut Learner::new(index, obligation.request.memory_limit / 4),
+        )
+    })
+}
+
+fn with_cliques(
+    log: &mut Log<'_>,
+    obligation: Obligation<'_>,
+    settings: &Settings,
+    derive: impl FnOnce(&mut Log<'_>, Obligation<'_>, &Index<'_>) -> Result<Id, Unproved>,
+) -> Result<Id, Unproved> {
+    let index = Index::new(obligation.problem);
+    let Some(problem) = &settings.cliques.then(|| cliques::merge(&index)).flatten() else {
+        return derive(log, obligation, &index);
+    };
+    let rows = &cliques::derive(log, obligation, problem)?;
+    log.stats.add("parts with cliques", 1);
+    derive(log, Obligation { problem, rows, ..obligation }, &Index::new(problem))
+}
+
+/// Trees that are quick to search may be slow to check, so they are tried first. The trial also shows which orbits
+/// the winner skips, and those must be settled before anything is derived that is not symmetric itself.
+fn derive_by_tree(
+    log: &mut Log<'_>,
+    obligation: Obligation<'_>,
+    index: &Index<'_>,
+    settings: &Settings,
+    symmetries: &Symmetries,
+) -> Result<Id, Unproved> {
+    let Obligation { problem, bound, request, .. } = obligation;
+    let mut planner = Planner {
+        index,
+        settings,
+        request,
+        stabiliser: Stabiliser::new(symmetries),
+        mode: SearchMode::Optimum,
+    };
+    let (winner, orbits) = 'trial: loop {
+        let orbits = Orbits::new(symmetries, planner.stabiliser.depth);
+        let mut trials: Vec<_> =
+            planner.all_trees().into_iter().map(|tree| (tree, orbits.clone(), 0)).collect();
+        loop {
+            log.check(request)?;
+            let spent = |at: &usize| TRIAL_WEIGHT * trials[*at].0.work() + trials[*at].2;
+            let at = (0..trials.len()).min_by_key(spent).unwrap_or(0);
+            let (tree, orbits, checking) = &mut trials[at];
+            let (events, is_done) = advance(tree.as_mut(), bound, WORK_PER_SLICE)?;
+            *checking += events.iter().map(|event| checking_time(problem, event)).sum::<u64>();
+            events.iter().for_each(|event| orbits.follow(event));
+            if orbits.clauses.len() > MOST_SYMMETRY_CLAUSES && orbits.deepest > 0 {
+                planner.stabiliser.depth = orbits.deepest;
+                continue 'trial;
+            }
+            if is_done {
+                break 'trial (at, trials.swap_remove(at).1);
+            }
+        }
+    };
+    let mut writer = Writer::new(log, obligation, index);
+    writer.break_symmetries(log, &orbits.clauses);
+    write_all(log, obligation, writer, planner.all_trees()[winner].as_mut())
+}
+
+fn checking_time(problem: &Problem, event: &Event) -> u64 {
+    match event {
+        Event::Row(id, _) | Event::RoundedRow(id, ..) => {
+            CHECKING_PER_ROW
+                + CHECKING_PER_TERM * problem.constraint(*id as usize).lits.len() as u64
+        }
+        Event::Sum(_) => CHECKING_PER_TERM * problem.num_vars() as u64,
+        Event::Decided(_) => 0,
+        Event::Refuted | Event::Learned(_) => CHECKING_PER_NODE,
+    }
+}
+
+fn write_all(
+    log: &mut Log<'_>,
+    obligation: Obligation<'_>,
+    mut writer: Writer<'_>,
+    search: &mut dyn Search,
+) -> Result<Id, Unproved> {
+    loop {
+        log.check(obligation.request)?;
+        let (events, is_done) = advance(search, obligation.bound, WORK_PER_SLICE)?;
+        writer.write(log, events);
+        if is_done {
+            return Ok(writer.finish(log));
+        }
+    }
+}
+
+/// The events of so much more work, and whether the search is at its end.
+fn advance(search: &mut dyn Search, limit: i64, work: u64) -> Result<(Vec<Event>, bool), Unproved> {
+    search.journal().0 = Some(Vec::new());
+    let step = search.advance(limit, search.work() + work, &mut Vec::new());
+    let events = search.journal().0.take().unwrap_or_default();
+    match step {
+        Step::Found(_) => Err(Unproved::Refuted),
+        step => Ok((events, step == Step::Exhausted)),
+    }
+}

@@ -1,0 +1,120 @@
+//! Writes a search's journal.
+
+use super::orbits::Breaker;
+use crate::backtrack::index::Index;
+use crate::backtrack::journal::Event;
+use crate::certify::{Cheaper, Id, Log, Multiple, Obligation, TRIVIAL, named};
+use crate::problem::Lit;
+
+pub(super) struct Writer<'a> {
+    index: &'a Index<'a>,
+    names: Vec<Lit>,
+    rows: Vec<Id>,
+    cheaper: Cheaper,
+    /// The constraint that keeps the cost below the limit.
+    limit: Id,
+    /// The negations of the assumption and of the decisions, which are the clause that refutes the current node.
+    path: Vec<Lit>,
+    /// For each decision, the first constraint that was derived below it.
+    firsts: Vec<Id>,
+    multiples: Vec<Multiple>,
+    refutation: Id,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(log: &mut Log<'_>, obligation: Obligation<'_>, index: &'a Index<'a>) -> Self {
+        let cheaper = Cheaper::assume(log, obligation, index.grain);
+        Self {
+            index,
+            names: obligation.names.to_vec(),
+            rows: obligation.rows.to_vec(),
+            limit: cheaper.definition.if_true,
+            path: vec![!cheaper.lit],
+            cheaper,
+            firsts: Vec::new(),
+            multiples: Vec::new(),
+            refutation: TRIVIAL,
+        }
+    }
+
+    pub fn break_symmetries(&mut self, log: &mut Log<'_>, clauses: &[Breaker<'_>]) {
+        if !clauses.is_empty() {
+            self.move_to_copies(log);
+        }
+        for (lits, symmetry) in clauses {
+            let moved = symmetry.iter().enumerate().filter(|&(var, &image)| var != image as usize);
+            log.redundant_clause(
+                lits.iter().map(|&lit| named(&self.names, lit)),
+                moved.map(|(var, &image)| (self.names[var], self.names[image as usize])),
+            );
+        }
+        log.stats.add("symmetry clauses", clauses.len() as u64);
+    }
+
+    /// A symmetry of this problem need not keep the other constraints on its variables. Nothing else speaks of the copies.
+    fn move_to_copies(&mut self, log: &mut Log<'_>) {
+        let (problem, first) = (self.index.problem, log.next_id());
+        // By literal, the clause that it implies its copy.
+        let mut carries = Vec::with_capacity(2 * self.names.len());
+        for name in &mut self.names {
+            let copy = log.fresh();
+            let definition = log.define(copy, &[(std::mem::replace(name, copy), 1)], 1);
+            carries.extend([definition.if_false, definition.if_true]);
+        }
+        let end = log.next_id();
+        for (id, row) in self.rows.iter_mut().zip(problem.constraints()) {
+            let terms = row.terms().map(|(lit, weight)| (carries[lit.index()], weight.into()));
+            *id = log.sum(terms.chain([(*id, 1)]));
+        }
+        let costs = problem.costs.iter().enumerate();
+        let costs = costs.map(|(var, cost)| {
+            (carries[Lit::new(var, false).index()], (cost / self.index.grain).into())
+        });
+        self.limit = log.sum(costs.chain([(self.limit, 1)]));
+        log.delete_between(first, end);
+    }
+
+    pub fn write(&mut self, log: &mut Log<'_>, events: Vec<Event>) {
+        let mut nodes = 0;
+        for event in events {
+            match event {
+                Event::Decided(lit) => {
+                    self.path.push(!named(&self.names, lit));
+                    self.firsts.push(log.next_id());
+                    nodes += 1;
+                }
+                Event::Refuted => {
+                    self.refutation = log.clause(self.path.iter().copied(), &[]);
+                    self.path.pop();
+                    log.delete_between(
+                        self.firsts.pop().unwrap_or(self.refutation),
+                        self.refutation,
+                    );
+                }
+                Event::Row(id, times) => {
+                    self.multiples.push((self.rows[id as usize], times.into()))
+                }
+                Event::RoundedRow(id, times, given) => {
+                    log.begin_sum([(self.rows[id as usize], 1)]);
+                    given.iter().for_each(|&lit| _ = log.weaken(named(&self.names, lit)));
+                    let rounded = log.divide(self.index.heaviest[id as usize]).derive();
+                    self.multiples.push((rounded, times.into()));
+                }
+                Event::Sum(of_limit) => {
+                    _ = log.sum(self.multiples.drain(..).chain([(self.limit, of_limit)]))
+                }
+                Event::Learned(lits) => {
+                    log.clause(lits.iter().map(|&lit| named(&self.names, lit)), &[]);
+                    log.stats.add("learned clauses", 1);
+                }
+            }
+        }
+        log.stats.add("nodes", nodes);
+    }
+
+    /// Meets the obligation, once the root is refuted.
+    pub fn finish(self, log: &mut Log<'_>) -> Id {
+        log.stats.add("parts by search", 1);
+        self.cheaper.discharge(log, self.refutation)
+    }
+}

@@ -1,0 +1,224 @@
+//! The dynamic program in a proof. It runs at the known bound, and each join and each pruning is written as it happens.
+//!
+//! A table has a sum `C` that stands for its cost, and for each open constraint a sum for how much it helps. A state
+//! is a literal for the inequality `C − Σ penalty·[it helps more than the state says] ≥ cost`. The penalty of a clause
+//! is the price of its repair, so a state that dominates another plainly follows from it. Other penalties are
+//! prohibitive. A table's lemma says that one of its states holds in each solution that is too cheap.
+
+mod bound;
+mod join;
+mod pairs;
+mod rows;
+mod subtrees;
+mod sums;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+use gridproof_program::{Cancel, Request};
+use rows::{Help, Rows};
+use sums::Sum;
+
+use super::forest::{JoinContext, Joined, Watcher};
+use super::semiring::Semiring;
+use super::table::{State, Table};
+use super::trie::Trie;
+use super::{Settings, Stages};
+use crate::backtrack;
+use crate::certify::{Cheaper, Definition, Id, Log, Obligation, TRIVIAL, Unproved};
+use crate::problem::Lit;
+
+/// A state in the proof.
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    /// Its table's place among the lemmas.
+    table: u32,
+    lit: Lit,
+    /// The state of one variable is that variable's literal, and needs none.
+    definition: Definition,
+}
+
+/// Leaves the marks to the writer.
+#[derive(Default)]
+pub(super) struct Unmarked;
+
+impl Semiring for Unmarked {
+    type Mark = Mark;
+
+    const KEEPS_ALL: bool = false;
+
+    fn blank() -> Mark {
+        Mark { table: 0, lit: Lit::new(0, true), definition: Definition::default() }
+    }
+
+    fn chosen(_: usize) -> Mark {
+        Self::blank()
+    }
+
+    fn pair(one: &Mark, _: &Mark) -> Mark {
+        *one
+    }
+
+    fn add(_: &mut Mark, _: impl FnOnce() -> Mark) {}
+}
+
+/// A table in the proof.
+#[derive(Default)]
+struct Lemma {
+    cost: Sum,
+    /// For each constraint of the boundary.
+    helps: Vec<Help>,
+    /// The clause of its states.
+    clause: Id,
+    /// Its share of the bound at the current prices, once that was needed.
+    share: Option<Id>,
+    /// The variables of its states, and their definitions.
+    lits: Vec<Lit>,
+    definitions: Range<Id>,
+}
+
+struct Writer<'a, 'l> {
+    log: &'a mut Log<'l>,
+    request: &'a Request<'a>,
+    cheaper: Cheaper,
+    /// The assumption over the tables' costs, once those that were restated since are added.
+    limit: Id,
+    restated_costs: Vec<Id>,
+    rows: Rows,
+    lemmas: Vec<Lemma>,
+    /// Variables that no constraint speaks of any more.
+    spare: Vec<Lit>,
+    trie: Trie,
+    /// The clause against the assumption, once a table is empty; or why the writing has ended.
+    ended: Option<Result<Id, Unproved>>,
+    /// Stops the joins then.
+    stop: &'a Cancel,
+}
+
+pub(crate) fn derive(
+    log: &mut Log<'_>,
+    obligation: Obligation<'_>,
+    settings: Settings,
+) -> Result<Id, Unproved> {
+    let (search, effort) = (backtrack::Settings::default(), settings.onsets.plainly_proved_work);
+    if let Some(bound) = backtrack::derive_plainly(log, obligation, &search, effort)? {
+        return Ok(bound);
+    }
+    let stages =
+        Stages::new(obligation.problem, Settings { bounds: true, ..settings }, obligation.request);
+    let by_tables =
+        stages.ok().map(|stages| derive_in_stages(log, obligation, stages)).transpose()?;
+    // As in solving, search takes over where the tables run out of memory.
+    by_tables.flatten().map_or_else(|| backtrack::derive(log, obligation, &search), Ok)
+}
+
+fn derive_in_stages(
+    log: &mut Log<'_>,
+    obligation: Obligation<'_>,
+    mut stages: Stages<Unmarked>,
+) -> Result<Option<Id>, Unproved> {
+    // The reductions leave no variable that is forced, and nothing here provides for one.
+    if stages.forest.standing().any(|leaf| leaf.states.len() != 2) {
+        return Ok(None);
+    }
+    let stop = obligation.request.cancel.map(Cancel::child).unwrap_or_default();
+    let mut writer = Writer::new(log, obligation, &mut stages, &stop);
+    let request = obligation.request.with_cancel(Some(&stop));
+    let ran = stages.run_to_end(obligation.bound - 1, &request, &mut writer);
+    let refutation = match (writer.ended.take(), ran) {
+        (Some(ended), _) => ended?,
+        (None, Ok(())) if stages.forest.is_dead(&stages.context) => {
+            writer.refute_by_bound(&stages.forest.tables, (&stages.context).into())
+        }
+        (None, Ok(())) => return Err(Unproved::Refuted),
+        (None, Err(_)) => return writer.log.check(obligation.request).map(|()| None),
+    };
+    writer.log.stats.add("parts by dp", 1);
+    Ok(Some(writer.cheaper.discharge(writer.log, refutation)))
+}
+
+impl<'a, 'l> Writer<'a, 'l> {
+    fn new(
+        log: &'a mut Log<'l>,
+        obligation: Obligation<'a>,
+        stages: &mut Stages<Unmarked>,
+        stop: &'a Cancel,
+    ) -> Self {
+        let (rows, cheaper) =
+            (Rows::new(log, obligation, &stages.context), Cheaper::assume(log, obligation, 1));
+        let leaves = stages.forest.tables.iter_mut().flatten().zip(obligation.names).zip(0..);
+        let lemmas = leaves.map(|((leaf, &name), var)| {
+            for (state, lit) in leaf.states.iter_mut().zip([!name, name]) {
+                state.mark = Mark { table: var, lit, definition: Definition::default() };
+            }
+            let help = |&id: &u32| {
+                Help::of_variable(obligation, &stages.context.fields, id as usize, var as usize)
+            };
+            let cost = Sum::of(name, obligation.problem.costs[var as usize].into());
+            Lemma {
+                cost,
+                helps: leaf.boundary.iter().map(help).collect(),
+                clause: TRIVIAL,
+                ..Lemma::default()
+            }
+        });
+        Self {
+            lemmas: lemmas.collect(),
+            log,
+            request: obligation.request,
+            limit: cheaper.definition.if_true,
+            cheaper,
+            restated_costs: Vec::new(),
+            rows,
+            spare: Vec::new(),
+            trie: Trie::default(),
+            ended: None,
+            stop,
+        }
+    }
+
+    fn fresh(&mut self) -> Lit {
+        self.spare.pop().unwrap_or_else(|| self.log.fresh())
+    }
+
+    fn end(&mut self, ended: Result<Id, Unproved>) {
+        self.ended = Some(ended);
+        self.stop.cancel();
+    }
+}
+
+/// A table's place among the lemmas. A table that stands has a state.
+fn place(states: &[State<Mark>]) -> usize {
+    states[0].mark.table as usize
+}
+
+impl Watcher<Mark> for Writer<'_, '_> {
+    fn joined<T>(
+        &mut self,
+        join: Joined<'_, Mark>,
+        result: &mut Table<Mark>,
+        tables: &[Option<Table<Mark>>],
+        context: &JoinContext<T>,
+    ) {
+        if self.ended.is_none() {
+            match self.write_join(&join, result, tables, context.into()) {
+                Ok(clause) if result.states.is_empty() => self.end(Ok(clause)),
+                Ok(_) => {}
+                Err(cause) => self.end(Err(cause)),
+            }
+        }
+    }
+
+    fn repriced<T>(&mut self, context: &JoinContext<T>) {
+        let mut shares = self.lemmas.iter_mut().filter_map(|lemma| lemma.share.take()).collect();
+        self.log.delete(&mut shares);
+        self.rows.note_prices(&context.prices);
+    }
+
+    fn pruning<T>(&mut self, gap: i64, tables: &[Option<Table<Mark>>], context: &JoinContext<T>) {
+        if let Err(cause) = self.write_pruning(gap, tables, context.into()) {
+            self.end(Err(cause));
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! The smaller side of a join as a binary tree, so that one step rules out many of its states beside a state of the other.
+
+use super::Mark;
+use crate::dp::forest::Joined;
+use crate::dp::table::State;
+
+/// Some states of the smaller table. As in the join's own trie, they are sorted by their shared fields, and then by waste.
+#[derive(Clone, Copy)]
+pub(super) struct Subtree {
+    /// The bits that every shared key below has, and that some has.
+    pub all: u64,
+    pub any: u64,
+    pub least_waste: i64,
+    pub below: Below,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Below {
+    State(usize),
+    Halves([usize; 2]),
+}
+
+/// What becomes of a subtree beside one state of the larger table.
+#[derive(Clone, Copy)]
+pub(super) enum Fate {
+    Divided,
+    /// It clashes with the state, or wastes too much.
+    RuledOut,
+    /// Its one state pairs with that one, with this result.
+    Paired {
+        key: u64,
+        cost: i64,
+        waste: i64,
+    },
+}
+
+/// Each comes after its halves, so the root is the last.
+pub(super) fn subtrees(join: &Joined<'_, Mark>) -> Vec<Subtree> {
+    fn grow(sorted: &[(u64, i64, usize)], all: &mut Vec<Subtree>) -> usize {
+        let ((key, least_waste, state), last) = (sorted[0], sorted[sorted.len() - 1].0);
+        let mut subtree = Subtree { all: key, any: key, least_waste, below: Below::State(state) };
+        if sorted.len() > 1 {
+            let by_bit = |bit| sorted.partition_point(|item| item.0 >> bit & 1 == 0);
+            let (low, high) =
+                sorted.split_at((key ^ last).checked_ilog2().map_or(sorted.len() / 2, by_bit));
+            let halves = [grow(low, all), grow(high, all)];
+            let [low, high] = halves.map(|at| all[at]);
+            let least_waste = low.least_waste.min(high.least_waste);
+            subtree = Subtree {
+                all: low.all & high.all,
+                any: low.any | high.any,
+                least_waste,
+                below: Below::Halves(halves),
+            };
+        }
+        all.push(subtree);
+        all.len() - 1
+    }
+    let states = join.sides[1].states.iter().enumerate();
+    let mut sorted: Vec<_> =
+        states.map(|(at, it)| (join.seam.to_shared[1].apply(it.key), it.waste, at)).collect();
+    sorted.sort_unstable();
+    let mut all = Vec::with_capacity(2 * sorted.len());
+    grow(&sorted, &mut all);
+    all
+}
+
+/// Shows `visit` the fates beside `state`, each subtree before its halves. Unless `is_nested`, only single states are ruled out.
+pub(super) fn walk(
+    join: &Joined<'_, Mark>,
+    subtrees: &[Subtree],
+    state: &State<Mark>,
+    is_nested: bool,
+    mut visit: impl FnMut(usize, Fate),
+) {
+    let Joined { sides: [_, small], seam, gap } = *join;
+    let (shared, own) = (seam.to_shared[0].apply(state.key), seam.own[0].apply(state.key));
+    let mut waiting = smallvec::SmallVec::<[usize; 32]>::from_slice(&[subtrees.len() - 1]);
+    while let Some(at) = waiting.pop() {
+        let Subtree { all, any, least_waste, below } = subtrees[at];
+        let spare = gap - state.waste - least_waste;
+        let waste = (spare >= 0).then(|| seam.least_waste(shared, all, any, spare)).flatten();
+        let fate = match below {
+            Below::Halves(_) if is_nested && waste.is_none() => Fate::RuledOut,
+            Below::Halves(halves) => {
+                waiting.extend(halves);
+                Fate::Divided
+            }
+            Below::State(other) => {
+                let (other, met) =
+                    (&small.states[other], waste.and_then(|waste| seam.meet(shared, all, waste)));
+                met.filter(|met| met.waste <= spare).map_or(Fate::RuledOut, |met| Fate::Paired {
+                    key: own | met.key | seam.own[1].apply(other.key),
+                    cost: state.cost + met.cost + other.cost,
+                    waste: state.waste + met.waste + other.waste,
+                })
+            }
+        };
+        visit(at, fate);
+    }
+}

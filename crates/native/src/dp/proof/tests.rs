@@ -1,0 +1,105 @@
+use fastrand::Rng;
+use gridproof_conformance::programs::with_costs;
+use gridproof_conformance::{engine, veripb};
+use gridproof_program::{Claim, Program, Relation, Var};
+
+use super::*;
+use crate::BUILTINS;
+use crate::certify::tests::{banded, is_accepted, prove_many, small_generators};
+use crate::conformance::EARLY;
+use crate::pipeline::{Method, Preparation, solve_by_parts};
+use crate::task::{Halt, Task};
+use crate::tests::{budgeted, lattice};
+
+impl Method for Settings {
+    fn start(&self, _: &mut Task<'_>) {}
+
+    fn finish(&self, task: &mut Task<'_>) -> Result<(), Halt> {
+        crate::dp::settle(task, *self)
+    }
+}
+
+/// Each cell of a square wants so many of itself and its sides, or allows no more.
+fn crosses(rng: &mut Rng, side: i32, relation: Relation, count: i64) -> Program {
+    let sign = if relation == Relation::AtMost { -1 } else { 1 };
+    let mut program = with_costs((0..side * side).map(|_| sign * rng.i64(2..=3)));
+    for (row, col) in (0..side * side).map(|cell| (cell / side, cell % side)) {
+        let cells = [(row - 1, col), (row, col - 1), (row, col), (row, col + 1), (row + 1, col)];
+        let inside =
+            cells.iter().filter(|(row, col)| (0..side).contains(row) && (0..side).contains(col));
+        let vars: Vec<_> = inside.map(|(row, col)| Var::new((row * side + col) as usize)).collect();
+        program.add_unit_row(&vars, relation, count);
+    }
+    program
+}
+
+fn settle(task: &mut Task<'_>) -> Result<(), Halt> {
+    solve_by_parts(task, Preparation::FULL, &Settings::new(EARLY))
+}
+
+#[test]
+fn flags_are_accepted() {
+    let covering = |rng: &mut Rng| crosses(rng, 8, Relation::AtLeast, 1);
+    let packing = |rng: &mut Rng| crosses(rng, 8, Relation::AtMost, 1);
+    prove_many(&settle, &[covering, packing], 3, &["states cut", "subtrees"]);
+    prove_many(&settle, &[lattice, budgeted], 15, &["states cut"]);
+}
+
+#[test]
+fn counters_are_accepted() {
+    let needs = |rng: &mut Rng| crosses(rng, 6, Relation::AtLeast, 2);
+    let caps = |rng: &mut Rng| crosses(rng, 6, Relation::AtMost, 2);
+    prove_many(&settle, &[needs, caps], 3, &["states cut", "subtrees"]);
+    prove_many(&settle, &[banded], 60, &["states cut"]);
+    prove_many(&settle, &small_generators(), 10, &["parts by dp"]);
+}
+
+/// Spoils the dynamic program, and gives VeriPB each bound above the optimum that it then reaches.
+fn must_be_refused(spoil: impl Fn(&mut Stages<Unmarked>)) {
+    if !veripb::is_installed() {
+        return;
+    }
+    let mut refused = 0;
+    for seed in 0..8 {
+        let program = crosses(&mut Rng::with_seed(seed), 5, Relation::AtLeast, 1);
+        let claim = engine(BUILTINS, "backtrack").solve(&program, &Request::default()).claim;
+        let Claim::Optimal(best) = claim else { panic!("{claim:?}") };
+        let verdict = |bound, spoil: &dyn Fn(&mut Stages<Unmarked>)| {
+            is_accepted(&program, bound, |log, obligation| {
+                let mut stages =
+                    Stages::new(obligation.problem, Settings::new(EARLY), obligation.request)
+                        .ok()?;
+                spoil(&mut stages);
+                derive_in_stages(log, obligation, stages).ok()?
+            })
+        };
+        let optimum = program.cost(&best);
+        assert_eq!([optimum, optimum + 1].map(|bound| verdict(bound, &|_| {})), [Some(true), None]);
+        let spoilt = verdict(optimum + 1, &spoil);
+        assert_ne!(spoilt, Some(true));
+        refused += usize::from(spoilt == Some(false));
+    }
+    assert!(refused > 0, "the fault led to no false bound");
+}
+
+#[test]
+fn a_price_that_is_too_high_is_refused() {
+    must_be_refused(|Stages { context, forest, .. }| {
+        // The joins then charge more for a row that is met twice than the bound has counted on.
+        let scale = context.prices.scale();
+        context.prices.prices.fill(scale);
+        forest.assess(context);
+        context.prices.prices.fill(4 * scale);
+    });
+}
+
+#[test]
+fn a_false_dominance_between_states_is_refused() {
+    must_be_refused(|Stages { context, forest, .. }| {
+        // A variable's true state is said to dominate its false one, and takes its place.
+        for leaf in forest.tables.iter_mut().flatten().step_by(2) {
+            (leaf.states[0].key, leaf.states[0].cost) = (leaf.states[1].key, leaf.states[1].cost);
+        }
+        forest.assess(context);
+    });
+}
