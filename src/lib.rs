@@ -26,6 +26,7 @@
 //! | count or list the optimal solutions | [`Solver::count`], [`Solver::list`] |
 //! | explain an answer | [`Solved::explain`] |
 //! | certify it | [`Solved::certify`], [`Solved::write_certificate`] |
+//! | have a second family or VeriPB confirm it, whichever is quicker | [`Solved::check`] |
 //! | draw it | [`Solved::draw`], [`Solved::svg`] |
 //! | verify a certificate | [`Solver::verify_certificate`] |
 //! | referee a solution | [`Solver::verify_solutions`], [`Solver::verify_placements`] |
@@ -70,7 +71,7 @@ pub use lab::generate::BoardSpec;
 pub use num_bigint::BigUint;
 pub use proof::Certificate;
 pub use solve::{
-    Answer, EngineReport, Listener, PlacedPiece, Progress, Question, Settings, Solved, Solver,
-    Tally, TallyReport, Until,
+    Answer, EngineReport, Listener, Phase, PlacedPiece, Progress, Question, Settings, Solved,
+    Solver, Tally, TallyReport, Until,
 };
 pub use submission::{Judgement, Violation};

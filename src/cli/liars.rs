@@ -47,6 +47,7 @@ fn print(script: Scripted, others: &[&str], until: Until, format: Format) -> (Ex
         settings,
         format,
         needs_agreement: false,
+        needs_either: false,
         proofs: None,
         pictures: None,
         paint: Paint { has_colour: false },

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use gridproof_program::Sense;
 
 use super::output;
-use crate::solve::{Listener, Progress};
+use crate::solve::{Listener, Phase, Progress};
 
 const QUIET_START: Duration = Duration::from_secs(1);
 
@@ -18,6 +18,8 @@ struct Work {
     started: Instant,
     value: Option<i64>,
     bound: Option<i64>,
+    phase: Phase,
+    proof_bytes: u64,
 }
 
 /// What one worker is at.
@@ -30,7 +32,14 @@ impl ProgressSlot {
     }
 
     pub fn begin(&self, board: usize) {
-        *self.work() = Some(Work { board, started: Instant::now(), value: None, bound: None });
+        *self.work() = Some(Work {
+            board,
+            started: Instant::now(),
+            value: None,
+            bound: None,
+            phase: Phase::Solving,
+            proof_bytes: 0,
+        });
     }
 
     pub fn end(&self) {
@@ -45,6 +54,8 @@ impl ProgressSlot {
                 let cost = |value: &i64| value.saturating_mul(sign);
                 work.value = work.value.into_iter().chain(progress.value).min_by_key(cost);
                 work.bound = work.bound.into_iter().chain(progress.bound).max_by_key(cost);
+                (work.phase, work.proof_bytes) =
+                    (work.phase, work.proof_bytes).max((progress.phase, progress.proof_bytes));
             }
         })
     }
@@ -87,8 +98,14 @@ impl Ticker {
             |number: Option<i64>| number.map_or("none".to_owned(), |number| number.to_string());
         let (value, bound, seconds) =
             (number(work.value), number(work.bound), work.started.elapsed().as_secs());
+        let megabytes = work.proof_bytes as f64 / 1e6;
+        let phase = match work.phase {
+            Phase::Solving => "solving".to_owned(),
+            Phase::Writing => format!("writing the proof ({megabytes:.1} MB)"),
+            Phase::Checking => format!("checking the proof ({megabytes:.1} MB)"),
+        };
         output::show_progress(&format!(
-            "board {}: {seconds} s, best {value}, bound {bound}",
+            "board {}: {seconds} s, best {value}, bound {bound}, {phase}",
             work.board
         ));
     }

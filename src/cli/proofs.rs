@@ -1,4 +1,4 @@
-//! `solve --proof` and `--require certified`.
+//! `solve --proof`, `--require certified` and `--require checked`.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -27,6 +27,7 @@ pub(super) struct Receipt {
 
     /// For people.
     pub line: String,
+    written: Option<Certificate>,
 }
 
 impl Proofs {
@@ -78,6 +79,7 @@ impl Proofs {
             // Whatever is left goes with the folder.
             let _ = Certificate::of_board(&self.folder, number).remove();
         }
+        let written = filed.as_ref().ok().cloned();
         let files = |certificate: Certificate| printable(&certificate.to_string());
         let (exit, line) = match (filed, self.must_check) {
             (Ok(_), _) if self.temporary.is_some() => (Exit::Done, "certified by VeriPB".into()),
@@ -93,6 +95,31 @@ impl Proofs {
                 (Exit::from(&error), format!("no certificate: {}", printable(&error.to_string())))
             }
         };
-        Receipt { exit, line }
+        Receipt { exit, line, written }
     }
+}
+
+/// `--require checked`, after what `--proof` has done.
+pub(super) fn check_either(solved: &mut Solved<'_>, earlier: Option<Receipt>) -> Option<Receipt> {
+    let written = earlier.as_ref().and_then(|receipt| receipt.written.clone());
+    let (exit, line) = match solved.check_with(written.as_ref()) {
+        Ok(()) if !solved.is_certified => return earlier,
+        Ok(()) if earlier.as_ref().is_some_and(|receipt| receipt.exit != Exit::Done) => {
+            return earlier;
+        }
+        Ok(()) => {
+            let files = written.iter().map(|it| format!(": {}", printable(&it.to_string())));
+            (Exit::Done, format!("certified by VeriPB{}", files.collect::<String>()))
+        }
+        Err(error) => {
+            let cause = printable(&error.to_string().replace('\n', "; "));
+            (
+                Exit::CheckFailed,
+                format!(
+                    "not checked: no second family agrees, and there is no certificate: {cause}"
+                ),
+            )
+        }
+    };
+    Some(Receipt { exit, line, written })
 }

@@ -14,7 +14,7 @@ use super::evidence::PictureFolder;
 use super::obstacles::obstacles;
 use super::pipeline::{Printed, answer_boards};
 use super::progress::Ticker;
-use super::proofs::{Proofs, Receipt};
+use super::proofs::{Proofs, Receipt, check_either};
 use super::{EngineArgs, Exit, PuzzleArgs, Refusal, interrupt, output};
 use crate::render::{self, Paint, Picture};
 use crate::solve::{Settings, Solved, Solver};
@@ -35,6 +35,8 @@ pub(super) enum Requirement {
     Agreed,
     /// VeriPB accepts a certificate of the answer
     Certified,
+    /// Either of these, whichever comes first
+    Checked,
 }
 
 #[derive(clap::Args)]
@@ -78,13 +80,20 @@ impl Args {
     pub fn run(self) -> Result<Exit, Refusal> {
         let (model, mut boards) = self.puzzle.open()?;
         let needs_agreement = self.require.contains(&Requirement::Agreed);
-        let settings = Settings { trace: self.trace, ..self.engines.settings(needs_agreement)? };
+        let must_certify = self.require.contains(&Requirement::Certified);
+        let needs_either =
+            self.require.contains(&Requirement::Checked) && !needs_agreement && !must_certify;
+        let settings = Settings {
+            trace: self.trace,
+            ..self.engines.settings(needs_agreement || needs_either)?
+        };
         boards.stop = interrupt().child();
-        let must_check = self.require.contains(&Requirement::Certified);
-        let proofs = Proofs::new(self.proof, must_check, &settings)?;
+
+        let proofs = Proofs::new(self.proof, must_certify, &settings)?;
         let (format, paint, pictures) =
             (self.format, output::paint(), PictureFolder::open(self.svg)?);
-        let job = Job { model, settings, format, needs_agreement, proofs, paint, pictures };
+        let job =
+            Job { model, settings, format, needs_agreement, needs_either, proofs, paint, pictures };
         if self.progress || io::stderr().is_terminal() {
             let ticker = Ticker::default();
             return Ok(ticker.during(|| job.run(boards, Some(&ticker), &mut io::stdout())));
@@ -99,6 +108,8 @@ pub(super) struct Job {
     pub settings: Settings,
     pub format: Format,
     pub needs_agreement: bool,
+    /// Agreement or a certificate.
+    pub needs_either: bool,
     pub proofs: Option<Proofs>,
     pub paint: Paint,
     pub pictures: Option<PictureFolder>,
@@ -124,10 +135,11 @@ impl Job {
             move |entry: &Entry, threads: usize, printed: &mut Printed| {
                 slot.iter().for_each(|slot| slot.begin(entry.place.board));
                 let decided = match self.proofs {
+                    _ if self.needs_either => solver.decide_briefly(&entry.board, threads),
                     Some(_) => solver.decide_early(&entry.board, threads),
                     None => solver.decide_on(&entry.board, threads),
                 };
-                slot.iter().for_each(|slot| slot.end());
+
                 let exit = match decided {
                     Ok(mut solved) => {
                         let exit = self.conclude(&mut solved, &picture, entry, printed);
@@ -140,6 +152,7 @@ impl Job {
                     }
                 };
 
+                slot.iter().for_each(|slot| slot.end());
                 // No line of a contest's output may be unproved or out of place.
                 printed.is_last = self.format == Format::Judge && exit != Exit::Done;
             }
@@ -154,7 +167,10 @@ impl Job {
         entry: &Entry,
         printed: &mut Printed,
     ) -> Exit {
-        let receipt = self.proofs.as_ref().map(|it| it.conclude(solved, entry.place.board));
+        let mut receipt = self.proofs.as_ref().map(|it| it.conclude(solved, entry.place.board));
+        if self.needs_either {
+            receipt = check_either(solved, receipt);
+        }
         let mut exit = self.check(solved, entry, printed);
         if let Some(receipt) = receipt.as_ref().filter(|it| it.exit != Exit::Done) {
             printed.fail(receipt.exit, format!("{}: {}", entry.place, receipt.line));
@@ -227,7 +243,9 @@ impl Job {
                     .paint
                     .apply(Style::new().bold(), render::headline(&self.model, board, place));
                 let drawn = picture.draw(board, solved.solution().unwrap_or_default());
-                let report = render::report(&solved.summary(), self.model.sense(), self.paint);
+                let remedy = if self.needs_either { "" } else { "--require checked" };
+                let report =
+                    render::report(&solved.summary(), self.model.sense(), remedy, self.paint);
                 let gap = if place.board == 1 { "" } else { "\n" };
                 out.extend_from_slice(format!("{gap}{headline}\n\n{drawn}\n{report}").as_bytes());
                 out.extend(receipt.into_iter().flat_map(|it| (it.line + "\n").into_bytes()));

@@ -2,6 +2,7 @@
 //! are checked.
 
 mod certificate;
+mod check;
 mod formula;
 mod legend;
 mod prover;
@@ -19,7 +20,7 @@ pub(crate) use prover::{Proof, Prover};
 
 use crate::error::unchecked;
 use crate::solve::Subject;
-use crate::{Error, Solved, Solver};
+use crate::{Error, Phase, Settings, Solved, Solver};
 
 impl Solved<'_> {
     /// Writes the certificate of the answer to `folder`, as that of board `number`, and has VeriPB check it.
@@ -43,14 +44,19 @@ impl Solved<'_> {
         let checker = Checker::find().map_err(unchecked)?;
         let (written, meter) = (self.take_proof(), self.meter());
         let certificate = self.file_proof(written, folder.as_ref(), number, meter)?;
-        let proved = certificate.verify(self.subject(), &checker, meter)?;
+        let proved = verify(&certificate, self.subject(), &checker, (self.settings(), meter))?;
         self.confirm();
+        self.accept(proved).map(|()| certificate)
+    }
+
+    /// Holds the engines' answer against the value that VeriPB has confirmed.
+    fn accept(&mut self, proved: Option<i64>) -> Result<(), Error> {
         if !self.verdict().status.is_proved() || self.value() != proved {
             let optimum = proved.map_or("no solution".into(), |it| format!("the optimum {it}"));
             return Err(Error::refuted(format!("VeriPB finds {optimum}, but not all engines do")));
         }
         self.is_certified = true;
-        Ok(certificate)
+        Ok(())
     }
 
     /// As [`certify`](Self::certify), without the check and so without VeriPB.
@@ -90,6 +96,17 @@ impl Solved<'_> {
     }
 }
 
+fn verify(
+    certificate: &Certificate,
+    subject: Subject<'_>,
+    checker: &Checker,
+    (settings, meter): (&Settings, Meter<'_>),
+) -> Result<Option<i64>, Error> {
+    let proof_bytes = certificate.proof.metadata().map_or(0, |file| file.len());
+    prover::report(&settings.listener, Phase::Checking, proof_bytes);
+    certificate.verify(subject, checker, meter)
+}
+
 impl Solver {
     /// The optimal value that a certificate proves for `board`, or `None` if it proves that there is no
     /// solution. Nothing in its files is taken on trust, and no engine runs. It needs `veripb` on the `PATH`.
@@ -99,6 +116,8 @@ impl Solver {
         certificate: &Certificate,
     ) -> Result<Option<i64>, Error> {
         let checker = Checker::find().map_err(unchecked)?;
-        self.with_program(board, |subject, meter| certificate.verify(subject, &checker, meter))
+        self.with_program(board, |subject, meter| {
+            verify(certificate, subject, &checker, (self.settings(), meter))
+        })
     }
 }

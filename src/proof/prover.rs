@@ -1,6 +1,7 @@
 //! The engine `prover`: it solves a program with another engine, and then writes the proof.
 
 use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use gridproof_native::{Unproved, certify};
@@ -10,7 +11,7 @@ use tempfile::NamedTempFile;
 
 use super::certificate::unwritten;
 use crate::files::draft;
-use crate::{Error, Settings};
+use crate::{Error, Listener, Phase, Progress, Settings};
 
 /// A whole proof that is not yet in its place.
 pub(crate) struct Proof {
@@ -24,6 +25,7 @@ pub(crate) struct Prover {
     folder: PathBuf,
     /// Takes the place of a request's flag, which a race raises once it has an answer.
     cancel: Cancel,
+    listener: Option<Listener>,
 }
 
 impl Prover {
@@ -33,7 +35,12 @@ impl Prover {
     /// Its proofs grow in `folder`.
     pub fn new(settings: &Settings, folder: &Path) -> Self {
         let engine = WithoutCutoff(settings.isolation.native(Self::ENGINE));
-        Self { engine, folder: folder.to_owned(), cancel: settings.cancel.clone() }
+        Self {
+            engine,
+            folder: folder.to_owned(),
+            cancel: settings.cancel.clone(),
+            listener: settings.listener.clone(),
+        }
     }
 
     /// Creates the folder, and makes sure that files can be written there.
@@ -69,7 +76,12 @@ impl Prover {
         meter: Meter<'_>,
     ) -> Result<Proof, Unproved> {
         let mut file = draft(&self.folder)?;
-        let mut out = meter.with_grace().writer(file.as_file_mut());
+        let mut out = Reporting {
+            out: meter.with_grace().writer(file.as_file_mut()),
+            bytes: 0,
+            listener: &self.listener,
+        };
+        report(&self.listener, Phase::Writing, 0);
         let stats = certify(program, outcome, &meter.request, &mut out)?;
         drop(out);
         outcome.stats = stats;
@@ -79,6 +91,32 @@ impl Prover {
             _ => None,
         };
         Ok(Proof { file, cost })
+    }
+}
+
+pub(super) fn report(listener: &Option<Listener>, phase: Phase, proof_bytes: u64) {
+    if let Some(listener) = listener {
+        listener(Progress { phase, proof_bytes, ..Progress::default() });
+    }
+}
+
+/// Tells a listener how far a proof has grown.
+struct Reporting<'a, W> {
+    out: W,
+    bytes: u64,
+    listener: &'a Option<Listener>,
+}
+
+impl<W: Write> Write for Reporting<'_, W> {
+    fn write(&mut self, text: &[u8]) -> io::Result<usize> {
+        let written = self.out.write(text)?;
+        self.bytes += written as u64;
+        report(self.listener, Phase::Writing, self.bytes);
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
     }
 }
 

@@ -9,7 +9,7 @@ use super::Paint;
 use crate::solve::{Answer, EngineReport};
 
 /// The table of the engines, and the verdict.
-pub(crate) fn report(answer: &Answer, sense: Sense, paint: Paint) -> String {
+pub(crate) fn report(answer: &Answer, sense: Sense, remedy: &str, paint: Paint) -> String {
     let titles =
         ["engine", "family", "status", "value", "bound", "time", "notes"].map(String::from);
     let table: Vec<_> = std::iter::once(titles).chain(answer.engines.iter().map(columns)).collect();
@@ -31,7 +31,10 @@ pub(crate) fn report(answer: &Answer, sense: Sense, paint: Paint) -> String {
         _ if answer.status.is_proved() => AnsiColor::Green,
         _ => AnsiColor::Yellow,
     };
-    text + &format!("\n{}\n", paint.apply(colour.on_default().bold(), verdict(answer, sense)))
+    text + &format!(
+        "\n{}\n",
+        paint.apply(colour.on_default().bold(), verdict(answer, sense, remedy))
+    )
 }
 
 fn columns(engine: &EngineReport) -> [String; 7] {
@@ -56,7 +59,8 @@ pub(crate) fn duration(seconds: f64) -> String {
     if seconds < 1.0 { format!("{:.2} ms", seconds * 1e3) } else { format!("{seconds:.2} s") }
 }
 
-pub(crate) fn verdict(answer: &Answer, sense: Sense) -> String {
+/// `remedy` is the flag that would check an unconfirmed answer, or empty if that has been tried.
+pub(crate) fn verdict(answer: &Answer, sense: Sense, remedy: &str) -> String {
     let side = if sense == Sense::Maximize { "at most" } else { "at least" };
     let bound = answer.bound.filter(|_| sense != Sense::Satisfy);
     let bound = bound.map(|bound| format!("; the optimum is {side} {bound}")).unwrap_or_default();
@@ -74,6 +78,11 @@ pub(crate) fn verdict(answer: &Answer, sense: Sense) -> String {
     let names: Vec<_> = provers.map(|engine| printable(&engine.name)).collect();
     match answer.crosscheck {
         Crosscheck::Agreed => format!("{found}, agreed by {}", names.join(", ")),
-        _ => format!("{found}, unconfirmed by a second family of engines"),
+        _ if answer.certified || remedy.is_empty() => {
+            format!("{found}, unconfirmed by a second family of engines")
+        }
+        _ => {
+            format!("{found}, unconfirmed by a second family of engines; `{remedy}` would check it")
+        }
     }
 }

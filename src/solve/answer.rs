@@ -129,6 +129,25 @@ pub struct Progress {
     pub value: Option<i64>,
     /// Its bound.
     pub bound: Option<i64>,
+    /// What is being done. Past solving, there is neither a time nor a value nor a bound.
+    #[serde(skip)]
+    pub phase: Phase,
+    /// The size of the proof so far.
+    #[serde(skip)]
+    pub proof_bytes: u64,
+}
+
+/// The steps to a certified answer, in their order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Phase {
+    /// The engines look for the optimum.
+    #[default]
+    Solving,
+    /// The proof is being written.
+    Writing,
+    /// The certificate is being checked.
+    Checking,
 }
 
 /// Counters as a map from their names.

@@ -99,7 +99,8 @@ impl Recorder<'_> {
         (state.cost, state.bound) = best;
         let value = |cost: Option<i64>| cost.map(|cost| self.objective.value(cost));
         let seconds = self.started.elapsed().as_secs_f64();
-        let progress = Progress { seconds, value: value(best.0), bound: value(best.1) };
+        let progress =
+            Progress { seconds, value: value(best.0), bound: value(best.1), ..Progress::default() };
         if self.audience.trace {
             if state.trace.len() == LONGEST_TRACE {
                 state.trace = state.trace.iter().copied().step_by(2).collect();

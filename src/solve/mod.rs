@@ -17,7 +17,7 @@ mod tests;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-pub use answer::{Answer, EngineReport, PlacedPiece, Progress};
+pub use answer::{Answer, EngineReport, Phase, PlacedPiece, Progress};
 pub use count::{Question, Tally, TallyReport};
 use gridproof_program::threshold::WithoutCutoff;
 use gridproof_program::{Limit, Meter, Request};
@@ -129,12 +129,20 @@ impl Solver {
         if time_limit.is_none() || is_brief {
             return self.decide_on(board, threads);
         }
-        let mut solved =
-            self.decide_until(board, threads, Until::Patience(Some(BRIEF_PATIENCE)))?;
+        let mut solved = self.decide_briefly(board, threads)?;
         let crosscheck = solved.verdict().crosscheck;
         solved.is_race_postponed = crosscheck == Crosscheck::Unconfirmed
             || crosscheck == Crosscheck::Agreed && until == Until::AllFinish;
         Ok(solved)
+    }
+
+    /// Stops the slower engines soon after the first proof.
+    pub(crate) fn decide_briefly<'b>(
+        &mut self,
+        board: &'b Board,
+        threads: usize,
+    ) -> Result<Solved<'b>, SolveError> {
+        self.decide_until(board, threads, Until::Patience(Some(BRIEF_PATIENCE)))
     }
 
     fn decide_until<'b>(
@@ -159,6 +167,10 @@ impl Solver {
 
     pub(crate) fn model(&self) -> &Model {
         &self.setup.model
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.setup.settings
     }
 
     /// Grounds a board for work that needs no engine, and holds both to the limits.

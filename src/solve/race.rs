@@ -72,7 +72,6 @@ impl Drop for EngineThread {
 /// The threads of a solver's engines.
 pub(super) struct EnginePool {
     threads: Vec<EngineThread>,
-    cancel: Cancel,
 }
 
 impl EnginePool {
@@ -81,10 +80,7 @@ impl EnginePool {
             engine: engine.clone(),
             started: OnceLock::new(),
         };
-        Self {
-            threads: settings.engines.iter().map(thread).collect(),
-            cancel: settings.cancel.clone(),
-        }
+        Self { threads: settings.engines.iter().map(thread).collect() }
     }
 
     /// Has each of the `entrants`, which are places among the engines, do the `work`. `hear` takes each finish, and
@@ -92,17 +88,17 @@ impl EnginePool {
     pub fn race<T: Send + 'static>(
         &self,
         entrants: &[usize],
-        limits: Request<'static>,
+        (limits, cancel): (Request<'static>, &Cancel),
         mut patience: Patience,
         work: impl Fn(usize, &dyn Engine, &Request<'_>) -> T + Clone + Send + 'static,
         mut hear: impl FnMut(usize, Finish<T>) -> bool,
     ) {
         if let (&[only], false) = (entrants, patience.has_answer()) {
-            let request = limits.with_cancel(Some(&self.cancel));
+            let request = limits.with_cancel(Some(cancel));
             hear(only, Finish::of(|| work(only, &*self.threads[only].engine, &request)));
             return;
         }
-        let (cancel, (report, finishes)) = (self.cancel.child(), channel());
+        let (cancel, (report, finishes)) = (cancel.child(), channel());
         for &at in entrants {
             let (work, cancel, report) = (work.clone(), cancel.clone(), report.clone());
             let job = move |engine: &dyn Engine| {

@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use gridproof_program::{Claim, Limit, Meter, Objective, Program, Request};
+use gridproof_program::{Cancel, Claim, Limit, Meter, Objective, Program, Request};
 use gridproof_puzzle::board::Board;
 use gridproof_puzzle::check::{Crosscheck, Finding, Referee, Status, Verdict, cross_check};
 use gridproof_puzzle::ground::Ground;
@@ -100,7 +100,7 @@ impl<'b> Solved<'b> {
             verdict: Verdict::default(),
         };
         if stopped.is_none() {
-            solved.race(Patience::new(until));
+            solved.race(Patience::new(until), None);
         }
         solved.review();
         Ok(solved)
@@ -133,22 +133,30 @@ impl<'b> Solved<'b> {
 
     /// Gives the engines that [`decide_early`](super::Solver::decide_early) stopped their time.
     pub(crate) fn confirm(&mut self) {
-        if std::mem::take(&mut self.is_race_postponed)
-            && !self.meter().request.should_stop()
-            && self.buffers.runs.iter().any(EngineRun::is_proved)
-        {
-            let mut patience = Patience::new(self.settings().until);
-            let runs = self.settings().engines.iter().zip(&self.buffers.runs);
-            for (engine, run) in runs.filter(|(_, run)| run.is_proved()) {
-                patience.note_answer(engine.family(), run.time);
-            }
-            self.race(patience);
-            self.review();
+        if std::mem::take(&mut self.is_race_postponed) {
+            self.resume_race(self.settings().until, None);
         }
     }
 
+    /// Starts the engines again that were stopped after another's proof. `cancel` takes the place of the settings' flag.
+    pub(crate) fn resume_race(&mut self, until: Until, cancel: Option<&Cancel>) {
+        self.is_race_postponed = false;
+        if self.meter().request.should_stop() || !self.buffers.runs.iter().any(EngineRun::is_proved)
+        {
+            return;
+        }
+        let mut patience = Patience::new(until);
+        let runs = self.settings().engines.iter().zip(&self.buffers.runs);
+        for (engine, run) in runs.filter(|(_, run)| run.is_proved()) {
+            patience.note_answer(engine.family(), run.time);
+        }
+        self.race(patience, cancel);
+        self.review();
+    }
+
     /// Runs the engines whose time ran out, or has not begun.
-    fn race(&mut self, patience: Patience) {
+    fn race(&mut self, patience: Patience, cancel: Option<&Cancel>) {
+        let limits = self.limits();
         let Setup { settings, prover, pool, .. } = &*self.setup;
         let audience = Audience { trace: settings.trace, listener: settings.listener.clone() };
         let (program, prover) = (self.program().clone(), prover.clone());
@@ -157,7 +165,7 @@ impl<'b> Solved<'b> {
             (0..runs.len()).filter(|&at| runs[at].wants_time()).collect();
         pool.race(
             &entrants,
-            self.limits,
+            (limits, cancel.unwrap_or(&settings.cancel)),
             patience,
             move |at, engine, request| {
                 let prover = prover.as_deref().filter(|_| at == 0);
@@ -211,8 +219,13 @@ impl<'b> Solved<'b> {
         Subject { model: self.model(), board: &self.board, ground: &self.buffers.ground }
     }
 
+    /// What [`subject`](Self::subject) borrows, for work beside a race.
+    pub(crate) fn shared_subject(&self) -> (Arc<Model>, Cow<'b, Board>, Arc<Ground>) {
+        (self.setup.model.clone(), self.board.clone(), self.buffers.ground.clone())
+    }
+
     /// The limits of a question that is put now, without the flag that cancels it.
-    pub(super) fn limits(&self) -> Request<'static> {
+    pub(crate) fn limits(&self) -> Request<'static> {
         if !self.has_time_for_each_question {
             return self.limits;
         }

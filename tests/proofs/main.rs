@@ -4,6 +4,7 @@
 mod common;
 
 mod accepted;
+mod checked;
 mod refused;
 mod writing;
 
@@ -33,6 +34,22 @@ struct Folder(tempfile::TempDir);
 impl Folder {
     fn new() -> Self {
         Self(tempfile::Builder::new().prefix("my proofs").tempdir().unwrap())
+    }
+
+    /// A folder for the PATH, whose `veripb` runs this script.
+    fn with_checker(script: &str) -> Self {
+        let folder = Self::new();
+        fs::write(folder.path("sh"), format!("#!/bin/sh\n{script}\n")).unwrap();
+        // Another process writes it, since a file that this one's children still hold open cannot run.
+        let (source, checker) = (folder.path("sh"), folder.0.path().join("veripb"));
+        assert!(
+            std::process::Command::new("install")
+                .args([source, checker])
+                .status()
+                .unwrap()
+                .success()
+        );
+        folder
     }
 
     /// With the certificates of these boards.

@@ -1,6 +1,5 @@
 //! What `solve --proof` leaves behind, and when it does not run. None of this needs VeriPB.
 
-use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 use std::time::Duration;
 
@@ -100,13 +99,7 @@ fn nothing_is_certified_unless_the_checker_confirms_the_answer() {
         "echo 's VERIFIED BOUNDS -5 <= obj <= -5'; kill -9 $$",
     ];
     for script in scripts {
-        let folder = Folder::new();
-        let checker = folder.0.path().join("veripb");
-        // Another process writes it, since a file that this one's children still hold open cannot run.
-        let text = Scratch::new(format!("#!/bin/sh\n{script}\n"));
-        let copy = format!("cp {text} {}", quoted(&checker));
-        assert!(Command::new("sh").args(["-c", &copy]).status().unwrap().success());
-        std::fs::set_permissions(&checker, PermissionsExt::from_mode(0o755)).unwrap();
+        let folder = Folder::with_checker(script);
         let mut solve = command("solve firenet --require certified --format json");
         let ended = finish(solve.env("PATH", folder.0.path()), CITY);
         assert!(ended.code == 1 && ended.json()[0]["certified"] == false, "{script}: {ended:?}");

@@ -1,13 +1,14 @@
 //! What a Rust caller can ask beyond the answer, and how it tells the failures apart.
 
 use std::io;
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use gridproof::engine::{self, Isolation};
 use gridproof::program::Limit;
 use gridproof::{
-    Board, BoardSpec, Certificate, ErrorKind, ExplanationKind, ExportFormat, Model, Question,
-    Settings, Solver, Status,
+    Board, BoardSpec, Certificate, ErrorKind, ExplanationKind, ExportFormat, Model, Phase,
+    Progress, Question, Settings, Solver, Status,
 };
 
 use crate::common::{has_tool, run};
@@ -68,6 +69,30 @@ fn a_certificate_holds_for_its_board_alone() {
         let refusal = solver.verify_certificate(board, &certificate).unwrap_err();
         assert_eq!(refusal.kind(), ErrorKind::Refuted, "{refusal}");
     }
+}
+
+#[test]
+fn a_listener_hears_of_each_phase_in_turn() {
+    if !has_tool("veripb") {
+        return;
+    }
+    let (model, (tell, heard)) = (Model::embedded("grid-domination").unwrap(), mpsc::channel());
+    let (board, mut settings) = (
+        model.blank_board(9, 9).unwrap(),
+        Settings::with_engines(vec![engine::by_name("dp").unwrap()]),
+    );
+    settings.listener =
+        Some(Arc::new(move |it: Progress| tell.send((it.phase, it.proof_bytes)).unwrap()));
+    let mut solved = Solver::new(model, settings).decide(&board).unwrap();
+    solved.check().unwrap();
+    assert!(solved.answer().certified);
+    let mut steps = Vec::from_iter(heard.try_iter());
+    assert!(steps.is_sorted() && steps[steps.len() - 1].1 == steps[steps.len() - 2].1, "{steps:?}");
+    steps.dedup_by_key(|step| step.0);
+    assert_eq!(
+        Vec::from_iter(steps.iter().map(|step| step.0)),
+        [Phase::Solving, Phase::Writing, Phase::Checking]
+    );
 }
 
 #[test]

@@ -273,7 +273,11 @@ impl Args {
         match tally.crosscheck {
             Crosscheck::Agreed if names.is_empty() => words + ", agreed by two families of engines",
             Crosscheck::Agreed => format!("{words}, agreed by {}", names.join(", ")),
-            _ => words + ", unconfirmed by a second family of engines",
+            _ if self.require.is_some() => words + ", unconfirmed by a second family of engines",
+            _ => {
+                words
+                    + ", unconfirmed by a second family of engines; `--require agreed` would check it"
+            }
         }
     }
 }

@@ -91,7 +91,8 @@ impl Args {
                 if let Some(placements) = solved.solution() {
                     text += &(Picture::new(&model, paint).draw(board, placements) + "\n");
                 }
-                text += &(render::verdict(&answer, model.sense()) + "\n");
+                text +=
+                    &(render::verdict(&answer, model.sense(), "solve --require checked") + "\n");
                 if let Some(explanation) = explanation {
                     text += &format!("{}\n", explanation.summary);
                     if !explanation.members.is_empty() {

@@ -62,7 +62,7 @@ pub(super) fn run<'a>(
     let inquiry = Arc::new(inquiry);
     pool.race(
         &entrants,
-        limits,
+        (limits, &settings.cancel),
         patience,
         move |_, engine, request| inquiry.census(engine, request),
         |at, finish| attempts[at].insert(Attempt::new(&*engines[at], finish)).ended.is_ok(),

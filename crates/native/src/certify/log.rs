@@ -20,6 +20,9 @@ pub(crate) type Multiple = (Id, i128);
 /// Text is handed on in pieces of about this many bytes.
 const PIECE: usize = 1 << 16;
 
+/// Deleting a reason makes the checker repeat all propagation, which is too dear for each of many tiny parts.
+const SHORTEST_DELETED_SCOPE: Id = 100;
+
 /// The two halves of `literal ⇔ inequality`.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Definition {
@@ -75,8 +78,10 @@ impl<'a> Log<'a> {
     ) -> Result<Id, Unproved> {
         let (first, own_vars) = (self.next_id(), self.own_vars);
         let kept = derive(self)?;
-        self.delete_between(first, kept);
-        self.own_vars = own_vars;
+        if kept - first > SHORTEST_DELETED_SCOPE {
+            self.delete_between(first, kept);
+            self.own_vars = own_vars;
+        }
         Ok(kept)
     }
 

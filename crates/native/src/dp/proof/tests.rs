@@ -39,7 +39,7 @@ fn settle(task: &mut Task<'_>) -> Result<(), Halt> {
 
 #[test]
 fn flags_are_accepted() {
-    let covering = |rng: &mut Rng| crosses(rng, 8, Relation::AtLeast, 1);
+    let covering = |rng: &mut Rng| crosses(rng, 11, Relation::AtLeast, 1);
     let packing = |rng: &mut Rng| crosses(rng, 8, Relation::AtMost, 1);
     prove_many(&settle, &[covering, packing], 3, &["states cut", "subtrees"]);
     prove_many(&settle, &[lattice, budgeted], 15, &["states cut"]);
@@ -89,7 +89,7 @@ fn a_price_that_is_too_high_is_refused() {
         let scale = context.prices.scale();
         context.prices.prices.fill(scale);
         forest.assess(context);
-        context.prices.prices.fill(4 * scale);
+        context.prices.prices.fill(100 * scale);
     });
 }
 
