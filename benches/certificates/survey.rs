@@ -52,7 +52,7 @@ fn grow(model: &Model, rng: &mut Rng) -> Option<(BoardSpec, Board, f64)> {
     spec.density = if spec.density > 0.0 { f64::from(rng.u8(0..=5)) / 10.0 } else { 0.0 };
     (spec.seed, spec.planted) = (rng.u64(..1000), rng.usize(..3) == 0);
     loop {
-        let side = spec.size.0 + spec.size.0 / 4;
+        let side = spec.size.0 + (spec.size.0 / 7).max(1);
         spec.size = (side, side);
         let Ok(board) = spec.generate(model) else { return found };
         let started = Instant::now();

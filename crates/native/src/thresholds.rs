@@ -109,8 +109,10 @@ pub(crate) const LONGEST_ROW_IN_REGION: usize = 40;
 // Writing proofs
 
 /// How much more a search's own time counts than the checker's, when trees are tried for a proof. Higher ends the trial sooner, with a dearer proof.
-pub(crate) const TRIAL_WEIGHT: u64 = 4;
-/// Each is checked against all before it. More let a proof use symmetry further from the root, in quadratic time.
-pub(crate) const MOST_SYMMETRY_CLAUSES: usize = 400;
+pub(crate) const TRIAL_WEIGHT: u64 = 8;
+/// The checker's nanoseconds that symmetry may take beyond the search's own, before a tree that uses it only nearer the root is tried too. Less tries more trees.
+pub(crate) const SPARE_SYMMETRY_CHECKING: u64 = 1_000_000_000;
+/// A proof needs a whole group, and has this many times a search's room for it. More takes memory, and prunes more by a large group.
+pub(crate) const GROUP_ROOM_FACTOR: usize = 16;
 /// A table's cost is restated in binary once it has this many more terms than bits. More saves definitions, and lengthens each state.
 pub(crate) const SPARE_COST_TERMS: usize = 4;

@@ -3,9 +3,9 @@
 mod orbits;
 #[cfg(test)]
 mod tests;
+mod trial;
 mod writer;
 
-use orbits::Orbits;
 use writer::Writer;
 
 use super::branch_and_bound::BranchAndBound;
@@ -17,15 +17,7 @@ use super::symmetry::{Stabiliser, Symmetries};
 use super::tree::{Search, SearchMode, Step};
 use super::{Settings, cliques};
 use crate::certify::{Id, Log, Obligation, Unproved};
-use crate::problem::Problem;
-use crate::thresholds::{
-    MOST_SYMMETRY_CLAUSES, MOST_SYMMETRY_EFFORT, ONSETS, TRIAL_WEIGHT, WORK_PER_SLICE,
-};
-
-/// About the checker's nanoseconds for a node, for a row in a sum, and for each term of that row.
-const CHECKING_PER_NODE: u64 = 5_000;
-const CHECKING_PER_ROW: u64 = 300;
-const CHECKING_PER_TERM: u64 = 20;
+use crate::thresholds::{MOST_SYMMETRY_EFFORT, ONSETS, WORK_PER_SLICE};
 
 /// Meets an obligation by the plain search, if that takes no more than `effort` beyond a few passes over the problem.
 pub(crate) fn derive_plainly(
@@ -96,8 +88,6 @@ fn with_cliques(
     derive(log, Obligation { problem, rows, ..obligation }, &Index::new(problem))
 }
 
-/// Trees that are quick to search may be slow to check, so they are tried first. The trial also shows which orbits
-/// the winner skips, and those must be settled before anything is derived that is not symmetric itself.
 fn derive_by_tree(
     log: &mut Log<'_>,
     obligation: Obligation<'_>,
@@ -105,50 +95,12 @@ fn derive_by_tree(
     settings: &Settings,
     symmetries: &Symmetries,
 ) -> Result<Id, Unproved> {
-    let Obligation { problem, bound, request, .. } = obligation;
-    let mut planner = Planner {
-        index,
-        settings,
-        request,
-        stabiliser: Stabiliser::new(symmetries),
-        mode: SearchMode::Optimum,
-    };
-    let (winner, orbits) = 'trial: loop {
-        let orbits = Orbits::new(symmetries, planner.stabiliser.depth);
-        let mut trials: Vec<_> =
-            planner.all_trees().into_iter().map(|tree| (tree, orbits.clone(), 0)).collect();
-        loop {
-            log.check(request)?;
-            let spent = |at: &usize| TRIAL_WEIGHT * trials[*at].0.work() + trials[*at].2;
-            let at = (0..trials.len()).min_by_key(spent).unwrap_or(0);
-            let (tree, orbits, checking) = &mut trials[at];
-            let (events, is_done) = advance(tree.as_mut(), bound, WORK_PER_SLICE)?;
-            *checking += events.iter().map(|event| checking_time(problem, event)).sum::<u64>();
-            events.iter().for_each(|event| orbits.follow(event));
-            if orbits.clauses.len() > MOST_SYMMETRY_CLAUSES && orbits.deepest > 0 {
-                planner.stabiliser.depth = orbits.deepest;
-                continue 'trial;
-            }
-            if is_done {
-                break 'trial (at, trials.swap_remove(at).1);
-            }
-        }
-    };
+    let (request, stabiliser) = (obligation.request, Stabiliser::new(symmetries));
+    let planner = Planner { index, settings, request, stabiliser, mode: SearchMode::Optimum };
+    let (mut tree, clauses) = trial::cheapest_tree(planner, symmetries, obligation.bound)?;
     let mut writer = Writer::new(log, obligation, index);
-    writer.break_symmetries(log, &orbits.clauses);
-    write_all(log, obligation, writer, planner.all_trees()[winner].as_mut())
-}
-
-fn checking_time(problem: &Problem, event: &Event) -> u64 {
-    match event {
-        Event::Row(id, _) | Event::RoundedRow(id, ..) => {
-            CHECKING_PER_ROW
-                + CHECKING_PER_TERM * problem.constraint(*id as usize).lits.len() as u64
-        }
-        Event::Sum(_) => CHECKING_PER_TERM * problem.num_vars() as u64,
-        Event::Decided(_) => 0,
-        Event::Refuted | Event::Learned(_) => CHECKING_PER_NODE,
-    }
+    writer.break_symmetries(log, &clauses);
+    write_all(log, obligation, writer, tree.as_mut())
 }
 
 fn write_all(

@@ -9,6 +9,7 @@ mod verify;
 use rustc_hash::FxHashSet;
 
 use super::index::Index;
+use crate::thresholds::GROUP_ROOM_FACTOR;
 
 /// The image of each variable.
 type Permutation = Vec<u32>;
@@ -20,7 +21,7 @@ pub(super) struct Symmetries(pub Vec<Permutation>);
 impl Symmetries {
     /// Those that about `effort` is enough to find.
     pub fn find(index: &Index<'_>, effort: u64) -> Self {
-        Self::products(&detect::generators(index, effort), index.problem.num_vars()).0
+        Self::products(&detect::generators(index, effort), index.problem.num_vars(), 1).0
     }
 
     /// A whole group, which a proof needs. It has as many of the generators as there is room for.
@@ -28,7 +29,7 @@ impl Symmetries {
         let (mut generators, mut group) = (Vec::new(), Self::default());
         for generator in detect::generators(index, effort) {
             generators.push(generator);
-            match Self::products(&generators, index.problem.num_vars()) {
+            match Self::products(&generators, index.problem.num_vars(), GROUP_ROOM_FACTOR) {
                 (larger, true) => group = larger,
                 _ => _ = generators.pop(),
             }
@@ -37,8 +38,8 @@ impl Symmetries {
     }
 
     /// As many as there is room for, and whether those are all.
-    fn products(generators: &[Permutation], num_vars: usize) -> (Self, bool) {
-        let room = (400_000 / num_vars.max(1)).clamp(8, 4096);
+    fn products(generators: &[Permutation], num_vars: usize, room_factor: usize) -> (Self, bool) {
+        let room = room_factor * (400_000 / num_vars.max(1)).clamp(8, 4096);
         let identity: Permutation = (0..num_vars as u32).collect();
         let mut seen = FxHashSet::from_iter([identity.clone()]);
         let mut found = vec![identity];
