@@ -88,6 +88,8 @@ pub(crate) const LONGEST_CLIQUE_ROW: usize = 64;
 pub(crate) const MOST_CONFLICTS: usize = 4_000_000;
 /// With more entries a pivot costs more than an exact bound is worth, and the gradient method's looser one is taken.
 pub(crate) const LARGEST_TABLEAU: usize = 250_000;
+/// The symmetries that are listed, times the variables. More skip more branches, and slow each node near the root.
+pub(crate) const LISTED_IMAGES: usize = 400_000;
 /// The longest path in the search for symmetries, and its recursion. Higher finds more of a large group.
 pub(crate) const DEEPEST_SYMMETRY_PATH: usize = 40;
 /// Higher gives larger programs the quick nodes of bitsets, with a table that grows as the square of the variables.

@@ -50,7 +50,7 @@ pub(crate) fn derive(
     }
     with_cliques(log, obligation, settings, |log, obligation, index| {
         let symmetries = match settings.symmetry {
-            true => Symmetries::find_group(index, MOST_SYMMETRY_EFFORT),
+            true => Symmetries::find_group(index, MOST_SYMMETRY_EFFORT, obligation.request),
             false => Symmetries::default(),
         };
         derive_by_tree(log, obligation, index, settings, &symmetries)

@@ -6,10 +6,11 @@
 mod detect;
 mod verify;
 
+use gridproof_program::Request;
 use rustc_hash::FxHashSet;
 
 use super::index::Index;
-use crate::thresholds::GROUP_ROOM_FACTOR;
+use crate::thresholds::{GROUP_ROOM_FACTOR, LISTED_IMAGES};
 
 /// The image of each variable.
 type Permutation = Vec<u32>;
@@ -25,13 +26,18 @@ impl Symmetries {
     }
 
     /// A whole group, which a proof needs. It has as many of the generators as there is room for.
-    pub fn find_group(index: &Index<'_>, effort: u64) -> Self {
-        let (mut generators, mut group) = (Vec::new(), Self::default());
-        for generator in detect::generators(index, effort) {
-            generators.push(generator);
-            match Self::products(&generators, index.problem.num_vars(), GROUP_ROOM_FACTOR) {
+    pub fn find_group(index: &Index<'_>, effort: u64, request: &Request<'_>) -> Self {
+        let (generators, mut group) = (detect::generators(index, effort), Self::default());
+        // Each permutation is held twice while they are listed, and all of them get a quarter of the memory.
+        let affordable = request.memory_limit / (4 * 2 * size_of::<u32>() * LISTED_IMAGES);
+        for len in (1..=generators.len()).take_while(|_| !request.should_stop()) {
+            match Self::products(
+                &generators[..len],
+                index.problem.num_vars(),
+                affordable.clamp(1, GROUP_ROOM_FACTOR),
+            ) {
                 (larger, true) => group = larger,
-                _ => _ = generators.pop(),
+                _ => break,
             }
         }
         group
@@ -39,7 +45,7 @@ impl Symmetries {
 
     /// As many as there is room for, and whether those are all.
     fn products(generators: &[Permutation], num_vars: usize, room_factor: usize) -> (Self, bool) {
-        let room = room_factor * (400_000 / num_vars.max(1)).clamp(8, 4096);
+        let room = room_factor * (LISTED_IMAGES / num_vars.max(1)).clamp(8, 4096);
         let identity: Permutation = (0..num_vars as u32).collect();
         let mut seen = FxHashSet::from_iter([identity.clone()]);
         let mut found = vec![identity];
