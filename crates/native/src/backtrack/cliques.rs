@@ -51,6 +51,7 @@ pub(super) fn merge(index: &Index<'_>) -> Option<Problem> {
 pub(super) fn derive(
     log: &mut Log<'_>,
     obligation: Obligation<'_>,
+    index: &Index<'_>,
     merged: &Problem,
 ) -> Result<Vec<Id>, Unproved> {
     let rows = merged.constraints().map(|row| {
@@ -64,7 +65,9 @@ pub(super) fn derive(
         for (len, (refusal, _)) in (0..).zip(refusals()).skip(1) {
             // One more member excludes all before it.
             let terms = refusals().take(len as usize).chain([(refusal, len)]);
-            let excludes = log.propagated(terms, len);
+            let reasons = conflicts(index, row.lits[len as usize], &row.lits[..len as usize]);
+            let hints: Vec<_> = reasons.map(|id| obligation.rows[id]).collect();
+            let excludes = log.propagated(terms, len, &hints);
             steps.extend([at_most_one, excludes]);
             at_most_one =
                 log.begin_sum([(at_most_one, len - 1), (excludes, 1)]).divide(len as i64).derive();
@@ -73,6 +76,16 @@ pub(super) fn derive(
         Ok(at_most_one)
     });
     rows.collect()
+}
+
+/// The short at-most-one rows that hold a literal and one of some others, which are in ascending order.
+fn conflicts(index: &Index<'_>, lit: Lit, others: &[Lit]) -> impl Iterator<Item = usize> {
+    index.occurrences.of(lit).iter().map(|&id| id as usize).filter(|&id| {
+        let row = index.problem.constraint(id);
+        row.is_at_most_one()
+            && row.lits.len() <= LONGEST_CLIQUE_ROW
+            && row.lits.iter().any(|lit| others.binary_search(lit).is_ok())
+    })
 }
 
 impl Merger {

@@ -9,6 +9,9 @@ pub(super) enum Event {
     Decided(Lit),
     /// The node has no solution below the limit, and the search goes on at its parent.
     Refuted,
+    /// A constraint that propagation needs in this node or below. The checker passes over all others, which is far quicker
+    /// where rows are long. So a search names either all that it needs or none.
+    Hint(u32),
     /// A multiple of a constraint, for the next sum.
     Row(u32, i64),
     /// The same for a constraint with these literals taken as true, and then divided by its largest weight.

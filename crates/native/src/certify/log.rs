@@ -137,18 +137,27 @@ impl<'a> Log<'a> {
         self.last
     }
 
-    /// An inequality that follows by propagation over all constraints.
-    pub fn propagated(&mut self, terms: impl IntoIterator<Item = Term>, degree: i128) -> Id {
-        self.word("rup").inequality(terms, degree).derive()
+    /// An inequality that follows by propagation: over `hints` alone, unless there are none.
+    pub fn propagated(
+        &mut self,
+        terms: impl IntoIterator<Item = Term>,
+        degree: i128,
+        hints: &[Id],
+    ) -> Id {
+        self.word("rup").inequality(terms, degree).derive_from(hints)
     }
 
-    /// A clause that follows by propagation: over `hints` alone, unless there are none.
+    /// The same for a clause, of which proofs have millions.
     pub fn clause(&mut self, lits: impl IntoIterator<Item = Lit>, hints: &[Id]) -> Id {
         self.word("rup");
         for lit in lits {
             self.word(" 1").literal(lit);
         }
-        self.word(if hints.is_empty() { " >= 1" } else { " >= 1 : ~" });
+        self.word(" >= 1").derive_from(hints)
+    }
+
+    fn derive_from(&mut self, hints: &[Id]) -> Id {
+        self.word(if hints.is_empty() { "" } else { " : ~" });
         for &hint in hints.iter().filter(|&&hint| hint != TRIVIAL) {
             self.number(hint);
         }
@@ -261,7 +270,7 @@ impl<'a> Log<'a> {
         }
         if count == 0 {
             self.text.truncate(start);
-            let empty = self.propagated([], 0);
+            let empty = self.propagated([], 0, &[]);
             return self.word("pol").number(empty);
         }
         self.add(count.count_ones() - 1)

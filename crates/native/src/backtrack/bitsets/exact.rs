@@ -45,6 +45,10 @@ struct Tables {
     /// For each variable, itself and those that cannot be chosen with it.
     rivals: Matrix,
     num_rows: usize,
+    /// The problem's constraint for each row.
+    constraints: Vec<u32>,
+    /// For each variable, the constraints that make its rivals.
+    exclusions: Vec<Vec<u32>>,
     /// The problem's values where nothing is chosen.
     unchosen: Vec<bool>,
 }
@@ -100,6 +104,7 @@ impl Exact {
         }
         let mut rivals = Matrix::new(num_vars, num_vars);
         let mut in_exact_row = vec![false; num_vars];
+        let mut exclusions = vec![Vec::new(); num_vars];
         let demanded: FxHashSet<&[u64]> = (0..num_rows).map(|row| vars_of.row(row)).collect();
         for &id in &shape.at_most_one {
             let mut members = vec![0; rivals.width];
@@ -107,14 +112,23 @@ impl Exact {
             let is_exact = demanded.contains(&members[..]);
             for var in shape.vars(id) {
                 in_exact_row[var] |= is_exact;
+                exclusions[var].push(id);
                 rivals.row_mut(var).iter_mut().zip(&members).for_each(|(word, more)| *word |= more);
             }
         }
         let unchosen = origins.iter().map(|origin| !origin.is_positive()).collect();
+        let constraints = shape.at_least_one.clone();
         in_exact_row.iter().all(|&is_in| is_in).then(|| Self {
             frames: Vec::with_capacity(num_rows),
             words: vec![Word::default(); (num_rows + 2) * rivals.width],
-            tables: Arc::new(Tables { vars_of, rivals, num_rows, unchosen }),
+            tables: Arc::new(Tables {
+                vars_of,
+                rivals,
+                num_rows,
+                constraints,
+                exclusions,
+                unchosen,
+            }),
             rows: (0..num_rows as u32).collect(),
             started: false,
             journal: Journal::default(),
@@ -136,11 +150,17 @@ impl Exact {
                 return Step::Paused;
             }
             let Some(Frame { first, end, open, chosen, .. }) = self.next_branch(&tables) else {
-                self.frames.pop();
-                self.journal.note(|| Event::Refuted);
+                if let Some(Frame { row, .. }) = self.frames.pop() {
+                    self.note_refuted(&tables, row);
+                }
                 continue;
             };
-            self.journal.note(|| Event::Decided(Lit::new(chosen, !tables.unchosen[chosen])));
+            if self.journal.is_kept() {
+                self.journal.note(|| Event::Decided(Lit::new(chosen, !tables.unchosen[chosen])));
+                tables.exclusions[chosen]
+                    .iter()
+                    .for_each(|&id| self.journal.note(|| Event::Hint(id)));
+            }
             self.nodes += 1;
             self.work += (20 + end - first + 2 * open) as u64;
             let (rivals, mut child_end) = (tables.rivals.row(chosen), end);
@@ -193,13 +213,20 @@ impl Exact {
                 count += (word.bits & vars[word.at]).count_ones();
             }
             if count == 0 {
-                return self.journal.note(|| Event::Refuted);
+                return self.note_refuted(tables, row as usize);
             }
             if count < fewest {
                 (best, fewest) = (row as usize, count);
             }
         }
         self.frames.push(Frame { first, next: first, end, open, row: best, chosen: 0 });
+    }
+
+    /// The node ends, because no candidate is left in this row.
+    #[inline(always)]
+    fn note_refuted(&mut self, tables: &Tables, row: usize) {
+        self.journal.note(|| Event::Hint(tables.constraints[row]));
+        self.journal.note(|| Event::Refuted);
     }
 }
 

@@ -83,7 +83,7 @@ fn with_cliques(
     let Some(problem) = &settings.cliques.then(|| cliques::merge(&index)).flatten() else {
         return derive(log, obligation, &index);
     };
-    let rows = &cliques::derive(log, obligation, problem)?;
+    let rows = &cliques::derive(log, obligation, &index, problem)?;
     log.stats.add("parts with cliques", 1);
     derive(log, Obligation { problem, rows, ..obligation }, &Index::new(problem))
 }

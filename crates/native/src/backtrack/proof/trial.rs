@@ -86,7 +86,7 @@ pub(super) fn cheapest_tree<'a>(
 
 fn checking_time(problem: &Problem, event: &Event) -> u64 {
     match event {
-        Event::Row(id, _) | Event::RoundedRow(id, ..) => {
+        Event::Hint(id) | Event::Row(id, _) | Event::RoundedRow(id, ..) => {
             CHECKING_PER_ROW
                 + CHECKING_PER_TERM * problem.constraint(*id as usize).lits.len() as u64
         }

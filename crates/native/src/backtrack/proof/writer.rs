@@ -15,8 +15,10 @@ pub(super) struct Writer<'a> {
     limit: Id,
     /// The negations of the assumption and of the decisions, which are the clause that refutes the current node.
     path: Vec<Lit>,
-    /// For each decision, the first constraint that was derived below it.
-    firsts: Vec<Id>,
+    /// For each decision, the first constraint that was derived below it, and the number of hints before it.
+    firsts: Vec<(Id, usize)>,
+    /// The constraints that the path's nodes have named, and the clauses of their refuted children.
+    hints: Vec<Id>,
     multiples: Vec<Multiple>,
     refutation: Id,
 }
@@ -32,6 +34,7 @@ impl<'a> Writer<'a> {
             path: vec![!cheaper.lit],
             cheaper,
             firsts: Vec::new(),
+            hints: Vec::new(),
             multiples: Vec::new(),
             refutation: TRIVIAL,
         }
@@ -80,17 +83,11 @@ impl<'a> Writer<'a> {
             match event {
                 Event::Decided(lit) => {
                     self.path.push(!named(&self.names, lit));
-                    self.firsts.push(log.next_id());
+                    self.firsts.push((log.next_id(), self.hints.len()));
                     nodes += 1;
                 }
-                Event::Refuted => {
-                    self.refutation = log.clause(self.path.iter().copied(), &[]);
-                    self.path.pop();
-                    log.delete_between(
-                        self.firsts.pop().unwrap_or(self.refutation),
-                        self.refutation,
-                    );
-                }
+                Event::Refuted => self.refute_node(log),
+                Event::Hint(id) => self.hints.push(self.rows[id as usize]),
                 Event::Row(id, times) => {
                     self.multiples.push((self.rows[id as usize], times.into()))
                 }
@@ -110,6 +107,17 @@ impl<'a> Writer<'a> {
             }
         }
         log.stats.add("nodes", nodes);
+    }
+
+    fn refute_node(&mut self, log: &mut Log<'_>) {
+        self.refutation = log.clause(self.path.iter().copied(), &self.hints);
+        self.path.pop();
+        let Some((first, hints_before)) = self.firsts.pop() else { return };
+        log.delete_between(first, self.refutation);
+        if !self.hints.is_empty() {
+            self.hints.truncate(hints_before);
+            self.hints.push(self.refutation);
+        }
     }
 
     /// Meets the obligation, once the root is refuted.
