@@ -3,7 +3,7 @@
 //!     cargo bench --bench certificates [-- [named|survey] [SEED]]
 //!
 //! It needs `veripb` and `python3`, prints Markdown tables, and fails if a goal is missed. Writing includes grounding and
-//! solving, on one thread. Checking is all of `gridproof verify`, and its memory is that of the larger process.
+//! solving, on one thread. Checking is all of `gridproof verify`. The memory is that of gridproof and VeriPB together.
 
 mod survey;
 
