@@ -48,6 +48,13 @@ pub trait Engine: Send + Sync {
         None
     }
 
+    /// Whether it heeds [`Program::graphs`] and [`Program::distinguishing`]. Any other engine is handed rows
+    /// in place of the graphs, and is not asked to count or list the solutions of such programs.
+    #[doc(hidden)]
+    fn takes_graphs(&self) -> bool {
+        false
+    }
+
     /// Minimises the program's cost. It returns soon after [`Request::should_stop`] turns true.
     fn solve(&self, program: &Program, request: &Request<'_>) -> Outcome;
 

@@ -81,6 +81,10 @@ impl Engine for WithoutCutoff {
         self.0.backend()
     }
 
+    fn takes_graphs(&self) -> bool {
+        self.0.takes_graphs()
+    }
+
     fn solve(&self, program: &Program, request: &Request<'_>) -> Outcome {
         let Some(cutoff) = program.cutoff() else { return self.0.solve(program, request) };
         let (relaxed, kept) = match relax(program, request) {

@@ -13,6 +13,10 @@ pub const MAX_LINE_BYTES: usize = 32 << 20;
 pub const MAX_TEXT_BYTES: usize = 1 << 20;
 /// Brackets, signs and sums inside one another in a model.
 pub const MAX_NESTING: usize = 64;
+/// Names, numbers and operators in a model, with each use of a `let` written out.
+pub const MAX_EXPRESSIONS: usize = 2_000_000;
+/// The numbers that a piece may carry, in absolute value.
+pub const MAX_PIECE_NUMBER: i64 = 1_000_000_000;
 /// Pieces of a model, each of their turns and reflections counted apart.
 pub const MAX_KINDS: usize = 4096;
 /// Rows or columns that an offset spans.

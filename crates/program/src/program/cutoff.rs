@@ -35,10 +35,16 @@ impl Program {
         self.cutoffs().min_by_key(|cutoff| cutoff.most)
     }
 
-    /// The same variables and costs with only some of the rows.
+    /// The same variables, costs and graphs with only some of the rows.
     pub(crate) fn with_rows(&self, rows: &[RowId]) -> Self {
         let mut copy =
-            Self { costs: self.costs.clone(), objective: self.objective, ..Self::default() };
+            Self {
+            costs: self.costs.clone(),
+            objective: self.objective,
+            graphs: self.graphs.clone(),
+            distinguishing: self.distinguishing.clone(),
+            ..Self::default()
+        };
         copy.vars.reserve(self.num_terms());
         for row in rows.iter().map(|&id| self.row(id)) {
             if row.is_unit() {

@@ -5,12 +5,13 @@
 
 mod costs;
 mod cutoff;
-
+mod graph;
 mod row;
 
 use std::collections::TryReserveError;
 
 use costs::Costs;
+pub use graph::{Cut, Graph, Literal, Node};
 pub use row::{Relation, Row, RowId, Var};
 use serde::{Deserialize, Serialize};
 
@@ -91,6 +92,8 @@ pub struct Program {
     forms: Vec<RowForm>,
     vars: Vec<Var>,
     weights: Vec<i64>,
+    graphs: Vec<Graph>,
+    distinguishing: Option<Vec<Var>>,
 }
 
 impl Program {
@@ -124,7 +127,23 @@ impl Program {
     /// The bytes that it takes, with its costs written out.
     #[doc(hidden)]
     pub fn bytes(&self) -> usize {
-        self.bytes_of_rows() + self.num_vars() * size_of::<i64>()
+        let graphs: usize = self.graphs.iter().map(Graph::bytes).sum();
+        self.bytes_of_rows() + self.num_vars() * size_of::<i64>() + graphs
+    }
+
+    /// What must be connected. Only an engine that [says so](crate::Engine::takes_graphs) is handed any.
+    #[inline]
+    #[doc(hidden)]
+    pub fn graphs(&self) -> &[Graph] {
+        &self.graphs
+    }
+
+    /// The variables that tell solutions apart, in ascending order, where not all do. No other has a cost
+    /// that these leave open.
+    #[inline]
+    #[doc(hidden)]
+    pub fn distinguishing(&self) -> Option<&[Var]> {
+        self.distinguishing.as_deref()
     }
 
     /// What each variable costs when it is true.
@@ -175,9 +194,11 @@ impl Program {
         }
     }
 
-    /// Whether an assignment has one value for each variable and meets every row.
+    /// Whether an assignment has one value for each variable and meets every constraint.
     pub fn accepts(&self, assignment: &Assignment) -> bool {
-        assignment.len() == self.num_vars() && self.rows().all(|row| row.holds(assignment))
+        assignment.len() == self.num_vars()
+            && self.rows().all(|row| row.holds(assignment))
+            && self.graphs.iter().all(|graph| graph.holds(assignment))
     }
 }
 
@@ -192,6 +213,31 @@ impl Program {
         self.forms.clear();
         self.vars.clear();
         self.weights.clear();
+        self.graphs.clear();
+        self.distinguishing = None;
+    }
+
+    #[doc(hidden)]
+    pub fn add_graph(&mut self, graph: Graph) {
+        self.graphs.push(graph);
+    }
+
+    #[doc(hidden)]
+    pub fn take_graphs(&mut self) -> Vec<Graph> {
+        std::mem::take(&mut self.graphs)
+    }
+
+    #[doc(hidden)]
+    pub fn set_distinguishing(&mut self, vars: Option<Vec<Var>>) {
+        self.distinguishing = vars;
+    }
+
+    /// Adds the row that one of some literals is true. They are in the order of their variables.
+    #[doc(hidden)]
+    pub fn add_clause(&mut self, any: &[Literal]) -> RowId {
+        let terms: Vec<_> = any.iter().map(|it| (it.var, if it.value { 1 } else { -1 })).collect();
+        let negated = any.iter().filter(|it| !it.value).count();
+        self.add_row(&terms, Relation::AtLeast, 1 - negated as i64)
     }
 
     /// Makes room for more rows and terms, where running out of memory must not end the process.

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-/// An ASCII character itself, a code for one beyond ASCII, or `NUMBER`.
+use super::pattern::Pattern;
+
+/// An ASCII character itself, a code for one beyond ASCII or for a pattern, or `NUMBER`.
 pub type Symbol = u8;
 
 /// Any number that is not a single digit.
@@ -111,11 +113,14 @@ pub struct Alphabet {
     numbers: bool,
     /// The letters that only `labels` has, if a tile is of that kind.
     labels: Option<TileSet>,
+    /// Their symbols count down from below `NUMBER`.
+    patterns: Vec<Pattern>,
+    fields: Vec<String>,
 }
 
 impl Default for Alphabet {
     fn default() -> Self {
-        Self { ascii: TileSet::from_iter([]), wide: Vec::new(), numbers: false, labels: None }
+        Self { ascii: TileSet::from_iter([]), wide: Vec::new(), numbers: false, labels: None, patterns: Vec::new(), fields: Vec::new() }
     }
 }
 
@@ -127,10 +132,46 @@ impl Alphabet {
     pub fn add(&mut self, character: char) -> Option<Symbol> {
         if character.is_ascii() {
             self.ascii = self.ascii.symbols().chain([character as Symbol]).collect();
-        } else if !self.wide.contains(&character) && self.wide.len() < Self::MAX_WIDE {
+        } else if !self.wide.contains(&character) && self.wide.len() + self.patterns.len() < Self::MAX_WIDE {
             self.wide.push(character);
         }
         self.exact(character)
+    }
+
+    /// Admits the cells that match a pattern, and returns their symbol.
+    pub fn add_pattern(&mut self, text: &str) -> Result<Symbol, String> {
+        let pattern = Pattern::parse(text, &mut self.fields)?;
+        if !self.patterns.contains(&pattern) {
+            if self.wide.len() + self.patterns.len() == Self::MAX_WIDE {
+                return Err(format!("the tiles are past the limit of {} patterns and characters beyond ASCII", Self::MAX_WIDE));
+            }
+            self.patterns.push(pattern.clone());
+        }
+        Ok(NUMBER - 1 - self.patterns.iter().take_while(|known| **known != pattern).count() as Symbol)
+    }
+
+    /// Each pattern with its symbol.
+    pub(super) fn patterns(&self) -> impl Iterator<Item = (Symbol, &Pattern)> {
+        (0..NUMBER).rev().zip(&self.patterns)
+    }
+
+    pub fn has_patterns(&self) -> bool {
+        !self.patterns.is_empty()
+    }
+
+    pub fn is_patterned(&self, symbol: Symbol) -> bool {
+        symbol != NUMBER && usize::from(NUMBER - symbol) <= self.patterns.len()
+    }
+
+    /// The names of the patterns' fields.
+    pub fn fields(&self) -> &[String] {
+        &self.fields
+    }
+
+    /// Whether a cell may be longer than one character, so that separators stand between cells.
+    #[inline]
+    pub fn is_spaced(&self) -> bool {
+        self.numbers || !self.patterns.is_empty()
     }
 
     pub fn add_numbers(&mut self) {
@@ -192,7 +233,7 @@ impl Alphabet {
         })
     }
 
-    /// The character of a symbol, unless it stands for a longer number.
+    /// The character of a symbol, unless it stands for a longer number or a pattern.
     pub fn character(&self, symbol: Symbol) -> Option<char> {
         match symbol.checked_sub(FIRST_WIDE) {
             None => Some(char::from(symbol)),
@@ -202,7 +243,7 @@ impl Alphabet {
 
     /// Whether a character stands between cells and is not one.
     pub fn is_separator(&self, character: char) -> bool {
-        is_spacing(character) && self.exact(character).is_none()
+        is_spacing(character) && self.exact(character).is_none() && !self.patterns.iter().any(|it| it.has(character))
     }
 
     /// For messages: `` `.` `X` and whole numbers ``.
@@ -213,6 +254,7 @@ impl Alphabet {
         let mut names: Vec<_> = listed.map(|character| format!("`{character}`")).collect();
         names.extend(self.numbers.then(|| "whole numbers".to_owned()));
         names.extend(self.has_labels().then(|| "letters".to_owned()));
+        names.extend(self.patterns.iter().map(|pattern| format!("`{}`", pattern.text)));
         names.join(", ")
     }
 }

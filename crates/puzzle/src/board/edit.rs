@@ -35,7 +35,10 @@ impl Board {
         let stays =
             |&cell: &Cell| Some(self.position(cell).0) != row && Some(self.position(cell).1) != col;
         let kept = || self.cells().filter(stays).map(Cell::index);
+        let mut parts = self.parts.clone();
+        parts.iter_mut().for_each(|parts| parts.remove([row, col], |cell| stays(&cell)));
         Self {
+            parts,
             alphabet: self.alphabet.clone(),
             rows: self.rows - u32::from(row.is_some()),
             cols: self.cols - u32::from(col.is_some()),

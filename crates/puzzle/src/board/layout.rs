@@ -18,9 +18,42 @@ impl Header {
         self.size_numbers() + self.settings.len()
     }
 
+    pub(super) fn line(&self, board: &super::Board, settings: &[i64]) -> String {
+        let size = [board.rows() as i64, board.cols() as i64];
+        let numbers = size[usize::from(self.is_square)..].iter().chain(settings);
+        numbers.map(i64::to_string).collect::<Vec<_>>().join(" ")
+    }
+
     pub(super) fn describe(&self) -> String {
         let size = if self.is_square { "size" } else { "rows cols" };
         self.settings.iter().fold(size.to_owned(), |all, name| all + " " + name)
+    }
+}
+
+/// Numbers beside a board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Margin {
+    /// 0 where it has an entry for each row, and 1 for each column.
+    pub axis: usize,
+    /// Each entry is a list, on a line of its own.
+    pub has_lists: bool,
+}
+
+/// One of the parts that follow a header.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum FilePart {
+    Tiles,
+    Layer(String),
+    Margin(String, Margin),
+}
+
+impl FilePart {
+    pub(super) fn num_lines(&self, size: [usize; 2]) -> usize {
+        match self {
+            Self::Tiles | Self::Layer(_) => size[0],
+            Self::Margin(_, margin) if margin.has_lists => size[margin.axis],
+            Self::Margin(..) => 1,
+        }
     }
 }
 
@@ -28,6 +61,9 @@ impl Header {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layout {
     pub header: Header,
+    pub parts: Vec<FilePart>,
+    /// What the cells hold where no part gives the tiles.
+    pub blank: super::Symbol,
     /// The line after the last board.
     pub ends: Option<String>,
     /// The first line gives the number of boards.
@@ -50,7 +86,22 @@ impl Layout {
                 headers.push(header);
             }
         }
-        headers.into_iter().map(|header| Self { header, is_loose: true, ..self.clone() })
+        headers.into_iter().map(|header| Self { header, is_loose: !self.has_parts(), ..self.clone() })
+    }
+
+    /// Whether it has layers or margins.
+    #[inline]
+    pub fn has_parts(&self) -> bool {
+        !matches!(self.parts[..], [FilePart::Tiles])
+    }
+
+    /// The names of the layers, or with `of_margins` of the margins.
+    pub fn names(&self, of_margins: bool) -> impl Iterator<Item = &str> {
+        self.parts.iter().filter_map(move |part| match part {
+            FilePart::Layer(name) if !of_margins => Some(name.as_str()),
+            FilePart::Margin(name, _) if of_margins => Some(name),
+            _ => None,
+        })
     }
 
     /// Whether the file is made to hold many boards.

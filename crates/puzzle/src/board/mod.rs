@@ -9,6 +9,8 @@ mod lines;
 mod masks;
 mod notation;
 mod parser;
+mod parts;
+mod pattern;
 mod reader;
 mod row;
 mod split;
@@ -20,7 +22,7 @@ use std::sync::Arc;
 
 pub use alphabet::{Alphabet, Symbol, TileSet};
 pub use edit::{Face, face_of_number, face_of_symbol};
-pub use layout::{Header, Layout};
+pub use layout::{FilePart, Header, Layout, Margin};
 pub use reader::{BoardReader, InputFormat, Polled};
 pub use writer::BoardWriter;
 
@@ -64,23 +66,25 @@ pub type Offset = (i32, i32);
 /// A rectangle of cells, each holding a character of a model's tiles or a number.
 ///
 /// It comes from [`Model::board`](crate::model::Model::board) or a [`BoardReader`], and displays as a bare grid.
+/// One with layers or margins displays as its file, header and all.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {
     alphabet: Arc<Alphabet>,
     rows: u32,
     cols: u32,
     symbols: Vec<Symbol>,
-    /// One for each cell where the alphabet has numbers, and else empty.
+    /// One for each cell where the alphabet is spaced, and else empty. A patterned cell has its word's place.
     numbers: Vec<i64>,
     /// The numbers that followed the size in its header.
     settings: Vec<i64>,
+    parts: Option<Box<parts::Parts>>,
 }
 
 impl Board {
     /// A board without cells, to read into.
     #[doc(hidden)]
     pub fn empty(alphabet: Arc<Alphabet>) -> Self {
-        Self { alphabet, rows: 0, cols: 0, symbols: vec![], numbers: vec![], settings: vec![] }
+        Self { alphabet, rows: 0, cols: 0, symbols: vec![], numbers: vec![], settings: vec![], parts: None }
     }
 
     pub(crate) fn from_rows(
@@ -108,11 +112,15 @@ impl Board {
         check_size(rows, cols)?;
         let mut board = Self::empty(alphabet);
         (board.rows, board.cols) = (rows as u32, cols as u32);
-        board.symbols = vec![symbol; rows * cols];
-        if board.alphabet.has_numbers() {
-            board.numbers = vec![alphabet::digit(symbol); rows * cols];
-        }
+        board.fill(symbol);
         Ok(board)
+    }
+
+    fn fill(&mut self, symbol: Symbol) {
+        self.symbols = vec![symbol; self.rows() * self.cols()];
+        if self.alphabet.is_spaced() {
+            self.numbers = vec![alphabet::digit(symbol); self.symbols.len()];
+        }
     }
 
     fn clear(&mut self) {
@@ -120,6 +128,7 @@ impl Board {
         self.symbols.clear();
         self.numbers.clear();
         self.settings.clear();
+        self.parts = None;
     }
 
     /// The number of rows.
@@ -183,6 +192,12 @@ impl Board {
         self.numbers.get(cell.index()).copied().unwrap_or_else(digit)
     }
 
+    #[inline]
+    #[doc(hidden)]
+    pub fn has_value(&self, cell: Cell) -> bool {
+        self.symbol(cell).is_ascii_digit() || self.symbol(cell) == alphabet::NUMBER
+    }
+
     /// Equal for two cells exactly when they read the same.
     #[doc(hidden)]
     pub fn label(&self, cell: Cell) -> (Symbol, i64) {
@@ -194,7 +209,8 @@ impl Board {
     pub fn text(&self, cell: Cell) -> String {
         match self.alphabet.character(self.symbol(cell)) {
             Some(character) => character.into(),
-            None => self.value(cell).to_string(),
+            None if self.has_value(cell) => self.value(cell).to_string(),
+ None => self.word(self.value(cell) as u32).to_owned(),
         }
     }
 
@@ -214,13 +230,10 @@ impl Board {
 
 impl fmt::Display for Board {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let separator = if self.alphabet.has_numbers() { " " } else { "" };
-        for row in 0..self.rows() {
-            let cells: Vec<_> =
-                (0..self.cols()).map(|col| self.text(self.cell(row, col))).collect();
-            writeln!(out, "{}", cells.join(separator))?;
+        if let Some(layout) = self.layout() {
+            writeln!(out, "{}", layout.header.line(self, &self.settings))?;
         }
-        Ok(())
+        self.write_parts(out)
     }
 }
 

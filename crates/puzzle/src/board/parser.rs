@@ -10,7 +10,7 @@ use super::grid::Grid;
 use super::notation::{is_number, parse_number};
 use super::row::{Digits, Fault};
 use super::split::{EMPTY_CELL, Margins};
-use super::{Alphabet, Board, BoardError, Layout, check_size};
+use super::{Alphabet, Board, BoardError, FilePart, Layout, check_size};
 use crate::text::{counted, excerpt};
 
 /// More lines of letters than this, which could be labels, are no title.
@@ -34,7 +34,9 @@ pub(super) struct Parser {
     pub has_stopped: bool,
     has_ended: bool,
     boards_promised: Option<usize>,
+    /// The lines that the part being read still lacks, and its place in the layout.
     rows_missing: usize,
+    part: usize,
     /// What is wrong with the first title, should it turn out to be a row.
     title: Option<BoardError>,
     /// The width of the bare grids so far, while each is one row of it.
@@ -63,7 +65,7 @@ impl Parser {
             has_stopped: false,
             has_ended: false,
             boards_promised: None,
-            rows_missing: 0,
+            rows_missing: 0, part: 0,
             title: None,
             width_of_lone_rows: None,
             grid: Grid::default(),
@@ -85,6 +87,9 @@ impl Parser {
             None if is_blank => self.blank_line(number, line)?,
             None => self.grid_row(number, line).map(|()| false)?,
             Some(_) if is_blank => false,
+            Some(_) if self.rows_missing > 0 && self.board.layout().is_some() => {
+                self.line_of_part(line).map_err(|fault| fault.at(number))?
+            }
             Some(_) if self.rows_missing > 0 => {
                 self.promised_row(line).map_err(|fault| fault.at(number))?
             }
@@ -211,7 +216,7 @@ impl Parser {
             Digits::Exactly(cols)
         };
         let row = self.board.push_cells(line, digits).map_err(|fault| {
-            if self.board.alphabet.has_digits() || !matches!(numbers(line), Ok(Some(_))) {
+            if self.board.alphabet.has_digits() || self.board.layout().is_some() || !matches!(numbers(line), Ok(Some(_))) {
                 return fault;
             }
             format!("`{}` is not a row: {}", quote(line), self.shortfall()).into()
@@ -231,7 +236,34 @@ impl Parser {
         Ok(self.rows_missing == 0)
     }
 
+    /// Takes a line of a file with layers or margins.
+    fn line_of_part(&mut self, line: &[u8]) -> Result<bool, Fault> {
+        let Some(layout) = self.layout.clone() else { return Ok(false) };
+        let (part, size) = (&layout.parts[self.part], self.board.size());
+        let read = part.num_lines(size) - self.rows_missing;
+        let pushed = match part {
+            FilePart::Tiles => self.promised_row(line).map(drop),
+            _ => self.board.push_part(part, read == 0, &String::from_utf8_lossy(line)).map_err(Fault::from),
+        };
+        if let Err(mut fault) = pushed {
+            fault.cause = format!("expected {}: {}", part.describe(read, size), fault.cause);
+            return Err(fault);
+        }
+        self.rows_missing = part.num_lines(size) - read - 1;
+        if self.rows_missing == 0 && let Some(next) = layout.parts.get(self.part + 1) {
+            (self.part, self.rows_missing) = (self.part + 1, next.num_lines(size));
+        }
+        if self.rows_missing == 0 && !layout.parts.contains(&FilePart::Tiles) {
+            self.board.fill(layout.blank);
+        }
+        Ok(self.rows_missing == 0)
+    }
+
     fn shortfall(&self) -> String {
+        if let Some(layout) = self.board.layout() {
+            let (part, size) = (&layout.parts[self.part], self.board.size());
+            return format!("expected {}", part.describe(part.num_lines(size) - self.rows_missing, size));
+        }
         let (header, rows) = (self.board_line, self.board.rows());
         let (promised, found) = (counted(rows, "row"), rows - self.rows_missing);
         format!("the header on line {header} says {promised}, but the board has {found}")
@@ -292,6 +324,10 @@ impl Parser {
         (self.board.rows, self.board.cols) = (rows as u32, cols as u32);
         self.board.settings.extend_from_slice(&found[size_numbers..]);
         (self.rows_missing, self.margins) = (rows, None);
+        if layout.has_parts() {
+            (self.part, self.rows_missing) = (0, layout.parts[0].num_lines([rows, cols]));
+            self.board.parts_mut().layout = self.layout.clone();
+        }
         Ok(())
     }
 

@@ -63,9 +63,12 @@ impl<'a> BoardReader<'a> {
     }
 
     /// Sets the format, which is otherwise told from the first lines. Call it before reading.
-    /// A model that describes no contest file reads only bare grids.
+    /// A model that describes no contest file reads only bare grids, and one with layers or margins none.
     #[must_use]
     pub fn format(mut self, format: InputFormat) -> Self {
+        if format == InputFormat::Grid && self.layout.as_ref().is_some_and(|layout| layout.has_parts()) {
+            return self;
+        }
         let layout = self.layout.clone().filter(|_| format == InputFormat::Judge);
         self.begin(Choice { layout, doubt: None });
         self

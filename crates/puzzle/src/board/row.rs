@@ -3,7 +3,7 @@
 use super::alphabet::{self, NUMBER};
 use super::notation::{is_digits, is_formatted_number, is_number, not_plain, parse_number};
 use super::split::{EMPTY_CELL, Margins};
-use super::{Alphabet, Board, BoardError};
+use super::{Alphabet, Board, BoardError, Symbol};
 use crate::text::excerpt;
 
 /// Why a line is no row.
@@ -79,11 +79,37 @@ impl Alphabet {
     }
 }
 
+impl Alphabet {
+    /// The symbol of the pattern that a word matches, perhaps in another letter case, and the word in that case.
+    /// None where it is for the other tiles to read.
+    fn patterned(&self, word: &str, has_neighbours: bool) -> Result<Option<(Symbol, String)>, String> {
+        let is_plain = || word.parse().is_ok_and(|only| self.symbol(only).is_some()) || self.has_numbers() && is_number(word);
+        if !self.has_patterns() || is_plain() {
+            return Ok(None);
+        }
+        for spelling in [word.to_owned(), word.to_lowercase(), word.to_uppercase()] {
+            let matches: Vec<_> = self.patterns().filter(|(_, pattern)| pattern.read(&spelling).is_some()).collect();
+            match matches[..] {
+                [] => {}
+                [(symbol, _)] => return Ok(Some((symbol, spelling))),
+                [(_, one), (_, other), ..] => {
+                    return Err(format!("`{}` matches both `{}` and `{}`", excerpt(word), one.text, other.text));
+                }
+            }
+        }
+        if word.chars().count() == 1 {
+            return Ok(None);
+        }
+        let advice = if has_neighbours { "" } else { ", and white space stands between cells" };
+        Err(format!("`{}` is no cell; the model's tiles are {}{advice}", excerpt(word), self.describe()))
+    }
+}
+
 impl Board {
     /// Appends a line's cells.
     #[inline]
     pub(super) fn push_cells(&mut self, line: &[u8], digits: Digits) -> Result<Row, Fault> {
-        if !self.alphabet.has_numbers() && self.alphabet.ascii().contains_all(line) {
+        if !self.alphabet.is_spaced() && self.alphabet.ascii().contains_all(line) {
             self.symbols.extend_from_slice(line);
             return Ok(Row { width: line.len(), margins: None });
         }
@@ -92,10 +118,15 @@ impl Board {
 
     /// Cells with separators around or between them, other letter cases and numbers.
     fn push_words(&mut self, line: &str, digits: Digits) -> Result<Row, Fault> {
-        let Self { alphabet, symbols, numbers, .. } = self;
+        let Self { alphabet, symbols, numbers, parts, .. } = self;
         let (words, margins) = alphabet.split(line)?;
         let (before, is_spaced) = (symbols.len(), words.len() > 1);
         for word in words {
+            if let Some((symbol, word)) = alphabet.patterned(word, is_spaced)? {
+                symbols.push(symbol);
+                numbers.push(parts.get_or_insert_default().intern(&word).into());
+                continue;
+            }
             let is_run = !is_spaced
                 && match digits {
                     _ if !is_digits(word) => alphabet.has_labels() && !is_number(word),
@@ -123,10 +154,10 @@ impl Board {
                     Fault { unknown: fault.unknown.filter(|_| is_cells), ..fault }
                 })?;
                 symbols.push(symbol);
-                numbers.extend(alphabet.has_numbers().then(|| alphabet::digit(symbol)));
+                numbers.extend(alphabet.is_spaced().then(|| alphabet::digit(symbol)));
             }
             if !is_cells {
-                let may_run = alphabet.has_labels() || !alphabet.has_numbers();
+                let may_run = alphabet.has_labels() || !alphabet.is_spaced();
                 let (word, which) = (excerpt(word), if may_run { ", or none" } else { "" });
                 return Err(format!(
                     "`{word}` is not one cell; separate all cells of a row{which}"

@@ -30,9 +30,9 @@ impl<'a, W: Write> BoardWriter<'a, W> {
         if header.is_square && board.rows() != board.cols() {
             return Err(io::Error::other("the contest's format holds only square boards"));
         }
-        let size = [board.rows() as i64, board.cols() as i64];
-        let numbers = size[usize::from(header.is_square)..].iter().chain(settings);
-        write!(self.out, "{}\n{board}", numbers.map(i64::to_string).collect::<Vec<_>>().join(" "))
+        let mut text = header.line(board, settings) + "\n";
+        board.write_parts(&mut text).map_err(io::Error::other)?;
+        self.out.write_all(text.as_bytes())
     }
 
     /// Writes the file's last line, if it has one.

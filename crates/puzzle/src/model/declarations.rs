@@ -2,8 +2,12 @@
 
 use super::error::{Fault, Parsed};
 use super::parser::Parser;
-use super::tokens::Class;
-use super::{Kind, Param, Piece, TilesId};
+use super::tokens::{Class, Token};
+use super::resolve::Scope;
+use super::rules::*;
+use super::syntax::Syntax;
+use super::{Kind, Look, Param, Piece};
+use gridproof_program::Relation;
 use crate::board::Offset;
 use crate::limits::{MAX_KINDS, MAX_OFFSET, grouped};
 
@@ -56,7 +60,7 @@ impl Parser<'_> {
     }
 
     /// A shape, or `rays(SHAPE) through TILES`.
-    pub fn reach(&mut self) -> Parsed<(Vec<Offset>, Option<TilesId>)> {
+    fn reach(&mut self) -> Parsed<(Vec<Offset>, Option<TilesId>)> {
         if !self.tokens.eat_call("rays") {
             return Ok((self.shape()?, None));
         }
@@ -71,6 +75,7 @@ impl Parser<'_> {
     pub fn piece(&mut self) -> Parsed<()> {
         let token = self.tokens.peek();
         let name = self.new_name("piece")?.to_owned();
+        let numbers = self.piece_numbers(token)?;
         self.tokens.expect("on")?;
         let on = self.tiles()?;
         let fills = self.tokens.eat("fills");
@@ -78,9 +83,18 @@ impl Parser<'_> {
         let (shape, through) = if has_reach { self.reach()? } else { (vec![(0, 0)], None) };
         let turns = if self.tokens.eat("turned") { self.turns()? } else { vec![0] };
         let sides = if self.tokens.eat("mirrored") { &[false, true][..] } else { &[false] };
+        let (mut is_helper, look) = (self.tokens.eat("helper"), self.look()?);
+        is_helper = is_helper || self.tokens.eat("helper");
+        let is_edge = fills && through.is_none() && shape.len() == 2;
+        if look == Some(Look::Line) && !is_edge {
+            return Err(token.fault("only a piece that fills two cells is drawn as a line"));
+        }
+        if self.lets.iter().any(|it| it.name.text == name && it.parameters.is_empty()) {
+            return Err(token.fault(format!("there is already a `let` `{name}`")));
+        }
 
         let (kinds, first) = (&mut self.model.kinds, self.model.pieces.len());
-        let mut piece = Piece { name, on, fills, through, kinds: kinds.len()..kinds.len() };
+        let mut piece = Piece { name, on, fills, through, numbers, is_helper, look, kinds: kinds.len()..kinds.len() };
         for &mirrored in sides {
             for &turn in &turns {
                 let offsets = piece.orient(&shape, turn, mirrored);
@@ -96,8 +110,40 @@ impl Parser<'_> {
                 token.fault(format!("the pieces and their turns are past the limit of {limit}"))
             );
         }
+        if piece.numbers.is_some() {
+            let rule = one_number(&piece, self.new_binding());
+            self.model.rules.push(rule);
+        }
         self.model.pieces.push(piece);
         Ok(())
+    }
+
+    /// `A..B`, if it stands before `on`.
+    fn piece_numbers(&mut self, name: Token<'_>) -> Parsed<Option<Box<[Expr; 2]>>> {
+        if self.tokens.peek().text == "on" {
+            return Ok(None);
+        }
+        let (fault, range) = (self.tokens.expected("`on`", &["on"]), self.range());
+        let Ok(Syntax::Binary("..", ends)) = range.as_ref().map(|range| &*range.syntax) else { return Err(fault) };
+        self.check_function_name(name)?;
+        self.known_pair(ends, &Scope::default()).map(Some)
+    }
+
+    fn look(&mut self) -> Parsed<Option<Look>> {
+        const LOOKS: [(&str, Look); 3] = [("shaded", Look::Shaded), ("line", Look::Line), ("outline", Look::Outline)];
+        if !self.tokens.eat("drawn") {
+            return Ok(None);
+        }
+        if let Some((_, look)) = LOOKS.into_iter().find(|(word, _)| self.tokens.eat(word)) {
+            return Ok(Some(look));
+        }
+        let token = self.tokens.peek();
+        let sign = self.tokens.string("`shaded`, `line`, `outline` or a character")?.parse::<char>().ok();
+        let is_free = |&sign: &char| !sign.is_control() && !self.model.alphabet.is_separator(sign) && !sign.is_ascii_digit() && self.model.alphabet.symbol(sign).is_none();
+        match sign.filter(is_free) {
+            Some(sign) => Ok(Some(Look::Sign(sign))),
+            None => Err(token.fault("a piece is drawn as one character, which is no digit, separator or tile")),
+        }
     }
 
     fn turns(&mut self) -> Parsed<Vec<u16>> {
@@ -112,5 +158,21 @@ impl Parser<'_> {
         turns.sort_unstable();
         turns.dedup();
         Ok(turns)
+    }
+}
+
+/// Of a piece's placements on the same cell with the same turn, at most one is made.
+fn one_number(piece: &Piece, binding: Binding) -> Rule {
+    let at_most_one = |kind| {
+        let pieces = PieceList::Some { kinds: vec![kind], selected: Vec::new() };
+        let left = Expr::Count(Count { pieces, place: Some((Contact::Anchored, Cells::Bound(binding))) });
+        Condition::Compare(Comparison { left, relation: Relation::AtMost, right: Expr::Integer(1) })
+    };
+    let variable = Variable { name: "c".into(), binding, family: Family::Cells(Cells::Tiles(piece.on)) };
+    Rule {
+        name: format!("each {} has one number", piece.name),
+        source: RuleSource::Model,
+        over: Loops { variables: vec![variable], filter: None },
+        demand: Demand::Holds(Condition::And(piece.kind_ids().map(at_most_one).collect())),
     }
 }

@@ -12,6 +12,7 @@ use crate::text::{excerpt, with_plain_line_ends};
 impl Model {
     /// Fixes and forbids placements on every board. Each line of `text` is `place` or `forbid`, a piece, a
     /// row and a column counted from 1, and optionally a turn and `mirrored`; without a turn it means any.
+    /// A piece with numbers may be written `digit[5]`, or the line may end with `number 5`.
     ///
     /// ```
     /// # use gridproof_puzzle::model as gridproof;
@@ -44,13 +45,7 @@ impl Model {
         let demand =
             Comparison { left: self.objective.clone(), relation, right: Expr::Integer(value) };
         let name = format!("the value is {words} {value}");
-        self.rules.push(Rule {
-            name,
-            source: RuleSource::Bound,
-            family: None,
-            premise: None,
-            demand,
-        });
+        self.rules.push(Rule::plain(name, RuleSource::Bound, demand));
         Ok(())
     }
 
@@ -58,8 +53,7 @@ impl Model {
     #[doc(hidden)]
     pub fn check_given(&self, board: &crate::board::Board) -> Result<(), String> {
         for rule in &self.rules {
-            if let Expr::Count(Count { place: Some((_, Cells::Fixed(row, col))), .. }) =
-                rule.demand.left
+            if let Some((row, col)) = rule.given_position()
                 && (row >= board.rows() || col >= board.cols())
             {
                 return Err(format!("`{}` names a cell that is not on the board", rule.name));
@@ -80,21 +74,14 @@ impl Model {
             };
             tokens.advance();
             let left = Expr::Count(self.given_count(&mut tokens)?);
-            rules.push(Rule {
-                name: text[tokens.span_from(first)]
-                    .split_whitespace()
-                    .collect::<Vec<_>>()
-                    .join(" "),
-                source: RuleSource::Given,
-                family: None,
-                premise: None,
-                demand: Comparison { left, relation, right: Expr::Integer(number) },
-            });
+            let name = text[tokens.span_from(first)].split_whitespace().collect::<Vec<_>>().join(" ");
+            let demand = Comparison { left, relation, right: Expr::Integer(number) };
+            rules.push(Rule::plain(name, RuleSource::Given, demand));
         }
         Ok(rules)
     }
 
-    /// `PIECE ROW COL [TURN [mirrored]]`
+    /// `PIECE ROW COL [TURN [mirrored]] [number N]`
     fn given_count(&self, tokens: &mut Tokens<'_>) -> Parsed<Count> {
         let name = tokens.advance();
         let piece = self.pieces.iter().find(|piece| piece.name == name.text).ok_or_else(|| {
@@ -102,6 +89,11 @@ impl Model {
             let fault = name.fault(format!("there is no piece `{}`", excerpt(name.text)));
             fault.help(suggest("piece", name.text, &known))
         })?;
+        let mut number = None;
+        if tokens.eat("[") {
+            number = Some(tokens.integer()?);
+            tokens.expect("]")?;
+        }
         let cell = Cells::Fixed(coordinate(tokens)?, coordinate(tokens)?);
         let mut kinds: Vec<_> = piece.kind_ids().collect();
         let first = tokens.peek();
@@ -114,11 +106,33 @@ impl Model {
                     |(turn, mirrored)| format!("{turn}{}", if mirrored { " mirrored" } else { "" });
                 let turns: Vec<_> = piece.kind_ids().map(turn_of).map(show).collect();
                 let fault = Fault::new(tokens.span_from(first), "the piece has no such turn");
-                return Err(fault.help(format!("its turns are {}", turns.join(", "))));
+                let numbers = if piece.numbers.is_some() { "; a number is given as `number 5`" } else { "" };
+                return Err(fault.help(format!("its turns are {}{numbers}", turns.join(", "))));
             }
         }
-        let pieces = PieceList::Some { kinds, bound: Vec::new() };
+        if number.is_none() && tokens.eat("number") {
+            number = Some(tokens.integer()?);
+        }
+        let pieces = match number {
+            None => PieceList::Some { kinds, selected: Vec::new() },
+            Some(_) if piece.numbers.is_none() => return Err(name.fault(format!("`{}` has no numbers", name.text))),
+            Some(number) => {
+                let number = Some(Expr::Integer(number));
+                let select = |kind| Selector { piece: PieceRef::Kind(kind), number: number.clone() };
+                PieceList::Some { kinds: Vec::new(), selected: kinds.into_iter().map(select).collect() }
+            }
+        };
         Ok(Count { pieces, place: Some((Contact::At, cell)) })
+    }
+}
+
+impl Rule {
+    /// The row and the column, from 0, of the cell that it places or forbids a piece on.
+    pub fn given_position(&self) -> Option<(usize, usize)> {
+        match self.comparison()?.left {
+            Expr::Count(Count { place: Some((_, Cells::Fixed(row, col))), .. }) => Some((row, col)),
+            _ => None,
+        }
     }
 }
 

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::error::Parsed;
 use super::parser::Parser;
 use super::tokens::{Class, Token};
-use crate::board::{Header, Layout};
+use crate::board::{FilePart, Header, Layout, Margin};
 
-const CLAUSES: [&str; 5] = ["header", "ends", "counted", "impossible", "prints"];
+const CLAUSES: [&str; 8] = ["header", "ends", "counted", "impossible", "prints", "grid", "line", "lists"];
 
 #[derive(Clone, Debug)]
 enum Part {
@@ -49,18 +49,26 @@ impl Judge {
 impl Parser<'_> {
     pub fn judge(&mut self, keyword: Token<'_>) -> Parsed<()> {
         let (mut header, mut ends, mut is_counted) = (None, None, false);
-        let mut seen = Vec::new();
+        let (mut seen, mut parts) = (Vec::new(), Vec::new());
         while seen.is_empty() || self.tokens.eat(",") {
             let clause = self.tokens.peek();
             if !CLAUSES.contains(&clause.text) {
-                let wanted = "`header`, `ends`, `counted`, `impossible` or `prints`";
+                let wanted = "`header`, `grid`, `line`, `lists`, `ends`, `counted`, `impossible` or `prints`";
                 return Err(self.tokens.expected(wanted, &CLAUSES));
             }
-            if seen.contains(&clause.text) {
+            let is_named = CLAUSES[5..].contains(&clause.text) && self.tokens.ahead(1).class == Class::Word;
+            if seen.contains(&clause.text) && !is_named {
                 return Err(clause.fault(format!("`{}` stands twice", clause.text)));
             }
-            seen.push(clause.text);
+            seen.push(if is_named { "" } else { clause.text });
             match self.tokens.advance().text {
+                "grid" | "line" | "lists" => {
+                    let part = self.file_part(clause.text)?;
+                    if parts.contains(&part) {
+                        return Err(clause.fault("`grid` stands twice").help("name a further grid, as in `grid room`"));
+                    }
+                    parts.push(part);
+                }
                 "header" => header = Some(self.header()?),
                 "ends" => ends = Some(self.tokens.string("the file's last line")?),
                 "counted" => is_counted = true,
@@ -68,18 +76,44 @@ impl Parser<'_> {
                 _ => self.model.judge.prints = self.template()?,
             }
         }
+        if parts.is_empty() {
+            parts.push(FilePart::Tiles);
+        }
+        if !parts.contains(&FilePart::Tiles) && self.model.alphabet.is_patterned(self.model.recipe.first_symbols[0]) {
+            return Err(keyword.fault("the model's tiles are not read without a `grid`"));
+        }
         match header {
             Some(header) => {
+                let blank = self.model.recipe.first_symbols[0];
                 self.model.layout =
-                    Some(Arc::new(Layout { header, ends, is_counted, is_loose: false }))
+                    Some(Arc::new(Layout { header, parts, blank, ends, is_counted, is_loose: false }))
             }
-            None if ends.is_none() && !is_counted => {}
+            None if ends.is_none() && !is_counted && parts == [FilePart::Tiles] => {}
             None => {
                 let help = "add `header size` or `header rows cols`";
-                return Err(keyword.fault("`ends` and `counted` need a header").help(help));
+                return Err(keyword.fault("`ends`, `counted`, layers and margins need a header").help(help));
             }
         }
         Ok(())
+    }
+
+    /// What follows `grid`, `line` or `lists`.
+    fn file_part(&mut self, keyword: &str) -> Parsed<FilePart> {
+        if keyword == "grid" && (self.tokens.peek().class != Class::Word || self.is_at_end_of_statement()) {
+            return Ok(FilePart::Tiles);
+        }
+        let name = self.name(if keyword == "grid" { "layer" } else { "margin" })?;
+        self.check_function_name(name)?;
+        if keyword == "grid" {
+            self.layers.push(name.text);
+            return Ok(FilePart::Layer(name.text.to_owned()));
+        }
+        self.tokens.expect("per")?;
+        let axis = ["row", "col"].iter().position(|word| self.tokens.eat(word));
+        let axis = axis.ok_or_else(|| self.tokens.expected("`row` or `col`", &["row", "col"]))?;
+        let margin = Margin { axis, has_lists: keyword == "lists" };
+        self.margins.push((name.text, margin));
+        Ok(FilePart::Margin(name.text.to_owned(), margin))
     }
 
     fn header(&mut self) -> Parsed<Header> {

@@ -3,16 +3,18 @@
 mod declarations;
 mod embedded;
 mod error;
-mod expressions;
 mod given;
 mod judge;
 mod parser;
 mod pieces;
 pub mod random;
 mod recipe;
+mod resolve;
 mod rules;
+mod syntax;
 mod tiles;
 mod tokens;
+mod visit;
 
 use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
@@ -22,9 +24,10 @@ use std::sync::Arc;
 pub use error::ModelError;
 use gridproof_program::Sense;
 pub use judge::Judge;
-pub use pieces::{Kind, KindId, Piece, Placement};
+pub use pieces::{Kind, KindId, Look, Piece, Placement};
 pub use recipe::{Carving, Recipe};
 pub use rules::*;
+pub use visit::Part;
 
 use crate::board::{
     Alphabet, Board, BoardError, BoardReader, BoardWriter, InputFormat, Layout, TileSet,
@@ -119,6 +122,9 @@ pub struct Model {
     /// Whether a rule or the objective asks what pieces reach.
     #[doc(hidden)]
     pub speaks_of_reach: bool,
+    /// The most variables that one statement has.
+    #[doc(hidden)]
+    pub num_bindings: usize,
 }
 
 impl Model {
@@ -171,18 +177,51 @@ impl Model {
         Ok(())
     }
 
-    /// A board from its rows.
+    /// A board from its rows or, where the model's files have layers or margins, from the lines of its file.
     pub fn board(
         &self,
         rows: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<Board, BoardError> {
-        Board::from_rows(self.alphabet.clone(), rows)
+        if !self.has_parts() {
+            return Board::from_rows(self.alphabet.clone(), rows);
+        }
+        let text: String = rows.into_iter().map(|row| row.as_ref().to_owned() + "\n").collect();
+        let mut boards = self.read_boards(text.as_bytes());
+        let first = boards.next().unwrap_or_else(|| Err(BoardError::new(1, "there is no board".into())))?;
+        match boards.next() {
+            None => Ok(first),
+            Some(second) => Err(second.err().unwrap_or(BoardError::new(1, "these lines hold several boards".into()))),
+        }
+    }
+
+    /// Whether a board has layers or margins, which a bare grid cannot hold.
+    #[doc(hidden)]
+    pub fn has_parts(&self) -> bool {
+        self.layout.as_ref().is_some_and(|layout| layout.has_parts())
+    }
+
+    /// The name of a layer, or with `is_margin` of a margin.
+    pub(crate) fn part_name(&self, is_margin: bool, at: usize) -> &str {
+        let names = self.layout.iter().flat_map(|layout| layout.names(is_margin));
+        names.into_iter().nth(at).unwrap_or_default()
     }
 
     /// A board filled with the first character of the first tile, or with 1 if that is `numbers` or `labels`.
     pub fn blank_board(&self, rows: usize, cols: usize) -> Result<Board, BoardError> {
+        if let Some(cause) = self.why_no_blank_board() {
+            return Err(BoardError::new(1, cause));
+        }
         Board::filled(self.alphabet.clone(), (rows, cols), self.recipe.first_symbols[0])
             .map_err(|cause| BoardError::new(1, cause))
+    }
+
+    fn why_no_blank_board(&self) -> Option<String> {
+        let layout = self.layout.iter();
+        if let Some(name) = layout.flat_map(|it| it.names(false).chain(it.names(true))).next() {
+            return Some(format!("a board of this model needs its `{name}`, which only a file gives"));
+        }
+        let is_patterned = self.alphabet.is_patterned(self.recipe.first_symbols[0]);
+        is_patterned.then(|| "the model's first tile is a pattern, which gives no blank board".into())
     }
 
     /// The boards of a file: bare grids, or the contest file that the model describes.

@@ -8,22 +8,26 @@ use std::collections::BTreeMap;
 use gridproof_program::Sense;
 
 use super::error::{Fault, Parsed, suggest};
-use super::expressions::Variable;
+use super::resolve::{Let, Scope};
 use super::tokens::{Class, Token, Tokens};
-use super::{Model, Rule, RuleSource};
-use crate::board::Offset;
+use super::{Model, Part, PieceList, PieceRef, Rule, RuleSource};
+use crate::board::{Margin, Offset};
 use crate::text::excerpt;
 
-/// The reserved words. A statement uses only names declared by statements of earlier rounds.
-const ROUNDS: [&[&str]; 4] = [
+/// The words that begin statements. A statement uses only names declared by statements of earlier rounds.
+const ROUNDS: [&[&str]; 5] = [
     &["puzzle", "tile", "param", "shape"],
-    &["judge", "piece"],
-    &["rule", "maximize", "minimize", "satisfy"],
+    &["judge", "let"],
+    &["piece"],
     &["board"],
+    &["rule", "maximize", "minimize", "satisfy"],
 ];
 
+/// What a model may declare.
+const NOUNS: [&str; 8] = ["tile", "parameter", "shape", "piece", "`let`", "field", "layer", "margin"];
+
 /// Words that may go on where a statement could also end.
-const CONTINUATIONS: [&str; 9] = [
+const CONTINUATIONS: [&str; 11] = ["helper", "drawn",
     "reaches",
     "fills",
     "turned",
@@ -39,9 +43,16 @@ pub(super) struct Parser<'a> {
     pub tokens: Tokens<'a>,
     pub model: Model,
     pub shapes: Vec<(&'a str, Vec<Offset>)>,
-    /// The variables in scope, the innermost last.
-    pub scope: Vec<Variable<'a>>,
+    pub lets: Vec<Let<'a>>,
+    pub layers: Vec<&'a str>,
+    pub margins: Vec<(&'a str, Margin)>,
     pub nesting: usize,
+    /// How many expressions have been resolved.
+    pub expressions: usize,
+    /// How many variables this statement has.
+    pub bindings: usize,
+    /// How many conditions must have let pass what is being resolved.
+    pub guards: usize,
     /// The places of the tiles of `labels`, until they have their letters.
     pub labelled: Vec<usize>,
     /// Which of the statements that a model has only one of were seen.
@@ -49,7 +60,7 @@ pub(super) struct Parser<'a> {
 }
 
 fn is_reserved(token: Token<'_>) -> bool {
-    ROUNDS.iter().any(|round| round.contains(&token.text))
+    token.text != "let" && ROUNDS.iter().any(|round| round.contains(&token.text))
 }
 
 pub(super) fn parse(source: &str, added_tiles: BTreeMap<String, String>) -> Parsed<Model> {
@@ -57,8 +68,8 @@ pub(super) fn parse(source: &str, added_tiles: BTreeMap<String, String>) -> Pars
         tokens: Tokens::new(source)?,
         model: Model { added_tiles, ..Model::default() },
         shapes: Vec::new(),
-        scope: Vec::new(),
-        nesting: 0,
+        lets: Vec::new(),
+ layers: Vec::new(), margins: Vec::new(), nesting: 0, expressions: 0, bindings: 0, guards: 0,
         labelled: Vec::new(),
         seen: Vec::new(),
     };
@@ -66,13 +77,14 @@ pub(super) fn parse(source: &str, added_tiles: BTreeMap<String, String>) -> Pars
     for round in ROUNDS {
         parser.tokens.at = 0;
         while parser.tokens.peek().class != Class::End {
-            let keyword = parser.tokens.advance();
-            if round.contains(&keyword.text) {
+            let (begins, keyword) = (parser.is_at_end_of_statement(), parser.tokens.advance());
+            if begins && round.contains(&keyword.text) {
+                (parser.bindings, parser.guards) = (0, 0);
                 parser.statement(keyword)?;
                 parser.end_of_statement()?;
             }
         }
-        parser.hand_out_letters();
+        parser.complete_tiles();
     }
     let end = parser.tokens.peek();
     if parser.model.pieces.is_empty() {
@@ -93,14 +105,15 @@ impl<'a> Parser<'a> {
             "shape" => return self.named_shape(),
             "piece" => return self.piece(),
             "rule" => return self.rule(),
+"let" => return self.definition(),
             "puzzle" => self.model.title = Some(self.tokens.string("a title")?),
             "board" => self.board()?,
             "judge" => self.judge(keyword)?,
-            "maximize" => (self.model.sense, self.model.objective) = (Sense::Maximize, self.sum()?),
-            "minimize" => (self.model.sense, self.model.objective) = (Sense::Minimize, self.sum()?),
+            "maximize" => self.objective(Sense::Maximize)?,
+            "minimize" => self.objective(Sense::Minimize)?,
             _ => self.model.sense = Sense::Satisfy,
         }
-        let what = if ROUNDS[2].contains(&keyword.text) { "objective" } else { keyword.text };
+        let what = if ROUNDS[4].contains(&keyword.text) { "objective" } else { keyword.text };
         if self.seen.contains(&what) {
             return Err(keyword.fault(format!("a model has only one {what} statement")));
         }
@@ -109,7 +122,21 @@ impl<'a> Parser<'a> {
     }
 
     pub fn is_at_end_of_statement(&self) -> bool {
-        self.tokens.peek().class == Class::End || is_reserved(self.tokens.peek())
+        self.tokens.peek().class == Class::End || is_reserved(self.tokens.peek()) || self.is_at_let()
+    }
+
+    /// `let` begins a statement only before `NAME =` or `NAME(NAME, …) =`.
+    fn is_at_let(&self) -> bool {
+        let text = |distance| self.tokens.ahead(distance).text;
+        let is_name = |distance| self.tokens.ahead(distance).class == Class::Word && !is_reserved(self.tokens.ahead(distance));
+        if text(0) != "let" || !is_name(1) {
+            return false;
+        }
+        let mut next = 2;
+        while text(next) == if next == 2 { "(" } else { "," } && is_name(next + 1) {
+            next += 2;
+        }
+        if next == 2 { text(2) == "=" } else { text(next) == ")" && text(next + 1) == "=" }
     }
 
     fn end_of_statement(&self) -> Parsed<()> {
@@ -124,17 +151,62 @@ impl<'a> Parser<'a> {
 
     fn rule(&mut self) -> Parsed<()> {
         let name = self.tokens.string("the rule's name")?;
-        let mut family = None;
-        if self.tokens.peek().text == "for" && self.tokens.ahead(1).class == Class::Word {
-            family = Some(self.enter_loop()?);
+        let has_loops = self.tokens.peek().text == "for" && self.tokens.ahead(2).text == "in";
+        let has_filter = self.tokens.peek().text == "if" && self.noun_of("if").is_none();
+        let mut loops = Default::default();
+        if has_loops || has_filter {
+            loops = self.loops()?;
             self.tokens.expect(":")?;
         }
-        let (mut premise, mut demand) = (None, self.comparison()?);
-        if self.tokens.eat("implies") {
-            premise = Some(std::mem::replace(&mut demand, self.comparison()?));
+        let demand = self.whole_expression()?;
+        let (over, demand) = self.demand(&loops, &demand)?;
+        self.model.rules.push(Rule { name, source: RuleSource::Model, over, demand });
+        Ok(())
+    }
+
+    /// An expression that ends its statement.
+    fn whole_expression(&mut self) -> Parsed<super::syntax::Node<'a>> {
+        let expression = self.expression()?;
+        self.end_of_statement().map(|()| expression)
+    }
+
+    fn objective(&mut self, sense: Sense) -> Parsed<()> {
+        let written = self.whole_expression()?;
+        let (objective, model) = (self.number(&written, &Scope::default())?, &mut self.model);
+        let is_helper = |piece: usize| model.pieces[piece].is_helper;
+        let has_helper = Part::Number(&objective).contains(|part| match part {
+            Part::Pieces(PieceList::Some { selected, .. })
+                if selected.iter().any(|it| matches!(it.piece, PieceRef::Bound(_))) && model.has_helpers() => true,
+            Part::Pieces(pieces) => model.named_pieces(pieces).any(is_helper),
+            _ => false,
+        });
+        if has_helper {
+            return Err(written.fault("a helper may not be in the objective").help("name only the other pieces"));
         }
-        self.scope.clear();
-        self.model.rules.push(Rule { name, source: RuleSource::Model, family, premise, demand });
+        (model.sense, model.objective) = (sense, objective);
+        Ok(())
+    }
+
+    /// `let NAME = …` or `let NAME(a, b) = …`
+    fn definition(&mut self) -> Parsed<()> {
+        let (name, mut parameters) = (self.tokens.advance(), Vec::new());
+        while self.tokens.eat("(") || self.tokens.eat(",") {
+            let parameter = self.tokens.advance();
+            if parameters.contains(&parameter.text) {
+                return Err(parameter.fault(format!("`{}` stands twice", parameter.text)));
+            }
+            parameters.push(parameter.text);
+        }
+        if !parameters.is_empty() {
+            self.tokens.expect(")")?;
+            self.check_function_name(name)?;
+        }
+        if let Some(noun) = self.noun_of(name.text).filter(|&noun| parameters.is_empty() || noun == "`let`") {
+            return Err(name.fault(format!("there is already a {noun} `{}`", name.text)));
+        }
+        self.tokens.expect("=")?;
+        let body = self.expression()?;
+        self.lets.push(Let { name, parameters, body });
         Ok(())
     }
 
@@ -171,20 +243,28 @@ impl<'a> Parser<'a> {
 
     pub fn unknown(&self, noun: &str, name: Token<'_>) -> Fault {
         let fault = name.fault(format!("there is no {noun} `{}`", excerpt(name.text)));
-        let nouns = ["variable", "tile", "parameter", "shape", "piece"];
-        match nouns.iter().find(|other| self.find(other, name.text).is_some()) {
-            Some(other) => fault.help(format!("this is a {other}")),
+        match self.noun_of(name.text) {
+ Some(other) => fault.help(format!("this is a {other}")),
             None => fault.help(suggest(noun, name.text, &self.names(noun).collect::<Vec<_>>())),
         }
     }
 
-    fn names(&self, noun: &str) -> Box<dyn Iterator<Item = &str> + '_> {
+    /// What the model declares by a name.
+    pub fn noun_of(&self, name: &str) -> Option<&'static str> {
+        NOUNS.into_iter().find(|noun| self.find(noun, name).is_some())
+    }
+
+    pub fn names(&self, noun: &str) -> Box<dyn Iterator<Item = &str> + '_> {
         match noun {
             "tile" => Box::new(self.model.tiles.iter().map(|(name, _)| name.as_str())),
             "parameter" => Box::new(self.model.params.iter().map(|param| param.name.as_str())),
             "shape" => Box::new(self.shapes.iter().map(|&(name, _)| name)),
             "piece" => Box::new(self.model.pieces.iter().map(|piece| piece.name.as_str())),
-            _ => Box::new(self.scope.iter().rev().map(|variable| variable.name)),
+            "`let`" => Box::new(self.lets.iter().map(|it| it.name.text)),
+            "field" => Box::new(self.model.alphabet.fields().iter().map(String::as_str)),
+            "layer" => Box::new(self.layers.iter().copied()),
+            "margin" => Box::new(self.margins.iter().map(|&(name, _)| name)),
+            _ => Box::new(std::iter::empty()),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::TilesId;
+use super::{Expr, Model, PieceList, PieceRef, TilesId};
 use crate::board::{Cell, Offset};
 
 #[derive(Clone, Debug)]
@@ -13,8 +13,24 @@ pub struct Piece {
     pub fills: bool,
     /// Its offsets are rays, which go on while they stay on these tiles.
     pub through: Option<TilesId>,
+    /// The least and the greatest number that a placement carries, if it carries one.
+    pub numbers: Option<Box<[Expr; 2]>>,
+    /// It only serves the rules, and tells no solutions apart.
+    pub is_helper: bool,
+    pub look: Option<Look>,
     /// Its part of [`Model::kinds`](super::Model::kinds).
     pub kinds: Range<usize>,
+}
+
+/// How a model asks for a piece to be drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Look {
+    Shaded,
+    /// Between the middles of its two cells, and as many times as its number says.
+    Line,
+    /// Around all cells that it is at.
+    Outline,
+    Sign(char),
 }
 
 /// A piece in one of its turns.
@@ -39,11 +55,40 @@ impl KindId {
     }
 }
 
-/// A piece, a turn and a cell.
+/// A piece, a turn, a cell and a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Placement {
     pub cell: Cell,
     pub kind: KindId,
+    /// 0 where the piece carries none.
+    pub number: i32,
+}
+
+impl Placement {
+    /// One without a number.
+    #[inline]
+    pub fn new(cell: Cell, kind: KindId) -> Self {
+        Self { cell, kind, number: 0 }
+    }
+}
+
+impl Model {
+    #[doc(hidden)]
+    pub fn has_helpers(&self) -> bool {
+        self.pieces.iter().any(|piece| piece.is_helper)
+    }
+
+    /// The pieces of a list, but for those that variables hold.
+    #[doc(hidden)]
+    pub fn named_pieces(&self, list: &PieceList) -> impl Iterator<Item = usize> {
+        (0..self.pieces.len()).filter(move |&piece| match list {
+            PieceList::All => true,
+            PieceList::Some { kinds, selected } => {
+                kinds.iter().any(|&kind| self.kind(kind).piece == piece)
+                    || selected.iter().any(|it| matches!(it.piece, PieceRef::Named(named) if named == piece))
+            }
+        })
+    }
 }
 
 impl Piece {

@@ -1,4 +1,4 @@
-//! Rules and sums, with every name resolved.
+//! Rules, with every name resolved and every `let` written out.
 
 use gridproof_program::Relation;
 
@@ -9,7 +9,7 @@ use crate::board::Offset;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TilesId(pub usize);
 
-/// A variable of a `for`: 0 is the innermost one in scope, 1 the one around it.
+/// A variable of a `for`. Those of one statement are numbered from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Binding(pub usize);
 
@@ -17,10 +17,8 @@ pub struct Binding(pub usize);
 pub struct Rule {
     pub name: String,
     pub source: RuleSource,
-    pub family: Option<Family>,
-    /// What stands before `implies`.
-    pub premise: Option<Comparison>,
-    pub demand: Comparison,
+    pub over: Loops,
+    pub demand: Demand,
 }
 
 /// Who asked for a rule.
@@ -36,13 +34,45 @@ pub enum RuleSource {
     Bound,
 }
 
-/// What a `for` ranges over.
+#[derive(Clone, Debug)]
+pub enum Demand {
+    Holds(Condition),
+    /// The cells of one variable that pass the filter, and perhaps the board's surround, are one group.
+    ConnectedCells { members: Loops, has_outside: bool },
+    /// Placements that share a cell are joined, and all are one group.
+    ConnectedPieces(PieceList),
+}
+
+/// `for x in F, y in G if COND`. Without variables it runs once.
+#[derive(Clone, Debug, Default)]
+pub struct Loops {
+    pub variables: Vec<Variable>,
+    pub filter: Option<Condition>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Variable {
+    pub name: String,
+    pub binding: Binding,
+    pub family: Family,
+}
+
+/// What a variable ranges over.
 #[derive(Clone, Debug)]
 pub enum Family {
     /// One cell at a time.
     Cells(Cells),
     Groups(Grouping, TilesId),
+    /// The cells with the same label in a layer.
+    Regions(usize),
+    Lines(TilesId),
+    /// Of this height and width.
+    Blocks(Box<[Expr; 2]>),
+    Windows(Shape),
     Pieces,
+    /// From the first number to the second.
+    Range(Box<[Expr; 2]>),
+    Offsets(Shape),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,15 +84,56 @@ pub enum Grouping {
     Regions,
 }
 
+/// Rows downwards and columns to the right.
+pub type Step = [Expr; 2];
+
+#[derive(Clone, Debug)]
+pub enum Shape {
+    /// In row-major order, and each once.
+    Fixed(Vec<Offset>),
+    Computed(Vec<Step>),
+}
+
+/// One cell, or a place off the board.
+#[derive(Clone, Debug)]
+pub struct Point {
+    /// The variable whose first cell it starts from. Without one, that is the board's first.
+    pub origin: Option<Binding>,
+    pub step: Option<Box<Step>>,
+}
+
 /// A set of cells.
 #[derive(Clone, Debug)]
 pub enum Cells {
     Bound(Binding),
-    Shifted(Binding, Vec<Offset>),
-    Rays(Binding, Vec<Offset>, TilesId),
+    Shifted(Point, Shape),
+    Rays(Point, Shape, TilesId),
     Tiles(TilesId),
-    /// A row and a column, from 0.
+    /// A row and a column, from 0, which the board must have.
     Fixed(usize, usize),
+    Union(Vec<Cells>),
+    Between(Point, Point),
+    /// Those with the same label in a layer as this one.
+    Region(usize, Point),
+}
+
+#[derive(Clone, Debug)]
+pub enum Condition {
+    Compare(Comparison),
+    Not(Box<Condition>),
+    /// These two are read from the left, and only until the board has decided them.
+    And(Vec<Condition>),
+    Or(Vec<Condition>),
+    Implies(Box<[Condition; 2]>),
+    Iff(Box<[Condition; 2]>),
+    All(Box<(Loops, Condition)>),
+    Among(Point, Cells),
+    Has(Entry),
+    /// Each is a layer and a cell.
+    SameLabel([(usize, Point); 2]),
+    /// No two of these placements have the same number.
+    Distinct(Count),
+    Runs(Box<Runs>),
 }
 
 #[derive(Clone, Debug)]
@@ -73,15 +144,52 @@ pub struct Comparison {
 }
 
 #[derive(Clone, Debug)]
+pub struct Runs {
+    pub pieces: PieceList,
+    pub line: Cells,
+    pub lengths: List,
+}
+
+#[derive(Clone, Debug)]
+pub enum List {
+    Written(Vec<Expr>),
+    /// A margin, and the row or column in it from 1.
+    Margin(usize, Expr),
+}
+
+/// A number that a board may hold.
+#[derive(Clone, Debug)]
+pub enum Entry {
+    Value(Point),
+    /// A field of a pattern.
+    Field(usize, Point),
+    Layer(usize, Point),
+    /// A margin, and the row or column in it from 1.
+    Margin(usize, Box<Expr>),
+}
+
+/// An axis is 0 for rows and 1 for columns.
+#[derive(Clone, Debug)]
 pub enum Expr {
     Integer(i64),
     Param(usize),
-    Value(Binding),
+    Read(Entry),
     Count(Count),
+    /// The sum of the numbers that these placements carry.
+    Numbers(Count),
     Add(Vec<Expr>),
     /// Only the last factor may depend on the placements.
     Product(Vec<Expr>),
-    Sum(Box<Sum>),
+    Sum(Box<(Loops, Expr)>),
+    /// Along an axis, the offset that a variable holds. A number is held on axis 0.
+    Held(Binding, usize),
+    /// The board's extent along an axis.
+    Side(usize),
+    /// Along an axis, from 1.
+    Position(usize, Point),
+    Size(Cells),
+    Quotient(Box<[Expr; 2]>),
+    Remainder(Box<[Expr; 2]>),
 }
 
 impl Default for Expr {
@@ -91,23 +199,20 @@ impl Default for Expr {
 }
 
 #[derive(Clone, Debug)]
-pub struct Sum {
-    pub term: Expr,
-    pub family: Family,
-    pub condition: Option<Comparison>,
-}
-
-#[derive(Clone, Debug)]
 pub struct Count {
     pub pieces: PieceList,
     pub place: Option<(Contact, Cells)>,
 }
 
-/// How a placement must meet some cell of a set to be counted.
+/// How a placement must meet a set of cells to be counted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Contact {
     At,
     Reaching,
+    /// It is at no other cell.
+    Within,
+    /// Its row and column are those of one of the cells.
+    Anchored,
 }
 
 #[derive(Clone, Debug)]
@@ -116,43 +221,59 @@ pub enum PieceList {
     Some {
         /// In ascending order.
         kinds: Vec<KindId>,
-        /// Variables that range over the pieces.
-        bound: Vec<Binding>,
+        /// Those that depend on variables or on the board.
+        selected: Vec<Selector>,
     },
 }
 
-impl Expr {
-    /// Shows `look` this expression and all those inside it.
-    pub fn visit(&self, look: &mut impl FnMut(&Self)) {
-        look(self);
-        match self {
-            Self::Add(parts) | Self::Product(parts) => {
-                parts.iter().for_each(|part| part.visit(look))
-            }
-            Self::Sum(sum) => {
-                sum.term.visit(look);
-                sum.condition.iter().for_each(|condition| condition.visit(look));
-            }
-            Self::Integer(_) | Self::Param(_) | Self::Value(_) | Self::Count(_) => {}
-        }
-    }
-
-    pub fn has_count(&self) -> bool {
-        let mut found = false;
-        self.visit(&mut |expr| found |= matches!(expr, Self::Count(_)));
-        found
-    }
+/// The placements of a piece, perhaps only those with one number.
+#[derive(Clone, Debug)]
+pub struct Selector {
+    pub piece: PieceRef,
+    pub number: Option<Expr>,
 }
 
-impl Comparison {
-    pub fn visit(&self, look: &mut impl FnMut(&Expr)) {
-        self.left.visit(look);
-        self.right.visit(look);
+#[derive(Clone, Copy, Debug)]
+pub enum PieceRef {
+    Named(usize),
+    /// In one of its turns.
+    Kind(KindId),
+    Bound(Binding),
+}
+
+impl Point {
+    pub fn of(binding: Binding) -> Self {
+        Self { origin: Some(binding), step: None }
     }
 }
 
 impl Rule {
-    pub fn visit(&self, look: &mut impl FnMut(&Expr)) {
-        self.premise.iter().chain([&self.demand]).for_each(|comparison| comparison.visit(look));
+    /// A rule without variables that compares two numbers.
+    pub(super) fn plain(name: String, source: RuleSource, comparison: Comparison) -> Self {
+        Self { name, source, over: Loops::default(), demand: Demand::Holds(Condition::Compare(comparison)) }
+    }
+
+    /// Its variable, if it has one and no other, and no `if`.
+    pub fn only_variable(&self) -> Option<&Variable> {
+        match (&self.over.variables[..], &self.over.filter) {
+            ([only], None) => Some(only),
+            _ => None,
+        }
+    }
+
+    /// Its demand, if that is one comparison.
+    pub fn comparison(&self) -> Option<&Comparison> {
+        if let Demand::Holds(Condition::Compare(comparison)) = &self.demand { Some(comparison) } else { None }
+    }
+
+    /// The comparisons of a demand that is one of them, or one that implies another. The premise comes first.
+    pub fn comparisons(&self) -> Option<(Option<&Comparison>, &Comparison)> {
+        match &self.demand {
+            Demand::Holds(Condition::Implies(sides)) => match &**sides {
+                [Condition::Compare(premise), Condition::Compare(demand)] => Some((Some(premise), demand)),
+                _ => None,
+            },
+            _ => Some((None, self.comparison()?)),
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::error::{Parsed, suggest};
 use super::parser::{self, Parser};
-use super::{Model, ModelError, RuleSource, TilesId};
+use super::{Condition, Demand, Model, ModelError, RuleSource, TilesId};
 use crate::board::{Alphabet, Symbol, TileSet};
 use crate::text::excerpt;
 
@@ -38,8 +38,8 @@ impl Model {
         let mut model =
             parser::parse(&self.source, added_tiles).map_err(|fault| refusal(&fault.cause))?;
         for mut rule in self.rules.drain(model.rules.len()..) {
-            if rule.source == RuleSource::Bound {
-                rule.demand.left = model.objective.clone();
+            if rule.source == RuleSource::Bound && let Demand::Holds(Condition::Compare(bound)) = &mut rule.demand {
+                bound.left = model.objective.clone();
             }
             model.rules.push(rule);
         }
@@ -70,20 +70,21 @@ impl Parser<'_> {
     pub fn tile(&mut self) -> Parsed<()> {
         let name = self.new_name("tile")?;
         let token = self.tokens.peek();
-        let alphabet = Arc::make_mut(&mut self.model.alphabet);
         let (mut symbols, mut characters) = (Vec::new(), String::new());
         if self.tokens.eat("numbers") || self.tokens.eat("labels") {
-            alphabet.add_numbers();
+            Arc::make_mut(&mut self.model.alphabet).add_numbers();
             symbols.push(b'1');
             symbols.extend(TileSet::numbers().symbols());
             self.labelled.extend((token.text == "labels").then_some(self.model.tiles.len()));
+        } else if self.tokens.eat("like") {
+            symbols.push(self.pattern()?);
         } else {
-            characters = self.tokens.string("`numbers`, `labels` or the tile's characters")?;
+            characters = self.tokens.string("`numbers`, `labels`, `like` or the tile's characters")?;
             check_characters(&characters).map_err(|cause| token.fault(cause))?;
         }
         characters.extend(self.model.added_tiles.get(name).map(String::as_str));
         for character in characters.chars() {
-            symbols.push(alphabet.add(character).ok_or_else(|| {
+            symbols.push(Arc::make_mut(&mut self.model.alphabet).add(character).ok_or_else(|| {
                 let limit = Alphabet::MAX_WIDE;
                 token.fault(format!(
                     "the tiles are past the limit of {limit} characters beyond ASCII"
@@ -96,8 +97,23 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// Gives the tiles of `labels` the letters that no tile has named.
-    pub fn hand_out_letters(&mut self) {
+    fn pattern(&mut self) -> Parsed<Symbol> {
+        let (token, text) = (self.tokens.peek(), self.tokens.string("a pattern")?);
+        let known = self.model.alphabet.fields().len();
+        let symbol = Arc::make_mut(&mut self.model.alphabet).add_pattern(&text).map_err(|cause| token.fault(cause))?;
+        let fields = self.model.alphabet.fields()[known..].iter();
+        fields.into_iter().try_for_each(|field| super::resolve::check_not_fixed(token, field))?;
+        Ok(symbol)
+    }
+
+    /// Gives the tiles of `labels` the letters that no tile has named, and a model without tiles a blank one.
+    pub fn complete_tiles(&mut self) {
+        if self.model.tiles.is_empty() {
+            let blank = ['.', '-'].map(|it| Arc::make_mut(&mut self.model.alphabet).add(it));
+            let id = self.intern(blank.into_iter().flatten().collect());
+            self.model.recipe.first_symbols.extend(blank[0]);
+            self.model.tiles.push(("cells".into(), id));
+        }
         for tile in std::mem::take(&mut self.labelled) {
             let letters = Arc::make_mut(&mut self.model.alphabet).add_labels();
             let own = self.model.tile_set(self.model.tiles[tile].1);
@@ -114,15 +130,26 @@ impl Parser<'_> {
         }))
     }
 
+    pub fn united(&mut self, tiles: &[TilesId]) -> TilesId {
+        self.intern(tiles.iter().flat_map(|&id| self.model.tile_set(id).symbols()).collect())
+    }
+
+    /// What `cells` stands for.
+    pub fn all_tiles(&mut self) -> TilesId {
+        self.united(&self.model.tiles.iter().map(|&(_, id)| id).collect::<Vec<_>>())
+    }
+
     /// `a | b | …`
     pub fn tiles(&mut self) -> Parsed<TilesId> {
-        let mut symbols = Vec::new();
+        let mut all = Vec::new();
         loop {
             let name = self.name("tile")?;
-            let (_, id) = self.model.tiles[self.resolve("tile", name)?];
-            symbols.extend(self.model.tile_set(id).symbols());
+            all.push(match self.resolve("tile", name) {
+                Err(_) if name.text == "cells" => self.all_tiles(),
+                tile => self.model.tiles[tile?].1,
+            });
             if !self.tokens.eat("|") {
-                return Ok(self.intern(symbols.into_iter().collect()));
+                return Ok(self.united(&all));
             }
         }
     }

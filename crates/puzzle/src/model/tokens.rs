@@ -6,8 +6,10 @@ use super::error::{Fault, Parsed};
 use crate::limits::{MAX_MAGNITUDE, MAX_TEXT_BYTES, grouped};
 use crate::text::{excerpt, nearest};
 
-const SIGNS: [&str; 13] =
-    ["<=", ">=", "==", "=", "(", ")", ",", ":", "|", "+", "-", "*", "\u{2212}"];
+const SIGNS: [&str; 21] = [
+    "<=", ">=", "==", "!=", "..", "<", ">", "=", "(", ")", "[", "]", ",", ":", "|", "+", "-", "*", "/", "%",
+    "\u{2212}",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Class {
@@ -170,13 +172,15 @@ fn first_token(rest: &str, first: char, start: usize) -> Parsed<Token<'_>> {
         }
         return Err(token(Class::Sign, 1).fault("this string is not closed on its line"));
     }
-    if let Some(sign) = SIGNS.iter().find(|sign| rest.starts_with(**sign)) {
+    let is_comment = rest.starts_with("//") || rest.starts_with("/*");
+    if let Some(sign) = SIGNS.iter().find(|sign| rest.starts_with(**sign) && !is_comment) {
         return Ok(token(Class::Sign, sign.len()));
     }
     let stray = token(Class::Sign, first.len_utf8());
     let fault = stray.fault(format!("unexpected character `{}`", excerpt(stray.text)));
     Err(match first {
-        '<' | '>' | '!' | '≤' | '≥' => fault.help("sums are compared with `<=`, `>=` or `==`"),
+        '≠' | '≤' | '≥' => fault.help("numbers are compared with `<=`, `>=`, `==` or `!=`"),
+        '!' | '&' => fault.help("conditions are joined with `and`, `or` and `not`"),
         '\'' | '“' | '”' | '„' | '‘' | '’' => {
             fault.help("strings stand in straight double quotes")
         }

@@ -1,0 +1,148 @@
+//! A look at each part of a rule.
+
+use super::rules::*;
+
+#[derive(Clone, Copy)]
+pub enum Part<'a> {
+    Number(&'a Expr),
+    Condition(&'a Condition),
+    Cells(&'a Cells),
+    Family(&'a Family),
+    Pieces(&'a PieceList),
+}
+
+type Look<'l, 'a> = &'l mut dyn FnMut(Part<'a>);
+
+impl<'a> Part<'a> {
+    /// Shows `look` this part and all those inside it.
+    pub fn visit(self, look: Look<'_, 'a>) {
+        look(self);
+        match self {
+            Self::Number(expr) => number(expr, look),
+            Self::Condition(it) => condition(it, look),
+            Self::Cells(it) => cells(it, look),
+            Self::Family(Family::Cells(set)) => Self::Cells(set).visit(look),
+            Self::Family(Family::Blocks(both) | Family::Range(both)) => numbers(&**both, look),
+            Self::Family(Family::Windows(it) | Family::Offsets(it)) => shape(it, look),
+            Self::Pieces(PieceList::Some { selected, .. }) => {
+                numbers(selected.iter().flat_map(|it| &it.number), look);
+            }
+            Self::Family(_) | Self::Pieces(PieceList::All) => {}
+        }
+    }
+
+    pub fn contains(self, mut is_wanted: impl FnMut(Part<'a>) -> bool) -> bool {
+        let mut found = false;
+        self.visit(&mut |part| found |= is_wanted(part));
+        found
+    }
+
+    /// Whether it depends on the placements.
+    pub fn has_count(self) -> bool {
+        self.contains(|part| matches!(part, Self::Pieces(_)))
+    }
+}
+
+impl Rule {
+    /// Shows `look` all but the families of the rule's own variables.
+    pub fn visit<'a>(&'a self, look: Look<'_, 'a>) {
+        conditions(&self.over.filter, look);
+        match &self.demand {
+            Demand::Holds(condition) => Part::Condition(condition).visit(look),
+            Demand::ConnectedCells { members, .. } => loops(members, look),
+            Demand::ConnectedPieces(pieces) => Part::Pieces(pieces).visit(look),
+        }
+    }
+}
+
+fn number<'a>(expr: &'a Expr, look: Look<'_, 'a>) {
+    match expr {
+        Expr::Integer(_) | Expr::Param(_) | Expr::Held(..) | Expr::Side(_) => {}
+        Expr::Read(it) => entry(it, look),
+        Expr::Count(it) | Expr::Numbers(it) => count(it, look),
+        Expr::Add(parts) | Expr::Product(parts) => numbers(parts, look),
+        Expr::Quotient(both) | Expr::Remainder(both) => numbers(&**both, look),
+        Expr::Position(_, it) => point(it, look),
+        Expr::Size(set) => Part::Cells(set).visit(look),
+        Expr::Sum(sum) => {
+            loops(&sum.0, look);
+            numbers([&sum.1], look);
+        }
+    }
+}
+
+fn condition<'a>(condition: &'a Condition, look: Look<'_, 'a>) {
+    match condition {
+        Condition::Compare(Comparison { left, right, .. }) => numbers([left, right], look),
+        Condition::Not(inner) => conditions([&**inner], look),
+        Condition::And(parts) | Condition::Or(parts) => conditions(parts, look),
+        Condition::Implies(both) | Condition::Iff(both) => conditions(&**both, look),
+        Condition::Has(it) => entry(it, look),
+        Condition::SameLabel(both) => both.iter().for_each(|(_, it)| point(it, look)),
+        Condition::Distinct(it) => count(it, look),
+        Condition::All(all) => {
+            loops(&all.0, look);
+            conditions([&all.1], look);
+        }
+        Condition::Among(it, set) => {
+            point(it, look);
+            Part::Cells(set).visit(look);
+        }
+        Condition::Runs(runs) => {
+            Part::Pieces(&runs.pieces).visit(look);
+            Part::Cells(&runs.line).visit(look);
+            match &runs.lengths {
+                List::Written(lengths) => numbers(lengths, look),
+                List::Margin(_, index) => numbers([index], look),
+            }
+        }
+    }
+}
+
+fn cells<'a>(cells: &'a Cells, look: Look<'_, 'a>) {
+    match cells {
+        Cells::Bound(_) | Cells::Tiles(_) | Cells::Fixed(..) => {}
+        Cells::Union(parts) => parts.iter().for_each(|part| Part::Cells(part).visit(look)),
+        Cells::Between(from, to) => [from, to].into_iter().for_each(|it| point(it, look)),
+        Cells::Region(_, it) => point(it, look),
+        Cells::Shifted(origin, offsets) | Cells::Rays(origin, offsets, _) => {
+            point(origin, look);
+            shape(offsets, look);
+        }
+    }
+}
+
+fn loops<'a>(loops: &'a Loops, look: Look<'_, 'a>) {
+    loops.variables.iter().for_each(|variable| Part::Family(&variable.family).visit(look));
+    conditions(&loops.filter, look);
+}
+
+fn count<'a>(count: &'a Count, look: Look<'_, 'a>) {
+    Part::Pieces(&count.pieces).visit(look);
+    count.place.iter().for_each(|(_, set)| Part::Cells(set).visit(look));
+}
+
+fn entry<'a>(entry: &'a Entry, look: Look<'_, 'a>) {
+    match entry {
+        Entry::Value(it) | Entry::Field(_, it) | Entry::Layer(_, it) => point(it, look),
+        Entry::Margin(_, index) => numbers([&**index], look),
+    }
+}
+
+fn point<'a>(point: &'a Point, look: Look<'_, 'a>) {
+    numbers(point.step.as_deref().into_iter().flatten(), look);
+}
+
+fn shape<'a>(shape: &'a Shape, look: Look<'_, 'a>) {
+    if let Shape::Computed(steps) = shape {
+        numbers(steps.iter().flatten(), look);
+    }
+}
+
+fn numbers<'a>(all: impl IntoIterator<Item = &'a Expr>, look: Look<'_, 'a>) {
+    all.into_iter().for_each(|expr| Part::Number(expr).visit(look));
+}
+
+fn conditions<'a>(all: impl IntoIterator<Item = &'a Condition>, look: Look<'_, 'a>) {
+    all.into_iter().for_each(|condition| Part::Condition(condition).visit(look));
+}
