@@ -20,7 +20,7 @@ use std::time::{Duration, Instant};
 pub use answer::{Answer, EngineReport, Phase, PlacedPiece, Progress};
 pub use count::{Question, Tally, TallyReport};
 use gridproof_program::threshold::WithoutCutoff;
-use gridproof_program::{Limit, Meter, Request};
+use gridproof_program::{Limit, Meter, Request, WithoutGraphs};
 use gridproof_puzzle::board::Board;
 use gridproof_puzzle::check::Crosscheck;
 use gridproof_puzzle::ground::Ground;
@@ -81,6 +81,7 @@ impl Solver {
         mut settings: Settings,
         prover: Option<Prover>,
     ) -> Self {
+        settings.engines = settings.engines.into_iter().map(WithoutGraphs::where_needed).collect();
         if model.rules.iter().any(|rule| rule.source == RuleSource::Bound) {
             for engine in &mut settings.engines {
                 *engine = Arc::new(WithoutCutoff(engine.clone()));

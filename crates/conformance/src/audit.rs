@@ -8,7 +8,7 @@ use gridproof_program::{
     Assignment, Cancel, Claim, Engine, Observer, Program, Request, Unfinished,
 };
 
-use super::brute_force;
+use super::{brute_force, is_solution};
 
 /// Keeps what an engine publishes, and cancels the run once it has heard enough.
 #[derive(Default)]
@@ -60,7 +60,7 @@ pub fn audit_solve(
     let is_bound = |bound: i64| optimum.is_none_or(|optimum| bound <= optimum);
     for (cost, solution) in listener.heard.lock().unwrap().iter() {
         if let Some(solution) = solution {
-            demand(program.accepts(solution), "published an illegal solution");
+            demand(is_solution(program, solution), "published an illegal solution");
             demand(program.cost(solution) == *cost, "published a solution with a wrong cost");
         } else {
             demand(is_bound(*cost), &format!("published the false bound {cost}"));
@@ -68,12 +68,12 @@ pub fn audit_solve(
     }
     match &claim {
         Claim::Optimal(solution) => {
-            demand(program.accepts(solution), "an illegal solution");
+            demand(is_solution(program, solution), "an illegal solution");
             demand(Some(program.cost(solution)) == optimum, "not optimal");
         }
         Claim::Infeasible => demand(optimum.is_none(), "there is a solution"),
         Claim::Stopped { best, bound, .. } => {
-            demand(best.iter().all(|best| program.accepts(best)), "an illegal solution");
+            demand(best.iter().all(|best| is_solution(program, best)), "an illegal solution");
             demand(bound.is_none_or(is_bound), "a false bound");
         }
         Claim::Declined(reason) => demand(!reason.is_empty(), "declined without a reason"),
@@ -91,21 +91,27 @@ pub fn audit_listing(engine: &dyn Engine, program: &Program) -> Result<(), Strin
         other => panic!("{other:?}: {}", context()),
     };
     let request = Request::default();
+    let project = |solution: &Assignment| match program.distinguishing() {
+        Some(vars) => vars.iter().map(|&var| solution[var]).collect(),
+        None => solution.values().to_vec(),
+    };
+    let distinct: HashSet<Vec<bool>> = optima.solutions.iter().map(project).collect();
 
     let counted = engine.count(program, optima.cost, &request).map_err(declined);
     if let Ok(count) = &counted {
-        assert_eq!(*count, optima.solutions.len().into(), "{}", context());
+        assert_eq!(*count, distinct.len().into(), "{}", context());
     }
 
     let mut listed = Vec::new();
     let mut keep = |solution: &Assignment| {
-        listed.push(solution.clone());
+        let is_optimal = is_solution(program, solution) && program.cost(solution) == optima.cost;
+        assert!(is_optimal, "{solution:?}: {}", context());
+        listed.push(project(solution));
         ControlFlow::Continue(())
     };
     engine.enumerate(program, optima.cost, &request, &mut keep).map_err(declined)?;
-    assert_eq!(listed.len(), optima.solutions.len(), "{}", context());
-    let listed: HashSet<_> = listed.iter().collect();
-    assert_eq!(listed, optima.solutions.iter().collect(), "{}", context());
+    assert_eq!(listed.len(), distinct.len(), "{}", context());
+    assert_eq!(listed.into_iter().collect::<HashSet<_>>(), distinct, "{}", context());
 
     let mut visits = 0;
     let mut stop_at_once = |_: &Assignment| {
@@ -119,7 +125,7 @@ pub fn audit_listing(engine: &dyn Engine, program: &Program) -> Result<(), Strin
     cancel.cancel();
     let cancelled = request.with_cancel(Some(&cancel));
     if let Ok(count) = engine.count(program, optima.cost, &cancelled) {
-        assert_eq!(count, optima.solutions.len().into(), "cancelled: {}", context());
+        assert_eq!(count, distinct.len().into(), "cancelled: {}", context());
     }
     counted.map(drop)
 }
@@ -131,5 +137,14 @@ pub fn describe(program: &Program) -> String {
         text.extend(row.terms().map(|(var, weight)| format!("{weight:+} x{} ", var.index())));
         text += &format!("{:?} {}\n", row.relation(), row.rhs());
     }
+    for graph in program.graphs() {
+        text += "connected:";
+        text.extend(graph.nodes().iter().map(|node| match node {
+            Some(it) => format!(" {}x{}", if it.value { "" } else { "~" }, it.var.index()),
+            None => " always".to_owned(),
+        }));
+        text += &format!(" by {:?}\n", Vec::from_iter(graph.edges()));
+    }
+    text.extend(program.distinguishing().map(|vars| format!("told apart by {vars:?}\n")));
     text
 }

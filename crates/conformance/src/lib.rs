@@ -5,6 +5,7 @@
 mod audit;
 mod brute_force;
 pub mod crowded;
+pub mod graphs;
 pub mod programs;
 pub mod suite;
 pub mod veripb;
@@ -13,7 +14,7 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 pub use audit::{audit_listing, audit_solve, describe};
-pub use brute_force::brute_force;
+pub use brute_force::{brute_force, is_solution};
 use gridproof_program::{Builtin, Engine};
 
 /// The factor on the number of random programs.

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
-use gridproof_program::{Builtin, Claim, Engine, Program, Relation, Request};
+use gridproof_program::{Builtin, Claim, Engine, Family, Program, Relation, Request};
 
-use crate::programs::{self, GENERATORS, Generator, with_costs};
-use crate::{audit_listing, audit_solve, brute_force, crowded, describe, engine, rounds};
+use crate::programs::{self, Generator, with_costs};
+use crate::{audit_listing, audit_solve, brute_force, crowded, describe, engine, graphs, rounds};
 
 /// `suite!(module, BUILTINS, "name")` makes a module of tests for the engine of that name.
 #[macro_export]
@@ -54,6 +54,10 @@ fn is_general(engine: &dyn Engine) -> bool {
     ["sat", "ilp", "backtrack", "auto"].iter().any(|name| engine.name().starts_with(name))
 }
 
+fn all_generators() -> Vec<(&'static str, Generator)> {
+    [programs::GENERATORS, graphs::GENERATORS].concat()
+}
+
 fn for_each_case(
     builtin: &Builtin,
     generators: &[(&str, Generator)],
@@ -61,6 +65,7 @@ fn for_each_case(
     check: impl Fn(&dyn Engine, &Program, Option<i64>),
 ) {
     let engines = variants(builtin);
+    assert!(engines.iter().all(|engine| engine.takes_graphs()), "it must heed or decline graphs");
     for (_, generate) in generators {
         for seed in 0..seeds * rounds() {
             let program = generate(&mut Rng::with_seed(seed));
@@ -79,13 +84,13 @@ fn must_prove(engine: &dyn Engine, program: &Program, optimum: Option<i64>, requ
 }
 
 pub fn it_proves_what_enumeration_finds(builtin: &Builtin) {
-    for_each_case(builtin, GENERATORS, 150, |engine, program, optimum| {
+    for_each_case(builtin, &all_generators(), 150, |engine, program, optimum| {
         must_prove(engine, program, optimum, Request::default());
     });
 }
 
 pub fn more_threads_and_another_seed_change_no_answer(builtin: &Builtin) {
-    for_each_case(builtin, GENERATORS, 10, |engine, program, optimum| {
+    for_each_case(builtin, &all_generators(), 10, |engine, program, optimum| {
         must_prove(engine, program, optimum, Request::default().with_threads(2).with_seed(7));
     });
 }
@@ -118,7 +123,7 @@ pub fn an_empty_row_decides_whether_there_is_a_solution(builtin: &Builtin) {
 }
 
 pub fn a_cancelled_engine_claims_nothing_untrue(builtin: &Builtin) {
-    for_each_case(builtin, GENERATORS, 20, |engine, program, optimum| {
+    for_each_case(builtin, &all_generators(), 20, |engine, program, optimum| {
         for publications in 0..4 {
             audit_solve(engine, program, optimum, Request::default(), Some(publications));
         }
@@ -126,7 +131,7 @@ pub fn a_cancelled_engine_claims_nothing_untrue(builtin: &Builtin) {
 }
 
 pub fn an_engine_short_of_memory_claims_nothing_untrue(builtin: &Builtin) {
-    for_each_case(builtin, GENERATORS, 10, |engine, program, optimum| {
+    for_each_case(builtin, &all_generators(), 10, |engine, program, optimum| {
         for memory_limit in [0, 1_000, 10_000] {
             let request = Request::default().with_memory_limit(memory_limit);
             audit_solve(engine, program, optimum, request, None);
@@ -135,16 +140,17 @@ pub fn an_engine_short_of_memory_claims_nothing_untrue(builtin: &Builtin) {
 }
 
 pub fn one_thread_gives_the_same_solution_every_time(builtin: &Builtin) {
-    for_each_case(builtin, GENERATORS, 10, |engine, program, _| {
+    for_each_case(builtin, &all_generators(), 10, |engine, program, _| {
         let solve = || engine.solve(program, &Request::default()).claim;
         assert_eq!(solve(), solve(), "{}\n{}", engine.name(), describe(program));
     });
 }
 
 pub fn listing_and_counting_give_exactly_the_optimal_solutions(builtin: &Builtin) {
-    for_each_case(builtin, GENERATORS, 30, |engine, program, _| {
+    for_each_case(builtin, &all_generators(), 30, |engine, program, _| {
         if let Err(reason) = audit_listing(engine, program) {
-            assert!(!is_general(engine), "{}: {reason}\n{}", engine.name(), describe(program));
+            let is_excused = engine.family() == Family::Native && program.distinguishing().is_some();
+            assert!(!is_general(engine) || is_excused, "{}: {reason}\n{}", engine.name(), describe(program));
         }
     });
 }

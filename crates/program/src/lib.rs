@@ -13,7 +13,9 @@ mod options;
 mod outcome;
 mod program;
 mod request;
+pub mod spanning;
 pub mod threshold;
+mod without_graphs;
 mod witness;
 
 pub use assignment::Assignment;
@@ -25,4 +27,5 @@ pub use options::{OptionSpec, Options};
 pub use outcome::{Claim, Limit, Outcome, Stats, Witness};
 pub use program::{Cut, Graph, Literal, MAX_MAGNITUDE, Node, Objective, Program, Relation, Row, RowId, Sense, Var};
 pub use request::{Cancel, Observer, Request};
+pub use without_graphs::WithoutGraphs;
 pub use witness::witnessed_bound;

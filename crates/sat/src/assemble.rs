@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::context::{Answer, Context, Halt, Progress};
 use super::problem::{Constraint, Problem};
-use super::search;
+use super::{network, search};
 use super::simplify::{Keep, simplify};
 use super::split::{Cut, Part, split};
 
@@ -53,7 +53,8 @@ pub(super) fn prepare(
         let possible = problem.constraints.iter().all(|each| each.room >= 0);
         possible.then(|| vec![None; problem.num_vars()])
     };
-    context.go_on().map(|()| fixed)
+    context.go_on()?;
+    Ok(fixed.filter(|fixed| network::substitute(&mut problem.networks, fixed)))
 }
 
 /// A part's solution, and how much of the budget it uses.

@@ -106,6 +106,15 @@ impl<S: Sink> Encoder<S> {
         self.out.sink.add(clause);
     }
 
+    /// Adds a clause of any length, if it fits in memory.
+    pub fn long_clause(&mut self, clause: &[Lit]) -> Result<(), Halt> {
+        // Eight literals take about the room of one more short clause.
+        self.out.clauses += clause.len() / 8;
+        self.reserve(1)?;
+        self.clause(clause);
+        Ok(())
+    }
+
     /// Gives up before so many more clauses are made, if they would not fit in memory.
     pub fn reserve(&self, clauses: usize) -> Result<(), Halt> {
         let fits = self.out.clauses.saturating_add(clauses) <= self.most_clauses;

@@ -11,9 +11,11 @@ mod context;
 mod encode;
 mod groups;
 mod listing;
+mod network;
 mod oracle;
 mod pairing;
 mod problem;
+mod refine;
 mod search;
 mod simplify;
 mod split;
@@ -26,7 +28,7 @@ pub use clauses::Clauses;
 use context::{Context, Grouping, Halt, Progress, Settings};
 use encode::AtMostOne;
 use gridproof_program::{
-    Assignment, Builtin, Claim, Engine, Family, Limit, OptionSpec, Options, Outcome, Program,
+    Assignment, Builtin, Claim, Engine, Family, Graph, Limit, OptionSpec, Options, Outcome, Program,
     Request, Stats, Unfinished, Visitor,
 };
 use num_bigint::BigUint;
@@ -124,7 +126,8 @@ impl Sat {
         program: &Program,
         request: &Request<'a>,
     ) -> Result<(Problem, Context<'a>), Halt> {
-        let items = program.num_vars() + program.num_rows() + program.num_terms();
+        let graphs: usize = program.graphs().iter().map(Graph::size).sum();
+        let items = program.num_vars() + program.num_rows() + program.num_terms() + graphs;
         let left = request.memory_limit.checked_sub(items.saturating_mul(BYTES_PER_ITEM));
         let request = request.with_memory_limit(left.ok_or(Halt::Limit(Limit::Memory))?);
         let context = Context { settings: self.settings, request, stats: Stats::default() };
@@ -178,12 +181,16 @@ impl Engine for Sat {
         Some(self.settings.backend.version())
     }
 
+    fn takes_graphs(&self) -> bool {
+        true
+    }
+
     fn solve(&self, program: &Program, request: &Request<'_>) -> Outcome {
         let mut record = Record { request, best: None, bound: None };
         let mut stats = Stats::default();
         let answer = self.begin(program, request).and_then(|(problem, mut context)| {
             ["variables", "clauses", "calls", "cores"].iter().for_each(|n| context.stats.add(n, 0));
-            if self.settings.start && problem.size() > SLOW_TO_SIMPLIFY {
+            if self.settings.start && problem.size() > SLOW_TO_SIMPLIFY && walk::Walk::suits(&problem) {
                 let mut walk = walk::Walk::new(&problem, request.seed);
                 if let Some(values) =
                     walk.improve(i64::MAX, i64::MAX - 1, 5 * problem.size(), request)
@@ -215,7 +222,7 @@ impl Engine for Sat {
         visit: &mut Visitor<'_>,
     ) -> Result<(), Unfinished> {
         let (problem, mut context) = self.begin(program, request)?;
-        Ok(listing::enumerate(problem, &mut context, visit)?)
+        Ok(listing::enumerate(problem, program.distinguishing(), &mut context, visit)?)
     }
 
     fn count(
@@ -225,6 +232,6 @@ impl Engine for Sat {
         request: &Request<'_>,
     ) -> Result<BigUint, Unfinished> {
         let (problem, mut context) = self.begin(program, request)?;
-        Ok(listing::count(problem, &mut context)?)
+        Ok(listing::count(problem, program.distinguishing(), &mut context)?)
     }
 }

@@ -8,8 +8,8 @@ use rustsat::types::Lit;
 
 use super::assemble::prepare;
 use super::context::{Context, Halt, Progress};
-use super::oracle::Verdict;
 use super::problem::{Problem, literal};
+use super::refine::{Reply, solve_connected};
 use super::search::optimal_formula;
 use super::simplify::Keep;
 use super::split::{Cut, split};
@@ -23,6 +23,7 @@ impl Progress for Unheard {
 
 pub(super) fn enumerate(
     mut problem: Problem,
+    distinguishing: Option<&[Var]>,
     context: &mut Context<'_>,
     visit: &mut Visitor<'_>,
 ) -> Result<(), Halt> {
@@ -30,20 +31,20 @@ pub(super) fn enumerate(
     let mut whole = Assignment::from(fixed.iter().map(|&v| v == Some(true)).collect::<Vec<_>>());
     let rest = split(problem, &fixed, Cut::Nothing).pop();
     let (vars, problem) = rest.map(|part| (part.vars, part.problem)).unwrap_or_default();
-    each_optimum(&problem, context, &mut |values| {
+    each_optimum(&problem, &places(distinguishing, &vars), context, &mut |values| {
         vars.iter().zip(values).for_each(|(&var, &value)| whole[Var::new(var)] = value);
         visit(&whole)
     })
 }
 
 /// The product of the counts of the independent parts.
-pub(super) fn count(mut problem: Problem, context: &mut Context<'_>) -> Result<BigUint, Halt> {
+pub(super) fn count(mut problem: Problem, distinguishing: Option<&[Var]>, context: &mut Context<'_>) -> Result<BigUint, Halt> {
     let Some(fixed) = prepare(&mut problem, Keep::All, context)? else { return Ok(BigUint::ZERO) };
     let cut = if context.settings.parts { Cut::Independent } else { Cut::Nothing };
     let mut product = BigUint::from(1_u8);
     for part in split(problem, &fixed, cut) {
         let mut count = 0_u64;
-        each_optimum(&part.problem, context, &mut |_| {
+        each_optimum(&part.problem, &places(distinguishing, &part.vars), context, &mut |_| {
             count += 1;
             ControlFlow::Continue(())
         })?;
@@ -52,34 +53,41 @@ pub(super) fn count(mut problem: Problem, context: &mut Context<'_>) -> Result<B
     Ok(product)
 }
 
+/// Where a part has the variables that tell solutions apart.
+fn places(distinguishing: Option<&[Var]>, vars: &[usize]) -> Vec<usize> {
+    let tells = |var| distinguishing.is_none_or(|all| all.binary_search(&Var::new(var)).is_ok());
+    (0..vars.len()).filter(|&at| tells(vars[at])).collect()
+}
+
+/// Visits one optimum for each way in which they set the `telling` variables.
 fn each_optimum(
     problem: &Problem,
+    telling: &[usize],
     context: &mut Context<'_>,
     visit: &mut dyn FnMut(&[bool]) -> ControlFlow<()>,
 ) -> Result<(), Halt> {
     let mut formula = optimal_formula(problem, context, &mut Unheard)?;
-    while let Verdict::Satisfiable = formula.out.sink.solve(&[])? {
-        let values = formula.out.sink.model(problem.num_vars());
+    while let Reply::Solution(values) = solve_connected(&mut formula, problem, &[], context)? {
         if visit(&values).is_break() {
             break;
         }
-        context.go_on()?;
-        let clause = blocking_clause(&problem.costs, &values);
-        // Eight literals take about the room of one more short clause.
-        formula.out.clauses += clause.len() / 8;
-        formula.reserve(1)?;
-        formula.clause(&clause);
+        formula.long_clause(&blocking_clause(&problem.costs, telling, &values))?;
     }
     Ok(())
 }
 
 /// Another solution of the same cost either flips a variable that costs nothing, or has both a flip
-/// that saves and a flip that costs. It is enough to ask for the rarer kind.
-fn blocking_clause(costs: &[i64], values: &[bool]) -> Vec<Lit> {
+/// that saves and a flip that costs. It is enough to ask for the rarer kind, unless a variable that
+/// does not tell could be the one to make up for it.
+fn blocking_clause(costs: &[i64], telling: &[usize], values: &[bool]) -> Vec<Lit> {
     let flips = |sign: i64| -> Vec<Lit> {
         let change = |var: usize| if values[var] { -costs[var] } else { costs[var] };
-        let vars = (0..costs.len()).filter(|&var| sign * change(var) >= 0);
+        let vars = telling.iter().copied().filter(|&var| sign * change(var) >= 0);
         vars.map(|var| literal(var, !values[var])).collect()
     };
+    let priced = costs.iter().filter(|&&cost| cost != 0).count();
+    if telling.iter().filter(|&&var| costs[var] != 0).count() < priced {
+        return flips(0);
+    }
     std::cmp::min_by_key(flips(1), flips(-1), Vec::len)
 }

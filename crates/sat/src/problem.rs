@@ -4,6 +4,8 @@ use gridproof_program::{Program, Relation, Row};
 use rustsat::types::Lit;
 use smallvec::SmallVec;
 
+use super::network::Network;
+
 /// The weights of the true literals add up to at most `room`. Weights are positive, and the
 /// variables ascend.
 #[derive(Clone, Debug)]
@@ -94,12 +96,14 @@ fn gcd(a: i64, b: i64) -> i64 {
 pub(super) struct Problem {
     pub costs: Vec<i64>,
     pub constraints: Vec<Constraint>,
+    pub networks: Vec<Network>,
 }
 
 impl Problem {
     pub fn new(program: &Program) -> Self {
         let constraints = program.rows().flat_map(Constraint::all_of).collect();
-        Self { costs: program.costs().to_vec(), constraints }
+        let networks = program.graphs().iter().map(Network::new).collect();
+        Self { costs: program.costs().to_vec(), constraints, networks }
     }
 
     pub fn num_vars(&self) -> usize {
@@ -122,6 +126,7 @@ impl Problem {
 
     pub fn accepts(&self, values: &[bool]) -> bool {
         self.constraints.iter().all(|constraint| constraint.load(values) <= constraint.room)
+            && self.networks.iter().all(|network| network.components(values).len() <= 1)
     }
 }
 

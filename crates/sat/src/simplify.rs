@@ -2,6 +2,7 @@
 
 use gridproof_program::Request;
 
+use super::network::Network;
 use super::problem::{Constraint, Occurrence, Occurrences, Problem};
 
 /// Which solutions must survive.
@@ -22,6 +23,8 @@ pub(super) fn simplify(
     request: &Request<'_>,
 ) -> Option<Vec<Option<bool>>> {
     let mut fixed = vec![None; problem.num_vars()];
+    let mut is_node = vec![false; problem.num_vars()];
+    problem.networks.iter().flat_map(Network::vars).for_each(|var| is_node[var] = true);
     while !request.should_stop() {
         let before = problem.size();
         let occurrences = Occurrences::new(problem);
@@ -29,6 +32,7 @@ pub(super) fn simplify(
             problem,
             occurrences: &occurrences,
             fixed: &mut fixed,
+            is_node: &is_node,
             is_clause: problem.constraints.iter().map(Constraint::is_clause).collect(),
             subsumed: vec![false; problem.constraints.len()],
             comparisons: COMPARISONS_PER_TERM * before,
@@ -67,6 +71,8 @@ struct Round<'a> {
     problem: &'a Problem,
     occurrences: &'a Occurrences,
     fixed: &'a mut [Option<bool>],
+    /// A flip of such a variable may cut a network, which no column shows.
+    is_node: &'a [bool],
     is_clause: Vec<bool>,
     subsumed: Vec<bool>,
     comparisons: usize,
@@ -149,10 +155,14 @@ impl Round<'_> {
         self.occurrences.of(var).iter().filter(|each| !self.subsumed[each.constraint])
     }
 
+    fn may_flip(&self, var: usize) -> bool {
+        self.fixed[var].is_none() && !self.is_node[var]
+    }
+
     fn fix_pure_and_dominated(&mut self) {
         let constraints = &self.problem.constraints;
         for var in 0..self.problem.num_vars() {
-            if self.fixed[var].is_some() {
+            if !self.may_flip(var) {
                 continue;
             }
             let shortest = |sign: i64| {
@@ -183,7 +193,7 @@ impl Round<'_> {
     }
 
     fn try_to_replace(&mut self, worse: usize, better: usize) {
-        let both_free = self.fixed[worse].is_none() && self.fixed[better].is_none();
+        let both_free = self.may_flip(worse) && self.may_flip(better);
         if self.may_compare() && worse != better && both_free && self.dominates(better, worse) {
             self.fixed[worse] = Some(false);
         }

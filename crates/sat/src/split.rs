@@ -1,4 +1,4 @@
-//! Parts of a problem that share no constraint, or only one small budget.
+//! Parts of a problem that share no constraint or network, or only one small budget.
 
 use super::problem::{Constraint, Problem, literal};
 
@@ -45,7 +45,8 @@ impl Forest {
     }
 }
 
-/// The parts over the variables that are not fixed, smallest first. No constraint may be empty.
+/// The parts over the variables that are not fixed, smallest first. Every constraint and network must
+/// have such a variable.
 pub(super) fn split(mut whole: Problem, fixed: &[Option<bool>], cut: Cut) -> Vec<Part> {
     let free = || (0..fixed.len()).filter(|&var| fixed[var].is_none());
     let mut forest = Forest((0..fixed.len()).collect());
@@ -56,6 +57,9 @@ pub(super) fn split(mut whole: Problem, fixed: &[Option<bool>], cut: Cut) -> Vec
     let mut budget = candidate.map(|at| whole.constraints.remove(at));
     for constraint in &whole.constraints {
         forest.join(constraint.lits().map(|lit| lit.vidx()));
+    }
+    for network in &whole.networks {
+        forest.join(network.vars());
     }
     let spans_parts =
         |budget: &Constraint| Forest(forest.0.clone()).join(budget.lits().map(|lit| lit.vidx()));
@@ -81,6 +85,11 @@ pub(super) fn split(mut whole: Problem, fixed: &[Option<bool>], cut: Cut) -> Vec
             *lit = literal(homes[lit.vidx()].1, lit.is_pos());
         }
         parts[at].problem.constraints.push(constraint);
+    }
+    for mut network in whole.networks {
+        let (at, _) = homes[network.vars().next().expect("a decided network has been dropped")];
+        network.rename(|var| homes[var].1);
+        parts[at].problem.networks.push(network);
     }
     for (lit, weight) in budget.terms {
         let (at, var) = homes[lit.vidx()];

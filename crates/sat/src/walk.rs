@@ -56,6 +56,11 @@ pub(super) struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
+    /// It sees only constraints, so its solutions would seldom be connected.
+    pub fn suits(problem: &Problem) -> bool {
+        problem.networks.is_empty()
+    }
+
     pub fn new(problem: &'a Problem, seed: u64) -> Self {
         let values = vec![false; problem.num_vars()];
         let excess: Vec<i64> =

@@ -6,6 +6,7 @@ mod dimacs;
 
 mod lp;
 mod opb;
+mod spanned;
 mod text;
 
 use std::io::{self, Write};
@@ -61,8 +62,11 @@ impl<'a> Export<'a> {
         Self { program, labels: None, objective: Objective::COST, meter: Meter::new(request, 0) }
     }
 
-    /// [`Format::Cnf`] leaves the objective out.
+    /// [`Format::Cnf`] leaves the objective out. Graphs become rows that keep the optimum.
     pub fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
+        if !self.program.graphs().is_empty() {
+            return spanned::write(self, format, out);
+        }
         let mut text = text::Text::new(out, self.meter);
         match format {
             Format::Opb | Format::Opb2024 => opb::write(self, format, &mut text),

@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
-use gridproof_program::{Claim, Engine, Family, Outcome, Program, Request, Unfinished, Visitor};
+use gridproof_program::{Claim, Engine, Family, Graph, Outcome, Program, Request, Unfinished, Visitor};
 use num_bigint::BigUint;
 use wire::{Ending, Question, Report};
 pub use worker::serve;
@@ -17,7 +17,7 @@ pub use worker::serve;
 /// The hidden subcommand that calls [`serve`].
 pub const WORKER_COMMAND: &str = "engine-worker";
 
-/// A program with more variables and terms than this, together, goes to a child process.
+/// A program with more variables, terms, nodes and arcs than this, together, goes to a child process.
 const LARGEST_FOR_FOREIGN: usize = 5_000;
 /// The native engines watch the limits between their passes over a program, which up to this size are brief.
 const LARGEST_FOR_NATIVE: usize = 2_000_000;
@@ -52,7 +52,8 @@ impl Isolated {
                 .clamp(LARGEST_FOR_FOREIGN, LARGEST_FOR_NATIVE),
             _ => LARGEST_FOR_FOREIGN,
         };
-        (program.num_vars() + program.num_terms() <= largest)
+        let graphs: usize = program.graphs().iter().map(Graph::size).sum();
+        (program.num_vars() + program.num_terms() + graphs <= largest)
             .then_some(request.with_memory_limit(memory_limit))
     }
 }
@@ -72,6 +73,10 @@ impl Engine for Isolated {
 
     fn backend(&self) -> Option<String> {
         self.engine.backend()
+    }
+
+    fn takes_graphs(&self) -> bool {
+        self.engine.takes_graphs() && self.first_try.iter().all(|first| first.takes_graphs())
     }
 
     fn solve(&self, program: &Program, request: &Request<'_>) -> Outcome {

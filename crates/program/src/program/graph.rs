@@ -73,6 +73,11 @@ impl Graph {
         (0..self.nodes.len() as u32).flat_map(from).filter(|(a, b)| a < b)
     }
 
+    /// Its nodes, and its edges in both directions.
+    pub fn size(&self) -> usize {
+        self.nodes.len() + self.neighbours.len()
+    }
+
     pub fn bytes(&self) -> usize {
         size_of_val(&self.nodes[..]) + size_of_val(&self.starts[..]) + size_of_val(&self.neighbours[..])
     }

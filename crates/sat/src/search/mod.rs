@@ -9,7 +9,8 @@ use super::assemble::Goal;
 use super::context::{Answer, Context, Halt, Progress};
 use super::encode::Encoder;
 use super::groups::{SoftClauses, soft_clauses};
-use super::oracle::{Oracle, Verdict};
+use super::oracle::Oracle;
+use super::refine::{Reply, solve_connected};
 use super::problem::Problem;
 use super::walk::Walk;
 
@@ -105,7 +106,7 @@ impl<'a, 'r> Search<'a, 'r> {
     }
 
     fn walk(&mut self, effort: usize) {
-        if self.is_done() {
+        if self.is_done() || !Walk::suits(self.problem) {
             return;
         }
         let (to_beat, request) = (self.best_cost(), self.context.request);
@@ -168,20 +169,17 @@ impl<'a, 'r> Search<'a, 'r> {
         formula: &mut Formula<'_>,
         assumptions: &[Lit],
     ) -> Result<Option<Vec<Lit>>, Halt> {
-        self.context.go_on()?;
-        self.context.stats.add("calls", 1);
-        let oracle = &mut formula.out.sink;
-        let core = match oracle.solve(assumptions)? {
-            Verdict::Core(core) => Some(core),
-            Verdict::Satisfiable => {
-                self.offer(oracle.model(self.problem.num_vars()));
+        let core = match solve_connected(formula, self.problem, assumptions, self.context)? {
+            Reply::Core(core) => Some(core),
+            Reply::Solution(values) => {
+                self.offer(values);
                 if self.best.is_none() {
                     return Err(Halt::Broken("the SAT solver's solution breaks a row".into()));
                 }
                 None
             }
         };
-        let conflicts = oracle.effort() - self.walked_at;
+        let conflicts = formula.out.sink.effort() - self.walked_at;
         if self.context.settings.start && conflicts > 100 {
             self.walked_at += conflicts;
             self.walk(conflicts * WALK_PER_CONFLICT);

@@ -1,0 +1,116 @@
+//! Lets an engine that knows only rows solve programs with graphs.
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+
+use crate::spanning::Spanned;
+use crate::{
+    Assignment, Claim, Engine, Family, Meter, Observer, Outcome, Program, Request, Unfinished,
+    Visitor,
+};
+
+/// An engine that is handed [`Spanned`] programs.
+pub struct WithoutGraphs(Arc<dyn Engine>);
+
+impl WithoutGraphs {
+    /// An engine that takes graphs: this one if it does, and else this one behind the encoding.
+    pub fn where_needed(engine: Arc<dyn Engine>) -> Arc<dyn Engine> {
+        if engine.takes_graphs() { engine } else { Arc::new(Self(engine)) }
+    }
+}
+
+/// The way back from the encoding's assignments to the original's.
+struct Projection<'a> {
+    from: usize,
+    to: usize,
+    observer: Option<&'a dyn Observer>,
+}
+
+impl Projection<'_> {
+    /// One of the wrong length is left for the referee to refuse.
+    fn apply(&self, assignment: &Assignment) -> Assignment {
+        let kept = if assignment.len() == self.from { self.to } else { assignment.len() };
+        assignment.values()[..kept].to_vec().into()
+    }
+}
+
+impl Observer for Projection<'_> {
+    fn solution(&self, cost: i64, assignment: &Assignment) {
+        self.observer.inspect(|observer| observer.solution(cost, &self.apply(assignment)));
+    }
+
+    fn bound(&self, cost: i64) {
+        self.observer.inspect(|observer| observer.bound(cost));
+    }
+}
+
+fn check_countable(program: &Program) -> Result<(), Unfinished> {
+    let cause = match (program.graphs(), program.distinguishing()) {
+        ([], None) => return Ok(()),
+        ([], Some(_)) => "it cannot count solutions that differ only in helpers as one",
+        _ => "it cannot count or list solutions that must be connected",
+    };
+    Err(Unfinished::Declined(cause.into()))
+}
+
+impl Engine for WithoutGraphs {
+    fn name(&self) -> &str {
+        self.0.name()
+    }
+
+    fn family(&self) -> Family {
+        self.0.family()
+    }
+
+    fn backend(&self) -> Option<String> {
+        self.0.backend()
+    }
+
+    fn takes_graphs(&self) -> bool {
+        true
+    }
+
+    fn solve(&self, program: &Program, request: &Request<'_>) -> Outcome {
+        if program.graphs().is_empty() {
+            return self.0.solve(program, request);
+        }
+        let mut meter = Meter::new(*request, 0);
+        let spanned = match Spanned::new(program, &mut meter) {
+            Ok(spanned) => spanned.program,
+            Err(limit) => return Claim::Stopped { limit, best: None, bound: None }.into(),
+        };
+        let (from, to) = (spanned.num_vars(), program.num_vars());
+        let back = Projection { from, to, observer: request.observer };
+        let observer = request.observer.map(|_| &back as &dyn Observer);
+        let mut outcome = self.0.solve(&spanned, &Request { observer, ..meter.rest() });
+        if let Claim::Optimal(best) | Claim::Stopped { best: Some(best), .. } = &mut outcome.claim {
+            *best = back.apply(best);
+        }
+        outcome.witness.take_if(|witness| {
+            witness.multipliers.iter().any(|(row, _)| row.index() >= program.num_rows())
+        });
+        outcome
+    }
+
+    fn enumerate(
+        &self,
+        program: &Program,
+        optimum: i64,
+        request: &Request<'_>,
+        visit: &mut Visitor<'_>,
+    ) -> Result<(), Unfinished> {
+        check_countable(program)?;
+        self.0.enumerate(program, optimum, request, visit)
+    }
+
+    fn count(
+        &self,
+        program: &Program,
+        optimum: i64,
+        request: &Request<'_>,
+    ) -> Result<BigUint, Unfinished> {
+        check_countable(program)?;
+        self.0.count(program, optimum, request)
+    }
+}
