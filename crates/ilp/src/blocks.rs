@@ -1,4 +1,4 @@
-//! The block structure of a model: blocks that share no row but for one small linking row.
+//! The block structure of a model: blocks that share no graph, and no row but for one small linking row.
 
 use super::model::{Model, Range, Submodel};
 
@@ -34,6 +34,12 @@ pub(super) fn find(mut model: Model, may_link: bool) -> (Vec<Block>, i64) {
         row.terms.iter_mut().for_each(|(column, _)| *column = places[*column]);
         blocks[owner].sub.model.rows.push(row);
     }
+    for mut graph in model.graphs {
+        // One without columns was checked when the domains were made.
+        let Some(owner) = graph.columns().next().map(|column| owners[column]) else { continue };
+        graph.nodes.iter_mut().flatten().for_each(|(column, _)| *column = places[*column]);
+        blocks[owner].sub.model.graphs.push(graph);
+    }
     for &(column, weight) in link.iter().flat_map(|link| &link.terms) {
         blocks[owners[column]].link.terms.push((places[column], weight));
     }
@@ -56,8 +62,9 @@ fn linking_row(model: &Model) -> Option<usize> {
 fn components(model: &Model) -> (Vec<usize>, usize) {
     // A column points to a lower one of its component, or to itself.
     let mut lower: Vec<usize> = (0..model.width()).collect();
-    for pair in model.rows.iter().flat_map(|row| row.terms.windows(2)) {
-        let (mut a, mut b) = (pair[0].0, pair[1].0);
+    let in_rows = model.rows.iter().flat_map(|row| row.terms.windows(2));
+    let in_graphs = model.graphs.iter().flat_map(|it| it.columns().zip(it.columns().skip(1)));
+    for (mut a, mut b) in in_rows.map(|pair| (pair[0].0, pair[1].0)).chain(in_graphs) {
         while lower[a] != lower[b] {
             if lower[a] < lower[b] {
                 std::mem::swap(&mut a, &mut b);

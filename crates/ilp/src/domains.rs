@@ -1,6 +1,11 @@
-//! Fixed columns, and what follows from them by the least and greatest sum of each row.
+//! Fixed columns, and what follows from them by the least and greatest sum of each row, and by the graphs.
 
 use super::model::{Model, Range, Submodel};
+use super::reach;
+use super::topology::Setting;
+
+/// Graphs and rows may take turns for long, each turn with a search of every graph.
+const MOST_TURNS: usize = 50;
 
 /// The model has no solution with the columns as they are fixed.
 pub(super) struct Conflict;
@@ -26,6 +31,16 @@ impl Activity {
             overshoot: row.upper.map_or(0, |upper| greatest - upper),
             spread: greatest - least,
             heaviest: i64::MAX,
+        }
+    }
+
+    /// Raises the least sum, or lowers the greatest.
+    fn narrow(&mut self, by: i64, from_below: bool) {
+        self.spread -= by;
+        if from_below {
+            self.shortfall -= by;
+        } else {
+            self.overshoot -= by;
         }
     }
 
@@ -56,6 +71,9 @@ pub(super) struct Domains<'a> {
     column_starts: Vec<usize>,
     column_entries: Vec<(usize, i64)>,
     unsettled: Vec<usize>,
+    trail: Vec<Setting>,
+    /// About how many terms and arcs have been looked at.
+    pub work: usize,
 }
 
 impl<'a> Domains<'a> {
@@ -79,8 +97,11 @@ impl<'a> Domains<'a> {
             column_starts,
             column_entries,
             unsettled: (0..model.rows.len()).collect(),
+            trail: Vec::new(),
+            work: 0,
         };
-        domains.propagate().map(|()| domains)
+        domains.propagate()?;
+        domains.connect().map(|()| domains)
     }
 
     /// The rows that a column stands in, ascending, each with its weight there.
@@ -103,10 +124,54 @@ impl<'a> Domains<'a> {
         entries.filter(move |&&(row, w)| self.activities[row].resists(sign * w)).map(|each| each.0)
     }
 
-    /// Fixes a free column, and all that follows.
+    /// Fixes a free column, and all that follows by the rows.
     pub fn fix(&mut self, column: usize, value: bool) -> Result<(), Conflict> {
         self.assign(column, value);
         self.propagate()
+    }
+
+    /// As [`fix`](Self::fix), for a column that may be fixed already.
+    pub fn demand(&mut self, column: usize, value: bool) -> Result<(), Conflict> {
+        match self.values[column] {
+            None => self.fix(column, value),
+            Some(fixed) if fixed == value => Ok(()),
+            Some(_) => Err(Conflict),
+        }
+    }
+
+    /// Fixes what follows by the graphs. Afterwards, one without a free column is connected.
+    pub fn connect(&mut self) -> Result<(), Conflict> {
+        for turn in 0.. {
+            let mut implied = Vec::new();
+            for graph in &self.model.graphs {
+                self.work += graph.size();
+                reach::deduce(graph, &self.values, &mut implied)?;
+            }
+            if implied.is_empty() || turn == MOST_TURNS {
+                break;
+            }
+            implied.into_iter().try_for_each(|(column, value)| self.demand(column, value))?;
+        }
+        Ok(())
+    }
+
+    /// The fixed columns, earliest first.
+    pub fn fixed(&self) -> &[Setting] {
+        &self.trail
+    }
+
+    /// Frees all but the first `kept` of them, also after a conflict.
+    pub fn undo(&mut self, kept: usize) {
+        self.unsettled.clear();
+        for (column, value) in self.trail.drain(kept..) {
+            self.values[column] = None;
+            for at in self.column_starts[column]..self.column_starts[column + 1] {
+                let (row, weight) = self.column_entries[at];
+                let activity = &mut self.activities[row];
+                activity.narrow(-weight.abs(), value == (weight > 0));
+                activity.heaviest = activity.heaviest.max(weight.abs());
+            }
+        }
     }
 
     /// Forgets a row that others imply.
@@ -117,15 +182,12 @@ impl<'a> Domains<'a> {
 
     fn assign(&mut self, column: usize, value: bool) {
         self.values[column] = Some(value);
+        self.trail.push((column, value));
+        self.work += 1 + self.column(column).len();
         for at in self.column_starts[column]..self.column_starts[column + 1] {
             let (row, weight) = self.column_entries[at];
             let activity = &mut self.activities[row];
-            activity.spread -= weight.abs();
-            if value == (weight > 0) {
-                activity.shortfall -= weight.abs();
-            } else {
-                activity.overshoot -= weight.abs();
-            }
+            activity.narrow(weight.abs(), value == (weight > 0));
             if activity.is_live() {
                 self.unsettled.push(row);
             }
@@ -143,6 +205,7 @@ impl<'a> Domains<'a> {
                 continue;
             }
             let mut heaviest = 0;
+            self.work += self.model.rows[row].terms.len();
             for &(column, weight) in &self.model.rows[row].terms {
                 if !self.is_free(column) {
                 } else if weight.abs() > headroom {
@@ -163,8 +226,9 @@ impl<'a> Domains<'a> {
         self.values.iter().map(|&value| value == Some(true)).collect()
     }
 
-    /// The live rows over the free columns.
-    pub fn remainder(&self) -> Submodel {
+    /// The [`point`](Self::point), and the live rows and open graphs over the free columns.
+    pub fn into_remainder(mut self) -> Result<(Vec<bool>, Submodel), Conflict> {
+        self.connect()?;
         let origins: Vec<usize> = (0..self.values.len()).filter(|&c| self.is_free(c)).collect();
         let mut places = vec![0; self.values.len()];
         origins.iter().enumerate().for_each(|(place, &origin)| places[origin] = place);
@@ -178,6 +242,9 @@ impl<'a> Domains<'a> {
             range.strengthened()
         });
         let costs = origins.iter().map(|&origin| self.model.costs[origin]).collect();
-        Submodel { model: Model { costs, rows: rows.collect() }, origins }
+        let open = self.model.graphs.iter().filter(|it| it.columns().any(|c| self.is_free(c)));
+        let graphs = open.map(|graph| graph.remainder(&self.values, &places)).collect();
+        let model = Model { costs, rows: rows.collect(), graphs };
+        Ok((self.point(), Submodel { model, origins }))
     }
 }

@@ -11,6 +11,7 @@ pub(super) struct IlpOptions {
     pub reductions: bool,
     pub parts: bool,
     pub start: bool,
+    pub probing: bool,
     pub backend_presolve: bool,
 }
 

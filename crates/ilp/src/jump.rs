@@ -87,14 +87,15 @@ impl<'a> Jump<'a> {
         jump
     }
 
-    /// The best solution below `cutoff` that turns up while it looks at about `effort` terms.
+    /// The best solution that turns up while it looks at about `effort` terms, with a cost in the `gap` between
+    /// the bound and the incumbent.
     pub fn run(
         &mut self,
-        mut cutoff: i64,
+        gap: std::ops::Range<i64>,
         effort: usize,
         request: &Request<'_>,
     ) -> Option<Vec<bool>> {
-        let (mut best, end) = (None, self.work + effort);
+        let (mut best, mut cutoff, end) = (None, gap.end, self.work + effort);
         while self.work < end && !(self.step.is_multiple_of(256) && request.should_stop()) {
             if self.cost >= cutoff {
                 let Some(column) = self.best_saver() else { break };
@@ -102,6 +103,9 @@ impl<'a> Jump<'a> {
             } else if self.violated.items.is_empty() {
                 cutoff = self.cost;
                 best = Some(self.values.clone());
+                if cutoff <= gap.start {
+                    break;
+                }
                 self.work += self.values.len() / 32;
             } else {
                 self.repair();

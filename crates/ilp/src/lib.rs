@@ -6,6 +6,7 @@ mod backend;
 mod blocks;
 #[cfg(test)]
 mod conformance;
+mod cutting;
 mod dive;
 mod domains;
 mod job;
@@ -14,12 +15,16 @@ mod master;
 mod model;
 mod pool;
 mod presolve;
+mod probing;
+mod reach;
+mod separate;
+mod topology;
 
 use std::sync::Arc;
 
 use backend::Backend;
 use gridproof_program::{
-    Assignment, Builtin, Claim, Engine, Family, OptionSpec, Options, Outcome, Program, Request,
+    Assignment, Builtin, Claim, Engine, Family, Graph, OptionSpec, Options, Outcome, Program, Request,
     Stats, Unfinished, Visitor,
 };
 use job::{Abort, IlpOptions, Improvement, Job};
@@ -35,6 +40,7 @@ const OPTIONS: &[OptionSpec] = &[
     OptionSpec::switch("reductions", "fix columns, and drop dominated columns and rows"),
     OptionSpec::switch("parts", "solve independent blocks apart, sharing out one linking row"),
     OptionSpec::switch("start", "find solutions by diving and by local search"),
+    OptionSpec::switch("probing", "search a block without costs by probing, before any LP"),
     OptionSpec::switch("presolve", "the back end's own presolve"),
 ];
 
@@ -70,6 +76,7 @@ impl Ilp {
             reductions: options.is_on("reductions"),
             parts: options.is_on("parts"),
             start: options.is_on("start"),
+            probing: options.is_on("probing"),
             backend_presolve: options.is_on("presolve"),
         };
         Arc::new(Self { name, options })
@@ -83,10 +90,18 @@ impl Ilp {
 }
 
 fn model_of(program: &Program, job: &Job<'_>) -> Result<Model, Abort> {
-    let items = program.num_vars() + program.num_rows() + program.num_terms();
+    let graphs: usize = program.graphs().iter().map(Graph::size).sum();
+    let items = program.num_vars() + program.num_rows() + program.num_terms() + graphs;
     job.check_memory(items.saturating_mul(BYTES_PER_ITEM))?;
     job.check_time()?;
     Ok(Model::new(program))
+}
+
+/// For each column, whether it tells solutions apart.
+fn telling(program: &Program) -> Vec<bool> {
+    let mut tells = vec![program.distinguishing().is_none(); program.num_vars()];
+    program.distinguishing().into_iter().flatten().for_each(|var| tells[var.index()] = true);
+    tells
 }
 
 impl From<Abort> for Unfinished {
@@ -110,6 +125,10 @@ impl Engine for Ilp {
 
     fn backend(&self) -> Option<String> {
         Some(self.options.backend.version())
+    }
+
+    fn takes_graphs(&self) -> bool {
+        true
     }
 
     fn solve(&self, program: &Program, request: &Request<'_>) -> Outcome {
@@ -152,7 +171,7 @@ impl Engine for Ilp {
         let mut job = self.job(request);
         let model = model_of(program, &job)?;
         let mut visit = |values: &[bool]| visit(&Assignment::from(values.to_vec()));
-        Ok(pool::each_optimum(&model, &mut job, &mut visit)?)
+        Ok(pool::each_optimum(&model, &telling(program), &mut job, &mut visit)?)
     }
 
     fn count(
@@ -162,6 +181,6 @@ impl Engine for Ilp {
         request: &Request<'_>,
     ) -> Result<BigUint, Unfinished> {
         let mut job = self.job(request);
-        Ok(pool::count(&model_of(program, &job)?, &mut job)?)
+        Ok(pool::count(&model_of(program, &job)?, &telling(program), &mut job)?)
     }
 }

@@ -2,12 +2,15 @@
 
 use std::time::{Duration, Instant};
 
+use super::backend::Known;
 use super::blocks::{self, Block};
 use super::dive::dive;
 use super::domains::Domains;
 use super::job::{Improvement, Job, Listener, Optimum};
 use super::model::{Model, Range, Submodel};
 use super::presolve::presolve;
+use super::probing::{self, Finding};
+use super::cutting;
 
 pub(super) fn optimise(
     model: &Model,
@@ -19,12 +22,13 @@ pub(super) fn optimise(
     let Ok(mut domains) = Domains::new(model) else { return Ok(None) };
     let (point, rest) = if job.options.reductions {
         let Ok(()) = presolve(&mut domains, job.request) else { return Ok(None) };
-        (domains.point(), domains.remainder())
+        let Ok(reduced) = domains.into_remainder() else { return Ok(None) };
+        reduced
     } else {
+        drop(domains);
         let origins = (0..model.width()).collect();
         (vec![false; model.width()], Submodel { model: model.clone(), origins })
     };
-    drop(domains);
     job.check_time()?;
     let (blocks, capacity) = if job.options.parts {
         let (mut blocks, capacity) = blocks::find(rest.model, may_link);
@@ -52,6 +56,36 @@ pub(super) fn optimise(
         master.announce();
     }
     optimum
+}
+
+/// Solves a model that is not split any further.
+fn solve_whole(model: &Model, job: &mut Job<'_>, listener: &mut Listener<'_>) -> Optimum {
+    if job.options.probing && model.costs.iter().all(|&cost| cost == 0) {
+        satisfy(model, job)
+    } else if model.graphs.is_empty() {
+        job.options.backend.optimise(model, Known::NOTHING, job, listener)
+    } else {
+        cutting::optimise(model, job, listener)
+    }
+}
+
+/// Probes a model without costs, and gives what that leaves open to the back end.
+fn satisfy(model: &Model, job: &mut Job<'_>) -> Optimum {
+    if let Some(values) = job.options.start.then(|| dive(model)).flatten() {
+        return Ok(Some(values));
+    }
+    let (mut point, rest) = match probing::search(model, job)? {
+        Finding::Solution(values) => return Ok(Some(values)),
+        Finding::Infeasible => return Ok(None),
+        Finding::Open(point, rest) => (point, rest),
+    };
+    job.options.probing = false;
+    let optimum = optimise(&rest.model, false, job, &mut |_| {});
+    job.options.probing = true;
+    Ok(optimum?.map(|values| {
+        rest.lift(&values, &mut point);
+        point
+    }))
 }
 
 /// A solution of one block.
@@ -129,7 +163,7 @@ impl Master<'_, '_> {
         };
         let optimum = match restricted(block, amount) {
             Some(model) => optimise(&model, false, job, &mut listener)?,
-            None => job.options.backend.optimise(&block.sub.model, job, &mut listener)?,
+            None => solve_whole(&block.sub.model, job, &mut listener)?,
         };
         if let Some(values) = &optimum {
             listener(Improvement::Incumbent(values));

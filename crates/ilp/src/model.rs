@@ -2,6 +2,8 @@
 
 use gridproof_program::{Program, Relation};
 
+use super::topology::{Setting, Topology};
+
 /// `lower <= sum <= upper`, with the columns ascending. A side that is not there cannot be broken.
 #[derive(Clone, Debug)]
 pub(super) struct Range {
@@ -11,6 +13,13 @@ pub(super) struct Range {
 }
 
 impl Range {
+    /// One at least of some settings, whose columns ascend.
+    pub fn any_of(settings: &[Setting]) -> Self {
+        let terms = settings.iter().map(|&(column, value)| (column, if value { 1 } else { -1 }));
+        let zeros = settings.iter().filter(|&&(_, value)| !value).count() as i64;
+        Self { terms: terms.collect(), lower: Some(1 - zeros), upper: None }
+    }
+
     pub fn sum(&self, values: &[bool]) -> i64 {
         self.terms.iter().filter(|&&(column, _)| values[column]).map(|&(_, weight)| weight).sum()
     }
@@ -77,6 +86,7 @@ pub(super) fn common_divisor(numbers: impl Iterator<Item = i64>) -> i64 {
 pub(super) struct Model {
     pub costs: Vec<i64>,
     pub rows: Vec<Range>,
+    pub graphs: Vec<Topology>,
 }
 
 impl Model {
@@ -87,7 +97,8 @@ impl Model {
             upper: (row.relation() != Relation::AtLeast).then_some(row.rhs()),
         });
         let rows = ranges.filter_map(Range::strengthened).collect();
-        Self { costs: program.costs().to_vec(), rows }
+        let graphs = program.graphs().iter().map(Topology::new).collect();
+        Self { costs: program.costs().to_vec(), rows, graphs }
     }
 
     pub fn width(&self) -> usize {
@@ -109,7 +120,11 @@ impl Model {
     }
 
     pub fn is_met_by(&self, values: &[bool]) -> bool {
-        self.rows.iter().all(|row| row.admits(row.sum(values)))
+        self.rows.iter().all(|row| row.admits(row.sum(values))) && self.is_connected_at(values)
+    }
+
+    pub fn is_connected_at(&self, values: &[bool]) -> bool {
+        self.graphs.iter().all(|graph| graph.islands(values).len() <= 1)
     }
 }
 

@@ -1,4 +1,6 @@
 //! Every optimum, by branching. A branch is entered only once an optimum is known to lie in it.
+//!
+//! Only columns that tell solutions apart are branched on, so optima that differ in others alone share a leaf.
 
 use std::ops::ControlFlow;
 
@@ -11,12 +13,14 @@ use super::master::optimise;
 use super::model::{Model, Range};
 
 /// The product of the counts of the blocks.
-pub(super) fn count(model: &Model, job: &mut Job<'_>) -> Result<BigUint, Abort> {
-    let Ok(domains) = Domains::new(model) else { return Ok(BigUint::ZERO) };
+pub(super) fn count(model: &Model, tells: &[bool], job: &mut Job<'_>) -> Result<BigUint, Abort> {
+    let reduced = Domains::new(model).and_then(Domains::into_remainder);
+    let Ok((_, rest)) = reduced else { return Ok(BigUint::ZERO) };
     let mut product = BigUint::from(1_u8);
-    for block in blocks::find(domains.remainder().model, false).0 {
+    for block in blocks::find(rest.model, false).0 {
+        let tells: Vec<bool> = block.sub.origins.iter().map(|&at| tells[rest.origins[at]]).collect();
         let mut optima = 0_u64;
-        each_optimum(&block.sub.model, job, &mut |_| {
+        each_optimum(&block.sub.model, &tells, job, &mut |_| {
             optima += 1;
             ControlFlow::Continue(())
         })?;
@@ -27,6 +31,7 @@ pub(super) fn count(model: &Model, job: &mut Job<'_>) -> Result<BigUint, Abort> 
 
 pub(super) fn each_optimum(
     model: &Model,
+    tells: &[bool],
     job: &mut Job<'_>,
     visit: &mut dyn FnMut(&[bool]) -> ControlFlow<()>,
 ) -> Result<(), Abort> {
@@ -44,7 +49,7 @@ pub(super) fn each_optimum(
         let mut domains = follow(&capped, &path).ok_or_else(lost)?;
         for value in [true, false] {
             for column in (0..model.width()).filter(|&column| optimum[column] == value) {
-                if domains.is_free(column) {
+                if tells[column] && domains.is_free(column) {
                     path.push((column, value, false));
                     domains.fix(column, value).map_err(|_| lost())?;
                 }
@@ -77,7 +82,7 @@ fn best_under(capped: &Model, path: &[(usize, bool, bool)], job: &mut Job<'_>) -
     let Some(mut domains) = follow(capped, path) else { return Ok(None) };
     // The cap would tie all blocks together.
     domains.release(capped.rows.len() - 1);
-    let (mut point, rest) = (domains.point(), domains.remainder());
+    let Ok((mut point, rest)) = domains.into_remainder() else { return Ok(None) };
     Ok(optimise(&rest.model, true, job, &mut |_| {})?.map(|values| {
         rest.lift(&values, &mut point);
         point

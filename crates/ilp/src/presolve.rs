@@ -3,13 +3,17 @@
 use gridproof_program::Request;
 
 use super::domains::{Conflict, Domains};
+use super::topology::Topology;
 
 /// How many terms one pass may look at for each term of the model.
 const EFFORT: usize = 60;
 
 pub(super) fn presolve(domains: &mut Domains<'_>, request: &Request<'_>) -> Result<(), Conflict> {
     let (height, width) = (domains.model.rows.len(), domains.model.width());
-    let mut pass = Pass { weights: vec![0; height], marks: vec![false; width], effort: 0, domains };
+    let mut is_node = vec![false; width];
+    domains.model.graphs.iter().flat_map(Topology::columns).for_each(|node| is_node[node] = true);
+    let (weights, marks) = (vec![0; height], vec![false; width]);
+    let mut pass = Pass { domains, is_node, weights, marks, effort: 0 };
     let allowance = EFFORT * pass.domains.model.size();
     let mut left = pass.what_is_left();
     while left > 0 && !request.should_stop() {
@@ -29,6 +33,8 @@ pub(super) fn presolve(domains: &mut Domains<'_>, request: &Request<'_>) -> Resu
 
 struct Pass<'d, 'm> {
     domains: &'d mut Domains<'m>,
+    /// Whether a column stands in a graph, which may lock it either way.
+    is_node: Vec<bool>,
     /// One column spread out over the rows, and all 0 between uses.
     weights: Vec<i64>,
     /// One row spread out over the columns, and all false between uses.
@@ -97,8 +103,12 @@ impl Pass<'_, '_> {
         terms.iter().for_each(|&(column, _)| self.marks[column] = false);
     }
 
+    fn may_move(&self, column: usize) -> bool {
+        self.domains.is_free(column) && !self.is_node[column]
+    }
+
     fn fix_by_duality(&mut self, column: usize) -> Result<(), Conflict> {
-        if !self.domains.is_free(column) {
+        if !self.may_move(column) {
             return Ok(());
         }
         let model = self.domains.model;
@@ -118,7 +128,7 @@ impl Pass<'_, '_> {
                 break;
             }
             is_dominated =
-                other != column && self.domains.is_free(other) && self.dominates(other, column);
+                other != column && self.may_move(other) && self.dominates(other, column);
         }
         self.spread(column, 0);
         if is_dominated { self.domains.fix(column, false) } else { Ok(()) }

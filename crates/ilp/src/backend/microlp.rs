@@ -31,7 +31,11 @@ pub(super) fn optimise(exchange: &mut Exchange<'_, '_>, job: &mut Job<'_>) -> Op
         let jump = jump.insert(Jump::new(matrix, start, job.request.seed));
         // Branch and bound is done with a tiny model sooner than any heuristic.
         let effort = 1 + size.saturating_sub(100) * (200 + size / 4).min(200 + 2_000_000 / size);
-        jump.run(i64::MAX, effort, job.request).into_iter().for_each(|found| exchange.offer(found));
+        let found = jump.run(exchange.bound..exchange.best_cost(), effort, job.request);
+        found.into_iter().for_each(|found| exchange.offer(found));
+        if exchange.bound >= exchange.best_cost() {
+            return exchange.conclude(exchange.bound);
+        }
         job.check_time()?;
     }
 
@@ -67,7 +71,7 @@ pub(super) fn optimise(exchange: &mut Exchange<'_, '_>, job: &mut Job<'_>) -> Op
         stats.best_bound.into_iter().for_each(|bound| exchange.dual_bound(bound));
         if let Some(jump) = jump.as_mut().filter(|_| exchange.bound < exchange.best_cost()) {
             let effort = JUMP_PER_PIVOT * lines * new_pivots as usize;
-            let found = jump.run(exchange.best_cost(), effort, job.request);
+            let found = jump.run(exchange.bound..exchange.best_cost(), effort, job.request);
             found.into_iter().for_each(|found| exchange.offer(found));
         }
         if exchange.bound >= exchange.best_cost() {

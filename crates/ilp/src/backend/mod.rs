@@ -21,6 +21,18 @@ pub(super) enum Backend {
     Highs,
 }
 
+/// What is known of a model before it is solved.
+#[derive(Clone)]
+pub(super) struct Known {
+    /// No solution costs less.
+    pub bound: i64,
+    pub best: Option<Vec<bool>>,
+}
+
+impl Known {
+    pub const NOTHING: Self = Self { bound: i64::MIN, best: None };
+}
+
 impl Backend {
     pub fn version(self) -> String {
         match self {
@@ -30,7 +42,8 @@ impl Backend {
         }
     }
 
-    pub fn optimise(self, model: &Model, job: &mut Job<'_>, to: &mut Listener<'_>) -> Optimum {
+    /// The model has no graphs. Only solutions cheaper than the known one are passed on.
+    pub fn optimise(self, model: &Model, known: Known, job: &mut Job<'_>, to: &mut Listener<'_>) -> Optimum {
         job.check_time()?;
         if model.rows.is_empty() {
             return Ok(Some(model.costs.iter().map(|&cost| cost < 0).collect()));
@@ -42,8 +55,8 @@ impl Backend {
                          or a sum of them above 10^12";
             return Err(Abort::Declined(cause.into()));
         }
-        let mut exchange =
-            Exchange { model, unit, magnitude, listener: to, best: None, bound: i64::MIN };
+        let best = known.best.map(|values| (model.cost(&values), values));
+        let mut exchange = Exchange { model, unit, magnitude, listener: to, best, bound: known.bound };
         job.check_memory(model.size().saturating_mul(BYTES_PER_ITEM))?;
         job.stats.add("columns", model.width() as u64);
         job.stats.add("rows", model.rows.len() as u64);
