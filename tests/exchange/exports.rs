@@ -34,6 +34,16 @@ const CASES: &[Case] = &[
     ),
     case(r#"rule "é; *\\ c 0" count(p) == 2 satisfy"#, "...", Some(0)),
     case("minimize 4", "..", Some(4)),
+    // OEIS A369692. Without connectivity it would be 4.
+    case("connected-domination", "..../..../..../....", Some(7)),
+    case("connected-domination", "..X..", None),
+    case("snake", "..X...", Some(3)),
+    // The surround joins any edge cells, but the middle one needs a neighbour.
+    case(
+        r#"rule "a" p at cell(2, 2) rule "b" connected(c in t if p at c, outside) minimize count(p)"#,
+        ".../.../...",
+        Some(2),
+    ),
 ];
 
 impl Case {
@@ -146,7 +156,8 @@ fn cnf_is_satisfiable_up_to_the_optimum_and_no_further() {
             assert!(is_satisfiable(""));
             continue;
         }
-        let step = if case.model == "firenet" || case.model.contains("maximize") { 1 } else { -1 };
+        let maximises = ["firenet", "snake", "maximize"].iter().any(|it| case.model.contains(it));
+        let step = if maximises { 1 } else { -1 };
         let value = case.value.unwrap_or(-100 * step);
         assert_eq!(is_satisfiable(&format!("--bound {value}")), case.value.is_some());
         assert!(!is_satisfiable(&format!("--bound {}", value + step)), "{}", case.model);
@@ -184,6 +195,15 @@ fn names_lead_back_to_the_board() {
         let export = street.export(&format!("--to {format}"));
         assert!(export.contains(variable) && export.contains(row), "{export}");
     }
+}
+
+#[test]
+fn the_variables_that_stand_for_connectivity_are_named_after_the_placements() {
+    let pair = case("connected-domination", "..", Some(1));
+    let (opb, lp) = (pair.export("--to opb"), pair.export("--to lp"));
+    assert!(opb.contains("* x2: guard_r1_c2\n* x3: tree1_n1_depth0\n"), "{opb}");
+    assert!(opb.contains("* tree 1 spans a connected group\n"), "{opb}");
+    assert!(lp.contains("_tree1_n2_parent_n1\n"), "{lp}");
 }
 
 #[test]

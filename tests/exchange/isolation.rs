@@ -40,6 +40,14 @@ fn so_does_a_huge_one_from_a_native_engine() {
 }
 
 #[test]
+fn a_graph_goes_to_the_worker_with_its_program() {
+    // A corridor is dominated by a third of its cells, but a connected set leaves out only the two ends.
+    let ended = run("solve connected-domination --size 1x1500 --engine sat,ilp --format json", "");
+    let answer = &ended.json()[0];
+    assert_eq!((&answer["value"], &answer["crosscheck"]), (&1498.into(), &"agreed".into()));
+}
+
+#[test]
 fn a_native_engine_is_stopped_in_the_middle_of_a_pass_over_a_huge_program() {
     for engine in ["auto", "dp", "backtrack"] {
         let arguments = format!("solve grid-domination --size 700 --engine {engine} --format json");

@@ -44,6 +44,18 @@ fn the_known_solvers_reproduce_published_values() {
 }
 
 #[test]
+fn the_known_solvers_keep_a_shape_connected_and_decline_to_count_it() {
+    for solver in ["highs", "scip", "clasp"].into_iter().filter(|name| has_tool(name)) {
+        // OEIS A369692
+        let board = format!("connected-domination --size 4 --engine {solver}");
+        let ended = run(&format!("solve {board} --format judge"), "");
+        assert_eq!(ended.out, "7\n", "{ended:?}");
+        let ended = run(&format!("count {board}"), "");
+        assert!(ended.code != 0 && ended.err.contains("connected"), "{ended:?}");
+    }
+}
+
+#[test]
 fn a_known_solver_at_the_time_limit_claims_no_proof() {
     for solver in ["highs", "scip", "clasp"].into_iter().filter(|name| has_tool(name)) {
         let board = "queen-domination --size 19 --time-limit 0.5 --format json";

@@ -20,6 +20,7 @@ pub const GENERATORS: &[(&str, Generator)] = &[
     ("parts", parts),
     ("parts under a global row", parts_under_a_global_row),
     ("cyclic", cyclic),
+    ("sums of choices", sums_of_choices),
 ];
 
 /// A program with these costs and no rows yet.
@@ -160,6 +161,29 @@ pub fn parts_under_a_global_row(rng: &mut Rng) -> Program {
     let heaviest = pick(rng, &[1, 1, 1, 2]);
     let terms: Vec<_> = vars.into_iter().map(|var| (var, rng.i64(1..=heaviest))).collect();
     program.add_row(&terms, pick(rng, &[AtMost, AtMost, AtMost, AtLeast, Equal]), rng.i64(0..=3));
+    program
+}
+
+/// No costs. At most one variable of each group is true, or exactly one, and weighted rows run across the groups.
+pub fn sums_of_choices(rng: &mut Rng) -> Program {
+    let size = rng.usize(2..=4);
+    let num_vars = size * rng.usize(2..=12 / size);
+    let (mut program, mut hidden) = (with_costs(vec![0; num_vars]), Vec::new());
+    for first in (0..num_vars).step_by(size) {
+        let group: Vec<Var> = (first..first + size).map(Var::new).collect();
+        for &relation in pick(rng, &[&[AtMost][..], &[Equal], &[AtMost, AtLeast]]) {
+            program.add_unit_row(&group, relation, 1);
+        }
+        hidden.push(pick(rng, &group));
+    }
+    for _ in 0..rng.usize(1..=3) {
+        let vars = subset(rng, 0..num_vars, num_vars - 2..=num_vars + 2);
+        let weights = [-7, -2, 1, 2, 3, 4, 5, 9, 40];
+        let terms: Vec<_> = vars.into_iter().map(|var| (var, pick(rng, &weights))).collect();
+        let sum: i64 = terms.iter().filter(|term| hidden.contains(&term.0)).map(|it| it.1).sum();
+        let relation = pick(rng, &[Equal, Equal, AtMost, AtLeast]);
+        program.add_row(&terms, relation, sum + pick(rng, &[0, 0, 0, 1]));
+    }
     program
 }
 

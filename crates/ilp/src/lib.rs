@@ -11,6 +11,7 @@ mod dive;
 mod domains;
 mod job;
 mod jump;
+mod knapsack;
 mod master;
 mod model;
 mod pool;

@@ -24,6 +24,10 @@ impl Range {
         self.terms.iter().filter(|&&(column, _)| values[column]).map(|&(_, weight)| weight).sum()
     }
 
+    pub fn is_unit(&self) -> bool {
+        self.terms.iter().all(|&(_, weight)| weight == 1)
+    }
+
     pub fn admits(&self, sum: i64) -> bool {
         self.lower.is_none_or(|lower| lower <= sum) && self.upper.is_none_or(|upper| sum <= upper)
     }

@@ -6,6 +6,7 @@
 
 use super::domains::{Conflict, Domains};
 use super::job::{Abort, Job};
+use super::knapsack::Knapsacks;
 use super::model::{Model, Submodel};
 use super::topology::Setting;
 
@@ -23,7 +24,8 @@ pub(super) enum Finding {
 pub(super) fn search(model: &Model, job: &mut Job<'_>) -> Result<Finding, Abort> {
     let Ok(domains) = Domains::new(model) else { return Ok(Finding::Infeasible) };
     let effort = EFFORT_PER_TERM.saturating_mul(model.size()).min(MOST_EFFORT);
-    let mut prober = Prober { domains, job, effort, seen: vec![None; model.width()], next: 0 };
+    let (knapsacks, seen) = (Knapsacks::new(&domains), vec![None; model.width()]);
+    let mut prober = Prober { domains, knapsacks, job, effort, seen, next: 0 };
     // Each is a setting whose opposite is still to be tried, and how many columns were fixed before it.
     let mut branches: Vec<(Setting, usize)> = Vec::new();
     let mut entered = Ok(());
@@ -74,6 +76,7 @@ enum Reach {
 
 struct Prober<'m, 'j, 'r> {
     domains: Domains<'m>,
+    knapsacks: Knapsacks,
     job: &'j mut Job<'r>,
     effort: usize,
     /// What a column's first probe has implied, and all `None` between columns.
@@ -141,6 +144,7 @@ impl Prober<'_, '_, '_> {
         let domains = &mut self.domains;
         let mark = domains.fixed().len();
         let is_possible = domains.fix(column, value).is_ok()
+            && self.knapsacks.propagate(domains, mark).is_ok()
             && (reach == Reach::Rows || domains.connect().is_ok());
         let settings = is_possible.then(|| domains.fixed()[mark..].to_vec());
         domains.undo(mark);
