@@ -58,7 +58,7 @@ impl Knapsacks {
 }
 
 impl Knapsack {
-    /// `None` if its sums do not fit in [`Sums`].
+    /// `None` if its sums do not fit in [`Sums`], or if its least or greatest sum tells all.
     fn new(row: &Range, domains: &Domains<'_>, covers: &HashSet<&[(usize, i64)]>) -> Option<Self> {
         let (mut left, mut choices, mut least, mut span) = (row.terms.clone(), Vec::new(), 0, 0);
         while let Some(&(first, _)) = left.first() {
@@ -82,8 +82,10 @@ impl Knapsack {
             let options = terms.iter().map(|&(column, weight)| (column, above(weight))).collect();
             choices.push(Choice { options, none: none.map(above) });
         }
-        let allowed = (0..=span).filter(|sum| row.admits(least + sum)).map(|sum| 1 << sum).sum();
-        Some(Self { choices, allowed })
+        let admitted = (0..=span).filter(|sum| row.admits(least + sum));
+        let allowed = admitted.fold(0, |sums: Sums, sum| sums | 1 << sum);
+        let tells_more = choices.len() < row.terms.len() || row.lower.and(row.upper).is_some();
+        tells_more.then_some(Self { choices, allowed })
     }
 
     fn propagate(&self, domains: &mut Domains<'_>) -> Result<(), Conflict> {
