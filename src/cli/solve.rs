@@ -16,7 +16,7 @@ use super::pipeline::{Printed, answer_boards};
 use super::progress::Ticker;
 use super::proofs::{Proofs, Receipt, check_either};
 use super::{EngineArgs, Exit, PuzzleArgs, Refusal, interrupt, output};
-use crate::render::{self, Paint, Picture};
+use crate::render::{self, Paint, Picture, grid};
 use crate::solve::{Settings, Solved, Solver};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -27,6 +27,8 @@ pub(crate) enum Format {
     Judge,
     /// One line for each board
     Json,
+    /// The solved board alone, as `verify --solution` reads it
+    Grid,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -43,6 +45,7 @@ pub(super) enum Requirement {
 #[command(after_help = "Examples:
   gridproof solve firenet examples/firenet.in
   gridproof solve lights examples/lights.in --format judge --engine auto
+  gridproof solve sudoku examples/sudoku.in --format grid
   gridproof solve queen-domination --size 8 --require agreed --time-limit 60")]
 pub(super) struct Args {
     #[command(flatten)]
@@ -237,6 +240,15 @@ impl Job {
                 let placements = solved.solution().unwrap_or_default();
                 render::answer_line(place, &summary, (&self.model, board), placements, out)
                     .expect("memory takes any JSON");
+            }
+            Format::Grid => {
+                out.extend((place.board > 1).then_some(b'\n'));
+                let text = match (solved.solution(), solved.verdict().status) {
+                    (Some(placements), _) => grid::grid(&picture.looks, board, placements),
+                    (None, Status::Infeasible) => format!("{}\n", grid::INFEASIBLE),
+                    (None, _) => format!("{}\n", grid::UNKNOWN),
+                };
+                out.extend_from_slice(text.as_bytes());
             }
             Format::Text => {
                 let headline = self

@@ -1,11 +1,19 @@
 //! Answers and programs as text, for people and for other programs.
 
+mod borders;
+mod clues;
+pub(crate) mod grid;
 mod headline;
 mod json;
+pub(crate) mod looks;
+mod margins;
 mod marked;
+pub(crate) mod notation;
 mod picture;
 pub(crate) mod program;
 mod report;
+pub(crate) mod sides;
+mod signs;
 pub(crate) mod svg;
 
 use std::fmt::Display;

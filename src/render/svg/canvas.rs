@@ -3,6 +3,9 @@
 use gridproof_puzzle::board::{Board, Cell};
 use gridproof_puzzle::text::printable;
 
+use super::INK;
+use crate::render::sides::beside;
+
 /// The side of a cell.
 pub(super) const CELL: i64 = 40;
 pub(super) const HALF: i64 = CELL / 2;
@@ -24,8 +27,8 @@ impl<'a> Canvas<'a> {
         Self { board, text: String::new() }
     }
 
-    pub fn finish(self) -> String {
-        self.text
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
     pub fn is_fine(&self) -> bool {
@@ -46,11 +49,53 @@ impl<'a> Canvas<'a> {
 
     /// Writes at some distance from a cell's corner.
     pub fn label(&mut self, cell: Cell, (right, down): (i64, i64), words: &str, attributes: &str) {
-        if self.is_fine() {
+        if self.is_fine() && !words.is_empty() {
             let ((x, y), words) = (self.corner(cell), escaped(words));
             let (x, y) = (x + right, y + down);
             self.text += &format!("<text x=\"{x}\" y=\"{y}\" {attributes}>{words}</text>\n");
         }
+    }
+
+    /// Writes in a cell's middle, in letters of at most this size.
+    pub fn centred(&mut self, cell: Cell, words: &str, size: i64, attributes: &str) {
+        let size = size.min(56 / words.chars().count().max(1) as i64);
+        let attributes = format!(r#"font-size="{size}" text-anchor="middle" {attributes}"#);
+        self.label(cell, (HALF, HALF + size / 3), words, attributes.trim_end());
+    }
+
+    pub fn disc(&mut self, cell: Cell, radius: i64, fill: &str) {
+        let (x, y) = self.corner(cell);
+        let (x, y, pen) = (x + HALF, y + HALF, format!(r#"stroke="{INK}" stroke-width="2""#));
+        self.text += &format!("<circle cx=\"{x}\" cy=\"{y}\" r=\"{radius}\" fill=\"{fill}\" {pen}/>\n");
+    }
+
+    /// Strokes around each group of wanted cells that are joined, `inset` within its border.
+    pub fn rims(
+        &self,
+        inset: i64,
+        is_wanted: impl Fn(Cell) -> bool,
+        is_joined: impl Fn(Cell, Cell) -> bool,
+    ) -> String {
+        const OUTWARDS: [(i64, i64); 4] = [(0, -1), (1, 0), (0, 1), (-1, 0)];
+        let next = |cell, side| beside(self.board, cell, side, false).filter(|&to| is_joined(cell, to));
+        let mut steps = String::new();
+        for cell in self.board.cells().filter(|&cell| is_wanted(cell)) {
+            for side in (0..4).filter(|&side| next(cell, side).is_none()) {
+                let [from, to] = [(side + 3) % 4, (side + 1) % 4].map(|along| {
+                    // The rim turns inwards at this end, turns outwards, or goes straight on.
+                    let length = match next(cell, along) {
+                        None => HALF - inset,
+                        Some(other) if next(other, side).is_some() => HALF + inset,
+                        Some(_) => HALF,
+                    };
+                    let ((x, y), out, on) = (self.corner(cell), OUTWARDS[side], OUTWARDS[along]);
+                    let x = x + HALF + out.0 * (HALF - inset) + on.0 * length;
+                    format!("{x} {}", y + HALF + out.1 * (HALF - inset) + on.1 * length)
+                });
+                steps += &format!("M{from}L{to}");
+            }
+        }
+        steps
     }
 
     /// The outline of the cells that are wanted, run by run.

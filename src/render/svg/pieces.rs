@@ -4,28 +4,22 @@ use std::collections::BTreeMap;
 
 use gridproof_puzzle::board::Cell;
 use gridproof_puzzle::ground::Geometry;
-use gridproof_puzzle::model::Placement;
+use gridproof_puzzle::model::{Look, Placement};
 
 use super::canvas::{CELL, Canvas, HALF};
-use super::{Key, Scene, tiles};
+use super::{INK, Key, Sketch, tiles};
+use crate::render::looks::Shown;
 
-const COLOURS: [&str; 12] = [
-    "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8c564b", "#6a3d9a",
-    "#9a9a00", "#a6006b", "#00676b", "#777777",
-];
 const REACHED: &str = "#ffe27a";
 const RADIUS: i64 = 12;
+const GLYPH_SIZE: i64 = 23;
 const INITIAL: &str = r##"text-anchor="middle" font-size="14" font-weight="bold" fill="#fff""##;
 
-fn colour(piece: usize) -> &'static str {
-    COLOURS[piece % COLOURS.len()]
-}
-
 /// Tints the cells that pieces reach without filling them.
-pub(super) fn paint_reach(scene: &Scene<'_>, canvas: &mut Canvas<'_>) -> Option<Key> {
-    let Scene { model, board, placements, .. } = *scene;
+pub(super) fn paint_reach(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) -> Option<Key> {
+    let Sketch { model, board, looks, .. } = *sketch;
     let (geometry, mut is_reached) = (Geometry::new(model, board), vec![false; board.num_cells()]);
-    for &placement in placements.iter().filter(|_| model.speaks_of_reach) {
+    for &placement in sketch.placements.iter().filter(|_| looks.shows_reach) {
         if !model.piece_of(placement.kind).fills {
             geometry
                 .cells_reached(placement)
@@ -44,56 +38,78 @@ pub(super) fn paint_reach(scene: &Scene<'_>, canvas: &mut Canvas<'_>) -> Option<
     is_reached.contains(&true).then(|| (REACHED, "reached".into()))
 }
 
-pub(super) fn paint(scene: &Scene<'_>, canvas: &mut Canvas<'_>) -> Vec<Key> {
-    let model = scene.model;
+pub(super) fn paint(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) -> Vec<Key> {
+    let Sketch { model, looks, .. } = *sketch;
+    let (signs, others): (Vec<Placement>, Vec<_>) =
+        sketch.placements.iter().partition(|&&it| matches!(looks.of(it), Shown::Sign | Shown::Number));
     let (filling, standing): (Vec<_>, Vec<_>) =
-        scene.placements.iter().partition(|placed| model.piece_of(placed.kind).fills);
-    paint_filling(scene, &filling, canvas);
+        signs.into_iter().partition(|placed| model.piece_of(placed.kind).fills);
+    paint_filling(sketch, &filling, canvas);
     if canvas.is_fine() {
-        standing.iter().for_each(|&placement| paint_spokes(scene, placement, canvas));
-        paint_standing(scene, standing, canvas);
+        standing.iter().for_each(|&placement| paint_spokes(sketch, placement, canvas));
+        paint_standing(sketch, standing, canvas);
     } else {
-        paint_dots(scene, &standing, canvas);
+        paint_dots(sketch, &standing, canvas);
     }
-
-    let mut counts = BTreeMap::<usize, usize>::new();
-    for placement in scene.placements {
-        *counts.entry(model.kind(placement.kind).piece).or_default() += 1;
+    for placed in others.into_iter().filter(|it| model.piece_of(it.kind).numbers.is_some()) {
+        let colour = match looks.of(placed) {
+            Shown::Shaded => r##"fill="#fff""##,
+            Shown::Outline => "",
+            _ => continue,
+        };
+        canvas.centred(placed.cell, &placed.number.to_string(), GLYPH_SIZE, colour);
     }
-    let key = |(piece, count): (usize, usize)| {
-        let name = &model.pieces[piece].name;
-        (colour(piece), if count == 1 { name.clone() } else { format!("{name} ×{count}") })
-    };
-    counts.into_iter().map(key).collect()
+    keys(sketch)
 }
 
-/// Colour alone does not tell several pieces apart for every reader.
-fn initial(scene: &Scene<'_>, placement: Placement) -> Option<String> {
-    let letter = scene.model.piece_of(placement.kind).name.chars().next();
-    letter.filter(|_| scene.model.pieces.len() > 1).map(|letter| letter.to_uppercase().collect())
+/// Pieces that share a colour share a key. Lines and numbers are not counted.
+fn keys(sketch: &Sketch<'_>) -> Vec<Key> {
+    let mut counts = BTreeMap::<usize, usize>::new();
+    for placement in &sketch.placements {
+        *counts.entry(sketch.model.kind(placement.kind).piece).or_default() += 1;
+    }
+    let mut names = BTreeMap::<usize, Vec<String>>::new();
+    for (piece, count) in counts {
+        let name = &sketch.model.pieces[piece].name;
+        let is_counted = count > 1 && matches!(sketch.looks.shown[piece], Shown::Sign | Shown::Shaded);
+        let words = if is_counted { format!("{name} ×{count}") } else { name.clone() };
+        names.entry(sketch.looks.colour(piece)).or_default().push(words);
+    }
+    names.into_iter().map(|(piece, names)| (sketch.colour(piece), names.join(", "))).collect()
+}
+
+/// A piece's sign and number. Without a sign of its own it has its initial where there are others, since colour
+/// alone does not tell them apart for every reader.
+fn lettering(sketch: &Sketch<'_>, placement: Placement) -> String {
+    let (looks, piece) = (sketch.looks, sketch.model.piece_of(placement.kind));
+    let number = piece.numbers.as_ref().map(|_| placement.number.to_string()).unwrap_or_default();
+    let has_likes = looks.pieces(looks.of(placement)).nth(1).is_some();
+    match (piece.look, piece.name.chars().next()) {
+        (Some(Look::Sign(sign)), _) => format!("{sign}{number}"),
+        (_, Some(initial)) if has_likes => format!("{}{number}", initial.to_uppercase()),
+        _ => number,
+    }
 }
 
 /// Pieces that overlap are drawn slim, and let each other show through.
-fn paint_filling(scene: &Scene<'_>, placements: &[Placement], canvas: &mut Canvas<'_>) {
-    let geometry = Geometry::new(scene.model, scene.board);
+fn paint_filling(sketch: &Sketch<'_>, placements: &[Placement], canvas: &mut Canvas<'_>) {
+    let geometry = Geometry::new(sketch.model, sketch.board);
     let bodies: Vec<_> = placements.iter().map(|&placed| geometry.cells_held(placed)).collect();
     let mut cells = bodies.concat();
     cells.sort_unstable();
     let overlaps = cells.windows(2).any(|pair| pair[0] == pair[1]);
     let (inset, opacity) = if overlaps { (9, ".6") } else { (3, "1") };
     for (&placement, body) in placements.iter().zip(&bodies) {
-        let fill = colour(scene.model.kind(placement.kind).piece);
+        let fill = sketch.colour(sketch.model.kind(placement.kind).piece);
         let style = format!(r#"class="piece" fill="{fill}" opacity="{opacity}""#);
         canvas.path(&canvas.blob(body, inset), &style);
-        if let Some(letter) = initial(scene, placement) {
-            canvas.label(body[0], (HALF, HALF + 5), &letter, INITIAL);
-        }
+        canvas.label(body[0], (HALF, HALF + 5), &lettering(sketch, placement), INITIAL);
     }
 }
 
 /// A line along each offset or ray, as far as it goes without crossing the board's edge.
-fn paint_spokes(scene: &Scene<'_>, placement: Placement, canvas: &mut Canvas<'_>) {
-    let Scene { model, board, .. } = *scene;
+fn paint_spokes(sketch: &Sketch<'_>, placement: Placement, canvas: &mut Canvas<'_>) {
+    let Sketch { model, board, .. } = *sketch;
     let (kind, through) = (model.kind(placement.kind), model.piece_of(placement.kind).through);
     let ((row, col), (x, y)) = (board.position(placement.cell), canvas.corner(placement.cell));
     let mut steps = String::new();
@@ -113,34 +129,57 @@ fn paint_spokes(scene: &Scene<'_>, placement: Placement, canvas: &mut Canvas<'_>
         }
     }
     let pen = r#"stroke-width="3" stroke-linecap="round" opacity=".4""#;
-    canvas.path(&steps, &format!(r#"stroke="{}" {pen}"#, colour(kind.piece)));
+    canvas.path(&steps, &format!(r#"stroke="{}" {pen}"#, sketch.colour(kind.piece)));
 }
 
 /// One path for each piece, so that a board of a million cells stays a handful of elements.
-fn paint_dots(scene: &Scene<'_>, placements: &[Placement], canvas: &mut Canvas<'_>) {
-    let mut dots = vec![String::new(); scene.model.pieces.len()];
+fn paint_dots(sketch: &Sketch<'_>, placements: &[Placement], canvas: &mut Canvas<'_>) {
+    let mut dots = vec![String::new(); sketch.model.pieces.len()];
     for placement in placements {
         let (x, y) = canvas.corner(placement.cell);
-        dots[scene.model.kind(placement.kind).piece] += &format!("M{} {}h0", x + HALF, y + HALF);
+        dots[sketch.model.kind(placement.kind).piece] += &format!("M{} {}h0", x + HALF, y + HALF);
     }
     for (piece, steps) in dots.iter().enumerate() {
         let pen = format!(r#"stroke-width="{CELL}" stroke-linecap="round""#);
-        canvas.path(steps, &format!(r#"class="piece" stroke="{}" {pen}"#, colour(piece)));
+        canvas.path(steps, &format!(r#"class="piece" stroke="{}" {pen}"#, sketch.colour(piece)));
     }
 }
 
+/// Whether a piece that has its cell to itself needs no disc.
+fn is_glyph(sketch: &Sketch<'_>, placement: Placement) -> bool {
+    let piece = sketch.model.kind(placement.kind).piece;
+    let has_sign = sketch.model.pieces[piece].look.is_some();
+    (has_sign || sketch.looks.shown[piece] == Shown::Number) && !sketch.looks.is_turned(piece)
+}
+
+fn paint_glyph(sketch: &Sketch<'_>, placement: Placement, is_shaded: bool, canvas: &mut Canvas<'_>) {
+    let (fill, weight) = match () {
+        () if is_shaded => ("#fff", "normal"),
+        () if sketch.given.contains(&placement.cell) => (INK, "bold"),
+        () => (sketch.colour(sketch.model.kind(placement.kind).piece), "normal"),
+    };
+    let style = format!(r#"class="piece" fill="{fill}" font-weight="{weight}""#);
+    canvas.centred(placement.cell, &lettering(sketch, placement), GLYPH_SIZE, &style);
+}
+
 /// A disc for each piece. One that can turn has a nose, which points up at 0°, and a fin if it is mirrored.
-fn paint_standing(scene: &Scene<'_>, mut placements: Vec<Placement>, canvas: &mut Canvas<'_>) {
+fn paint_standing(sketch: &Sketch<'_>, mut placements: Vec<Placement>, canvas: &mut Canvas<'_>) {
+    let is_shaded = sketch.cells_of(|piece| sketch.looks.shown[piece] == Shown::Shaded);
     placements.sort_unstable();
     for sharing in placements.chunk_by(|a, b| a.cell == b.cell) {
+        if let [only] = *sharing
+            && is_glyph(sketch, only)
+        {
+            paint_glyph(sketch, only, is_shaded[only.cell.index()], canvas);
+            continue;
+        }
         let gaps = sharing.len() as i64 - 1;
         for (at, &placement) in (0..).zip(sharing) {
-            let (kind, piece) =
-                (scene.model.kind(placement.kind), scene.model.piece_of(placement.kind));
+            let kind = sketch.model.kind(placement.kind);
             let centre = if gaps == 0 { HALF } else { HALF - 7 + 14 * at / gaps };
             let (x, y) = canvas.corner(placement.cell);
-            let (x, y, fill) = (x + centre, y + centre, colour(kind.piece));
-            if piece.kinds.len() > 1 || kind.turn != 0 {
+            let (x, y, fill) = (x + centre, y + centre, sketch.colour(kind.piece));
+            if sketch.looks.is_turned(kind.piece) {
                 let nose = if kind.mirrored {
                     "M-9-7L0-19 9-7zM-7-8L-18-8-11 3z"
                 } else {
@@ -151,9 +190,7 @@ fn paint_standing(scene: &Scene<'_>, mut placements: Vec<Placement>, canvas: &mu
             }
             let pen = format!(r#"stroke-width="{}" stroke-linecap="round""#, 2 * RADIUS);
             canvas.path(&format!("M{x} {y}h0"), &format!(r#"class="piece" stroke="{fill}" {pen}"#));
-            if let Some(letter) = initial(scene, placement) {
-                canvas.label(placement.cell, (centre, centre + 5), &letter, INITIAL);
-            }
+            canvas.label(placement.cell, (centre, centre + 5), &lettering(sketch, placement), INITIAL);
         }
     }
 }

@@ -1,14 +1,17 @@
-//! The board itself: its tiles, lines and numbers.
+//! The tiles of a board, as colours and numbers.
 
 use gridproof_puzzle::board::{Cell, Symbol, TileSet};
-use gridproof_puzzle::ground::Geometry;
-use gridproof_puzzle::model::{Expr, Family, Grouping, Model};
+use gridproof_puzzle::model::{Family, Model};
 
-use super::canvas::{CELL, Canvas, HALF};
-use super::{Key, Scene};
+use super::canvas::Canvas;
+use super::{HALO, Key, Sketch};
+use crate::render::clues::{Clue, Clues, is_closed, reads_values, smallest_tiles};
+use crate::render::looks::Shown;
 
 const LIGHT: [&str; 5] = ["#ffffff", "#cfe6c8", "#cfe0f3", "#ecd9c6", "#e3d5ec"];
 const DARK: [&str; 4] = ["#343a42", "#5f6b7a", "#6b4f3f", "#3f5f4f"];
+/// In their place, where dark cells are shaded ones.
+const PALE: [&str; 4] = ["#d5d9de", "#c3cfdd", "#ddcfc3", "#c6d8cb"];
 
 /// Whether no piece stands on a tile, and no rule puts it together with one that pieces stand on.
 fn is_solid(model: &Model, symbol: Symbol) -> bool {
@@ -18,13 +21,13 @@ fn is_solid(model: &Model, symbol: Symbol) -> bool {
     };
     let is_mixed = |tiles: &TileSet| tiles.contains(symbol) && holds_pieces(tiles);
     let mut rays = model.pieces.iter().filter_map(|piece| piece.through);
-    let mut groups = model.rules.iter().filter_map(|rule| match rule.family {
-        Some(Family::Groups(_, tiles)) => Some(tiles),
+    let mut groups = model.rules.iter().filter_map(|rule| match rule.over.variables.first()?.family {
+        Family::Groups(_, tiles) => Some(tiles),
         _ => None,
     });
-    !(model.pieces.iter().any(|piece| model.tile_set(piece.on).contains(symbol))
-        || rays.any(|tiles| is_mixed(model.tile_set(tiles)))
-        || groups.any(|tiles| is_mixed(model.tile_set(tiles))))
+    is_closed(model, symbol)
+        && !rays.any(|tiles| is_mixed(model.tile_set(tiles)))
+        && !groups.any(|tiles| is_mixed(model.tile_set(tiles)))
 }
 
 /// For each symbol, whether it is drawn dark.
@@ -33,14 +36,9 @@ pub(super) fn solids(model: &Model) -> Vec<bool> {
 }
 
 /// A cell has the colour of the smallest tile that it lies on.
-pub(super) fn paint(scene: &Scene<'_>, canvas: &mut Canvas<'_>) -> Vec<Key> {
-    let Scene { model, board, .. } = *scene;
-    let smallest = |symbol| {
-        let tiles = model.tiles.iter().map(|&(_, id)| model.tile_set(id)).enumerate();
-        let holders = tiles.filter(|(_, tiles)| tiles.contains(symbol));
-        holders.min_by_key(|(_, tiles)| tiles.symbols().count()).map(|(at, _)| at)
-    };
-    let looks: Vec<_> = (0..=Symbol::MAX).map(smallest).zip(solids(model)).collect();
+pub(super) fn paint(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) -> Vec<Key> {
+    let Sketch { model, board, .. } = *sketch;
+    let looks: Vec<_> = smallest_tiles(model).into_iter().zip(solids(model)).collect();
     let (mut keys, mut colours) = (Vec::new(), [LIGHT.iter().cycle(), DARK.iter().cycle()]);
     for (at, (name, _)) in model.tiles.iter().enumerate() {
         for is_dark in [false, true].into_iter().filter(|&dark| looks.contains(&(Some(at), dark))) {
@@ -54,67 +52,42 @@ pub(super) fn paint(scene: &Scene<'_>, canvas: &mut Canvas<'_>) -> Vec<Key> {
     keys
 }
 
-/// The tiles whose labels name regions.
-fn regions(model: &Model) -> Option<&TileSet> {
-    model.rules.iter().find_map(|rule| match rule.family {
-        Some(Family::Groups(Grouping::Regions, tiles)) => Some(model.tile_set(tiles)),
-        _ => None,
-    })
-}
-
-/// The grid, the borders of regions, and the board's edge, which is dashed on a torus.
-pub(super) fn paint_lines(scene: &Scene<'_>, canvas: &mut Canvas<'_>) {
-    let Scene { model, board, .. } = *scene;
-    let (width, height) = (board.cols() as i64 * CELL, board.rows() as i64 * CELL);
-    if canvas.is_fine() {
-        let across = (1..board.rows() as i64).map(|row| format!("M0 {}h{width}", row * CELL));
-        let down = (1..board.cols() as i64).map(|col| format!("M{} 0v{height}", col * CELL));
-        canvas.path(&across.chain(down).collect::<String>(), r##"stroke="#b9bfc7""##);
+/// On a framed board only the cells that take no piece have a colour, and those with clues all have the same.
+pub(super) fn paint_closed(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) -> Vec<Key> {
+    let Sketch { model, board, looks, .. } = *sketch;
+    let (clues, colours) = (Clues::new(looks, board), if looks.has(Shown::Shaded) { PALE } else { DARK });
+    let (mut tiles, mut shades) = (Vec::new(), vec![None; board.num_cells()]);
+    for cell in board.cells().filter(|&cell| clues.is_closed(cell)) {
+        let shade = if let Clue::Token(_, tile) = clues.at(cell) {
+            tiles.extend(Some(tile).filter(|tile| !tiles.contains(tile)));
+            tiles.iter().take_while(|&&known| known != tile).count()
+        } else {
+            0
+        };
+        shades[cell.index()] = Some(shade % colours.len());
     }
-    let pen = r##"fill="none" stroke="#343a42" stroke-width="3""##;
-    if let Some(tiles) = regions(model) {
-        let region = |cell| board.is_on(cell, tiles).then(|| board.label(cell));
-        let mut borders = String::new();
-        for cell in (0..board.num_cells() as u32).map(Cell) {
-            let ((row, col), (x, y)) = (board.position(cell), canvas.corner(cell));
-            if col > 0 && region(cell) != region(board.cell(row, col - 1)) {
-                borders += &format!("M{x} {y}v{CELL}");
-            }
-            if row > 0 && region(cell) != region(board.cell(row - 1, col)) {
-                borders += &format!("M{x} {y}h{CELL}");
-            }
-        }
-        canvas.path(&borders, &format!(r#"class="regions" stroke-linecap="square" {pen}"#));
+    for (at, colour) in colours.iter().enumerate() {
+        let area = canvas.area(|cell| shades[cell.index()] == Some(at));
+        canvas.path(&area, &format!(r#"class="tile" fill="{colour}""#));
     }
-    let dashes = if model.wraps { r#" stroke-dasharray="7 6""# } else { "" };
-    canvas.path(&format!("M0 0h{width}v{height}H0z"), &format!("{pen}{dashes}"));
+    let names = tiles.into_iter().map(|tile| model.tiles[tile].0.clone());
+    colours.into_iter().cycle().zip(names).collect()
 }
 
 /// Numbers are written where the model reads them, and move to a corner where a piece stands.
-pub(super) fn paint_numbers(scene: &Scene<'_>, canvas: &mut Canvas<'_>) {
-    let Scene { model, board, placements, .. } = *scene;
-    let mut reads_values = false;
-    let mut look = |expr: &Expr| reads_values |= matches!(expr, Expr::Value(_));
-    model.rules.iter().for_each(|rule| rule.visit(&mut look));
-    model.objective.visit(&mut look);
-    if !reads_values || !canvas.is_fine() {
+pub(super) fn paint_numbers(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) {
+    let Sketch { model, board, .. } = *sketch;
+    if !reads_values(model) || !canvas.is_fine() {
         return;
     }
-    let (geometry, solids, numbers) =
-        (Geometry::new(model, board), solids(model), TileSet::numbers());
-    let mut is_held = vec![false; board.num_cells()];
-    for &placement in placements {
-        geometry.cells_held(placement).iter().for_each(|cell| is_held[cell.index()] = true);
-    }
-    for cell in (0..board.num_cells() as u32).map(Cell).filter(|&cell| board.is_on(cell, &numbers))
-    {
-        let text = board.text(cell);
-        let size = (56 / text.len() as i64).min(if is_held[cell.index()] { 12 } else { 21 });
-        let (spot, look) = match (is_held[cell.index()], solids[usize::from(board.symbol(cell))]) {
-            (true, _) => ((2, 12), r##"stroke="#fff" stroke-width="3" paint-order="stroke""##),
-            (false, true) => ((HALF, HALF + size / 3), r##"text-anchor="middle" fill="#fff""##),
-            (false, false) => ((HALF, HALF + size / 3), r#"text-anchor="middle""#),
-        };
-        canvas.label(cell, spot, &text, &format!(r#"font-size="{size}" {look}"#));
+    let (is_held, solids, numbers) = (sketch.cells_of(|_| true), solids(model), TileSet::numbers());
+    for cell in board.cells().filter(|&cell| board.is_on(cell, &numbers)) {
+        let (text, is_dark) = (board.text(cell), solids[usize::from(board.symbol(cell))]);
+        if is_held[cell.index()] {
+            let size = (56 / text.len()).min(12);
+            canvas.label(cell, (2, 12), &text, &format!(r#"font-size="{size}" {HALO}"#));
+        } else {
+            canvas.centred(cell, &text, 21, if is_dark { r##"fill="#fff""## } else { "" });
+        }
     }
 }

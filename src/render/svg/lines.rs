@@ -1,0 +1,120 @@
+//! The grid, the borders of regions, and the pieces that are lines, outlines or shading.
+
+use gridproof_puzzle::board::Cell;
+use gridproof_puzzle::ground::Geometry;
+
+use super::canvas::{CELL, Canvas, HALF};
+use super::{HALO, INK, Sketch};
+use crate::render::borders::divisions;
+use crate::render::looks::Shown;
+use crate::render::sides::{NORTH, WEST, beside};
+
+/// For the divisions of a board after the first.
+const CAGES: [&str; 3] = [INK, "#b2182b", "#1b7837"];
+/// From the middle of one stroke of a double line to that of the other.
+const SPACING: i64 = 8;
+const MOST_STROKES: i32 = 4;
+
+/// The grid, the borders of regions, and the board's edge, which is dashed on a torus.
+pub(super) fn paint_grid(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) {
+    let Sketch { model, board, looks, .. } = *sketch;
+    let (width, height) = (board.cols() as i64 * CELL, board.rows() as i64 * CELL);
+    let has_outline = looks.has(Shown::Outline);
+    if canvas.is_fine() && has_outline {
+        let rows = (0..=board.rows() as i64).map(|row| format!("M0 {}h{}", row * CELL, width + 1));
+        let dots = format!(r#"stroke-width="5" stroke-linecap="round" stroke-dasharray="0 {CELL}""#);
+        canvas.path(&rows.collect::<String>(), &format!(r#"stroke="{INK}" {dots}"#));
+    } else if canvas.is_fine() {
+        let across = (1..board.rows() as i64).map(|row| format!("M0 {}h{width}", row * CELL));
+        let down = (1..board.cols() as i64).map(|col| format!("M{} 0v{height}", col * CELL));
+        canvas.path(&across.chain(down).collect::<String>(), r##"stroke="#b9bfc7""##);
+    }
+    let pen = format!(r#"fill="none" stroke="{INK}" stroke-width="3""#);
+    for (at, division) in divisions(model, board).into_iter().enumerate() {
+        if at == 0 && !has_outline {
+            let steps = borders(sketch, canvas, |a, b| division.separates(board, a, b));
+            canvas.path(&steps, &format!(r#"class="regions" stroke-linecap="square" {pen}"#));
+        } else if canvas.is_fine() {
+            let at = at.saturating_sub(1) % CAGES.len();
+            let pen = format!(r#"fill="none" stroke="{}" stroke-dasharray="3 2""#, CAGES[at]);
+            let is_joined = |from, to| !division.separates(board, from, to);
+            let steps = canvas.rims(4 + 2 * at as i64, |_| true, is_joined);
+            canvas.path(&steps, &format!(r#"class="cages" {pen}"#));
+        }
+    }
+    if !has_outline || model.wraps {
+        let dashes = if model.wraps { r#" stroke-dasharray="7 6""# } else { "" };
+        canvas.path(&format!("M0 0h{width}v{height}H0z"), &format!("{pen}{dashes}"));
+    }
+}
+
+fn borders(sketch: &Sketch<'_>, canvas: &Canvas<'_>, differ: impl Fn(Cell, Cell) -> bool) -> String {
+    let mut steps = String::new();
+    for cell in sketch.board.cells() {
+        for (side, stroke) in [(WEST, 'v'), (NORTH, 'h')] {
+            if beside(sketch.board, cell, side, false).is_some_and(|other| differ(cell, other)) {
+                let (x, y) = canvas.corner(cell);
+                steps += &format!("M{x} {y}{stroke}{CELL}");
+            }
+        }
+    }
+    steps
+}
+
+pub(super) fn paint_shading(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) {
+    for (shown, opacity) in [(Shown::Outline, ".12"), (Shown::Shaded, "1")] {
+        for piece in sketch.looks.pieces(shown) {
+            let (is_held, fill) = (sketch.cells_of(|it| it == piece), sketch.colour(piece));
+            let style = format!(r#"class="shaded" fill="{fill}" opacity="{opacity}""#);
+            canvas.path(&canvas.area(|cell| is_held[cell.index()]), &style);
+        }
+    }
+}
+
+pub(super) fn paint_outlines(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) {
+    for piece in sketch.looks.pieces(Shown::Outline) {
+        let is_held = sketch.cells_of(|it| it == piece);
+        let steps = canvas.rims(0, |cell| is_held[cell.index()], |_, to| is_held[to.index()]);
+        canvas.path(&steps, &format!(r#"class="outline" {}"#, pen(sketch.colour(piece), 5)));
+    }
+}
+
+fn pen(colour: &str, width: i64) -> String {
+    format!(r#"fill="none" stroke="{colour}" stroke-width="{width}" stroke-linecap="round""#)
+}
+
+/// As many strokes as a line's number says, or else the number beside one stroke. On a torus, a line that
+/// crosses the edge is drawn in two halves.
+pub(super) fn paint_links(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) {
+    let Sketch { model, board, looks, .. } = *sketch;
+    let (geometry, mut steps) = (Geometry::new(model, board), vec![String::new(); model.pieces.len()]);
+    let mut labels = Vec::new();
+    for &placement in sketch.placements.iter().filter(|&&it| looks.of(it) == Shown::Line) {
+        let (kind, from) = (model.kind(placement.kind), placement.cell);
+        let to = geometry.cells_held(placement).into_iter().find(|&it| it != from).unwrap_or(from);
+        let (down, right) = (i64::from(kind.offsets[1].0), i64::from(kind.offsets[1].1));
+        let ((x, y), end) = (canvas.corner(from), canvas.corner(to));
+        let strokes = if (1..=MOST_STROKES).contains(&placement.number) { placement.number } else { 1 };
+        if model.pieces[kind.piece].numbers.is_some() && strokes != placement.number {
+            labels.push((from, (HALF + right * HALF + 4, HALF + down * HALF - 4), placement.number));
+        }
+        let mut parts = vec![((x, y), CELL)];
+        if end != (x + right * CELL, y + down * CELL) {
+            parts = vec![((x, y), HALF), (end, -HALF)];
+        }
+        for stroke in 0..i64::from(strokes) {
+            let shift = (2 * stroke + 1 - i64::from(strokes)) * SPACING / 2;
+            for &((x, y), length) in &parts {
+                let (x, y) = (x + HALF + shift * down.signum(), y + HALF - shift * right.signum());
+                steps[kind.piece] += &format!("M{x} {y}l{} {}", right * length, down * length);
+            }
+        }
+    }
+    for (piece, steps) in steps.iter().enumerate() {
+        let width = if model.pieces[piece].numbers.is_some() { 3 } else { 5 };
+        canvas.path(steps, &format!(r#"class="line" {}"#, pen(sketch.colour(piece), width)));
+    }
+    for (cell, spot, number) in labels {
+        canvas.label(cell, spot, &number.to_string(), &format!(r#"font-size="12" {HALO}"#));
+    }
+}
