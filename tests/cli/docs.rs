@@ -30,7 +30,10 @@ fn the_commands_shown_succeed() {
 fn the_models_shown_compile() {
     let page = page("language.md");
     let models: Result<Vec<_>, _> = blocks(&page, "gp").map(Model::parse).collect();
-    assert!(models.unwrap().len() >= 2);
+    let models = models.unwrap();
+    assert!(models.len() >= 4);
+    let board = blocks(&page, "board").next().unwrap();
+    assert_eq!(models.last().unwrap().board(board.lines()).unwrap().cols(), 3);
 }
 
 #[test]
@@ -41,6 +44,8 @@ fn the_table_of_limits_is_the_codes() {
         format!("board file | {} MiB |", limits::MAX_LINE_BYTES >> 20),
         format!("`--given` file | {} MiB |", limits::MAX_TEXT_BYTES >> 20),
         format!("| {} levels |", limits::MAX_NESTING),
+        format!("written out | {} |", gridproof_puzzle::limits::MAX_EXPRESSIONS),
+        format!("absolute value | {} |", gridproof_puzzle::limits::MAX_PIECE_NUMBER),
         format!("counted apart | {} |", limits::MAX_KINDS),
         format!("or columns | {} |", limits::MAX_OFFSET),
         format!("| variables of a program | {} |", limits::MAX_VARIABLES),

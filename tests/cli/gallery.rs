@@ -1,8 +1,8 @@
-//! docs/gallery.md shows every embedded model.
+//! docs/gallery.md shows every embedded model, and their answers are those known from elsewhere.
 
-use gridproof::Model;
+use gridproof::{Model, Status};
 
-use crate::common::{root, run};
+use crate::common::{ENGINES, root, run, solver};
 use crate::docs::page;
 
 #[test]
@@ -27,4 +27,55 @@ fn every_model_has_a_picture_and_an_example_with_the_answer_shown() {
     let files = std::fs::read_dir(root().join("docs/gallery")).unwrap();
     let pictures = files.filter(|file| file.as_ref().unwrap().path().extension().is_some());
     assert_eq!(pictures.count(), Model::embedded_names().count());
+}
+
+/// Each example was made from its `.solution`, by deriving the clues as the puzzle's statement says.
+#[test]
+fn a_pencil_example_has_only_the_solution_that_it_was_made_from() {
+    let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let names = "hashi heyawake hitori kakuro killer-sudoku masyu nonogram skyscrapers slitherlink \
+                 sudoku tents yajilin";
+    for name in names.split(' ') {
+        let (puzzle, made) = (format!("{name} examples/{name}.in"), page(&format!("../examples/{name}.solution")));
+        let solved = run(&format!("solve {puzzle} --engine auto --format grid"), "");
+        assert_eq!(words(&solved.out), words(&made), "{name}: {solved:?}");
+        let counted = run(&format!("count {puzzle} --unique --engine sat --format json"), "");
+        assert_eq!(counted.json()[0]["unique"], true, "{name}");
+    }
+}
+
+/// A model and its optima from side 1 on, as the OEIS entry in its title has them.
+const SEQUENCES: [(&str, [i64; 5]); 9] = [
+    ("connected-domination", [1, 2, 3, 7, 11]),
+    ("gardner-queens", [1, 4, 4, 4, 6]),
+    ("hexagon-rooks", [1, 1, 2, 2, 3]),
+    ("no-square", [1, 3, 7, 12, 17]),
+    ("no-three-adjacent", [1, 4, 6, 9, 16]),
+    ("no-three-in-line", [1, 4, 6, 8, 10]),
+    ("snake", [1, 3, 7, 11, 17]),
+    ("still-life", [0, 4, 6, 8, 16]),
+    ("zarankiewicz", [1, 3, 6, 9, 12]),
+];
+
+#[test]
+fn the_extremal_problems_give_their_sequences() {
+    for (name, values) in SEQUENCES {
+        let model = Model::embedded(name).unwrap();
+        for (side, value) in (1..).zip(values) {
+            let board = model.blank_board(side, side).unwrap();
+            for engine in if side <= 4 { &ENGINES[..] } else { &["auto"] } {
+                let answer = solver(&model, engine).solve(&board).unwrap();
+                let expected = (Status::Optimal, Some(value));
+                assert_eq!((answer.status, answer.value), expected, "{engine} on {name} {side}");
+            }
+        }
+    }
+}
+
+#[test]
+fn costas_arrays_are_as_many_as_a008404_says() {
+    for (side, count) in (1..).zip(["1", "2", "4", "12", "40", "116"]) {
+        let counted = run(&format!("count costas --size {side} --engine auto --format json"), "");
+        assert_eq!(counted.json()[0]["count"], count, "side {side}");
+    }
 }

@@ -1,10 +1,10 @@
-//! Follows docs/tutorial.md in an empty folder.
+//! Follows the tutorial's pages in an empty folder.
 
 use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
-use crate::common::{has_tool, is_available};
+use crate::common::{has_tool, is_available, root};
 use crate::docs::page;
 
 fn has_pandas() -> bool {
@@ -24,9 +24,10 @@ fn output_of(interpreter: &[&str], script: &str, folder: &Path) -> String {
     String::from_utf8(ended.stdout).unwrap()
 }
 
-#[test]
-fn the_commands_work_and_print_what_is_shown() {
-    let (page, scratch) = (page("tutorial.md"), tempfile::tempdir().unwrap());
+/// Saves a page's files, runs its commands and compares what they print. They must leave `products` behind.
+fn follow(name: &str, products: &[&str]) {
+    let (page, scratch) = (page(name), tempfile::tempdir().unwrap());
+    std::os::unix::fs::symlink(root().join("examples"), scratch.path().join("examples")).unwrap();
     let (parts, folder) = (page.split("```").collect::<Vec<_>>(), scratch.path());
     let mut printed = None;
     for pair in parts.chunks_exact(2) {
@@ -56,7 +57,22 @@ fn the_commands_work_and_print_what_is_shown() {
             }
         }
     }
-    for file in ["pictures/board-1.svg", "proofs/board-1.pbp", "results/report.html"] {
+    for file in products {
         assert!(folder.join(file).exists(), "{file}");
     }
+}
+
+#[test]
+fn the_commands_work_and_print_what_is_shown() {
+    follow("tutorial.md", &["pictures/board-1.svg", "proofs/board-1.pbp", "results/report.html"]);
+}
+
+#[test]
+fn the_page_on_loops_prints_what_is_shown() {
+    follow("loops.md", &["pictures/board-1.svg", "round.txt"]);
+}
+
+#[test]
+fn the_page_on_pictures_prints_what_is_shown() {
+    follow("pictures.md", &[]);
 }

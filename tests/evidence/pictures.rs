@@ -1,6 +1,6 @@
 //! What `--svg` draws.
 
-use crate::common::{Scratch, quoted, run};
+use crate::common::{Scratch, quoted, root, run};
 
 fn pictures(arguments: &str, boards: &str) -> Vec<String> {
     let folder = tempfile::tempdir().unwrap();
@@ -54,4 +54,28 @@ fn a_file_in_place_of_the_folder_is_refused() {
     let file = Scratch::new("");
     run(&format!("solve firenet --size 2 --svg {file}"), "")
         .assert_refused("cannot make the folder");
+}
+
+/// The board as `solve` draws it, without its indentation, and its SVG.
+fn drawn(model: &str, board: &str) -> (String, String) {
+    let (model, board) = (Scratch::new(model), board.replace('/', "\n"));
+    let text = run(&format!("solve {model} --engine auto"), &board).out;
+    let rows = text.lines().skip(2).take_while(|row| !row.is_empty());
+    (rows.map(|row| format!("\n{}", &row[2..])).collect(), pictures(&format!("solve {model}"), &board).remove(0))
+}
+
+/// An embedded model without its `drawn` clauses, so that its looks follow from its rules.
+fn undrawn(name: &str) -> String {
+    let source = gridproof::Model::embedded(name).unwrap().source().to_owned();
+    source.lines().map(|line| line.split(" drawn ").next().unwrap().to_owned() + "\n").collect()
+}
+
+#[test]
+fn looks_follow_from_the_rules() {
+    for name in ["hashi", "heyawake", "hitori", "masyu", "nonogram", "slitherlink", "yajilin"] {
+        let board = std::fs::read_to_string(root().join(format!("examples/{name}.in"))).unwrap();
+        let model = gridproof::Model::embedded(name).unwrap();
+        assert_ne!(model.source(), undrawn(name));
+        assert_eq!(drawn(&undrawn(name), &board), drawn(model.source(), &board), "{name}");
+    }
 }

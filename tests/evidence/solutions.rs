@@ -108,9 +108,13 @@ fn published_solutions_are_legal() {
         ("minesweeper", "pencil/minesweeper"),
         ("star-battle", "pencil/star-battle"),
     ];
-    for (model, folder) in folders {
+    let others = "hashi heyawake hitori kakuro killer-sudoku masyu nonogram skyscrapers slitherlink \
+                  sudoku tents yajilin";
+    let others = others.split(' ').map(|model| (model, format!("pencil/{model}")));
+    for (model, folder) in folders.map(|(model, it)| (model, it.to_owned())).into_iter().chain(others) {
         let Some(folder) = shared(&format!("data/{folder}")) else { continue };
-        let files: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+        let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+        let files: Vec<_> = paths.filter(|path| path.is_file()).collect();
         let (solutions, boards): (Vec<_>, Vec<_>) =
             files.iter().partition(|path| path.extension().unwrap() == "solution");
         assert!(!solutions.is_empty());
@@ -124,4 +128,83 @@ fn published_solutions_are_legal() {
             assert!(ended.code == 0 && ended.out.contains("legal: it solves"), "{ended:?}");
         }
     }
+}
+
+#[test]
+fn the_grid_of_every_example_is_read_back() {
+    for name in gridproof::Model::embedded_names() {
+        let puzzle = format!("{name} examples/{name}.in --engine auto");
+        let solved = run(&format!("solve {puzzle} --format grid"), "");
+        let ended = run(&format!("verify {puzzle} --solution - --format json"), &solved.out);
+        assert!(ended.code == 0 && !ended.out.is_empty(), "{name}: {}{ended:?}", solved.out);
+        assert!(ended.json().iter().all(|line| line["optimal"] == true), "{name}: {ended:?}");
+    }
+}
+
+#[test]
+fn a_board_without_a_solution_keeps_its_place_among_the_grids() {
+    let boards = "###/#.#/###//#./..";
+    let solved = run("solve lights --engine auto --format grid", boards.replace('/', "\n"));
+    assert_eq!(solved.out, "infeasible\n\n# .\n. S←\n");
+    assert_eq!(verify("lights", boards, &solved.out).code, 0);
+    assert_eq!(verify("lights", "#./..", "infeasible").code, 1);
+    verify("lights", "#./..", "unknown").assert_refused("no solution for board 1");
+}
+
+#[track_caller]
+fn assert_solves(model: &str, board: &str, solution: &str) {
+    let ended = verify(model, board, solution.replace('/', "\n"));
+    assert!(ended.code == 0 && ended.json()[0]["legal"] == true, "{solution}: {ended:?}");
+}
+
+#[test]
+fn digits_may_be_typed_in_many_ways() {
+    let board = "1 - - -/- - 1 -/- - - -/- 3 - 1";
+    for way in [
+        "1234/3412/2143/4321",
+        "4 4/1 2 3 4/3 4 1 2/2 1 4 3/4 3 2 1",
+        "1,2,3,4/3,4,1,2/2,1,4,3/4,3,2,1",
+        "12 34/34 12//21 43/43 21",
+        "+-----+-----+/| 1 2 | 3 4 |/| 3 4 | 1 2 |/+-----+-----+/| 2 1 | 4 3 |/| 4 3 | 2 1 |/+-----+-----+",
+        "1234341221434321",
+    ] {
+        assert_solves("sudoku", board, way);
+    }
+    let changed = verify("sudoku", board, "2134\n3412\n1243\n4321");
+    assert!(changed.code == 1 && changed.out.contains("givens stay"), "{changed:?}");
+    verify("sudoku", board, "1234\n3412\n2143\n4321\n1234").assert_refused(":5: there are more rows");
+    verify("sudoku", board, "123\n3412\n2143\n4321").assert_refused(":1: this row has 3 cells");
+    verify("sudoku", board, "1234\n3412\n2143\n432A").assert_refused("write a number for digit");
+}
+
+#[test]
+fn a_header_or_a_margin_is_not_taken_for_a_row() {
+    assert_solves("sudoku", "2 2/1 -/- -", "2 2/1 2/2 1");
+    let margins = "3 3 3/3 - -/- - -/3 - -/- - -";
+    let board = format!("{margins}/- - -/- - -/- - -");
+    assert_solves("skyscrapers", &board, "3 3 3/1 2 3/2 3 1/3 1 2");
+    assert_solves("skyscrapers", &board, &format!("{margins}/1 2 3/2 3 1/3 1 2"));
+}
+
+#[test]
+fn shading_and_lines_may_be_typed_in_many_ways() {
+    for way in ["##/#.", "x x/x -", "11/10", "██/█·"] {
+        assert_solves("nonogram", "2 2/2/1/2/1", way);
+    }
+    let board = "3 3/b w -/- - -/- - -";
+    for way in ["b┌ w─ ┐/│ - │/└ ─ ┘", "┌─┐/│.│/└─┘", "se ew sw/ns - ns/ne ew nw", "╭w╮/|-|/╰─╯"] {
+        assert_solves("masyu", board, way);
+    }
+    verify("masyu", board, "┌─┐\n│.│\n└│┘").assert_refused(":3: the line at (3,1) does not go on in (3,2)");
+    verify("masyu", board, "┬─┐\n│.│\n└─┘").assert_refused(":1: the line at (1,1) leaves the board");
+    verify("masyu", board, "╔═╗\n║.║\n╚═╝").assert_refused("is double");
+}
+
+#[test]
+fn what_may_hide_a_piece_is_refused() {
+    let framed = run("solve sudoku examples/sudoku.in --engine auto", "").out;
+    run("verify sudoku examples/sudoku.in --solution -", framed).assert_refused("--format grid");
+    verify("muddy-fields", "**/*.", "P& P\nP .").assert_refused("which pieces share the cell");
+    verify("muddy-fields", "**/*.", "P P\nP .").assert_refused("write `:1`, `:2`");
+    assert_solves("muddy-fields", "**/*.", "P:1&P:2 P:1/P:2 .");
 }

@@ -2,6 +2,8 @@
 
 mod lines;
 mod pieces;
+#[cfg(test)]
+mod tests;
 mod words;
 
 use gridproof_puzzle::board::{Board, Cell};
