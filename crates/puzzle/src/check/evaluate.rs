@@ -1,28 +1,35 @@
-//! The value of a sum, and the truth of a comparison, for one set of placements.
+//! The value of a sum, and the truth of a condition, for one set of placements.
+//!
+//! What a board lacks is read as 0. The grounder refuses such a board, so no verdict rests on that.
 
 use gridproof_program::Relation;
 
 use super::marks::Marks;
 use super::walk::{LineBuffers, Walker};
 use crate::board::Cell;
-use crate::model::{
-    Binding, Cells, Comparison, Contact, Count, Expr, Family, KindId, PieceList, Placement,
-};
+use crate::model::{Binding, Comparison, Condition, Contact, Entry, Expr, List, Loops, Placement, Point, Runs};
 
 /// What a variable of a `for` holds, and the variables around it.
 #[derive(Clone, Copy)]
 pub(super) struct Scope<'a> {
+    pub binding: Binding,
     pub cells: &'a [Cell],
     pub piece: Option<usize>,
+    /// An offset, or a number and 0.
+    pub numbers: [i64; 2],
     pub outer: Option<&'a Scope<'a>>,
 }
 
-impl<'a> Scope<'a> {
-    pub const EMPTY: Self = Self { cells: &[], piece: None, outer: None };
+impl Scope<'_> {
+    pub const EMPTY: Self = Self { binding: Binding(0), cells: &[], piece: None, numbers: [0; 2], outer: None };
 
     #[inline]
-    fn get(&self, Binding(depth): Binding) -> &Self {
-        (0..depth).fold(self, |scope, _| scope.outer.unwrap_or(&Scope::EMPTY))
+    pub fn get(&self, binding: Binding) -> &Self {
+        let mut scope = self;
+        while let Some(outer) = scope.outer.filter(|_| scope.binding != binding) {
+            scope = outer;
+        }
+        scope
     }
 }
 
@@ -34,9 +41,9 @@ pub(super) struct Workspace {
     pub has_filling: bool,
     /// For each placement, the number of the last count that counted it.
     pub counted_in: Vec<u64>,
-    counts: u64,
+    pub counts: u64,
     pub spare_cells: Vec<Vec<Cell>>,
-    spare_lines: Vec<LineBuffers>,
+    pub spare_lines: Vec<LineBuffers>,
 }
 
 pub(super) struct Evaluator<'a> {
@@ -53,20 +60,85 @@ impl Workspace {
     }
 
     pub fn marks(&self, contact: Contact) -> &Marks {
-        if contact == Contact::At { &self.held } else { &self.reached }
+        if contact == Contact::Reaching { &self.reached } else { &self.held }
     }
 }
 
-impl Evaluator<'_> {
+impl<'a> Evaluator<'a> {
     #[inline(always)]
-    pub fn holds(&mut self, comparison: &Comparison, scope: &Scope<'_>) -> bool {
-        let (left, right) =
-            (self.value(&comparison.left, scope), self.value(&comparison.right, scope));
+    pub fn holds(&mut self, condition: &Condition, scope: &Scope<'_>) -> bool {
+        match condition {
+            Condition::Compare(comparison) => self.compare(comparison, scope),
+            _ => self.compound_holds(condition, scope),
+        }
+    }
+
+    #[inline(always)]
+    fn compare(&mut self, comparison: &Comparison, scope: &Scope<'_>) -> bool {
+        let (left, right) = (self.value(&comparison.left, scope), self.value(&comparison.right, scope));
         match comparison.relation {
             Relation::AtMost => left <= right,
             Relation::AtLeast => left >= right,
             Relation::Equal => left == right,
         }
+    }
+
+    #[inline]
+    pub fn passes(&mut self, loops: &Loops, scope: &Scope<'_>) -> bool {
+        loops.filter.as_ref().is_none_or(|filter| self.compound_holds(filter, scope))
+    }
+
+    fn compound_holds(&mut self, condition: &Condition, scope: &Scope<'_>) -> bool {
+        match condition {
+            Condition::Compare(comparison) => self.compare(comparison, scope),
+            Condition::Not(inner) => !self.compound_holds(inner, scope),
+            Condition::And(parts) => parts.iter().all(|part| self.compound_holds(part, scope)),
+            Condition::Or(parts) => parts.iter().any(|part| self.compound_holds(part, scope)),
+            Condition::Implies(sides) => !self.holds(&sides[0], scope) || self.holds(&sides[1], scope),
+            Condition::Iff(sides) => self.compound_holds(&sides[0], scope) == self.compound_holds(&sides[1], scope),
+            Condition::All(all) => {
+                let mut holds = true;
+                self.for_all(&all.0.variables, scope, &mut |this, scope| {
+                    holds = holds && (!this.passes(&all.0, scope) || this.compound_holds(&all.1, scope));
+                });
+                holds
+            }
+            Condition::Among(point, set) => self.cell(point, scope).is_some_and(|cell| self.is_among(cell, set, scope)),
+            Condition::Has(Entry::Layer(layer, point)) => {
+                self.label(*layer, point, scope).is_some_and(|label| label != "-" && label != ".")
+            }
+            Condition::Has(entry) => self.read(entry, scope).is_some(),
+            Condition::SameLabel([(layer, cell), (other_layer, other)]) => {
+                self.label(*layer, cell, scope) == self.label(*other_layer, other, scope)
+            }
+            Condition::Distinct(count) => {
+                let mut numbers = Vec::new();
+                self.each_counted(count, scope, |placement| numbers.push(placement.number));
+                numbers.sort_unstable();
+                numbers.is_sorted_by(|a, b| a < b)
+            }
+            Condition::Runs(runs) => self.has_runs(runs, scope),
+        }
+    }
+
+    fn has_runs(&mut self, Runs { pieces, line, lengths }: &Runs, scope: &Scope<'_>) -> bool {
+        let mut wanted: Vec<i128> = match lengths {
+            List::Written(lengths) => lengths.iter().map(|length| self.compound_value(length, scope)).collect(),
+            List::Margin(margin, index) => self.margin(*margin, index, scope).iter().map(|&it| it.into()).collect(),
+        };
+        wanted.retain(|&length| length != 0);
+        let (mut found, mut last_filled) = (Vec::new(), None);
+        for cell in self.set(line, scope) {
+            let mut is_filled = false;
+            self.each_meeting(pieces, Contact::At, &[cell], scope, |_| is_filled = true);
+            let goes_on = last_filled.is_some_and(|last| self.walker.is_next_in_line(last, cell));
+            match found.last_mut() {
+                Some(length) if is_filled && goes_on => *length += 1,
+                _ => found.extend(is_filled.then_some(1)),
+            }
+            last_filled = is_filled.then_some(cell);
+        }
+        found == wanted
     }
 
     #[inline(always)]
@@ -79,23 +151,33 @@ impl Evaluator<'_> {
     }
 
     /// Arithmetic wraps, which is exact for any result in range: a board with others is refused earlier.
-    fn compound_value(&mut self, expr: &Expr, scope: &Scope<'_>) -> i128 {
+    pub fn compound_value(&mut self, expr: &Expr, scope: &Scope<'_>) -> i128 {
         let Walker { model, board } = self.walker;
+        let mut total = 0_i128;
         match expr {
             Expr::Integer(_) | Expr::Count(_) => self.value(expr, scope),
             Expr::Param(param) => model.param(*param, board).into(),
-            Expr::Value(binding) => board.value(scope.get(*binding).cells[0]).into(),
-            Expr::Add(parts) => {
-                parts.iter().fold(0, |sum, part| sum.wrapping_add(self.value(part, scope)))
+            Expr::Read(entry) => self.read(entry, scope).unwrap_or(0).into(),
+            Expr::Held(binding, axis) => scope.get(*binding).numbers[*axis].into(),
+            Expr::Side(axis) => (if *axis == 0 { board.rows() } else { board.cols() }) as i128,
+            Expr::Position(axis, point) => self.position(point, scope)[*axis].wrapping_add(1),
+            Expr::Size(set) => self.set(set, scope).len() as i128,
+            Expr::Add(parts) => parts.iter().fold(0, |sum, part| sum.wrapping_add(self.value(part, scope))),
+            Expr::Product(parts) => parts.iter().fold(1, |all, part| all.wrapping_mul(self.value(part, scope))),
+            Expr::Quotient(both) | Expr::Remainder(both) => {
+                let [dividend, divisor] = self.values(both, scope);
+                let (Some(whole), Some(rest)) = (dividend.checked_div(divisor), dividend.checked_rem(divisor)) else { return 0 };
+                let was_rounded_up = i128::from(rest != 0 && (rest < 0) != (divisor < 0));
+                if matches!(expr, Expr::Quotient(_)) { whole - was_rounded_up } else { rest + was_rounded_up * divisor }
             }
-            Expr::Product(parts) => {
-                parts.iter().fold(1, |all, part| all.wrapping_mul(self.value(part, scope)))
+            Expr::Numbers(count) => {
+                self.each_counted(count, scope, |placement| total += i128::from(placement.number));
+                total
             }
             Expr::Sum(sum) => {
-                let mut total = 0_i128;
-                self.for_each(&sum.family, scope, |this, scope| {
-                    if sum.condition.as_ref().is_none_or(|condition| this.holds(condition, scope)) {
-                        total = total.wrapping_add(this.value(&sum.term, scope));
+                self.for_all(&sum.0.variables, scope, &mut |this, scope| {
+                    if this.passes(&sum.0, scope) {
+                        total = total.wrapping_add(this.value(&sum.1, scope));
                     }
                 });
                 total
@@ -103,125 +185,27 @@ impl Evaluator<'_> {
         }
     }
 
-    pub fn for_each(
-        &mut self,
-        family: &Family,
-        outer: &Scope<'_>,
-        mut body: impl FnMut(&mut Self, &Scope<'_>),
-    ) {
-        let model = self.walker.model;
-        let (mut cells, inner) =
-            (self.space.empty_cells(), Scope { outer: Some(outer), ..Scope::EMPTY });
-        match family {
-            Family::Pieces => {
-                (0..model.pieces.len())
-                    .for_each(|piece| body(self, &Scope { piece: Some(piece), ..inner }));
-            }
-            Family::Cells(set) => {
-                self.list(set, outer, &mut cells);
-                cells.sort_unstable();
-                cells.dedup();
-                cells.chunks(1).for_each(|cells| body(self, &Scope { cells, ..inner }));
-            }
-            Family::Groups(grouping, tiles) => {
-                let (walker, tiles) = (self.walker, model.tile_set(*tiles));
-                let mut lines = self.space.spare_lines.pop().unwrap_or_default();
-                walker.groups(*grouping, tiles, &mut lines, |cells| {
-                    body(self, &Scope { cells, ..inner })
-                });
-                self.space.spare_lines.push(lines);
-            }
-        }
-        self.space.spare_cells.push(cells);
+    pub fn values(&mut self, both: &[Expr; 2], scope: &Scope<'_>) -> [i128; 2] {
+        both.each_ref().map(|expr| self.compound_value(expr, scope))
     }
 
-    /// Appends the cells of a set. One may come twice.
-    fn list(&self, set: &Cells, scope: &Scope<'_>, cells: &mut Vec<Cell>) {
-        let (walker, Walker { model, board }) = (self.walker, self.walker);
-        match *set {
-            Cells::Bound(binding) => cells.extend_from_slice(scope.get(binding).cells),
-            Cells::Shifted(binding, ref offsets) => {
-                let origin = scope.get(binding).cells[0];
-                cells.extend(offsets.iter().filter_map(|&offset| walker.shifted(origin, offset)));
-            }
-            Cells::Rays(binding, ref offsets, tiles) => {
-                let origin = scope.get(binding).cells[0];
-                offsets
-                    .iter()
-                    .for_each(|&offset| walker.ray(origin, offset, model.tile_set(tiles), cells));
-            }
-            Cells::Tiles(tiles) => board.cells_on(model.tile_set(tiles), cells),
-            Cells::Fixed(row, col) => {
-                cells.extend(
-                    (row < board.rows() && col < board.cols()).then(|| board.cell(row, col)),
-                );
-            }
+    fn read(&mut self, entry: &Entry, scope: &Scope<'_>) -> Option<i64> {
+        let board = self.walker.board;
+        match entry {
+            Entry::Value(point) => self.cell(point, scope).filter(|&cell| board.has_value(cell)).map(|cell| board.value(cell)),
+            Entry::Field(field, point) => board.field(self.cell(point, scope)?, *field),
+            Entry::Layer(layer, point) => self.label(*layer, point, scope)?.parse().ok(),
+            Entry::Margin(margin, index) => self.margin(*margin, index, scope).first().copied(),
         }
     }
 
-    #[inline(always)]
-    fn count(&mut self, count: &Count, scope: &Scope<'_>) -> usize {
-        match &count.place {
-            // Each placement is then at one cell, so none can be counted twice.
-            Some((Contact::At, Cells::Bound(binding)))
-                if !self.space.has_filling && matches!(count.pieces, PieceList::All) =>
-            {
-                self.space.held.tally(scope.get(*binding).cells)
-            }
-            Some((contact, Cells::Bound(binding))) => {
-                self.count_meeting(&count.pieces, *contact, scope.get(*binding).cells, scope)
-            }
-            _ => self.count_elsewhere(count, scope),
-        }
+    fn label(&mut self, layer: usize, point: &Point, scope: &Scope<'_>) -> Option<&'a str> {
+        let board = self.walker.board;
+        Some(board.word(board.layer(layer)?[self.cell(point, scope)?.index()]))
     }
 
-    fn count_elsewhere(&mut self, Count { pieces, place }: &Count, scope: &Scope<'_>) -> usize {
-        let Some((contact, set)) = place else {
-            return self
-                .placements
-                .iter()
-                .filter(|placed| self.is_listed(pieces, placed.kind, scope))
-                .count();
-        };
-        let mut cells = self.space.empty_cells();
-        if let Cells::Tiles(tiles) = *set {
-            let is_on =
-                |&cell: &Cell| self.walker.board.is_on(cell, self.walker.model.tile_set(tiles));
-            cells.extend(self.space.marks(*contact).cells().filter(is_on));
-        } else {
-            self.list(set, scope, &mut cells);
-        }
-        let found = self.count_meeting(pieces, *contact, &cells, scope);
-        self.space.spare_cells.push(cells);
-        found
-    }
-
-    #[inline(always)]
-    fn count_meeting(
-        &mut self,
-        pieces: &PieceList,
-        contact: Contact,
-        cells: &[Cell],
-        scope: &Scope<'_>,
-    ) -> usize {
-        self.space.counts += 1;
-        let (mut found, marks) =
-            (0, if contact == Contact::At { &self.space.held } else { &self.space.reached });
-        for &cell in cells {
-            for placement in marks.at(cell) {
-                let last_count =
-                    std::mem::replace(&mut self.space.counted_in[placement], self.space.counts);
-                let is_listed = self.is_listed(pieces, self.placements[placement].kind, scope);
-                found += usize::from(last_count != self.space.counts && is_listed);
-            }
-        }
-        found
-    }
-
-    #[inline(always)]
-    fn is_listed(&self, pieces: &PieceList, kind: KindId, scope: &Scope<'_>) -> bool {
-        let PieceList::Some { kinds, bound } = pieces else { return true };
-        let piece = Some(self.walker.model.kind(kind).piece);
-        kinds.contains(&kind) || bound.iter().any(|&binding| scope.get(binding).piece == piece)
+    fn margin(&mut self, margin: usize, index: &Expr, scope: &Scope<'_>) -> &'a [i64] {
+        let at = usize::try_from(self.compound_value(index, scope).wrapping_sub(1)).ok();
+        self.walker.board.margin(margin).zip(at).and_then(|(lists, at)| lists.get(at)).map_or(&[], Vec::as_slice)
     }
 }

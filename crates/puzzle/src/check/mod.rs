@@ -1,11 +1,16 @@
 //! The referee, which evaluates a model's rules on the board without the grounder, and the cross-check
 //! of the engines' claims.
 
+mod breach;
+mod counts;
 mod cross;
 mod evaluate;
+mod families;
+mod groups;
 mod marks;
 mod referee;
 mod walk;
 
+pub use breach::{Breach, Held};
 pub use cross::{Crosscheck, Finding, Status, Verdict, cross_check};
-pub use referee::{Breach, Referee};
+pub use referee::Referee;

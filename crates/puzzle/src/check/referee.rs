@@ -1,43 +1,14 @@
 //! Judges a set of placements by the model's rules.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
+use smallvec::SmallVec;
+
+use super::Breach;
 use super::evaluate::{Evaluator, Scope, Workspace};
 use super::walk::Walker;
 use crate::board::{Board, Cell};
-use crate::model::{Cells, Count, Expr, Family, Model, Placement, Rule, TilesId};
-use crate::text::printable;
-
-/// A broken instance of a rule, or a placement that cannot be.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Breach {
-    /// The position in the model's rules. None for a placement that does not fit, or stands twice.
-    pub rule_index: Option<usize>,
-    /// The cells that the rule's variable holds, or the placement's cell.
-    pub cells: Vec<Cell>,
-    /// The piece that the rule's variable holds, or the placement's.
-    pub piece: Option<usize>,
-}
-
-impl Breach {
-    pub fn describe(&self, model: &Model, board: &Board) -> String {
-        let piece = self.piece.map(|piece| format!(" for `{}`", model.pieces[piece].name));
-        let cells = match self.cells[..] {
-            [] => String::new(),
-            [only] => format!(" at {}", board.cell_name(only)),
-            [first, .., last] => {
-                format!(" from {} to {}", board.cell_name(first), board.cell_name(last))
-            }
-        };
-        let place = piece.unwrap_or_default() + &cells;
-        match self.rule_index {
-            Some(rule) => {
-                format!("the rule \"{}\" is broken{place}", printable(&model.rules[rule].name))
-            }
-            None => format!("the placement{place} does not fit the board, or stands twice"),
-        }
-    }
-}
+use crate::model::{Cells, Demand, Expr, Family, Model, Part, Piece, Placement, Point, Rule, Shape, TilesId, Variable};
 
 /// With fewer cells than this for each that a placement holds or reaches, a sample saves nothing.
 const CELLS_PER_MARK: usize = 8;
@@ -95,29 +66,42 @@ impl Evaluator<'_> {
     /// Reports breaches: all of them, or with `sampling` (in cells per mark) at least one where there is any.
     fn examine(&mut self, sampling: Option<usize>, report: &mut dyn FnMut(Breach)) {
         self.mark(report);
-        for (rule_index, rule) in self.walker.model.rules.iter().enumerate() {
+        self.check_numbers(report);
+        for numbered @ (_, rule) in self.walker.model.rules.iter().enumerate() {
             let mut examine = |this: &mut Self, scope: &Scope<'_>| {
-                let applies =
-                    rule.premise.as_ref().is_none_or(|premise| this.holds(premise, scope));
-                if applies && !this.holds(&rule.demand, scope) {
-                    report(Breach {
-                        rule_index: Some(rule_index),
-                        cells: scope.cells.to_vec(),
-                        piece: scope.piece,
-                    });
+                let gap = match &rule.demand {
+                    _ if !this.passes(&rule.over, scope) => None,
+                    Demand::Holds(condition) if this.holds(condition, scope) => None,
+                    Demand::Holds(_) => return report(Breach::of_rule(numbered, scope, None)),
+                    Demand::ConnectedCells { members, has_outside } => this.gap_in_cells(members, *has_outside, scope),
+                    Demand::ConnectedPieces(pieces) => this.gap_in_pieces(pieces, scope),
+                };
+                if gap.is_some() {
+                    report(Breach::of_rule(numbered, scope, gap));
                 }
             };
-            match rule.family {
-                None => examine(self, &Scope::EMPTY),
-                Some(Family::Cells(Cells::Tiles(tiles)))
+            match rule.over.variables[..] {
+                [Variable { binding, family: Family::Cells(Cells::Tiles(tiles)), .. }]
                     if let Some(sample) = sampling.and_then(|it| self.sample(rule, tiles, it)) =>
                 {
-                    sample
-                        .chunks(1)
-                        .for_each(|cells| examine(self, &Scope { cells, ..Scope::EMPTY }));
+                    sample.chunks(1).for_each(|cells| examine(self, &Scope { binding, cells, ..Scope::EMPTY }));
                     self.space.spare_cells.push(sample);
                 }
-                Some(ref family) => self.for_each(family, &Scope::EMPTY, examine),
+                [ref only] => self.for_each(only, &Scope::EMPTY, examine),
+                ref variables => self.for_all(variables, &Scope::EMPTY, &mut examine),
+            }
+        }
+    }
+
+    /// Reports the placements whose number their piece does not have.
+    fn check_numbers(&mut self, report: &mut dyn FnMut(Breach)) {
+        let model = self.walker.model;
+        let ends = |piece: &Piece| piece.numbers.as_ref().map_or([0; 2], |ends| self.values(ends, &Scope::EMPTY));
+        let ranges: SmallVec<[_; 4]> = model.pieces.iter().map(ends).collect();
+        for &placement in self.placements {
+            let [least, most] = ranges[model.kind(placement.kind).piece];
+            if !(least..=most).contains(&placement.number.into()) {
+                report(Breach::of_placement(model, placement));
             }
         }
     }
@@ -143,8 +127,10 @@ impl Evaluator<'_> {
                 cells.iter().for_each(|&cell| space.held.add(cell, at));
                 cells.sort_unstable();
                 cells.dedup();
-                let is_new =
-                    filled.get_or_insert_with(HashSet::new).insert((piece_index, cells.clone()));
+                // Only placements that differ in their number alone may fill the same cells.
+                let rivals: &mut Vec<Placement> = filled.get_or_insert_with(HashMap::new).entry((piece_index, cells.clone())).or_default();
+                let is_new = rivals.iter().all(|&it| it != placement && (it.cell, it.kind) == (placement.cell, placement.kind));
+                rivals.push(placement);
                 is_new && is_whole && cells.iter().all(is_on_tiles)
             } else {
                 let is_new =
@@ -153,11 +139,7 @@ impl Evaluator<'_> {
                 is_new && is_on_tiles(&placement.cell)
             };
             if !fits {
-                report(Breach {
-                    rule_index: None,
-                    cells: vec![placement.cell],
-                    piece: Some(piece_index),
-                });
+                report(Breach::of_placement(model, placement));
             }
         }
         space.spare_cells.push(cells);
@@ -172,25 +154,20 @@ impl Evaluator<'_> {
         {
             return None;
         }
-        let (mut sample, mut sees_only_marks) = (self.space.empty_cells(), true);
-        rule.visit(&mut |expr| match expr {
-            Expr::Count(Count { place: Some((contact, Cells::Bound(_))), .. }) => {
-                sample.extend(self.space.marks(*contact).cells());
-            }
-            Expr::Count(Count { place: Some((contact, Cells::Shifted(_, offsets))), .. }) => {
-                for cell in self.space.marks(*contact).cells() {
-                    sample.extend(
-                        offsets
-                            .iter()
-                            .filter_map(|&(down, right)| walker.shifted(cell, (-down, -right))),
-                    );
+        let (mut sample, mut sees_only_marks) = (self.space.empty_cells(), matches!(rule.demand, Demand::Holds(_)));
+        rule.visit(&mut |part| match part {
+            Part::Number(Expr::Count(count) | Expr::Numbers(count)) => match &count.place {
+                None | Some((_, Cells::Tiles(_))) => {}
+                Some((contact, Cells::Bound(_))) => sample.extend(self.space.marks(*contact).cells()),
+                Some((contact, Cells::Shifted(Point { origin: Some(_), step: None }, Shape::Fixed(offsets)))) => {
+                    for cell in self.space.marks(*contact).cells() {
+                        sample.extend(offsets.iter().filter_map(|&(down, right)| walker.shifted(cell, (-down, -right))));
+                    }
                 }
-            }
-            Expr::Count(Count { place: Some((_, Cells::Rays(..))), .. })
-            | Expr::Value(_)
-            | Expr::Sum(_) => {
-                sees_only_marks = false;
-            }
+                _ => sees_only_marks = false,
+            },
+            Part::Number(Expr::Read(_) | Expr::Sum(_) | Expr::Position(..) | Expr::Size(_)) => sees_only_marks = false,
+            Part::Condition(condition) => sees_only_marks &= condition.is_connective_or_comparison(),
             _ => {}
         });
         if !sees_only_marks {

@@ -6,6 +6,13 @@ use std::collections::BTreeMap;
 use crate::board::{Board, Cell, Offset, TileSet};
 use crate::model::{Grouping, Model, Placement};
 
+/// A row and a column from 0, which may be off the board.
+pub(super) type Position = [i128; 2];
+
+pub(super) fn added(a: Position, b: Position) -> Position {
+    [a[0].wrapping_add(b[0]), a[1].wrapping_add(b[1])]
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Walker<'a> {
     pub model: &'a Model,
@@ -31,6 +38,63 @@ impl Walker<'_> {
         self.away(self.board.position(cell), offset, 1)
     }
 
+    pub fn position(self, cell: Cell) -> Position {
+        let (row, col) = self.board.position(cell);
+        [row as i128, col as i128]
+    }
+
+    pub fn wrapped(self, position @ [row, col]: Position) -> Position {
+        let (rows, cols) = (self.board.rows() as i128, self.board.cols() as i128);
+        if self.model.wraps { [row.rem_euclid(rows), col.rem_euclid(cols)] } else { position }
+    }
+
+    pub fn cell_at(self, position: Position) -> Option<Cell> {
+        let [row, col] = self.wrapped(position).map(|it| usize::try_from(it).unwrap_or(usize::MAX));
+        (row < self.board.rows() && col < self.board.cols()).then(|| self.board.cell(row, col))
+    }
+
+    /// The cells strictly between two positions: one for each row, or else column, in which the line meets a middle.
+    pub fn between(self, from: Position, to: Position) -> Vec<Cell> {
+        let (along, side) = if from[0] == to[0] { (1, self.board.cols()) } else { (0, self.board.rows()) };
+        let (first, last) = (from[along].min(to[along]), from[along].max(to[along]));
+        let (run, rise) = (to[along].wrapping_sub(from[along]), to[1 - along].wrapping_sub(from[1 - along]));
+        let cell = |at: i128| {
+            let (mut position, risen) = ([at; 2], rise.wrapping_mul(at.wrapping_sub(from[along])));
+            position[1 - along] = from[1 - along].wrapping_add(risen.wrapping_div(run));
+            self.cell_at(position).filter(|_| risen.wrapping_rem(run) == 0)
+        };
+        (first.saturating_add(1).max(0)..last.min(side as i128)).filter_map(cell).collect()
+    }
+
+    pub fn is_next_in_line(self, cell: Cell, other: Cell) -> bool {
+        self.between(self.position(cell), self.position(other)).is_empty()
+    }
+
+    /// Each largest set of two or more cells on `tiles` that lie on one straight line. It is found from its first two.
+    pub fn straight_lines(self, tiles: &TileSet) -> Vec<Vec<Cell>> {
+        let (cells, mut lines) = (self.cells_on(tiles), Vec::new());
+        for &first in &cells {
+            let mut by_direction: BTreeMap<_, Vec<Cell>> = BTreeMap::new();
+            for &other in cells.iter().filter(|&&other| other != first) {
+                let ([row, col], [other_row, other_col]) = (self.position(first.min(other)), self.position(first.max(other)));
+                let parts = self.between([row, col], [other_row, other_col]).len() as i128 + 1;
+                let direction = ((other_row - row) / parts, (other_col - col) / parts);
+                by_direction.entry(direction).or_insert_with(|| vec![first]).push(other);
+            }
+            lines.extend(by_direction.into_values().filter(|line| line.is_sorted()));
+        }
+        lines
+    }
+
+    /// The cells that a placement is at. One may come twice.
+    pub fn held(self, placement: Placement) -> Vec<Cell> {
+        let mut cells = vec![placement.cell];
+        if self.model.piece_of(placement.kind).fills {
+            self.reach(placement, &mut cells);
+        }
+        cells
+    }
+
     /// Appends the cells of a ray, without its origin.
     #[inline]
     pub fn ray(self, origin: Cell, offset: Offset, tiles: &TileSet, cells: &mut Vec<Cell>) {
@@ -44,7 +108,7 @@ impl Walker<'_> {
     }
 
     /// Appends what a placement reaches, and says whether none of it fell off the board.
-    pub fn reach(self, Placement { cell, kind }: Placement, cells: &mut Vec<Cell>) -> bool {
+    pub fn reach(self, Placement { cell, kind, .. }: Placement, cells: &mut Vec<Cell>) -> bool {
         let (offsets, before) = (&self.model.kind(kind).offsets, cells.len());
         let Some(tiles) = self.model.piece_of(kind).through else {
             cells.extend(offsets.iter().filter_map(|&offset| self.shifted(cell, offset)));

@@ -2,11 +2,16 @@
 
 use gridproof_program::meter::system_can_spare;
 use gridproof_program::{Limit, Request};
+use smallvec::SmallVec;
 
 use crate::limits::{MAX_GROUNDING_STEPS, grouped};
 use crate::text::printable;
 
 const STEPS_BETWEEN_CHECKS: u64 = 1 << 16;
+/// After so many steps in one rule, its pace is taken as a sign of what is to come.
+const STEPS_BEFORE_FORECAST: u64 = 1 << 25;
+/// By how much a forecast must pass the limit, as a loop's first rounds may be its longest.
+const FORECAST_MARGIN: f64 = 2.0;
 
 /// Why a board has no program. It is boxed so that the results of the hot functions stay in registers.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -33,12 +38,18 @@ impl Halt {
         self.0.0 == Cause::TooLarge
     }
 
+    /// Whether the rules ask for something that the board lacks.
+    pub(super) fn is_misfit(&self) -> bool {
+        self.0.0 == Cause::Misfit
+    }
+
     #[cold]
     pub(super) fn misfit(cause: String) -> Self {
         Self(Box::new((Cause::Misfit, cause)))
     }
 
-    fn too_large(cause: String) -> Self {
+    #[cold]
+    pub(super) fn too_large(cause: String) -> Self {
         Self(Box::new((Cause::TooLarge, cause)))
     }
 
@@ -87,6 +98,9 @@ pub(super) enum Table {
     /// The copies of a sum that a condition makes.
     Copies,
     Conditions,
+    Graphs,
+    /// What the variables of instances held.
+    Records,
     Rows,
 }
 
@@ -97,6 +111,11 @@ pub(super) struct Budget<'a> {
     /// The most bytes that each table has held, as buffers keep their size.
     peaks: [usize; Table::Rows as usize + 1],
     held: usize,
+    /// For each open loop of this rule, the outermost first: the rounds done, and their number.
+    loops: SmallVec<[(usize, usize); 4]>,
+    steps_before_rule: u64,
+    /// Whether this rule has loops that the board's size does not bound.
+    is_watching: bool,
 }
 
 impl<'a> Budget<'a> {
@@ -107,7 +126,44 @@ impl<'a> Budget<'a> {
             next_check: STEPS_BETWEEN_CHECKS,
             peaks: Default::default(),
             held: 0,
+            loops: SmallVec::new(),
+            steps_before_rule: 0,
+            is_watching: false,
         }
+    }
+
+    #[inline]
+    pub fn begin_rule(&mut self) {
+        (self.steps_before_rule, self.is_watching) = (self.steps, false);
+    }
+
+    /// From now on, the rule is refused as soon as it is clear that it would pass the limit of steps.
+    pub fn watch_loops(&mut self) {
+        self.is_watching = true;
+    }
+
+    /// Returns its depth.
+    #[inline]
+    pub fn enter_loop(&mut self, rounds: usize) -> usize {
+        self.loops.push((0, rounds));
+        self.loops.len() - 1
+    }
+
+    #[inline]
+    pub fn note_round(&mut self, depth: usize, done: usize) {
+        self.loops[depth].0 = done;
+    }
+
+    #[inline]
+    pub fn leave_loop(&mut self, depth: usize) {
+        self.loops.truncate(depth);
+    }
+
+    fn is_heading_past_limit(&self) -> bool {
+        let share_done = self.loops.iter().rev().fold(1.0, |inner, &(done, rounds)| (done as f64 + inner) / rounds as f64);
+        let spent = self.steps - self.steps_before_rule;
+        let allowed = share_done * FORECAST_MARGIN * MAX_GROUNDING_STEPS as f64;
+        self.is_watching && spent > STEPS_BEFORE_FORECAST && spent as f64 > allowed
     }
 
     #[inline]
@@ -119,7 +175,7 @@ impl<'a> Budget<'a> {
     #[cold]
     fn check(&mut self) -> Grounded {
         self.next_check = self.steps + STEPS_BETWEEN_CHECKS;
-        if self.steps > MAX_GROUNDING_STEPS {
+        if self.steps > MAX_GROUNDING_STEPS || self.is_heading_past_limit() {
             return Err(Halt::past(MAX_GROUNDING_STEPS, "grounding steps"));
         }
         if self.limits.should_stop() { Err(Halt::stopped(Limit::Time)) } else { Ok(()) }

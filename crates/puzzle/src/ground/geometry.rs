@@ -6,6 +6,13 @@ use crate::model::{Model, Placement};
 /// A row and a column.
 pub(super) type Spot = (i32, i32);
 
+/// The same, as far off the board as a model's numbers go.
+pub(super) type Place = [i64; 2];
+
+pub(super) fn gcd(a: u64, b: u64) -> u64 {
+    if b == 0 { a } else { gcd(b, a % b) }
+}
+
 #[derive(Clone, Copy)]
 pub struct Geometry<'a> {
     model: &'a Model,
@@ -44,6 +51,21 @@ impl<'a> Geometry<'a> {
             return Some((row, col));
         }
         self.wraps.then(|| (row.rem_euclid(self.rows), col.rem_euclid(self.cols)))
+    }
+
+    pub(super) fn place(self, cell: Cell) -> Place {
+        let (row, col) = self.spot(cell);
+        [row.into(), col.into()]
+    }
+
+    pub(super) fn moved(self, [row, col]: Place, [down, right]: [i64; 2]) -> Place {
+        let (row, col) = (row + down, col + right);
+        if self.wraps { [row.rem_euclid(self.rows.into()), col.rem_euclid(self.cols.into())] } else { [row, col] }
+    }
+
+    pub(super) fn cell_at(self, [row, col]: Place) -> Option<Cell> {
+        let is_inside = (0..self.rows.into()).contains(&row) && (0..self.cols.into()).contains(&col);
+        is_inside.then(|| self.cell((row as i32, col as i32)))
     }
 
     /// One step, if it ends on these tiles.
@@ -114,7 +136,7 @@ impl<'a> Geometry<'a> {
 
     /// The cells that a placement reaches. Some may come twice.
     #[inline]
-    pub(super) fn reach(self, Placement { cell, kind }: Placement, mut visit: impl FnMut(Cell)) {
+    pub(super) fn reach(self, Placement { cell, kind, .. }: Placement, mut visit: impl FnMut(Cell)) {
         let through = self.model.piece_of(kind).through.map(|tiles| self.model.tile_set(tiles));
         if through.is_some() {
             visit(cell);

@@ -6,7 +6,7 @@ use crate::model::{KindId, Placement};
 /// Placements in row-major order. One of the two vectors is empty.
 #[derive(Default)]
 pub struct PlacementList {
-    /// The cells alone, at half the memory, where the model has one kind of piece.
+    /// The cells alone, at half the memory, where the model has one kind of piece, without numbers.
     pub(super) lone: Vec<Cell>,
     pub(super) mixed: Vec<Placement>,
 }
@@ -24,7 +24,7 @@ impl PlacementList {
     #[inline]
     pub fn at(&self, position: usize) -> Placement {
         match self.lone.get(position) {
-            Some(&cell) => Placement { cell, kind: KindId(0) },
+            Some(&cell) => Placement::new(cell, KindId(0)),
             None => self.mixed[position],
         }
     }

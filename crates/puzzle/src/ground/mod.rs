@@ -4,15 +4,27 @@
 //! The grounder merges repeated terms and drops duplicate and always-true rows, and that is all: it never
 //! fixes or removes a placement. The placements are the first variables, in row-major order.
 
+mod auxiliaries;
 mod budget;
+mod cells;
+mod conditions;
+mod counts;
+mod entries;
 mod families;
+mod formula;
 mod geometry;
+mod graphs;
+mod groups;
 mod list;
 mod logic;
 mod names;
+mod numbers;
+mod origins;
 mod placements;
 mod rows;
 mod rules;
+mod runs;
+mod scope;
 mod sums;
 #[cfg(test)]
 mod tests;
@@ -21,13 +33,13 @@ use std::sync::Arc;
 
 use budget::Budget;
 pub use budget::Halt;
-use families::{Member, Scope};
 pub use geometry::Geometry;
 use gridproof_program::{Program, Request};
 pub use list::PlacementList;
-pub use names::Origin;
+pub use origins::Origin;
 use placements::Placements;
 use rows::RowIndex;
+use scope::{Member, Scope};
 
 use crate::board::Board;
 use crate::model::Model;
@@ -54,7 +66,9 @@ struct Tables {
     members: Vec<Member>,
     /// For each auxiliary variable, the rows that define it.
     definitions: Vec<std::ops::Range<u32>>,
-    conditions: logic::Conditions,
+    conditions: auxiliaries::Conditions,
+    records: origins::Records,
+    graphs: Vec<graphs::GraphOrigin>,
     spare: sums::Spare,
 }
 
@@ -68,6 +82,8 @@ struct Pass<'a> {
     tables: &'a mut Tables,
     /// What the rows now being written are about.
     member: Member,
+    /// The size of the formulas that this instance has built so far.
+    pending_terms: usize,
 }
 
 impl Ground {
@@ -97,9 +113,12 @@ impl Ground {
         tables.members.clear();
         tables.definitions.clear();
         tables.conditions.clear();
+        tables.records.held.clear();
+        tables.records.cells.clear();
+        tables.graphs.clear();
         let (geometry, budget) = (Geometry::new(model, board), Budget::new(limits));
         let mut pass =
-            Pass { model, board, geometry, budget, program, tables, member: Member::NONE };
+            Pass { model, board, geometry, budget, program, tables, member: Member::NONE, pending_terms: 0 };
         pass.place()?;
         for rule in &model.rules {
             pass.rule(rule).map_err(|halt| halt.within(&format!("rule \"{}\"", rule.name)))?;
@@ -124,6 +143,8 @@ impl Ground {
             + size_of_val(&self.tables.members[..])
             + size_of_val(&list.lone[..])
             + size_of_val(&list.mixed[..])
+            + size_of_val(&self.tables.records.held[..])
+            + size_of_val(&self.tables.records.cells[..])
             + definitions.sum::<usize>()
     }
 

@@ -1,5 +1,7 @@
 //! A board's placements, and which of them meet each cell.
 
+use std::ops::Range;
+
 use gridproof_program::Var;
 use gridproof_program::meter::system_can_spare;
 use rustc_hash::FxHashSet;
@@ -7,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::budget::{Budget, Grounded, Table, reserve};
 use super::{Geometry, Halt, Pass, PlacementList};
 use crate::board::Cell;
-use crate::limits::{MAX_CELLS, MAX_TERMS, MAX_VARIABLES};
+use crate::limits::{MAX_CELLS, MAX_PIECE_NUMBER, MAX_TERMS, MAX_VARIABLES, grouped};
 use crate::model::{Contact, Piece, Placement};
 
 /// A variable's cost and its entry in the index of rows.
@@ -25,7 +27,9 @@ pub(super) struct Placements {
     first: Vec<u32>,
     /// Where no piece fills, `first` says who is at a cell, and `held` is empty.
     has_filling: bool,
-    has_several_kinds: bool,
+    /// Whether a cell may anchor several placements.
+    is_mixed: bool,
+    pub has_numbers: bool,
     held: Incidence,
     reached: Incidence,
 }
@@ -50,7 +54,7 @@ impl Placements {
         for &cell in cells {
             let Some(first) = self.first_at(cell) else { continue };
             vars.push(first);
-            if self.has_several_kinds {
+            if self.is_mixed {
                 let same = (first.index() + 1..self.list.len())
                     .take_while(|&at| self.list.mixed[at].cell == cell);
                 vars.extend(same.map(Var::new));
@@ -87,7 +91,8 @@ impl Placements {
     fn incidence(&self, contact: Contact) -> Option<&Incidence> {
         match contact {
             Contact::Reaching => Some(&self.reached),
-            Contact::At => self.has_filling.then_some(&self.held),
+            Contact::At | Contact::Within => self.has_filling.then_some(&self.held),
+            Contact::Anchored => None,
         }
     }
 }
@@ -104,10 +109,12 @@ impl Pass<'_> {
             }
         }
         placements.list.clear();
-        placements.has_several_kinds = model.kinds.len() > 1;
+        placements.has_numbers = model.pieces.iter().any(|piece| piece.numbers.is_some());
+        placements.is_mixed = model.kinds.len() > 1 || placements.has_numbers;
         placements.has_filling = model.pieces.iter().any(|piece| piece.fills);
         for piece in &model.pieces {
-            self.place_piece(piece)?;
+            let numbers = self.piece_numbers(piece).map_err(|halt| halt.within(&format!("piece {}", piece.name)))?;
+            self.place_piece(piece, numbers)?;
         }
 
         let Placements { list, first, has_filling, held, reached, .. } =
@@ -140,14 +147,29 @@ impl Pass<'_> {
         // Few programs have fewer terms, and a table that grows leaves its old copies behind.
         self.program.try_reserve(0, 2 * list.len()).map_err(|_| Halt::no_memory())?;
         self.program.add_vars(list.len());
+        if model.has_helpers() {
+            let shown = (0..list.len()).filter(|&at| !model.piece_of(list.at(at).kind).is_helper);
+            self.program.set_distinguishing(Some(shown.map(Var::new).collect()));
+        }
         Ok(())
     }
 
-    fn place_piece(&mut self, piece: &Piece) -> Grounded {
+    /// The numbers that its placements carry on this board.
+    #[inline]
+    fn piece_numbers(&mut self, piece: &Piece) -> Grounded<Range<i32>> {
+        let Some(ends) = &piece.numbers else { return Ok(0..1) };
+        let [least, most] = self.pair(ends)?;
+        if least.abs().max(most.abs()) > MAX_PIECE_NUMBER {
+            return Err(Halt::too_large(format!("its numbers are past the limit of {}", grouped(MAX_PIECE_NUMBER))));
+        }
+        Ok(least as i32..most as i32 + 1)
+    }
+
+    fn place_piece(&mut self, piece: &Piece, numbers: Range<i32>) -> Grounded {
         let (model, board, geometry) = (self.model, self.board, self.geometry);
         let (tiles, num_cells) = (model.tile_set(piece.on), self.most_cells_on(piece.on));
         let list = &mut self.tables.placements.list;
-        if model.kinds.len() == 1 && !piece.fills {
+        if model.kinds.len() == 1 && !piece.fills && piece.numbers.is_none() {
             const _: () = assert!(MAX_CELLS <= MAX_VARIABLES);
             self.budget
                 .hold(Table::Placements, num_cells * (size_of::<Cell>() + BYTES_PER_VARIABLE))?;
@@ -157,8 +179,8 @@ impl Pass<'_> {
         }
         self.budget.hold(Table::Cells, num_cells * size_of::<Cell>())?;
         let (cells, list) = (self.tables.scope.cells_on(model, board, piece.on), &mut list.mixed);
-        let most = cells.len() * piece.kinds.len();
-        if list.len() + most > MAX_VARIABLES {
+        let most = (cells.len() * piece.kinds.len()).saturating_mul(numbers.len());
+        if most > MAX_VARIABLES - list.len() {
             return Err(Halt::past(MAX_VARIABLES, "variables"));
         }
         self.budget.hold(
@@ -167,9 +189,10 @@ impl Pass<'_> {
         )?;
         self.budget.spend(most)?;
         reserve(list, most)?;
+        let numbered = |cell, kind| numbers.clone().map(move |number| Placement { cell, kind, number });
         if !piece.fills {
             for &cell in cells {
-                piece.kind_ids().for_each(|kind| list.push(Placement { cell, kind }));
+                piece.kind_ids().for_each(|kind| list.extend(numbered(cell, kind)));
             }
             return Ok(());
         }
@@ -179,7 +202,7 @@ impl Pass<'_> {
         let (mut seen, mut cells_seen) = (FxHashSet::default(), 0);
         for &cell in cells {
             for kind in piece.kind_ids() {
-                let (placement, offsets) = (Placement { cell, kind }, &model.kind(kind).offsets);
+                let (placement, offsets) = (Placement::new(cell, kind), &model.kind(kind).offsets);
                 let (mut size, mut fits) = (0, true);
                 geometry.reach(placement, |cell| {
                     (size, fits) = (size + 1, fits && board.is_on(cell, tiles))
@@ -191,7 +214,7 @@ impl Pass<'_> {
                 if may_repeat && !seen.insert(geometry.cells_reached(placement)) {
                     continue;
                 }
-                cells_seen += size;
+                cells_seen += size * numbers.len();
                 if may_repeat {
                     let bytes = cells_seen * size_of::<Cell>()
                         + seen.capacity() * 2 * size_of::<Vec<Cell>>();
@@ -200,7 +223,7 @@ impl Pass<'_> {
                 if cells_seen > MAX_TERMS {
                     return Err(too_many_reached());
                 }
-                list.push(placement);
+                list.extend(numbered(cell, kind));
             }
         }
         Ok(())

@@ -4,12 +4,14 @@ use gridproof_program::{Relation, Var};
 use smallvec::SmallVec;
 
 use super::budget::Grounded;
-use super::families::{Member, axes};
+use super::groups::axes;
+use super::origins::fits_member;
+use super::scope::Member;
 use super::sums::check_magnitude;
 use super::{Halt, Pass};
 use crate::board::{Cell, Offset};
 use crate::model::{
-    Binding, Cells, Comparison, Contact, Count, Expr, Family, Grouping, PieceList, Rule, TilesId,
+    Cells, Comparison, Condition, Contact, Count, Demand, Expr, Family, Grouping, Part, PieceList, Point, Rule, Shape, TilesId, Variable,
 };
 
 /// Beyond this a row of unit weights says the same, and up to it the row is in range.
@@ -18,15 +20,14 @@ const LARGEST_RHS: i64 = 1 << 59;
 impl Pass<'_> {
     pub fn rule(&mut self, rule: &Rule) -> Grounded {
         self.tables.first_rows.push(self.program.num_rows() as u32);
+        self.budget.begin_rule();
         // Most rules compare one count with a number, and need no weights.
-        if let (None, Comparison { left: Expr::Count(count), relation, right }) =
-            (&rule.premise, &rule.demand)
-            && matches!(right, Expr::Integer(_) | Expr::Param(_) | Expr::Value(_))
+        if let (None, Some(Comparison { left: Expr::Count(count), relation, right })) = (&rule.over.filter, rule.comparison())
+            && matches!(right, Expr::Integer(_) | Expr::Param(_) | Expr::Read(_))
         {
-            if let Some(Family::Groups(runs @ (Grouping::Segments | Grouping::Diagonals), tiles)) =
-                rule.family
-                && let Count { pieces: PieceList::All, place: Some((Contact::At, Cells::Bound(_))) } =
-                    count
+            if let Some(&Variable { family: Family::Groups(runs @ (Grouping::Segments | Grouping::Diagonals), tiles), .. }) =
+                rule.only_variable()
+                && let Count { pieces: PieceList::All, place: Some((Contact::At, Cells::Bound(_))) } = count
                 && let Expr::Integer(rhs @ 0..=LARGEST_RHS) = *right
                 && !self.tables.placements.list.lone.is_empty()
                 && !self.model.wraps
@@ -43,16 +44,54 @@ impl Pass<'_> {
             self.tables.spare.vars.give(vars);
             return Ok(());
         }
-        self.instances(rule, |pass| {
-            let mut demand = pass.difference(&rule.demand)?;
-            if let Some(premise) = &rule.premise {
-                let premise = (pass.difference(premise)?, premise.relation);
-                return pass.implication(premise, (demand, rule.demand.relation));
+        self.instances(rule, |pass| pass.instance(rule))
+    }
+
+    fn instance(&mut self, rule: &Rule) -> Grounded {
+        self.pending_terms = 0;
+        let filter = self.filter(&rule.over)?;
+        match (filter.known(), &rule.demand) {
+            (Some(false), _) => {}
+            (_, Demand::ConnectedCells { members, has_outside }) => self.connect_cells(members, *has_outside)?,
+            (_, Demand::ConnectedPieces(pieces)) => self.connect_pieces(pieces)?,
+            (Some(true), Demand::Holds(condition)) => self.demand(condition)?,
+            (None, Demand::Holds(condition)) => {
+                let demand = self.formula(condition)?;
+                self.implication(&[], &filter, &demand)?;
+                self.recycle_formula(demand);
             }
-            pass.write(&mut demand, rule.demand.relation)?;
-            pass.recycle(demand);
-            Ok(())
-        })
+        }
+        self.recycle_formula(filter);
+        Ok(())
+    }
+
+    fn demand(&mut self, condition: &Condition) -> Grounded {
+        let formula = match condition {
+            Condition::Compare(comparison) => {
+                let mut form = self.difference(comparison)?;
+                if self.numbers_in(&form).is_none() {
+                    self.write(&mut form, comparison.relation)?;
+                    self.recycle(form);
+                    return Ok(());
+                }
+                self.compared(form, comparison.relation)?
+            }
+            Condition::Implies(sides) if let [premise @ Condition::Compare(_), demand @ Condition::Compare(_)] = &**sides => {
+                // Stored certificates rely on this order of the auxiliary variables.
+                let (demand, premise) = (self.formula(demand), self.formula(premise)?);
+                if premise.known() == Some(false) && demand.as_ref().is_err_and(Halt::is_misfit) {
+                    return Ok(());
+                }
+                let demand = demand?;
+                self.implication(&[], &premise, &demand)?;
+                [premise, demand].into_iter().for_each(|formula| self.recycle_formula(formula));
+                return Ok(());
+            }
+            _ => self.formula(condition)?,
+        };
+        self.state(&formula)?;
+        self.recycle_formula(formula);
+        Ok(())
     }
 
     /// Compares the pieces in each run with a number, on a flat board with one kind of piece. Runs are many
@@ -95,26 +134,30 @@ impl Pass<'_> {
     }
 
     fn instances(&mut self, rule: &Rule, mut write: impl FnMut(&mut Self) -> Grounded) -> Grounded {
+        if !fits_member(rule) {
+            let write: &mut dyn FnMut(&mut Self) -> Grounded = &mut write;
+            return self.for_all(&rule.over.variables, |pass| pass.recorded(rule, &mut *write));
+        }
         let mut instance = |pass: &mut Self, member| {
             pass.member = member;
             write(pass)
         };
-        let Some(family) = &rule.family else { return instance(self, Member::NONE) };
-        if let Family::Cells(Cells::Tiles(tiles)) = *family
+        let [variable] = &rule.over.variables[..] else { return instance(self, Member::NONE) };
+        if let Family::Cells(Cells::Tiles(tiles)) = variable.family
             && let Some(cells) = self.cells_that_matter(rule, tiles)
         {
-            self.for_cells(&cells, instance)?;
+            self.for_cells(variable.binding, &cells, instance)?;
             self.tables.spare.cells.give(cells);
             return Ok(());
         }
-        self.for_each(family, instance)
+        self.for_each(variable, instance)
     }
 
     /// The cells on `tiles` near a placement, and one that is not, if that saves work. A rule that looks
     /// only at fixed offsets from its cell says the same of every cell with no placement there.
     fn cells_that_matter(&mut self, rule: &Rule, tiles: TilesId) -> Option<Vec<Cell>> {
         let (board, geometry, placements) = (self.board, self.geometry, &self.tables.placements);
-        if self.tables.scope.knows(tiles) || self.model.pieces.iter().any(|piece| piece.on == tiles)
+        if self.tables.scope.num_listed(tiles).is_some() || self.model.pieces.iter().any(|piece| piece.on == tiles)
         {
             return None;
         }
@@ -142,6 +185,7 @@ impl Pass<'_> {
 
     pub fn objective(&mut self) -> Grounded {
         self.tables.first_rows.push(self.program.num_rows() as u32);
+        self.budget.begin_rule();
         self.member = Member::NONE;
         let (sense, objective) = (self.model.sense(), &self.model.objective);
         self.program.set_objective(sense, 0);
@@ -166,17 +210,18 @@ impl Pass<'_> {
 
 /// Where a rule over cells looks for placements, if that is all that it asks about its cell.
 fn probes(rule: &Rule) -> Option<SmallVec<[(Contact, Offset); 8]>> {
-    let (mut probes, mut is_all) = (SmallVec::new(), true);
-    rule.visit(&mut |expr| match expr {
-        Expr::Count(Count { place: Some((contact, cells)), .. }) => match cells {
-            Cells::Bound(Binding(0)) => probes.push((*contact, (0, 0))),
-            Cells::Shifted(Binding(0), offsets) => {
-                probes.extend(offsets.iter().map(|&at| (*contact, at)))
+    let (mut probes, mut is_all) = (SmallVec::new(), matches!(rule.demand, Demand::Holds(_)));
+    rule.visit(&mut |part| match part {
+        Part::Number(Expr::Count(count) | Expr::Numbers(count)) => match &count.place {
+            None | Some((_, Cells::Tiles(_))) => {}
+            Some((contact, Cells::Bound(_))) => probes.push((*contact, (0, 0))),
+            Some((contact, Cells::Shifted(Point { origin: Some(_), step: None }, Shape::Fixed(offsets)))) => {
+                probes.extend(offsets.iter().map(|&at| (*contact, at)));
             }
-            Cells::Tiles(_) => {}
             _ => is_all = false,
         },
-        Expr::Value(_) | Expr::Sum(_) => is_all = false,
+        Part::Number(Expr::Read(_) | Expr::Sum(_) | Expr::Position(..) | Expr::Size(_)) => is_all = false,
+        Part::Condition(condition) => is_all &= condition.is_connective_or_comparison(),
         _ => {}
     });
     is_all.then_some(probes)

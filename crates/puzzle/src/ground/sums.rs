@@ -1,13 +1,13 @@
 //! Sums of the language as linear forms over the variables.
 
-use gridproof_program::Var;
+use gridproof_program::{Literal, Var};
+use smallvec::SmallVec;
 
 use super::budget::{Grounded, Table, reserve};
-use super::logic::Literal;
 use super::{Halt, Pass};
 use crate::board::Cell;
 use crate::limits::{MAX_MAGNITUDE, MAX_TERMS};
-use crate::model::{Cells, Comparison, Count, Expr, PieceList, Sum};
+use crate::model::{Comparison, Count, Expr, Loops};
 
 pub(super) const BYTES_PER_TERM: usize = size_of::<(Var, i64)>();
 
@@ -38,7 +38,6 @@ pub(super) struct Spare {
     pub cells: Pool<Cell>,
     pub vars: Pool<Var>,
     pub terms: Pool<(Var, i64)>,
-    pub literals: Pool<Literal>,
 }
 
 /// Weighted variables and a constant.
@@ -78,6 +77,13 @@ impl Form {
         self.constant = -self.constant;
     }
 
+    /// The form that is at most 0 exactly when this one is not.
+    pub fn opposite(mut self) -> Self {
+        self.negate();
+        self.constant += 1;
+        self
+    }
+
     pub fn add_constant(&mut self, amount: i64) -> Grounded {
         self.constant = self.constant.checked_add(amount).ok_or_else(Halt::overflow)?;
         Ok(())
@@ -97,6 +103,15 @@ pub(super) fn check_magnitude(numbers: impl Iterator<Item = i64>) -> Grounded {
 
 fn times(a: i64, b: i64) -> Grounded<i64> {
     a.checked_mul(b).ok_or_else(Halt::overflow)
+}
+
+/// The quotient, rounded down, and the remainder.
+fn divided([dividend, divisor]: [i64; 2]) -> Grounded<(i64, i64)> {
+    if divisor == 0 {
+        return Err(Halt::misfit(format!("{dividend} is divided by 0")));
+    }
+    let quotient = (dividend * divisor.signum()).div_euclid(divisor.abs());
+    Ok((quotient, dividend - quotient * divisor))
 }
 
 impl Pass<'_> {
@@ -122,21 +137,8 @@ impl Pass<'_> {
     /// Adds `scale` times a sum to a form.
     pub fn add(&mut self, expr: &Expr, scale: i64, form: &mut Form) -> Grounded {
         match expr {
-            Expr::Integer(_) | Expr::Param(_) | Expr::Value(_) => {
-                form.add_constant(times(scale, self.number(expr)?)?)
-            }
-            Expr::Count(count) => {
-                let mut vars = self.tables.spare.vars.take();
-                self.counted(count, &mut vars)?;
-                if form.terms.len() + vars.len() > MAX_TERMS {
-                    return Err(Halt::past(MAX_TERMS, "terms"));
-                }
-                self.budget.hold(Table::Sum, (form.terms.len() + vars.len()) * BYTES_PER_TERM)?;
-                reserve(&mut form.terms, vars.len())?;
-                form.terms.extend(vars.iter().map(|&var| (var, scale)));
-                self.tables.spare.vars.give(vars);
-                Ok(())
-            }
+            Expr::Count(count) => self.add_counted(count, (scale, false), form),
+            Expr::Numbers(count) => self.add_counted(count, (scale, true), form),
             Expr::Add(parts) => parts.iter().try_for_each(|part| self.add(part, scale, form)),
             Expr::Product(factors) => {
                 let Some((last, numbers)) = factors.split_last() else { return Ok(()) };
@@ -145,9 +147,8 @@ impl Pass<'_> {
                     .try_fold(scale, |scale, factor| times(scale, self.number(factor)?))?;
                 self.add(last, scale, form)
             }
-            Expr::Sum(sum) => {
-                self.for_each(&sum.family, |pass, _| pass.add_member(sum, scale, form))
-            }
+            Expr::Sum(sum) => self.for_all(&sum.0.variables, |pass| pass.add_member(sum, scale, form)),
+            _ => form.add_constant(times(scale, self.number(expr)?)?),
         }
     }
 
@@ -157,82 +158,76 @@ impl Pass<'_> {
         Ok(match *expr {
             Expr::Integer(number) => number,
             Expr::Param(param) => self.model.param(param, self.board),
-            Expr::Value(binding) => self.board.value(self.tables.scope.member(binding).cell()),
+            Expr::Read(ref entry) => self.read(entry)?,
+            Expr::Held(binding, axis) => self.tables.scope.held[binding.0].numbers[axis],
             _ => self.compound_number(expr)?,
         })
     }
 
     fn compound_number(&mut self, expr: &Expr) -> Grounded<i64> {
-        let mut form = Form { terms: Vec::new(), constant: 0 };
-        self.add(expr, 1, &mut form)?;
-        Ok(form.constant)
-    }
-
-    fn add_member(&mut self, sum: &Sum, scale: i64, form: &mut Form) -> Grounded {
-        let Some(condition) = &sum.condition else { return self.add(&sum.term, scale, form) };
-        let mut all = self.tables.spare.literals.take();
-        let difference = self.difference(condition)?;
-        if self.conjuncts(difference, condition.relation, &mut all)? {
-            if all.is_empty() {
-                self.add(&sum.term, scale, form)?;
-            } else {
-                let mut term = self.new_form();
-                self.add(&sum.term, scale, &mut term)?;
-                term.merge()?;
-                let holds = self.conjunction(&all)?;
-                form.add_literal(holds, term.constant)?;
-                for &(var, weight) in &term.terms {
-                    let both = self.conjunction(&[holds, Literal { var, value: true }])?;
-                    form.add_literal(both, weight)?;
-                }
-                self.recycle(term);
+        match expr {
+            Expr::Side(axis) => Ok([self.board.rows(), self.board.cols()][*axis] as i64),
+            Expr::Position(axis, point) => Ok(self.locate(point)?[*axis] + 1),
+            Expr::Size(set) => self.with_cells(set, |pass, cells| pass.budget.spend(cells.len()).map(|()| cells.len() as i64)),
+            Expr::Quotient(both) => Ok(divided(self.pair(both)?)?.0),
+            Expr::Remainder(both) => Ok(divided(self.pair(both)?)?.1),
+            _ => {
+                let mut form = Form { terms: Vec::new(), constant: 0 };
+                self.add(expr, 1, &mut form)?;
+                Ok(form.constant)
             }
         }
-        self.tables.spare.literals.give(all);
+    }
+
+    /// Two numbers that are small enough for a few sums of them to fit.
+    pub fn pair(&mut self, [first, second]: &[Expr; 2]) -> Grounded<[i64; 2]> {
+        let both = [self.number(first)?, self.number(second)?];
+        both.iter().try_for_each(|&number| check_magnitude([number].into_iter()))?;
+        Ok(both)
+    }
+
+    fn add_counted(&mut self, count: &Count, (scale, by_number): (i64, bool), form: &mut Form) -> Grounded {
+        let mut vars = self.tables.spare.vars.take();
+        self.counted(count, &mut vars)?;
+        if form.terms.len() + vars.len() > MAX_TERMS {
+            return Err(Halt::past(MAX_TERMS, "terms"));
+        }
+        self.budget.hold(Table::Sum, (form.terms.len() + vars.len()) * BYTES_PER_TERM)?;
+        reserve(&mut form.terms, vars.len())?;
+        if by_number {
+            for &var in &vars {
+                form.terms.push((var, times(scale, self.tables.placements.list.at(var.index()).number.into())?));
+            }
+        } else {
+            form.terms.extend(vars.iter().map(|&var| (var, scale)));
+        }
+        self.tables.spare.vars.give(vars);
         Ok(())
     }
 
-    /// Puts the placements that a count counts in the empty `vars`, in ascending order.
-    #[inline(always)]
-    pub fn counted(&mut self, count: &Count, vars: &mut Vec<Var>) -> Grounded {
-        let placements = &self.tables.placements;
-        match count.place {
-            None => {
-                self.budget.hold(Table::Counted, placements.list.len() * size_of::<Var>())?;
-                vars.extend((0..placements.list.len()).map(Var::new));
-            }
-            Some((contact, Cells::Bound(binding))) => {
-                placements.meeting(contact, self.tables.scope.cells(binding), vars);
-            }
-            Some((contact, Cells::Tiles(tiles))) => {
-                self.budget.spend(placements.most_cells_met(contact))?;
-                placements.cells_met(contact, |cell| {
-                    if self.board.is_on(cell, self.model.tile_set(tiles)) {
-                        placements.meeting(contact, &[cell], vars);
-                    }
-                });
-            }
-            Some((contact, ref set)) => {
-                let mut cells = self.tables.spare.cells.take();
-                self.list_cells(set, &mut cells)?;
-                self.tables.placements.meeting(contact, &cells, vars);
-                self.tables.spare.cells.give(cells);
-            }
+    fn add_member(&mut self, (loops, term): &(Loops, Expr), scale: i64, form: &mut Form) -> Grounded {
+        let Some(filter) = &loops.filter else { return self.add(term, scale, form) };
+        let (pending_terms, mut all) = (self.pending_terms, SmallVec::new());
+        let filter = self.formula(filter)?;
+        let is_possible = self.conjuncts(&filter, &mut all)?;
+        self.recycle_formula(filter);
+        self.pending_terms = pending_terms;
+        if !is_possible {
+            return Ok(());
         }
-        self.budget.spend(vars.len())?;
-        if let PieceList::Some { kinds, bound } = &count.pieces {
-            let (list, scope) = (&self.tables.placements.list, &self.tables.scope);
-            vars.retain(|var| {
-                let kind = list.at(var.index()).kind;
-                let is_piece =
-                    |&binding| scope.member(binding).piece() == self.model.kind(kind).piece;
-                kinds.binary_search(&kind).is_ok() || bound.iter().any(is_piece)
-            });
+        if all.is_empty() {
+            return self.add(term, scale, form);
         }
-        if !vars.is_sorted_by(|a, b| a < b) {
-            vars.sort_unstable();
-            vars.dedup();
+        let mut added = self.new_form();
+        self.add(term, scale, &mut added)?;
+        added.merge()?;
+        let holds = self.conjunction(&all)?;
+        form.add_literal(holds, added.constant)?;
+        for &(var, weight) in &added.terms {
+            let both = self.conjunction(&[holds, Literal { var, value: true }])?;
+            form.add_literal(both, weight)?;
         }
-        Ok(())
+        self.recycle(added);
+        self.budget.hold(Table::Sum, form.terms.len() * BYTES_PER_TERM)
     }
 }

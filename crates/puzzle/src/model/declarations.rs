@@ -174,5 +174,6 @@ fn one_number(piece: &Piece, binding: Binding) -> Rule {
         source: RuleSource::Model,
         over: Loops { variables: vec![variable], filter: None },
         demand: Demand::Holds(Condition::And(piece.kind_ids().map(at_most_one).collect())),
+        is_implicit: true,
     }
 }

@@ -160,7 +160,7 @@ impl<'a> Parser<'a> {
         }
         let demand = self.whole_expression()?;
         let (over, demand) = self.demand(&loops, &demand)?;
-        self.model.rules.push(Rule { name, source: RuleSource::Model, over, demand });
+        self.model.rules.push(Rule { name, source: RuleSource::Model, over, demand, is_implicit: false });
         Ok(())
     }
 

@@ -19,6 +19,8 @@ pub struct Rule {
     pub source: RuleSource,
     pub over: Loops,
     pub demand: Demand,
+    /// It says that a piece has one number, which the rows of other rules rely on.
+    pub is_implicit: bool,
 }
 
 /// Who asked for a rule.
@@ -241,6 +243,13 @@ pub enum PieceRef {
     Bound(Binding),
 }
 
+impl Condition {
+    /// Whether it looks at no cell but through its parts.
+    pub fn is_connective_or_comparison(&self) -> bool {
+        matches!(self, Self::Compare(_) | Self::Not(_) | Self::And(_) | Self::Or(_) | Self::Implies(_) | Self::Iff(_))
+    }
+}
+
 impl Point {
     pub fn of(binding: Binding) -> Self {
         Self { origin: Some(binding), step: None }
@@ -250,7 +259,7 @@ impl Point {
 impl Rule {
     /// A rule without variables that compares two numbers.
     pub(super) fn plain(name: String, source: RuleSource, comparison: Comparison) -> Self {
-        Self { name, source, over: Loops::default(), demand: Demand::Holds(Condition::Compare(comparison)) }
+        Self { name, source, over: Loops::default(), demand: Demand::Holds(Condition::Compare(comparison)), is_implicit: false }
     }
 
     /// Its variable, if it has one and no other, and no `if`.
@@ -264,16 +273,5 @@ impl Rule {
     /// Its demand, if that is one comparison.
     pub fn comparison(&self) -> Option<&Comparison> {
         if let Demand::Holds(Condition::Compare(comparison)) = &self.demand { Some(comparison) } else { None }
-    }
-
-    /// The comparisons of a demand that is one of them, or one that implies another. The premise comes first.
-    pub fn comparisons(&self) -> Option<(Option<&Comparison>, &Comparison)> {
-        match &self.demand {
-            Demand::Holds(Condition::Implies(sides)) => match &**sides {
-                [Condition::Compare(premise), Condition::Compare(demand)] => Some((Some(premise), demand)),
-                _ => None,
-            },
-            _ => Some((None, self.comparison()?)),
-        }
     }
 }

@@ -1,0 +1,75 @@
+//! What the referee objects to.
+
+use super::evaluate::Scope;
+use super::groups::Gap;
+use crate::board::{Board, Cell};
+use crate::model::{Family, Model, Placement, Rule};
+use crate::text::printable;
+
+/// A broken instance of a rule, or a placement that cannot be.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Breach {
+    /// The position in the model's rules. None for a placement that does not fit, or stands twice.
+    pub rule_index: Option<usize>,
+    /// The cells that the rule's variables hold, or the placement's cell.
+    pub cells: Vec<Cell>,
+    /// What each variable holds.
+    pub held: Vec<Held>,
+    /// Cells that should hang together with this one, or else with the outside.
+    pub cut_off: Option<(Vec<Cell>, Option<Cell>)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Held {
+    Piece(usize),
+    /// The first and the last.
+    Cells(Cell, Cell),
+    Number(i64),
+    Offset([i64; 2]),
+}
+
+impl Breach {
+    pub(super) fn of_placement(model: &Model, Placement { cell, kind, .. }: Placement) -> Self {
+        let held = vec![Held::Piece(model.kind(kind).piece), Held::Cells(cell, cell)];
+        Self { rule_index: None, cells: vec![cell], held, cut_off: None }
+    }
+
+    #[cold]
+    pub(super) fn of_rule((rule_index, rule): (usize, &Rule), scope: &Scope<'_>, gap: Option<Gap>) -> Self {
+        let (mut cells, mut held) = (Vec::new(), Vec::new());
+        for variable in &rule.over.variables {
+            let scope = scope.get(variable.binding);
+            cells.extend_from_slice(scope.cells);
+            held.push(match (scope.piece, scope.cells, &variable.family) {
+                (Some(piece), ..) => Held::Piece(piece),
+                (_, &[first, .., last] | &[first @ last], _) => Held::Cells(first, last),
+                (.., Family::Range(_)) => Held::Number(scope.numbers[0]),
+                _ => Held::Offset(scope.numbers),
+            });
+        }
+        Self { rule_index: Some(rule_index), cells, held, cut_off: gap.map(|gap| (gap.cells, gap.from)) }
+    }
+
+    pub fn describe(&self, model: &Model, board: &Board) -> String {
+        let rule = self.rule_index.map(|rule| &model.rules[rule]);
+        let words = |(at, &held): (usize, &Held)| {
+            let name = rule.map_or("", |rule| &rule.over.variables[at].name);
+            match held {
+                Held::Piece(piece) => format!(" for `{}`", model.pieces[piece].name),
+                Held::Cells(first, last) if first == last => format!(" at {}", board.cell_name(first)),
+                Held::Cells(first, last) => format!(" from {} to {}", board.cell_name(first), board.cell_name(last)),
+                Held::Number(number) => format!(" for {name} = {number}"),
+                Held::Offset([down, right]) => format!(" for {name} = ({down},{right})"),
+            }
+        };
+        let place: Vec<_> = self.held.iter().enumerate().map(words).collect();
+        let Some(rule) = rule else {
+            return format!("the placement{} does not fit the board, or stands twice", place.concat());
+        };
+        let gap = self.cut_off.as_ref().map(|(cells, from)| {
+            let from = from.map_or("the outside".into(), |cell| board.cell_name(cell));
+            format!(": {} is cut off from {from}", board.cell_name(cells[0]))
+        });
+        format!("the rule \"{}\" is broken{}{}", printable(&rule.name), place.join(","), gap.unwrap_or_default())
+    }
+}
