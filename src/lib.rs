@@ -72,6 +72,6 @@ pub use num_bigint::BigUint;
 pub use proof::Certificate;
 pub use solve::{
     Answer, EngineReport, Listener, Phase, PlacedPiece, Progress, Question, Settings, Solved,
-    Solver, Tally, TallyReport, Until,
+    Solver, Common, Tally, TallyReport, Until,
 };
 pub use submission::{Judgement, Violation};

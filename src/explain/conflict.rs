@@ -17,7 +17,7 @@ pub(super) fn shrink(
 ) -> Result<(Vec<usize>, bool), Failure> {
     let mut core: Vec<_> = (0..instances.len()).collect();
     // The board is known to be infeasible, so it is solved again only where that can yield a witness.
-    if let Some(kept) = refute_by_propagation(instances, &core, meter)? {
+    if let Some((kept, _)) = refute_by_propagation(instances, &core, meter)? {
         core = kept;
     } else if instances.has_goal() {
         let denial = || Failure::Refuted("auto solves a board that was proved infeasible".into());
@@ -25,7 +25,7 @@ pub(super) fn shrink(
     }
 
     core.sort_by_cached_key(|&at| {
-        let vars = instances.program.row(instances.rows(at)[0]).vars();
+        let vars = instances.program.row(*instances.rows(at).first()?).vars();
         vars.get(vars.len() / 2).copied()
     });
 

@@ -1,16 +1,18 @@
-//! A program's rows, grouped by the instance of a rule that asks for them.
+//! A program's rows and graphs, grouped by the instance of a rule that asks for them.
 
 use std::collections::BTreeSet;
 
 use gridproof_program::{Limit, Meter, Program, Relation, RowId, Var};
 use gridproof_puzzle::ground::Ground;
 use gridproof_puzzle::model::{Model, RuleSource};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A row's place among the instances, in a conflict and in the lists that are cut from that.
 const BYTES_PER_ROW: usize = 48;
 /// A row of an excerpt, with its owner.
 const BYTES_PER_EXCERPTED_ROW: usize = 72;
 
+/// Those with rows come first, and then one for each graph.
 pub(super) struct Instances<'a> {
     pub program: &'a Program,
     /// The rows of one instance after the other, and where each instance's begin.
@@ -18,6 +20,8 @@ pub(super) struct Instances<'a> {
     starts: Vec<usize>,
     /// For each auxiliary variable, the rows that define it. They hold whichever instances do.
     definitions: Vec<Vec<RowId>>,
+    /// For a placement with a number, the row that allows no second number there. It always holds too.
+    one_number: FxHashMap<Var, RowId>,
     num_placements: usize,
     /// The row of `--bound`.
     goal: Option<RowId>,
@@ -28,6 +32,8 @@ pub(super) struct Excerpt {
     pub program: Program,
     /// For each row, its instance, unless it defines a variable.
     pub owners: Vec<Option<usize>>,
+    /// For each graph, its instance.
+    pub graph_owners: Vec<usize>,
     /// The instance that has become the cost, and the most that it allows.
     pub goal: Option<(usize, i64)>,
 }
@@ -38,6 +44,7 @@ impl<'a> Instances<'a> {
         meter.take(program.num_rows() * BYTES_PER_ROW)?;
         let mut definitions = vec![Vec::new(); program.num_vars() - num_placements];
         let (mut rows, mut starts, mut goal) = (Vec::new(), Vec::new(), None);
+        let mut one_number = FxHashMap::default();
         for row in (0..program.num_rows()).map(RowId::new) {
             meter.spend(4)?;
             if let Some(var) = ground.defined_by(row) {
@@ -45,6 +52,11 @@ impl<'a> Instances<'a> {
                 continue;
             }
             let origin = ground.origin(row);
+            if origin.rule(model).is_some_and(|rule| rule.is_implicit) {
+                meter.take(program.row(row).vars().len() * BYTES_PER_ROW)?;
+                one_number.extend(program.row(row).vars().iter().map(|&var| (var, row)));
+                continue;
+            }
             if rows.last().is_none_or(|&last| ground.origin(last) != origin) {
                 starts.push(rows.len());
             }
@@ -54,11 +66,16 @@ impl<'a> Instances<'a> {
             rows.push(row);
         }
         starts.push(rows.len());
-        Ok(Self { program, rows, starts, definitions, num_placements, goal })
+        Ok(Self { program, rows, starts, definitions, one_number, num_placements, goal })
     }
 
     pub fn len(&self) -> usize {
-        self.starts.len() - 1
+        self.starts.len() - 1 + self.program.graphs().len()
+    }
+
+    /// The place of its graph in the program, if it has one.
+    pub fn graph(&self, instance: usize) -> Option<usize> {
+        instance.checked_sub(self.starts.len() - 1)
     }
 
     pub fn has_goal(&self) -> bool {
@@ -66,7 +83,7 @@ impl<'a> Instances<'a> {
     }
 
     pub fn rows(&self, instance: usize) -> &[RowId] {
-        &self.rows[self.starts[instance]..self.starts[instance + 1]]
+        if self.graph(instance).is_some() { &[] } else { &self.rows[self.starts[instance]..self.starts[instance + 1]] }
     }
 
     /// With `lifts_goal`, a bound on the objective is minimised against, which engines do far better than
@@ -83,19 +100,25 @@ impl<'a> Instances<'a> {
         let mut rows: Vec<_> = owned.collect();
         let (mut is_used, mut next, mut bytes) =
             (vec![0_u64; self.program.num_vars().div_ceil(64)], 0, 0);
+        let mut is_added = FxHashSet::default();
+        let mut note_use = |var: Var, rows: &mut Vec<_>| {
+            let (word, bit) = (&mut is_used[var.index() / 64], 1 << (var.index() % 64));
+            if std::mem::replace(word, *word | bit) & bit == 0 {
+                let definition = var.index().checked_sub(self.num_placements).map(|at| &self.definitions[at]);
+                let one_number = self.one_number.get(&var).filter(|&&row| is_added.insert(row));
+                rows.extend(definition.into_iter().flatten().chain(one_number).map(|&row| (row, None)));
+            }
+        };
+        let graphs = || chosen.iter().filter_map(|&at| Some((at, &self.program.graphs()[self.graph(at)?])));
+        for (_, graph) in graphs() {
+            bytes += graph.bytes();
+            graph.nodes().iter().flatten().for_each(|literal| note_use(literal.var, &mut rows));
+        }
         while let Some(&(row, _)) = rows.get(next) {
             let row = self.program.row(row);
             meter.spend(row.vars().len())?;
             bytes += size_of_val(row.vars()) * if row.is_unit() { 1 } else { 3 };
-            for &var in row.vars() {
-                let (word, bit) = (&mut is_used[var.index() / 64], 1 << (var.index() % 64));
-                if *word & bit == 0
-                    && let Some(at) = var.index().checked_sub(self.num_placements)
-                {
-                    rows.extend(self.definitions[at].iter().map(|&row| (row, None)));
-                }
-                *word |= bit;
-            }
+            row.vars().iter().for_each(|&var| note_use(var, &mut rows));
             next += 1;
         }
         let mut num_vars = 0;
@@ -111,12 +134,16 @@ impl<'a> Instances<'a> {
         };
         meter.take(
             bytes
-                + (rows.len() - chosen.len()) * BYTES_PER_EXCERPTED_ROW
+                + rows.len().saturating_sub(chosen.len()) * BYTES_PER_EXCERPTED_ROW
                 + num_vars * size_of::<i64>(),
         )?;
 
-        let mut excerpt = Excerpt { program: Program::default(), owners: Vec::new(), goal: None };
+        let mut excerpt = Excerpt { program: Program::default(), owners: Vec::new(), graph_owners: Vec::new(), goal: None };
         excerpt.program.add_vars(num_vars);
+        for (owner, graph) in graphs() {
+            excerpt.program.add_graph(graph.renamed(renamed));
+            excerpt.graph_owners.push(owner);
+        }
         let mut terms = Vec::new();
         for (id, owner) in rows {
             let row = self.program.row(id);

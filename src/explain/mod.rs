@@ -11,16 +11,16 @@ mod words;
 
 use std::fmt;
 
-use gridproof_program::{Limit, Meter, RowId};
+use gridproof_program::{Limit, Meter};
 use gridproof_puzzle::board::{Board, Cell};
 use gridproof_puzzle::ground::{Ground, Origin};
 use gridproof_puzzle::limits::grouped;
-use gridproof_puzzle::model::{Cells, Count, Expr, Model, RuleSource};
+use gridproof_puzzle::model::{Model, Rule, RuleSource};
 use gridproof_puzzle::text::printable;
 use instances::Instances;
 use serde::Serialize;
 use witness::Search;
-use words::RowWording;
+use words::{RowWording, Wording};
 
 use crate::engine::Isolation;
 use crate::render::svg::Highlight;
@@ -86,7 +86,7 @@ pub struct RuleInstance {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub multiplier: Option<i64>,
     #[serde(skip)]
-    origin: Origin,
+    rule_index: usize,
 }
 
 /// Why there is no explanation.
@@ -161,7 +161,14 @@ impl<'a> Explainer<'a> {
         let instances = Instances::new(self.model, &ground, &mut self.meter)?;
         let (chosen, minimal) =
             conflict::shrink(&*self.isolation.native("auto"), &instances, self.meter)?;
-        let members = self.members(&ground, chosen.iter().map(|&at| (instances.rows(at), None)))?;
+        let has_graph = chosen.iter().any(|&at| instances.graph(at).is_some());
+        let refutation = has_graph.then(|| oracle::refute_by_propagation(&instances, &chosen, self.meter).ok()?);
+        let cut = refutation.flatten().and_then(|(_, cut)| cut);
+        let wording = RowWording { model: self.model, board: self.board, ground: &ground };
+        let members = self.members(chosen.iter().map(|&at| match instances.graph(at) {
+            Some(graph) => (ground.graph_origin(graph), wording.graph(graph, cut.as_ref()), None),
+            None => (ground.origin(instances.rows(at)[0]), wording.rows(instances.rows(at)), None),
+        }))?;
         if let Some(settings) = settings {
             oracle::second_opinion(&instances, &chosen, settings, self.meter)?;
         }
@@ -179,13 +186,12 @@ impl<'a> Explainer<'a> {
         let program = ground.program();
         let relaxed = match witness::find(self.isolation, program, optimum, self.meter) {
             Ok(Search::Found(witness)) => {
-                let rows = witness
-                    .multipliers
-                    .iter()
-                    .map(|(row, times)| (std::slice::from_ref(row), Some(*times)));
+                let wording = RowWording { model: self.model, board: self.board, ground };
+                let rows = witness.multipliers.iter();
+                let rows = rows.map(|&(row, times)| (ground.origin(row), wording.rows(&[row]), Some(times)));
                 return Ok(Explanation {
                     kind: ExplanationKind::Witness { scale: witness.scale },
-                    members: self.members(ground, rows)?,
+                    members: self.members(rows)?,
                     summary: words::witness(program, ground.placements().len(), &witness, optimum),
                     is_cut_short: false,
                 });
@@ -199,42 +205,29 @@ impl<'a> Explainer<'a> {
         Ok(Explanation { kind: ExplanationKind::None, summary, members: Vec::new(), is_cut_short })
     }
 
-    /// A member for each list of rows with its multiplier.
-    fn members<'r>(
-        self,
-        ground: &Ground,
-        all: impl Iterator<Item = (&'r [RowId], Option<i64>)>,
-    ) -> Result<Vec<RuleInstance>, Limit> {
+    /// A member for each origin, with its words, further cells to mark, and its multiplier.
+    fn members<'g>(self, all: impl Iterator<Item = (Origin<'g>, Wording, Option<i64>)>) -> Result<Vec<RuleInstance>, Limit> {
         let mut meter = self.meter.with_grace();
-        let member = |(rows, multiplier)| {
-            let member = self.member(ground, rows, multiplier);
+        let member = |(origin, wording, multiplier)| {
+            let member = self.member(origin, wording, multiplier);
             meter.take(BYTES_PER_MEMBER + member.cells.len() * BYTES_PER_CELL)?;
             meter.check().map(|()| member)
         };
         all.map(member).collect()
     }
 
-    fn member(self, ground: &Ground, rows: &[RowId], multiplier: Option<i64>) -> RuleInstance {
+    fn member(self, origin: Origin<'_>, (says, named): Wording, multiplier: Option<i64>) -> RuleInstance {
         let Self { model, board, .. } = self;
-        let origin = ground.origin(rows[0]);
-        let mut cells = origin.cells(model, board);
-        if let Some(rule) = origin.rule(model) {
-            rule.visit(&mut |expr| {
-                if let Expr::Count(Count { place: Some((_, Cells::Fixed(row, col))), .. }) = expr {
-                    cells.push(board.cell(*row, *col));
-                }
-            });
-        }
-        let from_one =
-            |cell: Cell| (board.position(cell).0 as u32 + 1, board.position(cell).1 as u32 + 1);
+        let given = origin.rule(model).and_then(Rule::given_position).map(|(row, col)| board.cell(row, col));
+        let from_one = |cell: Cell| (board.position(cell).0 as u32 + 1, board.position(cell).1 as u32 + 1);
         RuleInstance {
             rule: origin.rule_name(model).to_owned(),
             source: origin.rule(model).map_or(RuleSource::Model, |rule| rule.source),
             instance: origin.instance(model, board),
-            cells: cells.into_iter().map(from_one).collect(),
-            says: RowWording { model, board, ground }.rows(rows),
+            cells: origin.cells(model, board).into_iter().chain(given).chain(named).map(from_one).collect(),
+            says,
             multiplier,
-            origin,
+            rule_index: origin.rule_index,
         }
     }
 }
@@ -262,7 +255,7 @@ impl Explanation {
     pub(crate) fn listing(&self, most: usize) -> String {
         let mut text = String::new();
         for (at, member) in self.members.iter().enumerate().take(most) {
-            if at == 0 || self.members[at - 1].origin.rule_index != member.origin.rule_index {
+            if at == 0 || self.members[at - 1].rule_index != member.rule_index {
                 let by = match member.source {
                     RuleSource::Given => "--given",
                     RuleSource::Bound => "--bound",

@@ -3,11 +3,11 @@
 use std::time::{Duration, Instant};
 
 use gridproof_program::threshold::{Wanted, solve_to};
-use gridproof_program::{Claim, Limit, Meter, Outcome, witnessed_bound};
+use gridproof_program::{Claim, Cut, Limit, Meter, Outcome, witnessed_bound};
 
 use super::Failure;
 use super::instances::{Excerpt, Instances};
-use super::propagate::contradiction;
+use super::propagate::{Contradiction, contradiction};
 use crate::engine::{Engine, Family, Request};
 use crate::solve::{Settings, Until};
 
@@ -21,21 +21,28 @@ pub(super) fn refute(
     mut meter: Meter<'_>,
 ) -> Result<Option<Vec<usize>>, Failure> {
     meter.check()?;
-    if let Some(core) = refute_by_propagation(instances, chosen, meter)? {
+    if let Some((core, _)) = refute_by_propagation(instances, chosen, meter)? {
         return Ok(Some(core));
     }
     let excerpt = instances.excerpt(chosen, true, &mut meter)?;
     ask(auto, &excerpt, chosen, &meter.request)
 }
 
+/// Instances in ascending order, and perhaps a cut in the whole program's graph of one of them.
+pub(super) type Refutation = (Vec<usize>, Option<Cut>);
+
 /// The instances behind a contradiction that follows from forced values alone.
 pub(super) fn refute_by_propagation(
     instances: &Instances<'_>,
     chosen: &[usize],
     mut meter: Meter<'_>,
-) -> Result<Option<Vec<usize>>, Failure> {
+) -> Result<Option<Refutation>, Failure> {
     let excerpt = instances.excerpt(chosen, false, &mut meter)?;
-    Ok(contradiction(&excerpt.program, meter)?.map(|rows| excerpt.owners_of(rows)))
+    let Some(Contradiction { rows, cut }) = contradiction(&excerpt.program, meter)? else { return Ok(None) };
+    let (mut core, owner) = (excerpt.owners_of(rows), cut.as_ref().map(|cut| excerpt.graph_owners[cut.graph]));
+    core.extend(owner);
+    let graph = owner.and_then(|owner| instances.graph(owner));
+    Ok(Some((core, cut.zip(graph).map(|(cut, graph)| Cut { graph, ..cut }))))
 }
 
 fn ask(

@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 
-use gridproof_program::{Limit, Meter, Program, Relation, RowId};
+use gridproof_program::{Cut, Graph, Limit, Meter, Program, Relation, RowId, Var};
 
 /// One direction of a row, as `sign * sum <= sign * rhs`.
 struct Side {
@@ -22,11 +22,17 @@ struct Forced {
     step: usize,
 }
 
-/// Rows that cannot hold together, if propagation shows any.
+/// Rows that cannot hold together, or not with a graph that they cut in two.
+pub(super) struct Contradiction {
+    pub rows: Vec<RowId>,
+    pub cut: Option<Cut>,
+}
+
+/// One that propagation shows, if there is any.
 pub(super) fn contradiction(
     program: &Program,
     mut meter: Meter<'_>,
-) -> Result<Option<Vec<RowId>>, Limit> {
+) -> Result<Option<Contradiction>, Limit> {
     let per_var = size_of::<Option<Forced>>() + size_of::<usize>();
     meter.take(program.num_vars() * per_var + program.num_rows() * 2 * size_of::<Side>())?;
     // The uses of each variable begin where those of the one before it end.
@@ -51,7 +57,7 @@ pub(super) fn contradiction(
         }
     }
     if let Some(broken) = sides.iter().find(|side| side.slack < 0) {
-        return Ok(Some(vec![broken.row]));
+        return Ok(Some(Contradiction { rows: vec![broken.row], cut: None }));
     }
     let mut total = 0;
     for end in &mut ends {
@@ -87,23 +93,56 @@ pub(super) fn contradiction(
                 let side = &mut sides[other as usize];
                 side.slack -= weight.abs();
                 if side.slack < 0 {
-                    return Ok(Some(trace(program, &sides, &forced, other as usize)));
+                    let rows = trace(program, &sides, &forced, vec![(other as usize, usize::MAX)]);
+                    return Ok(Some(Contradiction { rows, cut: None }));
                 }
                 queue.extend((side.heaviest > side.slack).then_some(other as usize));
             }
         }
     }
+    for (at, graph) in program.graphs().iter().enumerate() {
+        meter.spend(graph.bytes())?;
+        if let Some(cut) = forced_cut(at, graph, |var| forced[var.index()].map(|it| it.value)) {
+            let literals = cut.separator.iter().chain([&cut.from, &cut.to]).filter_map(|&node| graph.nodes()[node as usize]);
+            let reasons = literals.filter_map(|it| forced[it.var.index()]).map(|it| (it.by, it.step));
+            return Ok(Some(Contradiction { rows: trace(program, &sides, &forced, reasons.collect()), cut: Some(cut) }));
+        }
+    }
     Ok(None)
 }
 
-/// The broken side's row, and those that forced the values that broke it.
+/// Two nodes that must be present, and absent ones that lie between them.
+fn forced_cut(at: usize, graph: &Graph, value: impl Fn(Var) -> Option<bool>) -> Option<Cut> {
+    let presence = |node: u32| graph.nodes()[node as usize].map_or(Some(true), |it| Some(value(it.var)? == it.value));
+    let present = || (0..graph.nodes().len() as u32).filter(|&node| presence(node) == Some(true));
+    // What is reached from a node, and the barred nodes at its border.
+    let flood = |from: u32, is_barred: &dyn Fn(u32) -> bool| {
+        let (mut is_seen, mut open, mut border) = (vec![false; graph.nodes().len()], vec![from], Vec::new());
+        while let Some(node) = open.pop() {
+            match std::mem::replace(&mut is_seen[node as usize], true) {
+                false if is_barred(node) => border.push(node),
+                false => open.extend(graph.neighbours(node)),
+                true => {}
+            }
+        }
+        border.sort_unstable();
+        (is_seen, border)
+    };
+    let from = present().next()?;
+    let (is_reached, border) = flood(from, &|node| presence(node) == Some(false));
+    let to = present().find(|&node| !is_reached[node as usize])?;
+    let (_, separator) = flood(to, &|node| border.binary_search(&node).is_ok());
+    Some(Cut { graph: at, from, to, separator })
+}
+
+/// The rows of some sides, and those that forced the values that each saw before its step.
 fn trace(
     program: &Program,
     sides: &[Side],
     forced: &[Option<Forced>],
-    broken: usize,
+    mut open: Vec<(usize, usize)>,
 ) -> Vec<RowId> {
-    let (mut rows, mut open) = (Vec::new(), vec![(broken, usize::MAX)]);
+    let mut rows = Vec::new();
     let mut is_traced = vec![false; forced.len()];
     while let Some((at, before)) = open.pop() {
         let Side { row, sign, .. } = sides[at];

@@ -1,45 +1,49 @@
 //! Conflicts against the referee, which knows nothing of rows.
 
-use gridproof_puzzle::check::Referee;
+use gridproof_puzzle::check::{Breach, Held, Referee};
+use gridproof_puzzle::model::Demand;
 use gridproof_puzzle::model::random::random_puzzle;
 
 use super::*;
 use crate::engine::Request;
 
-/// For each set of placements, which members it breaks.
-fn broken_members(
-    model: &Model,
-    board: &Board,
-    ground: &Ground,
-    members: &[RuleInstance],
-) -> Vec<Vec<usize>> {
+fn is_instance(member: &RuleInstance, breach: &Breach, model: &Model, board: &Board) -> bool {
+    let mut own: Vec<_> =
+        member.cells.iter().take(breach.cells.len()).map(|it| board.cell(it.0 as usize - 1, it.1 as usize - 1)).collect();
+    let mut broken = breach.cells.clone();
+    // The two walk a run on a torus from different cells.
+    if model.wraps {
+        [&mut own, &mut broken].into_iter().for_each(|cells| cells.sort_unstable());
+    }
+    let words = member.instance.iter().flat_map(|instance| instance.split(", "));
+    let is_same = |(words, held): (&str, &Held)| match *held {
+        Held::Piece(piece) => words == format!("piece {}", model.pieces[piece].name),
+        Held::Cells(first, _) => !words.starts_with("cell ") || words.ends_with(&board.cell_name(first)),
+        Held::Number(number) => words.ends_with(&format!(" = {number}")),
+        Held::Offset([down, right]) => words.ends_with(&format!(" = ({down},{right})")),
+    };
+    let is_whole = matches!(model.rules[member.rule_index].demand, Demand::Holds(_)) && member.cells.len() == broken.len();
+    let is_graph = breach.cut_off.is_some();
+    breach.rule_index == Some(member.rule_index) && (is_whole || is_graph) && own == broken && words.zip(&breach.held).all(is_same)
+}
+
+/// For each set of placements that gives no piece two numbers, which members it breaks.
+fn broken_members(model: &Model, board: &Board, ground: &Ground, members: &[RuleInstance]) -> Vec<Vec<usize>> {
     let (all, mut referee) = (ground.placements(), Referee::default());
-    let sorted = |mut cells: Vec<Cell>| {
-        cells.sort_unstable();
-        cells
-    };
     let broken = |bits: usize| {
-        let chosen: Vec<_> =
-            (0..all.len()).filter(|at| bits >> at & 1 == 1).map(|at| all.at(at)).collect();
+        let chosen: Vec<_> = (0..all.len()).filter(|at| bits >> at & 1 == 1).map(|at| all.at(at)).collect();
         let breaches = referee.breaches(model, board, &chosen);
-        let is_broken = |&at: &usize| {
-            let RuleInstance { origin, instance, .. } = &members[at];
-            breaches.iter().any(|breach| {
-                let piece = breach.piece.map(|piece| format!("piece {}", model.pieces[piece].name));
-                breach.rule_index == Some(origin.rule_index)
-                    && sorted(breach.cells.clone()) == sorted(origin.cells(model, board))
-                    && (piece.is_none() || piece == *instance)
-            })
-        };
-        (0..members.len()).filter(is_broken).collect()
+        let is_broken = |&at: &usize| breaches.iter().any(|breach| is_instance(&members[at], breach, model, board));
+        let is_possible = breaches.iter().all(|breach| !model.rules[breach.rule_index.unwrap()].is_implicit);
+        is_possible.then(|| (0..members.len()).filter(is_broken).collect())
     };
-    (0..1 << all.len()).map(broken).collect()
+    (0..1 << all.len()).filter_map(broken).collect()
 }
 
 #[test]
 fn a_conflict_cannot_hold_but_can_without_any_one_member() {
     let (mut conflicts, mut larger, isolation) = (0, 0, Isolation::default());
-    for seed in 0..1000 {
+    for seed in 0..1500 {
         let puzzle = random_puzzle(seed);
         let mut model = Model::parse(&puzzle.model).unwrap();
         let board = model.read_boards(puzzle.board.as_bytes()).next().unwrap().unwrap();

@@ -1,7 +1,7 @@
 //! Rows and arguments as sentences.
 
-use gridproof_program::{Objective, Program, Relation, Row, RowId, Sense, Var, Witness};
-use gridproof_puzzle::board::Board;
+use gridproof_program::{Cut, Objective, Program, Relation, Row, RowId, Sense, Var, Witness};
+use gridproof_puzzle::board::{Board, Cell};
 use gridproof_puzzle::ground::Ground;
 use gridproof_puzzle::limits::grouped;
 use gridproof_puzzle::model::Model;
@@ -10,6 +10,9 @@ use gridproof_puzzle::text::counted;
 const MOST_TERMS: usize = 6;
 const MOST_ROWS: usize = 3;
 
+/// What a member says, and the cells that it names beside those of its rule's variables.
+pub(super) type Wording = (String, Vec<Cell>);
+
 pub(super) struct RowWording<'a> {
     pub model: &'a Model,
     pub board: &'a Board,
@@ -17,11 +20,29 @@ pub(super) struct RowWording<'a> {
 }
 
 impl RowWording<'_> {
-    pub fn rows(&self, ids: &[RowId]) -> String {
+    pub fn rows(&self, ids: &[RowId]) -> Wording {
         let said = ids.iter().take(MOST_ROWS).map(|&id| self.row(self.ground.program().row(id)));
         let mut said: Vec<_> = said.collect();
         said.extend((ids.len() > MOST_ROWS).then(|| format!("and {} more", ids.len() - MOST_ROWS)));
-        said.join("; ")
+        (said.join("; "), Vec::new())
+    }
+
+    /// With the cut that the other members force, if it is one of this graph.
+    pub fn graph(&self, graph: usize, cut: Option<&Cut>) -> Wording {
+        let Some(Cut { from, to, separator, .. }) = cut.filter(|cut| cut.graph == graph) else {
+            return ("needs all of them in one group".into(), Vec::new());
+        };
+        let cell = |node: &u32| self.ground.node_cell(graph, *node);
+        let name = |node: &u32| cell(node).map_or("the outside".into(), |cell| self.board.cell_name(cell));
+        let mut between: Vec<_> = separator.iter().map(name).collect();
+        between.dedup();
+        let (from_name, to_name) = (name(from), name(to));
+        let says = match between.len() {
+            0 => format!("nothing can join {from_name} and {to_name}"),
+            1 => format!("the cell {} cuts {to_name} off from {from_name}", between[0]),
+            _ => format!("the cells {} cut {to_name} off from {from_name}", between.join(", ")),
+        };
+        (says, [from, to].into_iter().chain(separator).filter_map(cell).collect())
     }
 
     fn row(&self, row: Row<'_>) -> String {
@@ -36,6 +57,11 @@ impl RowWording<'_> {
         }
         let shown = if length > MOST_TERMS { MOST_TERMS / 2 } else { length };
         let more = (length > shown).then(|| format!("{} more", grouped(length - shown)));
+        let negated = row.terms().filter(|&(_, weight)| weight == -1).count() as i64;
+        if negated > 0 && row.terms().all(|(_, weight)| weight.abs() == 1) && (row.relation(), rhs) == (Relation::AtLeast, 1 - negated) {
+            let literal = |(var, weight): (Var, i64)| format!("{}{}", if weight < 0 { "no " } else { "" }, self.var(var));
+            return format!("needs {}", row.terms().take(shown).map(literal).chain(more).collect::<Vec<_>>().join(" or "));
+        }
         if !row.is_unit() {
             let term = |(var, weight): (Var, i64)| format!("{weight} for {}", self.var(var));
             let terms: Vec<_> = row.terms().take(shown).map(term).chain(more).collect();
@@ -55,15 +81,10 @@ impl RowWording<'_> {
 
     fn var(&self, var: Var) -> String {
         let Self { model, board, ground } = *self;
-        let Some(placement) = ground.placements().get(var.index()) else {
-            return format!("condition {}", ground.var_name(model, board, var));
-        };
-        let (piece, kind) = (model.piece_of(placement.kind), model.kind(placement.kind));
-        let mut name = format!("{} {}", piece.name, board.cell_name(placement.cell));
-        if piece.kinds.len() > 1 || kind.turn != 0 {
-            name += &format!(" {}°{}", kind.turn, if kind.mirrored { " mirrored" } else { "" });
+        match ground.placements().get(var.index()) {
+            Some(placement) => model.placement_name(board, placement),
+            None => format!("condition {}", ground.var_name(model, board, var)),
         }
-        name
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use gridproof_program::{Relation, RowId, Sense, Var};
+use gridproof_program::{Node, Relation, RowId, Sense, Var};
 use gridproof_puzzle::board::Board;
 use gridproof_puzzle::ground::Ground;
 use gridproof_puzzle::model::Model;
@@ -13,6 +13,8 @@ use super::{Place, headline, json_line};
 use crate::solve::PlacedPiece;
 
 const FORMAT_VERSION: u32 = 1;
+/// A reader of version 1 would miss the graphs.
+const VERSION_WITH_GRAPHS: u32 = 2;
 
 fn sign(relation: Relation) -> &'static str {
     match relation {
@@ -39,7 +41,9 @@ pub(crate) fn write_text(
     let program = ground.program();
     let (vars, rows) =
         (counted(program.num_vars(), "variable"), counted(program.num_rows(), "row"));
-    writeln!(out, "{}: {vars}, {rows}\n", headline(model, board, place))?;
+    let graphs = Some(program.graphs().len()).filter(|&count| count > 0);
+    let graphs = graphs.map(|count| format!(", {}", counted(count, "graph"))).unwrap_or_default();
+    writeln!(out, "{}: {vars}, {rows}{graphs}\n", headline(model, board, place))?;
     let sum = ground.sum_text(model, board, objective_terms(ground));
     let offset = match program.objective().offset {
         0 => String::new(),
@@ -52,6 +56,7 @@ pub(crate) fn write_text(
     }
 
     let mut ids = (0..program.num_rows()).map(RowId::new).peekable();
+    let mut graphs = (0..program.graphs().len()).peekable();
     for rule_index in 0..=model.rules.len() {
         match model.rules.get(rule_index) {
             Some(rule) => writeln!(out, "\nrule \"{}\"", printable(&rule.name))?,
@@ -64,6 +69,10 @@ pub(crate) fn write_text(
             let label = instance.map(|instance| instance + ": ").unwrap_or_default();
             let sum = ground.sum_text(model, board, row.terms());
             writeln!(out, "  {label}{sum} {} {}", sign(row.relation()), row.rhs())?;
+            is_empty = false;
+        }
+        while let Some(at) = graphs.next_if(|&at| ground.graph_origin(at).rule_index == rule_index) {
+            write_graph(model, board, ground, at, out)?;
             is_empty = false;
         }
         if is_empty {
@@ -83,14 +92,39 @@ pub(crate) fn write_text(
     Ok(())
 }
 
+fn write_graph(model: &Model, board: &Board, ground: &Ground, at: usize, out: &mut impl Write) -> io::Result<()> {
+    let (graph, instance) = (&ground.program().graphs()[at], ground.graph_origin(at).instance(model, board));
+    let label = instance.map(|instance| instance + ": ").unwrap_or_default();
+    writeln!(out, "  {label}the nodes that are present are one group")?;
+    for (node, presence) in (0..).zip(graph.nodes()) {
+        let place = ground.node_cell(at, node).map_or("outside".into(), |cell| board.cell_name(cell));
+        let presence = presence.map_or("always".into(), |it| {
+            format!("if {}{}", if it.value { "" } else { "not " }, ground.var_name(model, board, it.var))
+        });
+        let others: String = graph.neighbours(node).iter().map(|other| format!(" {other}")).collect();
+        writeln!(out, "    {node} {place} {presence}, beside{}", if others.is_empty() { " none" } else { &others })?;
+    }
+    Ok(())
+}
+
 #[derive(Serialize)]
-struct Document<Vars, Terms, Rows> {
+struct Document<'a, Vars, Terms, Rows> {
     format: u32,
     rows: usize,
     cols: usize,
     variables: Vars,
     objective: ObjectiveJson<Terms>,
     constraints: Rows,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    graphs: Vec<GraphJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct GraphJson<'a> {
+    rule: &'a str,
+    instance: Option<String>,
+    nodes: &'a [Node],
+    edges: Vec<(u32, u32)>,
 }
 
 #[derive(Serialize)]
@@ -100,6 +134,8 @@ struct Variable {
     placement: Option<PlacedPiece>,
     #[serde(skip_serializing_if = "Option::is_none")]
     means: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    helper: bool,
 }
 
 #[derive(Serialize)]
@@ -149,6 +185,7 @@ pub(crate) fn write_json(
             .get(at)
             .map(|placement| PlacedPiece::new(model, board, placement)),
         means: at.checked_sub(ground.placements().len()).map(&meanings),
+        helper: ground.placements().get(at).is_some_and(|placement| model.is_helper(placement)),
     };
     let constraint = |at: usize| {
         let (row, origin) = (program.row(RowId::new(at)), ground.origin(RowId::new(at)));
@@ -160,9 +197,15 @@ pub(crate) fn write_json(
             rhs: row.rhs(),
         }
     };
+    let graph = |at: usize| GraphJson {
+        rule: ground.graph_origin(at).rule_name(model),
+        instance: ground.graph_origin(at).instance(model, board),
+        nodes: program.graphs()[at].nodes(),
+        edges: program.graphs()[at].edges().collect(),
+    };
     let terms = Streamed(|| objective_terms(ground).map(term));
     let document = Document {
-        format: FORMAT_VERSION,
+        format: if program.graphs().is_empty() { FORMAT_VERSION } else { VERSION_WITH_GRAPHS },
         rows: board.rows(),
         cols: board.cols(),
         variables: Streamed(|| (0..program.num_vars()).map(variable)),
@@ -172,6 +215,7 @@ pub(crate) fn write_json(
             constant: program.objective().offset,
         },
         constraints: Streamed(|| (0..program.num_rows()).map(constraint)),
+        graphs: (0..program.graphs().len()).map(graph).collect(),
     };
     json_line(place, &document, out)
 }

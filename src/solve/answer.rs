@@ -54,6 +54,9 @@ pub struct PlacedPiece {
     /// Whether it was reflected left to right before the turn.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub mirrored: bool,
+    /// The number that it carries, if its piece has numbers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub number: Option<i64>,
     /// The row and column of each of its cells, if the piece `fills`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cells: Vec<(usize, usize)>,
@@ -75,6 +78,7 @@ impl PlacedPiece {
             col,
             turn: kind.turn,
             mirrored: kind.mirrored,
+            number: piece.numbers.as_ref().map(|_| placement.number.into()),
             cells,
         }
     }

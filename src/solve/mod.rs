@@ -18,7 +18,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub use answer::{Answer, EngineReport, Phase, PlacedPiece, Progress};
-pub use count::{Question, Tally, TallyReport};
+pub use count::{Common, Question, Tally, TallyReport};
 use gridproof_program::threshold::WithoutCutoff;
 use gridproof_program::{Limit, Meter, Request};
 use gridproof_puzzle::board::Board;

@@ -1,7 +1,7 @@
 //! On random models and tiny boards: the referee and the program accept the same sets of placements, and
 //! every engine matches enumeration.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use gridproof_program::{Assignment, RowId, Sense, Var};
 use gridproof_puzzle::board::{Board, Cell};
@@ -13,6 +13,12 @@ use gridproof_puzzle::model::{KindId, Model, Placement};
 use super::{Settings, Solver};
 
 const MOST_PLACEMENTS: usize = 9;
+/// Each must stand in models that accept some placements and refuse others.
+const FEATURES: [&str; 30] = [
+    " iff ", " or ", " and ", "not ", " != ", "all(", "any(", ", v1 in", " in 1..", "test(", "tally(", "between(", "within",
+    "lines(", "blocks(", "windows(", "size(", " % ", "p0[", "p0(", "distinct(", "runs(", "helper", "connected(v", "connected(p",
+    "outside", "regions(room)", "top(", "left(", "has m(",
+];
 
 struct Trial {
     seed: u64,
@@ -67,6 +73,11 @@ impl Trial {
         let mut assignment =
             Assignment::from((0..program.num_vars()).map(is_chosen).collect::<Vec<_>>());
         let ids: Vec<_> = (0..program.num_rows()).map(RowId::new).collect();
+        let is_implicit = |&&id: &&RowId| self.ground.origin(id).rule(&self.model).is_some_and(|rule| rule.is_implicit);
+        // Definitions rely on a piece having one number.
+        if !ids.iter().filter(is_implicit).all(|&id| program.row(id).holds(&assignment)) {
+            return assignment;
+        }
         for var in (num_placements..program.num_vars()).map(Var::new) {
             // A row that repeats an earlier one is dropped, but none before these can speak of this variable.
             let rows: Vec<_> =
@@ -89,7 +100,8 @@ impl Trial {
 #[test]
 fn referee_and_program_accept_the_same_placements_at_the_same_value() {
     let (mut discerning, mut with_auxiliaries) = (0, 0);
-    for trial in trials(6000).filter(Trial::is_small) {
+    let mut uses = BTreeMap::from(FEATURES.map(|feature| (feature, 0)));
+    for trial in trials(16_000).filter(Trial::is_small) {
         let (program, mut verdicts) = (trial.ground.program(), BTreeSet::new());
         for (mask, judged) in trial.judged_sets() {
             let assignment = trial.extended(mask);
@@ -100,9 +112,13 @@ fn referee_and_program_accept_the_same_placements_at_the_same_value() {
             verdicts.insert(judged.is_some());
         }
         discerning += usize::from(verdicts.len() == 2);
+        for (feature, uses) in &mut uses {
+            *uses += usize::from(verdicts.len() == 2 && trial.model.source().contains(feature));
+        }
         with_auxiliaries += usize::from(program.num_vars() > trial.ground.placements().len());
     }
     assert!(discerning > 500 && with_auxiliaries > 200, "{discerning} and {with_auxiliaries}");
+    assert!(uses.values().all(|&uses| uses >= 10), "{uses:?}");
 }
 
 #[test]
@@ -119,7 +135,8 @@ fn the_grounder_lists_each_placement_that_the_referee_allows_once() {
         assert!(listed.is_sorted() && fit(listed), "{shown}");
         for cell in (0..board.num_cells() as u32).map(Cell) {
             for kind in (0..model.kinds.len() as u32).map(KindId) {
-                let placement = Placement { cell, kind };
+                let placement = Placement { cell, kind, number: cell.0 as i32 % 3 };
+                let placement = if model.piece_of(kind).numbers.is_some() { placement } else { Placement::new(cell, kind) };
                 let cells = Geometry::new(&model, &board).cells_held(placement);
                 assert!(!fit(&[listed, &[placement]].concat()), "{cells:?} is lost in {shown}");
             }

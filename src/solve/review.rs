@@ -36,6 +36,11 @@ impl<'a> Case<'a> {
         }
     }
 
+    /// The variable of the placement at a position.
+    pub fn var(self, position: usize) -> Var {
+        self.moved.map_or(Var::new(position), |moved| moved[position])
+    }
+
     /// What an outcome claims, and why that is refused if it is. Its placements are left in `chosen`.
     pub fn review(
         self,

@@ -31,6 +31,7 @@ struct Placed {
     turn: Option<i64>,
     #[serde(default)]
     mirrored: bool,
+    number: Option<i64>,
     #[serde(default)]
     cells: Vec<(i64, i64)>,
 }
@@ -84,6 +85,7 @@ pub(super) fn of_pieces(
         col: it.col as i64,
         turn: Some(it.turn.into()),
         mirrored: it.mirrored,
+        number: it.number,
         cells: it.cells.iter().map(signed).collect(),
     };
     Record { placements: Some(pieces.iter().map(placed).collect()), ..Record::default() }
@@ -152,13 +154,19 @@ impl Placed {
             let cell = is_inside.then(|| board.cell(row as usize - 1, col as usize - 1));
             cell.ok_or("is off the board, whose rows and columns count from 1")
         };
+        let number = match (self.number, &piece.numbers) {
+            (None, None) => 0,
+            (None, Some(_)) => return Err("lacks its `number`"),
+            (Some(_), None) => return Err("has a number, though its piece has none"),
+            (Some(number), Some(_)) => number.try_into().map_err(|_| "has a number that its piece does not have")?,
+        };
         let anchor = cell(&(self.row, self.col))?;
         if piece.fills && !self.cells.is_empty() {
             let mut cells = self.cells.iter().map(cell).collect::<Result<Vec<_>, _>>()?;
             cells.sort_unstable();
             let placement =
                 filling(model, board, piece, &cells).filter(|_| cells.contains(&anchor));
-            return placement.ok_or("has cells that are not its shape");
+            return placement.map(|it| Placement { number, ..it }).ok_or("has cells that are not its shape");
         }
         let wanted = (self.turn.unwrap_or(0).rem_euclid(360), self.mirrored);
         let mut kinds = piece.kind_ids();
@@ -166,6 +174,7 @@ impl Placed {
             kinds.find(|&id| (i64::from(model.kind(id).turn), model.kind(id).mirrored) == wanted);
         Ok(Placement {
             cell: anchor,
+            number,
             kind: named.ok_or("has a turn that the piece does not have")?,
         })
     }

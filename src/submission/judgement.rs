@@ -1,12 +1,14 @@
 //! Somebody's solution before the referee, and beside the engines' answer.
 
+use std::borrow::Cow;
 use std::io::Read;
 use std::sync::Arc;
 
 use gridproof_program::Sense;
 use gridproof_puzzle::board::Board;
 use gridproof_puzzle::check::{Breach, Referee};
-use gridproof_puzzle::model::Model;
+use gridproof_puzzle::model::{Model, Part};
+use gridproof_puzzle::text::printable;
 use serde::Serialize;
 
 use super::{Submission, Unreadable, json};
@@ -108,8 +110,12 @@ impl Solver {
         submissions: &[Submission],
     ) -> Result<Vec<Judgement>, Error> {
         self.model().check_given(board).map_err(Error::bad_input)?;
+        if self.model().needs_grounding() {
+            self.with_program(board, |_, _| Ok(()))?;
+        }
         let (sense, mut referee, mut solved) = (self.model().sense(), Referee::default(), None);
         let judge = |submission| {
+            let submission = &*self.with_helpers(board, submission, &mut referee)?;
             let mut judgement =
                 Judgement::by_referee(self.model(), board, submission, &mut referee);
             if judgement.legal == Some(true) && sense == Sense::Satisfy {
@@ -125,6 +131,43 @@ impl Solver {
         };
         submissions.iter().map(judge).collect()
     }
+
+    /// Adds helpers that make a solution legal, if it needs some and there are any.
+    fn with_helpers<'a>(&self, board: &Board, submission: &'a Submission, referee: &mut Referee) -> Result<Cow<'a, Submission>, Error> {
+        let (model, given) = (self.model(), &submission.placements);
+        let is_claim = submission.status == Some(Status::Infeasible) && given.is_empty();
+        let breaches = if model.has_helpers() && !is_claim { referee.breaches(model, board, given) } else { Vec::new() };
+        if breaches.is_empty() || !breaches.iter().all(|breach| may_be_helped(model, breach)) {
+            return Ok(Cow::Borrowed(submission));
+        }
+        let mut fixed = model.clone();
+        fixed.fix(board, given);
+        let solved = Solver::new(fixed, self.settings().clone()).decide_briefly(board, self.settings().threads)?;
+        solved.require_proof().map_err(|cause| cause.after("the search for the solution's helpers did not end"))?;
+        let mut completed = submission.clone();
+        match solved.solution() {
+            Some(placements) => completed.placements = placements.to_vec(),
+            None => completed.misfits.push(lack_of_helpers(model, &breaches)),
+        }
+        Ok(Cow::Owned(completed))
+    }
+}
+
+/// Whether the broken rule speaks of helpers.
+fn may_be_helped(model: &Model, breach: &Breach) -> bool {
+    let mut has_helper = false;
+    if let Some(rule) = breach.rule_index {
+        model.rules[rule].visit(&mut |part| has_helper |= matches!(part, Part::Pieces(list) if model.has_helper_in(list)));
+    }
+    has_helper
+}
+
+fn lack_of_helpers(model: &Model, breaches: &[Breach]) -> String {
+    let helpers: Vec<_> = model.pieces.iter().filter(|piece| piece.is_helper).map(|piece| format!("`{}`", piece.name)).collect();
+    let mut rules: Vec<_> = breaches.iter().filter_map(|breach| breach.rule_index).collect();
+    rules.dedup();
+    let rules: Vec<_> = rules.iter().map(|&at| format!("\"{}\"", printable(&model.rules[at].name))).collect();
+    format!("no way to add {} meets {} and keeps the other rules", helpers.join(", "), rules.join(", "))
 }
 
 impl Judgement {
@@ -155,12 +198,14 @@ impl Judgement {
             };
             let broken = |breach: Breach| Violation {
                 rule: breach.rule_index.map(|at| model.rules[at].name.clone()),
-                cells: (breach.cells.iter().map(|&cell| board.position(cell)))
+                cells: (breach.cells.iter().chain(breach.cut_off.iter().flat_map(|gap| &gap.0)))
+                    .map(|&cell| board.position(cell))
                     .map(|(row, col)| (row + 1, col + 1))
                     .collect(),
                 message: breach.describe(model, board),
             };
-            let breaches = referee.breaches(model, board, placements).into_iter().map(broken);
+            let breaches = referee.breaches(model, board, placements).into_iter();
+            let breaches = breaches.filter(|breach| !may_be_helped(model, breach)).map(broken);
             judgement.broken = misfits.iter().map(misfit).chain(breaches).collect();
         }
         judgement

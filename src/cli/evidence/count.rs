@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 
 use gridproof_program::{Limit, Sense};
+use gridproof_puzzle::board::Board;
 use gridproof_puzzle::limits::grouped;
 use gridproof_puzzle::model::{Model, Placement};
 use gridproof_puzzle::text::printable;
@@ -16,8 +17,10 @@ use crate::cli::boards::Boards;
 use crate::cli::pipeline::Printed;
 use crate::cli::{EngineArgs, Entry, Exit, PuzzleArgs, Refusal, interrupt, output};
 use crate::render::{self, Picture};
-use crate::solve::{PlacedPiece, Question, Settings, Solved, Solver, Tally};
+use crate::solve::{Common, PlacedPiece, Question, Settings, Solved, Solver, Tally};
 use crate::{Crosscheck, Status};
+
+const MOST_NAMES_SHOWN: usize = 40;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Format {
@@ -39,6 +42,7 @@ enum Requirement {
 #[command(after_help = "Examples:
   gridproof count queens --size 8 --distinct
   gridproof count firenet examples/firenet.in --unique
+  gridproof count queens --size 6 --common
   gridproof count queens --size 6 --list --format json")]
 pub(crate) struct Args {
     #[command(flatten)]
@@ -55,6 +59,10 @@ pub(crate) struct Args {
     /// Only say whether there is exactly one solution, and show two where there are more
     #[arg(long, conflicts_with_all = ["distinct", "list"])]
     unique: bool,
+
+    /// Also show the placements that are in every optimal solution, and those that are in none
+    #[arg(long, conflicts_with = "list")]
+    common: bool,
 
     /// What to print
     #[arg(long, value_enum, default_value_t = Format::Text)]
@@ -82,8 +90,9 @@ struct Summary<'a> {
 
 impl Args {
     pub fn run(self) -> Result<Exit, Refusal> {
-        if self.list && self.format == Format::Judge {
-            return Err("`--list` prints solutions, so it needs `--format text` or `json`".into());
+        if (self.list || self.common) && self.format == Format::Judge {
+            let flag = if self.list { "`--list` prints solutions" } else { "`--common` prints placements" };
+            return Err(format!("{flag}, so it needs `--format text` or `json`").into());
         }
         let (model, boards) = self.puzzle.open()?;
         let settings = self.engines.settings(self.require.is_some())?;
@@ -98,7 +107,16 @@ impl Args {
             self.progress,
             is_judged,
             |solved, entry, printed| {
-                let tally = solved.tally(self.question(), None);
+                // These go first, as they are often found where counting takes too long.
+                let shared = self.common.then(|| solved.count(Question::Common));
+                let mut tally = solved.tally(self.question(), None);
+                if let Some(shared) = shared.filter(|_| tally.status == Status::Optimal) {
+                    let is_sound = self.check(&shared, "the common placements", solved, entry, printed);
+                    if shared.crosscheck != Crosscheck::Agreed && tally.crosscheck != Crosscheck::Disagreed {
+                        tally.crosscheck = shared.crosscheck;
+                    }
+                    tally.common = shared.common.filter(|_| is_sound);
+                }
                 if self.format == Format::Text {
                     printed.out.extend(heading(&model, entry).bytes());
                 }
@@ -172,7 +190,7 @@ impl Args {
     }
 
     fn conclude(&self, solved: &Solved<'_>, entry: &Entry, tally: &Tally, printed: &mut Printed) {
-        let (model, is_sound) = (solved.model(), self.check(tally, solved, entry, printed));
+        let (model, is_sound) = (solved.model(), self.check(tally, "the count", solved, entry, printed));
         printed.is_last = self.format == Format::Judge && !is_sound;
         match (self.format, &tally.count) {
             (Format::Judge, Some(count)) if is_sound => {
@@ -191,6 +209,11 @@ impl Args {
                     let drawn = picture.draw(&entry.board, example);
                     printed.out.extend(format!("solution {number}\n{drawn}\n").bytes());
                 }
+                if let Some(Common { placements: (always, never), .. }) = &tally.common {
+                    let drawn = picture.draw(&entry.board, always);
+                    let [always, never] = [always, never].map(|all| names(model, &entry.board, all));
+                    printed.out.extend(format!("{drawn}\n  in every solution: {always}\n  in none: {never}\n\n").bytes());
+                }
                 printed
                     .out
                     .extend(format!("{}{}\n", table(tally), self.verdict(model, tally)).bytes());
@@ -202,6 +225,7 @@ impl Args {
     fn check(
         &self,
         tally: &Tally,
+        wanted: &str,
         solved: &Solved<'_>,
         entry: &Entry,
         printed: &mut Printed,
@@ -230,12 +254,12 @@ impl Args {
         }
         let (exit, cause, reasons) = match tally.crosscheck {
             Crosscheck::Disagreed => {
-                (Exit::CheckFailed, "the engines disagreed", &tally.disagreements)
+                (Exit::CheckFailed, "the engines disagreed".into(), &tally.disagreements)
             }
             Crosscheck::Unconfirmed if self.require.is_some() => {
-                (Exit::CheckFailed, "two families of engines did not find the count", &obstacles)
+                (Exit::CheckFailed, format!("two families of engines did not find {wanted}"), &obstacles)
             }
-            _ if tally.count.is_none() => (Exit::Unproved, "there is no count", &obstacles),
+            _ if tally.count.is_none() => (Exit::Unproved, format!("no engine found {wanted}"), &obstacles),
             _ => return true,
         };
         let colon = if reasons.is_empty() { "" } else { ": " };
@@ -259,7 +283,7 @@ impl Args {
             Question::All => format!("{number} {noun}{plural}"),
             Question::Distinct => format!("{number} distinct {noun}{plural}"),
             Question::Unique if is_one => format!("unique: one {noun}"),
-            Question::Unique => format!("not unique: at least two {noun}s"),
+            _ => format!("not unique: at least two {noun}s"),
         };
         if let Some(value) = tally.value.filter(|_| model.sense() != Sense::Satisfy) {
             words += &format!(" of value {value}");
@@ -280,6 +304,13 @@ impl Args {
             }
         }
     }
+}
+
+fn names(model: &Model, board: &Board, all: &[Placement]) -> String {
+    let shown = all.iter().take(MOST_NAMES_SHOWN).map(|&placement| model.placement_name(board, placement));
+    let rest = (all.len() > MOST_NAMES_SHOWN)
+        .then(|| format!("and {} more; `--format json` lists them all", grouped(all.len() - MOST_NAMES_SHOWN)));
+    shown.chain(rest).reduce(|earlier, next| format!("{earlier}, {next}")).unwrap_or("no placement".into())
 }
 
 fn table(tally: &Tally) -> String {

@@ -12,6 +12,7 @@ use crate::cli::engines::parse_seconds;
 use crate::cli::puzzle::{TileArgs, parse_setting};
 use crate::cli::{Exit, Refusal, interrupt, load_model, output};
 use crate::engine;
+use crate::lab::generate::obstacle;
 use crate::lab::stress::{BoardCounts, Settings, Subject, Subjects, search};
 
 const DEFAULT_BOARDS: usize = 5000;
@@ -33,7 +34,7 @@ pub(in crate::cli) struct Args {
     #[command(flatten)]
     tiles: TileArgs,
 
-    /// Test every embedded model
+    /// Test every embedded model whose boards can be generated
     #[arg(long, conflicts_with_all = ["model", "against"])]
     all_models: bool,
 
@@ -119,10 +120,9 @@ impl Args {
             Ok(Subject { name, model, settings: self.settings.clone() })
         };
         let named = self.model.clone().into_iter().chain(embedded).map(subject);
-        Ok(Subjects {
-            named: named.collect::<Result<_, Refusal>>()?,
-            with_random_models: self.random_models,
-        })
+        let mut named: Vec<_> = named.collect::<Result<_, Refusal>>()?;
+        named.retain(|subject| !self.all_models || obstacle(&subject.model).is_none());
+        Ok(Subjects { named, with_random_models: self.random_models })
     }
 
     fn search_settings(&self) -> Result<Settings, Refusal> {

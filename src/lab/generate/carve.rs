@@ -68,7 +68,7 @@ pub(super) fn carve(
         dice.shuffle(&mut turns);
         turns.sort_by_key(|&(at, _)| carvers[at].left.is_none());
         for (at, kind) in turns {
-            let (carver, placement) = (&mut carvers[at], Placement { cell, kind });
+            let (carver, placement) = (&mut carvers[at], Placement::new(cell, kind));
             let opened = opened_by(model, &board, placement, carver.fills, solid);
             if (1..=room).contains(&opened.len()) {
                 opened.iter().for_each(|&cell| board.put(cell, carver.face));

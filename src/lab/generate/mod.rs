@@ -10,6 +10,7 @@ mod scatter;
 use gridproof_puzzle::board::Board;
 use gridproof_puzzle::check::Referee;
 use gridproof_puzzle::dice::Dice;
+use gridproof_puzzle::ground::Ground;
 use gridproof_puzzle::model::Model;
 pub(super) use palette::Palette;
 
@@ -51,6 +52,20 @@ pub(crate) fn default_density(model: &Model) -> f64 {
     if Palette::of(model).scattered.is_empty() { 0.0 } else { 0.2 }
 }
 
+/// Why a model has no random boards, if it has none.
+pub(crate) fn obstacle(model: &Model) -> Option<String> {
+    let palette = Palette::of(model);
+    let mut faces = palette.scattered.iter().flatten().chain(&palette.ground);
+    let cause = match model.blank_board(1, 1) {
+        Err(fault) => fault.cause,
+        Ok(_) if faces.any(|face| model.alphabet.is_patterned(face.0)) => {
+            "nothing says which numbers its patterns should hold; `board scatters TILE` names other tiles to scatter".into()
+        }
+        Ok(_) => return None,
+    };
+    Some(format!("no boards can be generated: {cause}"))
+}
+
 pub(crate) fn check_density(density: f64) -> Result<f64> {
     if (0.0..=1.0).contains(&density) {
         return Ok(density + 0.0);
@@ -60,6 +75,7 @@ pub(crate) fn check_density(density: f64) -> Result<f64> {
 
 pub(super) fn generate_within(model: &Model, spec: &BoardSpec, attempts: usize) -> Result<Board> {
     let (rows, cols) = spec.size;
+    obstacle(model).map_or(Ok(()), |cause| Err(LabError(cause)))?;
     let blank = model.blank_board(rows, cols).map_err(|fault| LabError(fault.cause))?;
     let (palette, mut dice) = (Palette::of(model), Dice::new(spec.seed));
     if spec.density > 0.0 && palette.scattered.is_empty() {
@@ -72,6 +88,9 @@ pub(super) fn generate_within(model: &Model, spec: &BoardSpec, attempts: usize) 
     }
     if !spec.planted {
         return Ok(scatter::scatter(blank, &palette, spec, &mut dice));
+    }
+    if model.needs_grounding() && let Err(halt) = Ground::new(model, &blank) && halt.is_past_limit() {
+        return Err(LabError(halt.to_string()));
     }
     for _ in 0..attempts {
         let (board, solution) = if model.recipe.carves.is_empty() {

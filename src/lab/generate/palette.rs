@@ -1,7 +1,7 @@
 //! What the generator may write in a cell.
 
-use gridproof_puzzle::board::{Face, TileSet, face_of_symbol};
-use gridproof_puzzle::model::{Expr, Family, Grouping, Model};
+use gridproof_puzzle::board::{Face, Symbol, TileSet, face_of_symbol};
+use gridproof_puzzle::model::{Family, Grouping, Model, Part};
 
 pub(in crate::lab) struct Palette {
     /// The faces of the first tile that is not scattered.
@@ -40,7 +40,8 @@ impl Palette {
         let open: TileSet =
             model.pieces.iter().flat_map(|piece| model.tile_set(piece.on).symbols()).collect();
         let firsts = scattered.iter().copied().chain(tiles).map(|tile| recipe.first_symbols[tile]);
-        let closed = firsts.into_iter().find(|&symbol| !open.contains(symbol)).map(face_of_symbol);
+        let is_closed = |&symbol: &Symbol| !open.contains(symbol) && !model.alphabet.is_patterned(symbol);
+        let closed = firsts.into_iter().find(is_closed).map(face_of_symbol);
         Self {
             ground: faces(ground),
             scattered: scattered.iter().map(|&tile| faces(tile)).collect(),
@@ -52,10 +53,7 @@ impl Palette {
 }
 
 fn speaks_of_regions(model: &Model) -> bool {
-    let is_regions = |family: &Family| matches!(family, Family::Groups(Grouping::Regions, _));
-    let mut found = model.rules.iter().any(|rule| rule.family.as_ref().is_some_and(is_regions));
-    let mut look = |expr: &Expr| found |= matches!(expr, Expr::Sum(sum) if is_regions(&sum.family));
-    model.rules.iter().for_each(|rule| rule.visit(&mut look));
-    model.objective.visit(&mut look);
+    let mut found = false;
+    model.visit(&mut |part| found |= matches!(part, Part::Family(Family::Groups(Grouping::Regions, _))));
     found
 }

@@ -7,7 +7,7 @@ use gridproof_puzzle::model::Model;
 use super::subjects::{is_square, random_board};
 use super::{Failure, Finding, Settings, Tester, Trial, Verdict};
 use crate::lab::Result;
-use crate::lab::generate::Palette;
+use crate::lab::generate::{Palette, obstacle};
 
 /// A board of up to this many cells is cheap enough to search below.
 const SMALL: usize = 100;
@@ -99,7 +99,7 @@ impl Shrinker<'_> {
         let (model, settings) = (&self.trial.model.clone(), self.tester.settings);
         let mut drops = steps_from(model, board);
         drops.retain(|step| matches!(step, Step::Drop(..)));
-        if drops.is_empty() || board.num_cells() > SMALL {
+        if drops.is_empty() || board.num_cells() > SMALL || obstacle(model).is_some() {
             return Ok(false);
         }
         let bounds = Settings { max_size: board.rows().max(board.cols()), ..settings.clone() };

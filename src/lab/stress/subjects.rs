@@ -6,7 +6,7 @@ use gridproof_puzzle::model::Model;
 use gridproof_puzzle::model::random::random_puzzle;
 
 use super::{Settings, Trial};
-use crate::lab::generate::{BoardSpec, Palette, default_density, generate_within};
+use crate::lab::generate::{BoardSpec, Palette, default_density, generate_within, obstacle};
 use crate::lab::{LabError, Result};
 
 /// Calls start with one board and double up to this, so that a common fault is met on a small input.
@@ -42,10 +42,14 @@ impl Subjects {
             (settings.against.is_none() && dice.one_in(2)).then(|| dice.below(1000) as u64);
         let is_random = self.with_random_models && (self.named.is_empty() || round % 2 == 1);
         let (mut trial, count) = if is_random {
-            let model = Model::parse(&random_puzzle(dice.below(usize::MAX) as u64).model);
-            let model = model.map_err(|cause| LabError(cause.to_string()))?;
+            let puzzle = random_puzzle(dice.below(usize::MAX) as u64);
+            let model = Model::parse(&puzzle.model).map_err(|cause| LabError(cause.to_string()))?;
             let trial =
                 Trial { name: None, model, settings: Vec::new(), shuffle, boards: Vec::new() };
+            if obstacle(&trial.model).is_some() {
+                let board = trial.model.board(puzzle.board.lines()).map_err(|cause| LabError(cause.to_string()))?;
+                return Ok(trial.with_boards(vec![board]));
+            }
             (trial, BOARDS_PER_RANDOM_MODEL)
         } else {
             let turn = if self.with_random_models { round / 2 } else { round };

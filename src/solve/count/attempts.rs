@@ -6,7 +6,8 @@ use std::time::Duration;
 use gridproof_program::{Engine, Limit, Request, Unfinished};
 
 use super::Reader;
-use super::inquiry::{Census, Fault, Inquiry};
+use super::census::{Census, Fault};
+use super::inquiry::Inquiry;
 use crate::solve::patience::Patience;
 use crate::solve::race::Finish;
 use crate::solve::{Settings, Setup};

@@ -1,11 +1,9 @@
 //! Programs whose solutions are some of another's, at the same costs.
 
-use gridproof_program::{Limit, Meter, Program, Relation, Var};
-use gridproof_puzzle::model::Placement;
+use gridproof_program::{Limit, Literal, Meter, Program, Relation, Var};
 use rustc_hash::FxHashSet;
 
 use super::symmetry::Image;
-use crate::solve::review::Case;
 
 type Terms = Vec<(Var, i64)>;
 
@@ -30,8 +28,14 @@ impl<'a> Builder<'a> {
         Self { meter, program, seen: FxHashSet::default() }
     }
 
-    /// Adds the rows of `source` with each variable renamed, or set to 0 where it has no new name.
+    /// Adds the constraints of `source` with each variable renamed, or set to 0 where it has no new name.
     fn add_rows(&mut self, source: &Program, names: &[Option<Var>]) -> Result<(), Limit> {
+        for graph in source.graphs() {
+            self.meter.take(graph.bytes())?;
+            let zero = self.program.add_vars(1);
+            self.add(vec![(zero, 1)], Relation::AtMost, 0)?;
+            self.program.add_graph(graph.renamed(|var| names[var.index()].unwrap_or(zero)));
+        }
         source
             .rows()
             .try_for_each(|row| self.add(renamed(row.terms(), names), row.relation(), row.rhs()))
@@ -46,6 +50,11 @@ impl<'a> Builder<'a> {
             self.program.add_row(&terms, relation, rhs);
         }
         Ok(())
+    }
+
+    fn distinguish_like(&mut self, source: &Program, names: &[Option<Var>]) {
+        let rename = |vars: &[Var]| renamed(vars.iter().map(|&var| (var, 1)), names).iter().map(|term| term.0).collect();
+        self.program.set_distinguishing(source.distinguishing().map(rename));
     }
 
     fn charge(&mut self, costs: &[(Var, i64)]) {
@@ -94,6 +103,7 @@ pub(super) fn unchanged(
     let mut builder = Builder::new(program, num_vars, meter);
     builder.add_rows(program, &names)?;
     builder.charge(&costs(program, &names));
+    builder.distinguish_like(program, &names);
     Ok(builder.program)
 }
 
@@ -118,6 +128,7 @@ pub(super) fn with_image(
     let mut builder = Builder::new(program, num_vars, meter);
     let (own_costs, image_costs) = (costs(program, &same), costs(program, &sources));
     builder.charge(&own_costs);
+    builder.distinguish_like(program, &same);
     builder.add_rows(program, &same)?;
     let own_rows = builder.program.num_rows();
     builder.add_rows(program, &sources)?;
@@ -128,20 +139,11 @@ pub(super) fn with_image(
     Ok((builder.program.num_rows() > own_rows).then_some(builder.program))
 }
 
-/// All solutions but one.
-pub(super) fn without(
-    case: Case<'_>,
-    solution: &[Placement],
-    mut meter: Meter<'_>,
-) -> Result<Program, Limit> {
-    meter.take(case.program.bytes() + case.placements.len() * BYTES_PER_TERM)?;
-    let term = |(at, placement): (usize, Placement)| {
-        let var = case.moved.map_or(Var::new(at), |moved| moved[at]);
-        (var, if solution.binary_search(&placement).is_ok() { -1 } else { 1 })
-    };
-    let mut terms: Terms = case.placements.iter().enumerate().map(term).collect();
-    terms.sort_unstable();
-    let mut program = case.program.clone();
-    program.add_row(&terms, Relation::AtLeast, 1 - solution.len() as i64);
-    Ok(program)
+/// The solutions in which some of these literals are false.
+pub(super) fn without(program: &Program, all: &[Literal], mut meter: Meter<'_>) -> Result<Program, Limit> {
+    meter.take(program.bytes() + all.len() * BYTES_PER_TERM)?;
+    let (mut others, mut any) = (program.clone(), Vec::from_iter(all.iter().map(|&literal| !literal)));
+    any.sort_unstable();
+    others.add_clause(&any);
+    Ok(others)
 }

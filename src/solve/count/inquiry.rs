@@ -3,7 +3,7 @@
 //! Distinct solutions are counted by Burnside's lemma: their number is the mean, over the symmetries, of
 //! the solutions that each leaves unchanged. Those are counted too, so nothing has to be listed.
 
-use std::fmt;
+use std::borrow::Cow;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -14,60 +14,13 @@ use gridproof_puzzle::ground::Ground;
 use gridproof_puzzle::model::{Model, Placement};
 use num_bigint::BigUint;
 
+use super::census::{Census, Fault};
 use super::symmetry::Motion;
 use super::{Question, Reader, fold};
 use crate::engine::{Engine, Request, Unfinished};
 use crate::solve::Solved;
 use crate::solve::review::Case;
 use crate::solve::shuffle::Shuffled;
-
-#[derive(Clone, Default)]
-pub(super) struct Census {
-    pub count: BigUint,
-    pub total: Option<BigUint>,
-    pub symmetries: Vec<&'static str>,
-    pub examples: Vec<Vec<Placement>>,
-}
-
-impl Census {
-    fn of_all(count: BigUint) -> Self {
-        Self { total: Some(count.clone()), count, ..Self::default() }
-    }
-
-    pub fn is_same(&self, other: &Self) -> bool {
-        (&self.count, &self.total, &self.symmetries)
-            == (&other.count, &other.total, &other.symmetries)
-    }
-}
-
-impl fmt::Display for Census {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (&self.total, self.symmetries.len()) {
-            (Some(total), many @ 1..) => {
-                write!(out, "{} of {total} under {many} symmetries", self.count)
-            }
-            _ => write!(out, "{}", self.count),
-        }
-    }
-}
-
-pub(super) enum Fault {
-    Unfinished(Unfinished),
-    /// The engine's claim cannot be true, for this reason.
-    Refused(String),
-}
-
-impl From<Unfinished> for Fault {
-    fn from(unfinished: Unfinished) -> Self {
-        Self::Unfinished(unfinished)
-    }
-}
-
-impl From<Limit> for Fault {
-    fn from(limit: Limit) -> Self {
-        Unfinished::Stopped(limit).into()
-    }
-}
 
 /// It owns all that it speaks of, as it goes to the engines' threads.
 pub(super) struct Inquiry {
@@ -80,9 +33,17 @@ pub(super) struct Inquiry {
     question: Question,
     optimum: i64,
     /// An optimal solution.
-    known: Vec<Placement>,
+    pub known: Vec<Placement>,
     /// The motions that may be symmetries: they turn the known solution into an optimal one.
     candidates: Vec<Motion>,
+}
+
+/// A solution without its helpers.
+fn shown<'a>(model: &Model, solution: &'a [Placement]) -> Cow<'a, [Placement]> {
+    if !model.has_helpers() {
+        return solution.into();
+    }
+    solution.iter().copied().filter(|&placement| !model.is_helper(placement)).collect()
 }
 
 impl Inquiry {
@@ -96,9 +57,10 @@ impl Inquiry {
             let (value, mut referee) =
                 (case.program.objective().value(optimum), Referee::default());
             candidates = Motion::all(case, &mut meter, |motion| {
-                let image = motion.apply(case.placements, known);
-                image
-                    .is_some_and(|image| referee.judge(case.model, case.board, &image) == Ok(value))
+                // The referee cannot judge an image that lacks its helpers.
+                motion.apply(case.placements, &shown(&model, known)).is_some_and(|image| {
+                    model.has_helpers() || referee.judge(case.model, case.board, &image) == Ok(value)
+                })
             })?;
         }
         let (board, known, spare_bytes) =
@@ -116,18 +78,24 @@ impl Inquiry {
         })
     }
 
-    fn case(&self) -> Case<'_> {
+    pub fn case(&self) -> Case<'_> {
         Case::new((&self.model, &self.board), &self.ground, self.shuffled.as_deref())
     }
 
+    pub fn shown<'a>(&self, solution: &'a [Placement]) -> Cow<'a, [Placement]> {
+        shown(&self.model, solution)
+    }
+
     /// For the programs that are derived for one engine.
-    fn meter<'r>(&self, request: &Request<'r>) -> Meter<'r> {
+    pub fn meter<'r>(&self, request: &Request<'r>) -> Meter<'r> {
         Meter::new(request.with_memory_limit(self.spare_bytes), 0)
     }
 
     pub fn census(&self, engine: &dyn Engine, request: &Request<'_>) -> Result<Census, Fault> {
-        if self.question == Question::Unique {
-            return self.look_for_another(engine, request);
+        match self.question {
+            Question::Unique => return self.look_for_another(engine, request),
+            Question::Common => return self.find_common(engine, request),
+            Question::All | Question::Distinct => {}
         }
         let total = engine.count(self.case().program, self.optimum, request)?;
         if total == BigUint::ZERO {
@@ -169,7 +137,7 @@ impl Inquiry {
             self.each(engine, request, |_| ControlFlow::Break(()))?;
             expected = Some(self.census(engine, request)?);
         }
-        if let Some(census) = expected.take_if(|_| self.question == Question::Unique) {
+        if let Some(census) = expected.take_if(|_| self.question != Question::Distinct) {
             let _ = census.examples.iter().try_for_each(|example| reader(example, value));
             return Ok(census);
         }
@@ -179,8 +147,9 @@ impl Inquiry {
         let (mut seen, mut shown, mut flow) = (0_u64, 0_u64, ControlFlow::Continue(()));
         self.each(engine, request, |solution| {
             seen += 1;
-            let mut images = symmetries.iter().map(|it| it.apply(self.case().placements, solution));
-            if images.all(|image| image.is_none_or(|image| solution <= &image[..])) {
+            let own = self.shown(solution);
+            let mut images = symmetries.iter().map(|it| it.apply(self.case().placements, &own));
+            if images.all(|image| image.is_none_or(|image| own[..] <= image[..])) {
                 shown += 1;
                 flow = reader(solution, value);
             }
@@ -198,7 +167,7 @@ impl Inquiry {
     }
 
     /// Shows `visit` the engine's solutions until the referee refuses one.
-    fn each(
+    pub fn each(
         &self,
         engine: &dyn Engine,
         request: &Request<'_>,
@@ -212,7 +181,7 @@ impl Inquiry {
         approved.and(ended.map_err(Fault::from))
     }
 
-    fn approve(
+    pub fn approve(
         &self,
         solution: &Assignment,
         referee: &mut Referee,
@@ -229,40 +198,8 @@ impl Inquiry {
         Ok(())
     }
 
-    fn look_for_another(
-        &self,
-        engine: &dyn Engine,
-        request: &Request<'_>,
-    ) -> Result<Census, Fault> {
-        let (mut examples, mut has_listed) = (vec![self.known.to_vec()], false);
-        let listed = self.each(engine, request, |solution| {
-            has_listed = true;
-            if solution == self.known {
-                return ControlFlow::Continue(());
-            }
-            examples.push(solution.to_vec());
-            ControlFlow::Break(())
-        });
-        match listed {
-            Err(Fault::Unfinished(Unfinished::Declined(_))) => {
-                let others = fold::without(self.case(), &self.known, self.meter(request))?;
-                if let Some(solution) = self.solve_optimal(&others, engine, request)? {
-                    examples.push(Vec::new());
-                    self.approve(&solution, &mut Referee::default(), &mut examples[1])?;
-                }
-            }
-            Ok(()) if !has_listed => {
-                return Err(Fault::Refused("it lists no solution, but there is one".into()));
-            }
-            listed => listed?,
-        }
-        let count = BigUint::from(examples.len());
-        let total = (examples.len() == 1).then(|| count.clone());
-        Ok(Census { count, total, examples, symmetries: Vec::new() })
-    }
-
     /// A solution of a narrowed program that is as good as the board's optimum, if it has one.
-    fn solve_optimal(
+    pub fn solve_optimal(
         &self,
         program: &Program,
         engine: &dyn Engine,

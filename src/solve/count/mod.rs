@@ -1,8 +1,10 @@
 //! Counts and lists a board's optimal solutions, once [`Solver::decide`] has found their value.
 
 mod attempts;
+mod census;
 mod fold;
 mod inquiry;
+mod others;
 mod symmetry;
 mod tally;
 #[cfg(test)]
@@ -15,7 +17,7 @@ use gridproof_puzzle::check::{Crosscheck, Status};
 use gridproof_puzzle::model::Placement;
 use inquiry::Inquiry;
 use num_bigint::BigUint;
-pub use tally::{Tally, TallyReport};
+pub use tally::{Common, Tally, TallyReport};
 
 use super::{PlacedPiece, Solved, Solver, Until};
 use crate::SolveError;
@@ -31,6 +33,8 @@ pub enum Question {
     Distinct,
     /// Is there none, one or more? The count stops at 2, and the solutions seen are kept.
     Unique,
+    /// Which placements are in all of them, and which in none? The count stops at 2 here too.
+    Common,
 }
 
 /// Receives solutions that the referee has approved, each with its value.

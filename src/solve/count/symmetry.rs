@@ -56,7 +56,7 @@ impl Matrix {
 /// One turn or reflection.
 pub(super) struct Motion {
     pub name: &'static str,
-    /// For each placement, the position of its image, or `NO_IMAGE` if that is no placement.
+    /// For each placement, the position of its image, or `NO_IMAGE` if that is no placement. A helper has none.
     images: Vec<u32>,
 }
 
@@ -74,7 +74,7 @@ impl Motion {
             .filter(|(_, matrix)| !matrix.transposes || board.rows() == board.cols())
             .collect();
         let is_closed = |kind| matrices.iter().all(|(_, it)| it.own_image(model, kind).is_some());
-        let open_pieces = model.pieces.iter().filter(|piece| !piece.kind_ids().all(is_closed));
+        let open_pieces = model.pieces.iter().filter(|piece| !piece.is_helper && !piece.kind_ids().all(is_closed));
         let open: Vec<_> = open_pieces.flat_map(|piece| piece.kind_ids()).collect();
 
         let geometry = Geometry::new(model, board);
@@ -89,7 +89,7 @@ impl Motion {
                 meter.spend(16 * cells.len())?;
                 meter.take(BYTES_PER_FILLING + size_of_val(&cells[..]))?;
                 positions.try_reserve(1).map_err(|_| Limit::Memory)?;
-                positions.insert((piece, cells), at);
+                positions.insert((piece, placement.number, cells), at);
             }
         }
 
@@ -108,14 +108,14 @@ impl Motion {
                 board.cell(row as usize, back(col, matrix.signs.1, board.cols()) as usize)
             };
             let image = |placement: Placement| {
-                let kind = kinds[placement.kind.index()]?;
+                let kind = kinds[placement.kind.index()].filter(|_| !model.is_helper(placement))?;
                 let Some(piece) = filling(kind) else {
-                    return placements.position(Placement { cell: moved(placement.cell), kind });
+                    return placements.position(Placement { cell: moved(placement.cell), kind, ..placement });
                 };
                 let mut cells: Vec<_> =
                     geometry.cells_held(placement).into_iter().map(moved).collect();
                 cells.sort_unstable();
-                positions.get(&(piece, cells)).copied()
+                positions.get(&(piece, placement.number, cells)).copied()
             };
             let mut with_it = *meter;
             with_it.take(placements.len() * (size_of::<u32>() + size_of::<bool>()))?;
@@ -152,12 +152,10 @@ impl Motion {
     /// What becomes of each variable of the program.
     pub fn on_variables(&self, case: Case<'_>, meter: &mut Meter<'_>) -> Result<Vec<Image>, Limit> {
         meter.take(case.program.num_vars() * size_of::<Image>())?;
-        let var = |at: usize| case.moved.map_or(Var::new(at), |moved| moved[at]);
         let mut images = vec![Image::Auxiliary; case.program.num_vars()];
-        for at in 0..self.images.len() {
+        for at in (0..self.images.len()).filter(|&at| !case.model.is_helper(case.placements.at(at))) {
             meter.spend(0)?;
-            images[var(at).index()] =
-                self.image_of(at).map_or(Image::Lost, |to| Image::At(var(to)));
+            images[case.var(at).index()] = self.image_of(at).map_or(Image::Lost, |to| Image::At(case.var(to)));
         }
         Ok(images)
     }
@@ -169,7 +167,7 @@ pub(super) enum Image {
     At(Var),
     /// What its placement becomes is no placement.
     Lost,
-    /// It is no placement, and follows from them.
+    /// It tells no solutions apart: a helper, or no placement.
     Auxiliary,
 }
 

@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 use serde::{Serialize, Serializer};
 
 use super::attempts::Attempt;
-use super::inquiry::{Census, Fault};
+use super::census::{Census, Fault};
 use crate::engine::{Family, Unfinished};
 use crate::solve::{Answer, PlacedPiece};
 
@@ -36,6 +36,9 @@ pub struct Tally {
     /// The one or two solutions that answer whether there is only one.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub solutions: Vec<Vec<PlacedPiece>>,
+    /// What all of them share, if that was asked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub common: Option<Common>,
     /// Whether independent engines stand behind the count.
     pub crosscheck: Crosscheck,
     /// What is wrong, where the engines disagreed.
@@ -45,6 +48,18 @@ pub struct Tally {
     pub engines: Vec<TallyReport>,
     #[serde(skip)]
     pub(crate) examples: Vec<Vec<Placement>>,
+}
+
+/// The placements on which all optimal solutions agree. Helpers are left out.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Common {
+    /// Those that are in every one.
+    pub always: Vec<PlacedPiece>,
+    /// Those that are in none.
+    pub never: Vec<PlacedPiece>,
+    #[serde(skip)]
+    pub(crate) placements: (Vec<Placement>, Vec<Placement>),
 }
 
 /// What one engine counted.
@@ -86,6 +101,7 @@ impl Tally {
             total: None,
             symmetries: Vec::new(),
             solutions: Vec::new(),
+            common: None,
             crosscheck,
             disagreements,
             engines: Vec::new(),
@@ -120,11 +136,16 @@ impl Tally {
             (self.crosscheck, self.status, self.value) =
                 (Crosscheck::Disagreed, Status::Unknown, None);
         } else if let Some((_, census)) = finished.into_iter().next() {
-            let Census { count, total, symmetries, examples } = census;
+            let Census { count, total, symmetries, examples, common } = census;
             let placed = |&placement: &Placement| PlacedPiece::new(model, board, placement);
             self.solutions = examples.iter().map(|all| all.iter().map(placed).collect()).collect();
             (self.count, self.total, self.examples) = (Some(count), total, examples);
             self.symmetries = symmetries;
+            self.common = common.map(|placements| Common {
+                always: placements.0.iter().map(placed).collect(),
+                never: placements.1.iter().map(placed).collect(),
+                placements,
+            });
         }
     }
 }

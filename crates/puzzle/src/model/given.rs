@@ -5,7 +5,8 @@ use gridproof_program::{Relation, Sense};
 use super::error::{Fault, Parsed, suggest};
 use super::rules::*;
 use super::tokens::{Class, Tokens};
-use super::{KindId, Model, ModelError, check_range};
+use super::{KindId, Model, ModelError, Piece, Placement, check_range};
+use crate::board::Board;
 use crate::limits::MAX_SIDE;
 use crate::text::{excerpt, with_plain_line_ends};
 
@@ -49,9 +50,28 @@ impl Model {
         Ok(())
     }
 
+    /// Admits only solutions with these placements, and with no others but helpers.
+    #[doc(hidden)]
+    pub fn fix(&mut self, board: &Board, placements: &[Placement]) {
+        let mut demand = |pieces, place, relation, amount| {
+            let left = Expr::Count(Count { pieces, place });
+            let demand = Comparison { left, relation, right: Expr::Integer(amount as i64) };
+            self.rules.push(Rule::plain("the solution".into(), RuleSource::Given, demand));
+        };
+        for &Placement { cell, kind, number } in placements {
+            let number = self.pieces[self.kinds[kind.index()].piece].numbers.as_ref().map(|_| Expr::Integer(number.into()));
+            let (selected, (row, col)) = (vec![Selector { piece: PieceRef::Kind(kind), number }], board.position(cell));
+            let place = Some((Contact::Anchored, Cells::Fixed(row, col)));
+            demand(PieceList::Some { kinds: Vec::new(), selected }, place, Relation::AtLeast, 1);
+        }
+        let kinds: Vec<_> = self.pieces.iter().filter(|piece| !piece.is_helper).flat_map(Piece::kind_ids).collect();
+        let shown = placements.iter().filter(|placement| kinds.contains(&placement.kind)).count();
+        demand(PieceList::Some { kinds, selected: Vec::new() }, None, Relation::AtMost, shown);
+    }
+
     /// Refuses a board that lacks a cell that is given.
     #[doc(hidden)]
-    pub fn check_given(&self, board: &crate::board::Board) -> Result<(), String> {
+    pub fn check_given(&self, board: &Board) -> Result<(), String> {
         for rule in &self.rules {
             if let Some((row, col)) = rule.given_position()
                 && (row >= board.rows() || col >= board.cols())

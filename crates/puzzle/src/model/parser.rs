@@ -10,7 +10,7 @@ use gridproof_program::Sense;
 use super::error::{Fault, Parsed, suggest};
 use super::resolve::{Let, Scope};
 use super::tokens::{Class, Token, Tokens};
-use super::{Model, Part, PieceList, PieceRef, Rule, RuleSource};
+use super::{Model, Part, Rule, RuleSource};
 use crate::board::{Margin, Offset};
 use crate::text::excerpt;
 
@@ -173,14 +173,7 @@ impl<'a> Parser<'a> {
     fn objective(&mut self, sense: Sense) -> Parsed<()> {
         let written = self.whole_expression()?;
         let (objective, model) = (self.number(&written, &Scope::default())?, &mut self.model);
-        let is_helper = |piece: usize| model.pieces[piece].is_helper;
-        let has_helper = Part::Number(&objective).contains(|part| match part {
-            Part::Pieces(PieceList::Some { selected, .. })
-                if selected.iter().any(|it| matches!(it.piece, PieceRef::Bound(_))) && model.has_helpers() => true,
-            Part::Pieces(pieces) => model.named_pieces(pieces).any(is_helper),
-            _ => false,
-        });
-        if has_helper {
+        if Part::Number(&objective).contains(|part| matches!(part, Part::Pieces(list) if model.has_helper_in(list))) {
             return Err(written.fault("a helper may not be in the objective").help("name only the other pieces"));
         }
         (model.sense, model.objective) = (sense, objective);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Expr, Model, PieceList, PieceRef, TilesId};
-use crate::board::{Cell, Offset};
+use crate::board::{Board, Cell, Offset};
 
 #[derive(Clone, Debug)]
 pub struct Piece {
@@ -76,6 +76,31 @@ impl Model {
     #[doc(hidden)]
     pub fn has_helpers(&self) -> bool {
         self.pieces.iter().any(|piece| piece.is_helper)
+    }
+
+    #[inline]
+    #[doc(hidden)]
+    pub fn is_helper(&self, placement: Placement) -> bool {
+        self.piece_of(placement.kind).is_helper
+    }
+
+    /// `lamp (2,3)`, `digit[5] (1,1)` or `special (2,1) 90°`.
+    #[doc(hidden)]
+    pub fn placement_name(&self, board: &Board, placement: Placement) -> String {
+        let (piece, kind) = (self.piece_of(placement.kind), self.kind(placement.kind));
+        let number = piece.numbers.as_ref().map(|_| format!("[{}]", placement.number)).unwrap_or_default();
+        let mut name = format!("{}{number} {}", piece.name, board.cell_name(placement.cell));
+        if piece.kinds.len() > 1 || kind.turn != 0 {
+            name += &format!(" {}°{}", kind.turn, if kind.mirrored { " mirrored" } else { "" });
+        }
+        name
+    }
+
+    /// Whether a list may hold a helper.
+    #[doc(hidden)]
+    pub fn has_helper_in(&self, list: &PieceList) -> bool {
+        let is_open = matches!(list, PieceList::Some { selected, .. } if selected.iter().any(|it| matches!(it.piece, PieceRef::Bound(_))));
+        is_open && self.has_helpers() || self.named_pieces(list).any(|piece| self.pieces[piece].is_helper)
     }
 
     /// The pieces of a list, but for those that variables hold.

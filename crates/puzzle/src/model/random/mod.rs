@@ -1,5 +1,7 @@
 //! Random models in the whole language, with tiny boards, for holding the parts against each other.
 
+mod logic;
+
 use crate::dice::Dice;
 
 const TILES: [&str; 7] =
@@ -10,15 +12,13 @@ const WEIGHTS: [i64; 8] = [2, 3, -1, -2, 5, 0, 10_000_000, -10_000_000];
 /// A model's text and a board for it.
 pub struct RandomPuzzle {
     pub model: String,
-    /// A bare grid of at most four rows and columns.
+    /// At most four rows and columns: a bare grid, or a file if the model has layers and margins.
     pub board: String,
 }
 
-/// The same puzzle for a seed on every machine.
+/// The same puzzle for a seed on every machine. An even seed gives one of sums and comparisons alone.
 pub fn random_puzzle(seed: u64) -> RandomPuzzle {
-    let mut dice = Dice::new(seed);
-    let (num_pieces, has_numbers) = (dice.pick(&[1, 1, 2, 2, 3]), dice.one_in(5));
-    let mut author = Author { dice, num_pieces, has_numbers, scope: Vec::new() };
+    let mut author = Author::new(Dice::new(seed), seed % 2 == 1);
     RandomPuzzle { model: author.model(), board: author.board() }
 }
 
@@ -28,6 +28,8 @@ enum Holds {
     Clue,
     Cells,
     Piece,
+    Number,
+    Offset,
 }
 
 const ONE_CELL: &[Holds] = &[Holds::Cell, Holds::Clue];
@@ -36,19 +38,35 @@ struct Author {
     dice: Dice,
     num_pieces: usize,
     has_numbers: bool,
+    has_logic: bool,
+    has_parts: bool,
+    has_patterns: bool,
+    has_definitions: bool,
+    wraps: bool,
+    is_numbered: [bool; 3],
     /// The variable at position `n` is called `vn`.
     scope: Vec<Holds>,
 }
 
 impl Author {
+    fn new(mut dice: Dice, has_logic: bool) -> Self {
+        let (num_pieces, has_numbers) = (dice.pick(&[1, 1, 2, 2, 3]), dice.one_in(5));
+        let mut extends = |times| has_logic && dice.one_in(times);
+        let (has_parts, has_patterns, is_numbered) = (extends(4), extends(6), [3; 3].map(extends));
+        let (has_definitions, wraps, scope) = (false, false, Vec::new());
+        Self { dice, num_pieces, has_numbers, has_logic, has_parts, has_patterns, has_definitions, wraps, is_numbered, scope }
+    }
+
     fn board(&mut self) -> String {
         let (rows, cols) = (1 + self.dice.below(4), 1 + self.dice.below(4));
         let large = if self.has_numbers { "12" } else { "2" };
-        let cells = [".", ".", ".", ".", ".", "X", "X", "0", "1", large];
-        let separator = if self.has_numbers { " " } else { "" };
+        let [some, other] = if self.has_patterns { ["1w", "0w2"] } else { ["X"; 2] };
+        let cells = [".", ".", ".", ".", ".", some, other, "0", "1", large];
+        let separator = if self.has_numbers || self.has_patterns { " " } else { "" };
         let mut row =
             || (0..cols).map(|_| self.dice.pick(&cells)).collect::<Vec<_>>().join(separator);
-        (0..rows).map(|_| row() + "\n").collect()
+        let grid: String = (0..rows).map(|_| row() + "\n").collect();
+        if self.has_parts { self.layers_and_margins((rows, cols), &grid) } else { grid }
     }
 
     fn model(&mut self) -> String {
@@ -58,11 +76,26 @@ impl Author {
             format!("param k = {}", self.dice.below(4)),
             format!("shape near = {}", self.offsets()),
         ];
-        lines.extend(self.dice.one_in(4).then(|| "board wraps".into()));
+        self.wraps = self.dice.one_in(4);
+        let further = [
+            (self.wraps, "board wraps"),
+            (self.has_patterns, "tile arrow like \"{n}w{m?}\""),
+            (self.has_parts, "judge header rows cols, line top per col, grid, grid room, lists left per row"),
+        ];
+        lines.extend(further.iter().filter(|it| it.0).map(|it| it.1.to_owned()));
+        let has_helper = self.num_pieces > 1 && self.extends(2);
         for piece in 0..self.num_pieces {
-            lines.push(self.piece(piece));
+            lines.push(self.piece(piece) + if has_helper && piece == 1 { " helper" } else { "" });
         }
-        for rule in 0..1 + self.dice.below(3) {
+        if self.extends(3) {
+            lines.extend(self.definitions());
+        }
+        for rule in 0..1 + self.dice.below(3 - usize::from(self.has_logic)) {
+            if self.has_logic {
+                lines.push(format!("rule \"rule {rule}\" {}", self.rule_with_logic()));
+                self.scope.clear();
+                continue;
+            }
             let header = if self.dice.one_in(5) { String::new() } else { self.enter_loop() + ": " };
             let premise =
                 if self.dice.one_in(3) { self.comparison(1) + " implies " } else { String::new() };
@@ -72,6 +105,7 @@ impl Author {
         lines.push(
             match self.dice.pick(&["maximize", "maximize", "minimize", "minimize", "satisfy"]) {
                 "satisfy" => "satisfy".into(),
+                sense if has_helper => format!("{sense} count(p0 in {})", self.cells()),
                 sense => format!("{sense} {}", self.sum(2)),
             },
         );
@@ -79,7 +113,8 @@ impl Author {
     }
 
     fn piece(&mut self, number: usize) -> String {
-        let mut text = format!("piece p{number} on {}", self.dice.pick(&TILES[..4]));
+        let numbers = if self.is_numbered[number] { self.dice.pick(&[" 1..2", " 1..3", " 0..k", " -1..1"]) } else { "" };
+        let mut text = format!("piece p{number}{numbers} on {}", self.dice.pick(&TILES[..4]));
         if self.dice.one_in(4) {
             return text;
         }
@@ -119,6 +154,9 @@ impl Author {
     }
 
     fn cells(&mut self) -> String {
+        if self.extends(3) {
+            return self.further_cells();
+        }
         let near = match self.dice.below(6) {
             0 => None,
             1 | 2 => self.variable(ONE_CELL).map(|cell| format!("{cell} + {}", self.reach())),
@@ -129,6 +167,7 @@ impl Author {
 
     fn enter_loop(&mut self) -> String {
         let (family, holds) = match self.dice.below(9) {
+            _ if self.extends(2) => self.further_family(),
             0 => ("pieces".into(), Holds::Piece),
             1 => ("clue".into(), Holds::Clue),
             2..5 => (
@@ -141,15 +180,22 @@ impl Author {
         format!("for v{} in {family}", self.scope.len() - 1)
     }
 
-    fn count(&mut self) -> String {
+    fn pieces(&mut self) -> String {
         let (first, second) = (self.dice.below(self.num_pieces), self.dice.below(self.num_pieces));
-        let pieces = match (self.dice.below(4), self.variable(&[Holds::Piece])) {
+        match (self.dice.below(4), self.variable(&[Holds::Piece])) {
             (0, Some(piece)) => format!("{piece}, p{first}"),
             (_, Some(piece)) => piece,
             (0, None) => "pieces".into(),
             (1, None) => format!("p{first}, p{second}"),
             (_, None) => format!("p{first}"),
-        };
+        }
+    }
+
+    fn count(&mut self) -> String {
+        if self.extends(3) {
+            return self.further_count();
+        }
+        let pieces = self.pieces();
         match (self.dice.below(7), self.variable(ONE_CELL)) {
             (0, _) => format!("count({pieces})"),
             (1 | 2, Some(cell)) => format!("count({pieces} at {cell})"),
@@ -160,6 +206,7 @@ impl Author {
 
     fn number(&mut self) -> String {
         match (self.dice.below(6), self.variable(&[Holds::Clue])) {
+            _ if self.extends(4) => self.further_number(),
             (0..3, Some(clue)) => format!("value({clue})"),
             (0, None) => "k".into(),
             _ => self.dice.pick(&[0, 1, 1, 1, 1, 2, 2, 3]).to_string(),
@@ -185,6 +232,8 @@ impl Author {
                 let (header, term) = (self.enter_loop(), self.sum(depth - 1));
                 let condition = if self.dice.one_in(3) {
                     String::new()
+                } else if self.has_logic {
+                    format!(" if {}", self.condition(depth - 1))
                 } else {
                     format!(" if {}", self.comparison(depth - 1))
                 };
