@@ -7,9 +7,10 @@ use std::sync::LazyLock;
 
 use gridproof::{Board, BoardError, Model};
 
-static MODELS: LazyLock<[Model; 7]> = LazyLock::new(|| {
-    ["firenet", "lights", "no-cheating", "akari", "minesweeper", "star-battle", "watchtowers"]
-        .map(|name| Model::embedded(name).unwrap())
+static MODELS: LazyLock<Vec<Model>> = LazyLock::new(|| {
+    let plain = ["firenet", "lights", "no-cheating", "akari", "minesweeper", "star-battle", "watchtowers"];
+    let with_parts = ["heyawake", "kakuro", "nonogram", "skyscrapers", "yajilin"];
+    plain.iter().chain(&with_parts).map(|name| Model::embedded(name).unwrap()).collect()
 });
 
 /// A pipe that delivers a few bytes at a time.

@@ -27,6 +27,16 @@ pub fn shared(path: &str) -> Option<PathBuf> {
     Some(folder.join(path))
 }
 
+/// At least one file, unless there is no `../shared`.
+pub fn files_in(folder: &str, extension: &str) -> Vec<PathBuf> {
+    let Some(folder) = shared(folder) else { return Vec::new() };
+    let paths = std::fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path());
+    let files: Vec<_> =
+        paths.filter(|path| path.extension().is_some_and(|is| is == extension)).collect();
+    assert!(!files.is_empty(), "{folder:?} has no .{extension} file");
+    files
+}
+
 /// Whether a program is on the PATH. Where it is not, the test that needs it says so and is skipped.
 pub fn has_tool(name: &str) -> bool {
     is_available(name, which::which(name).is_ok())

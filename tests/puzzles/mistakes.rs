@@ -23,7 +23,14 @@ fn each_kind_of_fault_names_its_cause() {
         ("maximize count(square)", "this is a tile"),
         ("maximize 10000000000000000000", "past the limit"),
         ("maximize sum(value(c) for c in square)", "without a number"),
-        ("rule \"r\" count(rook) < 2 satisfy", "`<=`, `>=` or `==`"),
+        ("rule \"r\" count(rook) satisfy", "`<=`, `>=` or `==`"),
+        ("maximize count(rook in 3)", "expected cells, found a number"),
+        ("rule \"r\" not connected(rook) satisfy", "must hold as a whole rule"),
+        ("rule \"r\" if count(rook) > 1: connected(rook) satisfy", "must hold as a whole rule"),
+        ("let a = b let b = a + 1 maximize a", "defined through itself"),
+        ("maximize count(rook) / 2", "must be known from the board"),
+        ("maximize count(rook[2])", "has no numbers"),
+        ("piece aid on square helper maximize count(pieces)", "may not be in the objective"),
         ("rule \"r\" for s in segment(square): 1 <= 2 satisfy", "did you mean `segments`?"),
         ("rule \"r\" for s in rows(square): count(rook at s) <= 1 satisfy", "not a single cell"),
         ("rule \"r count(rook) <= 1 satisfy", "not closed"),
@@ -41,7 +48,7 @@ fn each_kind_of_fault_names_its_cause() {
 #[test]
 fn no_cut_or_gap_in_a_model_panics() {
     let mut refused = 0;
-    for name in ["lights", "watchtowers", "star-battle", "muddy-fields", "robots"] {
+    for name in ["lights", "watchtowers", "star-battle", "muddy-fields", "robots", "masyu", "skyscrapers", "yajilin"] {
         let source = Model::embedded(name).unwrap().source().to_owned();
         for (at, character) in source.char_indices() {
             let without = source[..at].to_owned() + &source[at + character.len_utf8()..];

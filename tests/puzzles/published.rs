@@ -2,21 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use gridproof::Model;
 
-use crate::common::{ENGINES, quoted, run, shared, solver};
-
-/// At least one file, unless there is no `../shared`.
-fn files_in(folder: &str, extension: &str) -> Vec<PathBuf> {
-    let Some(folder) = shared(folder) else { return Vec::new() };
-    let paths = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path());
-    let files: Vec<_> =
-        paths.filter(|path| path.extension().is_some_and(|is| is == extension)).collect();
-    assert!(!files.is_empty(), "{folder:?} has no .{extension} file");
-    files
-}
+use crate::common::{ENGINES, files_in, quoted, run, shared, solver};
 
 fn reproduce(model: &str, input: &Path) {
     let expected = fs::read_to_string(input.with_extension("out")).unwrap();
