@@ -70,7 +70,7 @@ impl Alphabet {
     }
 
     fn split_fields<'a>(&self, line: &'a str, which: usize) -> Result<Split<'a>, String> {
-        let (delimiter, mut fields) = (DELIMITERS[which], self.fields(line, which)?);
+        let (delimiter, mut fields) = (DELIMITERS[which], self.csv_fields(line, which)?);
         let is_empty = |field: &Field<'_>| field.text.is_empty();
         if delimiter == ' ' {
             fields.retain(|field| field.is_quoted || !is_empty(field));
@@ -105,7 +105,7 @@ impl Alphabet {
     }
 
     /// The fields without their padding and quotes.
-    fn fields<'a>(&self, line: &'a str, which: usize) -> Result<Vec<Field<'a>>, String> {
+    fn csv_fields<'a>(&self, line: &'a str, which: usize) -> Result<Vec<Field<'a>>, String> {
         let delimiter = DELIMITERS[which];
         let is_padding = |next| self.is_separator(next) && !matches!(next, ',' | ';' | '"');
         READERS.with_borrow_mut(|readers| {
