@@ -71,7 +71,7 @@ pub use lab::generate::BoardSpec;
 pub use num_bigint::BigUint;
 pub use proof::Certificate;
 pub use solve::{
-    Answer, EngineReport, Listener, Phase, PlacedPiece, Progress, Question, Settings, Solved,
-    Solver, Common, Tally, TallyReport, Until,
+    Answer, Common, EngineReport, Listener, Phase, PlacedPiece, Progress, Question, Settings,
+    Solved, Solver, Tally, TallyReport, Until,
 };
 pub use submission::{Judgement, Violation};

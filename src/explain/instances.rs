@@ -83,7 +83,11 @@ impl<'a> Instances<'a> {
     }
 
     pub fn rows(&self, instance: usize) -> &[RowId] {
-        if self.graph(instance).is_some() { &[] } else { &self.rows[self.starts[instance]..self.starts[instance + 1]] }
+        if self.graph(instance).is_some() {
+            &[]
+        } else {
+            &self.rows[self.starts[instance]..self.starts[instance + 1]]
+        }
     }
 
     /// With `lifts_goal`, a bound on the objective is minimised against, which engines do far better than
@@ -104,12 +108,16 @@ impl<'a> Instances<'a> {
         let mut note_use = |var: Var, rows: &mut Vec<_>| {
             let (word, bit) = (&mut is_used[var.index() / 64], 1 << (var.index() % 64));
             if std::mem::replace(word, *word | bit) & bit == 0 {
-                let definition = var.index().checked_sub(self.num_placements).map(|at| &self.definitions[at]);
+                let definition =
+                    var.index().checked_sub(self.num_placements).map(|at| &self.definitions[at]);
                 let one_number = self.one_number.get(&var).filter(|&&row| is_added.insert(row));
-                rows.extend(definition.into_iter().flatten().chain(one_number).map(|&row| (row, None)));
+                rows.extend(
+                    definition.into_iter().flatten().chain(one_number).map(|&row| (row, None)),
+                );
             }
         };
-        let graphs = || chosen.iter().filter_map(|&at| Some((at, &self.program.graphs()[self.graph(at)?])));
+        let graphs =
+            || chosen.iter().filter_map(|&at| Some((at, &self.program.graphs()[self.graph(at)?])));
         for (_, graph) in graphs() {
             bytes += graph.bytes();
             graph.nodes().iter().flatten().for_each(|literal| note_use(literal.var, &mut rows));
@@ -138,7 +146,12 @@ impl<'a> Instances<'a> {
                 + num_vars * size_of::<i64>(),
         )?;
 
-        let mut excerpt = Excerpt { program: Program::default(), owners: Vec::new(), graph_owners: Vec::new(), goal: None };
+        let mut excerpt = Excerpt {
+            program: Program::default(),
+            owners: Vec::new(),
+            graph_owners: Vec::new(),
+            goal: None,
+        };
         excerpt.program.add_vars(num_vars);
         for (owner, graph) in graphs() {
             excerpt.program.add_graph(graph.renamed(renamed));

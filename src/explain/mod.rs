@@ -162,7 +162,8 @@ impl<'a> Explainer<'a> {
         let (chosen, minimal) =
             conflict::shrink(&*self.isolation.native("auto"), &instances, self.meter)?;
         let has_graph = chosen.iter().any(|&at| instances.graph(at).is_some());
-        let refutation = has_graph.then(|| oracle::refute_by_propagation(&instances, &chosen, self.meter).ok()?);
+        let refutation = has_graph
+            .then(|| oracle::refute_by_propagation(&instances, &chosen, self.meter).ok()?);
         let cut = refutation.flatten().and_then(|(_, cut)| cut);
         let wording = RowWording { model: self.model, board: self.board, ground: &ground };
         let members = self.members(chosen.iter().map(|&at| match instances.graph(at) {
@@ -188,7 +189,8 @@ impl<'a> Explainer<'a> {
             Ok(Search::Found(witness)) => {
                 let wording = RowWording { model: self.model, board: self.board, ground };
                 let rows = witness.multipliers.iter();
-                let rows = rows.map(|&(row, times)| (ground.origin(row), wording.rows(&[row]), Some(times)));
+                let rows = rows
+                    .map(|&(row, times)| (ground.origin(row), wording.rows(&[row]), Some(times)));
                 return Ok(Explanation {
                     kind: ExplanationKind::Witness { scale: witness.scale },
                     members: self.members(rows)?,
@@ -206,7 +208,10 @@ impl<'a> Explainer<'a> {
     }
 
     /// A member for each origin, with its words, further cells to mark, and its multiplier.
-    fn members<'g>(self, all: impl Iterator<Item = (Origin<'g>, Wording, Option<i64>)>) -> Result<Vec<RuleInstance>, Limit> {
+    fn members<'g>(
+        self,
+        all: impl Iterator<Item = (Origin<'g>, Wording, Option<i64>)>,
+    ) -> Result<Vec<RuleInstance>, Limit> {
         let mut meter = self.meter.with_grace();
         let member = |(origin, wording, multiplier)| {
             let member = self.member(origin, wording, multiplier);
@@ -216,15 +221,30 @@ impl<'a> Explainer<'a> {
         all.map(member).collect()
     }
 
-    fn member(self, origin: Origin<'_>, (says, named): Wording, multiplier: Option<i64>) -> RuleInstance {
+    fn member(
+        self,
+        origin: Origin<'_>,
+        (says, named): Wording,
+        multiplier: Option<i64>,
+    ) -> RuleInstance {
         let Self { model, board, .. } = self;
-        let given = origin.rule(model).and_then(Rule::given_position).map(|(row, col)| board.cell(row, col));
-        let from_one = |cell: Cell| (board.position(cell).0 as u32 + 1, board.position(cell).1 as u32 + 1);
+        let given = origin
+            .rule(model)
+            .and_then(Rule::given_position)
+            .map(|(row, col)| board.cell(row, col));
+        let from_one =
+            |cell: Cell| (board.position(cell).0 as u32 + 1, board.position(cell).1 as u32 + 1);
         RuleInstance {
             rule: origin.rule_name(model).to_owned(),
             source: origin.rule(model).map_or(RuleSource::Model, |rule| rule.source),
             instance: origin.instance(model, board),
-            cells: origin.cells(model, board).into_iter().chain(given).chain(named).map(from_one).collect(),
+            cells: origin
+                .cells(model, board)
+                .into_iter()
+                .chain(given)
+                .chain(named)
+                .map(from_one)
+                .collect(),
             says,
             multiplier,
             rule_index: origin.rule_index,

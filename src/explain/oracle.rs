@@ -38,8 +38,11 @@ pub(super) fn refute_by_propagation(
     mut meter: Meter<'_>,
 ) -> Result<Option<Refutation>, Failure> {
     let excerpt = instances.excerpt(chosen, false, &mut meter)?;
-    let Some(Contradiction { rows, cut }) = contradiction(&excerpt.program, meter)? else { return Ok(None) };
-    let (mut core, owner) = (excerpt.owners_of(rows), cut.as_ref().map(|cut| excerpt.graph_owners[cut.graph]));
+    let Some(Contradiction { rows, cut }) = contradiction(&excerpt.program, meter)? else {
+        return Ok(None);
+    };
+    let (mut core, owner) =
+        (excerpt.owners_of(rows), cut.as_ref().map(|cut| excerpt.graph_owners[cut.graph]));
     core.extend(owner);
     let graph = owner.and_then(|owner| instances.graph(owner));
     Ok(Some((core, cut.zip(graph).map(|(cut, graph)| Cut { graph, ..cut }))))

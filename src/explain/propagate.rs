@@ -103,9 +103,17 @@ pub(super) fn contradiction(
     for (at, graph) in program.graphs().iter().enumerate() {
         meter.spend(graph.bytes())?;
         if let Some(cut) = forced_cut(at, graph, |var| forced[var.index()].map(|it| it.value)) {
-            let literals = cut.separator.iter().chain([&cut.from, &cut.to]).filter_map(|&node| graph.nodes()[node as usize]);
-            let reasons = literals.filter_map(|it| forced[it.var.index()]).map(|it| (it.by, it.step));
-            return Ok(Some(Contradiction { rows: trace(program, &sides, &forced, reasons.collect()), cut: Some(cut) }));
+            let literals = cut
+                .separator
+                .iter()
+                .chain([&cut.from, &cut.to])
+                .filter_map(|&node| graph.nodes()[node as usize]);
+            let reasons =
+                literals.filter_map(|it| forced[it.var.index()]).map(|it| (it.by, it.step));
+            return Ok(Some(Contradiction {
+                rows: trace(program, &sides, &forced, reasons.collect()),
+                cut: Some(cut),
+            }));
         }
     }
     Ok(None)
@@ -113,11 +121,14 @@ pub(super) fn contradiction(
 
 /// Two nodes that must be present, and absent ones that lie between them.
 fn forced_cut(at: usize, graph: &Graph, value: impl Fn(Var) -> Option<bool>) -> Option<Cut> {
-    let presence = |node: u32| graph.nodes()[node as usize].map_or(Some(true), |it| Some(value(it.var)? == it.value));
+    let presence = |node: u32| {
+        graph.nodes()[node as usize].map_or(Some(true), |it| Some(value(it.var)? == it.value))
+    };
     let present = || (0..graph.nodes().len() as u32).filter(|&node| presence(node) == Some(true));
     // What is reached from a node, and the barred nodes at its border.
     let flood = |from: u32, is_barred: &dyn Fn(u32) -> bool| {
-        let (mut is_seen, mut open, mut border) = (vec![false; graph.nodes().len()], vec![from], Vec::new());
+        let (mut is_seen, mut open, mut border) =
+            (vec![false; graph.nodes().len()], vec![from], Vec::new());
         while let Some(node) = open.pop() {
             match std::mem::replace(&mut is_seen[node as usize], true) {
                 false if is_barred(node) => border.push(node),

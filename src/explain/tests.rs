@@ -8,8 +8,12 @@ use super::*;
 use crate::engine::Request;
 
 fn is_instance(member: &RuleInstance, breach: &Breach, model: &Model, board: &Board) -> bool {
-    let mut own: Vec<_> =
-        member.cells.iter().take(breach.cells.len()).map(|it| board.cell(it.0 as usize - 1, it.1 as usize - 1)).collect();
+    let mut own: Vec<_> = member
+        .cells
+        .iter()
+        .take(breach.cells.len())
+        .map(|it| board.cell(it.0 as usize - 1, it.1 as usize - 1))
+        .collect();
     let mut broken = breach.cells.clone();
     // The two walk a run on a torus from different cells.
     if model.wraps {
@@ -18,23 +22,38 @@ fn is_instance(member: &RuleInstance, breach: &Breach, model: &Model, board: &Bo
     let words = member.instance.iter().flat_map(|instance| instance.split(", "));
     let is_same = |(words, held): (&str, &Held)| match *held {
         Held::Piece(piece) => words == format!("piece {}", model.pieces[piece].name),
-        Held::Cells(first, _) => !words.starts_with("cell ") || words.ends_with(&board.cell_name(first)),
+        Held::Cells(first, _) => {
+            !words.starts_with("cell ") || words.ends_with(&board.cell_name(first))
+        }
         Held::Number(number) => words.ends_with(&format!(" = {number}")),
         Held::Offset([down, right]) => words.ends_with(&format!(" = ({down},{right})")),
     };
-    let is_whole = matches!(model.rules[member.rule_index].demand, Demand::Holds(_)) && member.cells.len() == broken.len();
+    let is_whole = matches!(model.rules[member.rule_index].demand, Demand::Holds(_))
+        && member.cells.len() == broken.len();
     let is_graph = breach.cut_off.is_some();
-    breach.rule_index == Some(member.rule_index) && (is_whole || is_graph) && own == broken && words.zip(&breach.held).all(is_same)
+    breach.rule_index == Some(member.rule_index)
+        && (is_whole || is_graph)
+        && own == broken
+        && words.zip(&breach.held).all(is_same)
 }
 
 /// For each set of placements that gives no piece two numbers, which members it breaks.
-fn broken_members(model: &Model, board: &Board, ground: &Ground, members: &[RuleInstance]) -> Vec<Vec<usize>> {
+fn broken_members(
+    model: &Model,
+    board: &Board,
+    ground: &Ground,
+    members: &[RuleInstance],
+) -> Vec<Vec<usize>> {
     let (all, mut referee) = (ground.placements(), Referee::default());
     let broken = |bits: usize| {
-        let chosen: Vec<_> = (0..all.len()).filter(|at| bits >> at & 1 == 1).map(|at| all.at(at)).collect();
+        let chosen: Vec<_> =
+            (0..all.len()).filter(|at| bits >> at & 1 == 1).map(|at| all.at(at)).collect();
         let breaches = referee.breaches(model, board, &chosen);
-        let is_broken = |&at: &usize| breaches.iter().any(|breach| is_instance(&members[at], breach, model, board));
-        let is_possible = breaches.iter().all(|breach| !model.rules[breach.rule_index.unwrap()].is_implicit);
+        let is_broken = |&at: &usize| {
+            breaches.iter().any(|breach| is_instance(&members[at], breach, model, board))
+        };
+        let is_possible =
+            breaches.iter().all(|breach| !model.rules[breach.rule_index.unwrap()].is_implicit);
         is_possible.then(|| (0..members.len()).filter(is_broken).collect())
     };
     (0..1 << all.len()).filter_map(broken).collect()

@@ -33,7 +33,8 @@ impl RowWording<'_> {
             return ("needs all of them in one group".into(), Vec::new());
         };
         let cell = |node: &u32| self.ground.node_cell(graph, *node);
-        let name = |node: &u32| cell(node).map_or("the outside".into(), |cell| self.board.cell_name(cell));
+        let name =
+            |node: &u32| cell(node).map_or("the outside".into(), |cell| self.board.cell_name(cell));
         let mut between: Vec<_> = separator.iter().map(name).collect();
         between.dedup();
         let (from_name, to_name) = (name(from), name(to));
@@ -58,9 +59,17 @@ impl RowWording<'_> {
         let shown = if length > MOST_TERMS { MOST_TERMS / 2 } else { length };
         let more = (length > shown).then(|| format!("{} more", grouped(length - shown)));
         let negated = row.terms().filter(|&(_, weight)| weight == -1).count() as i64;
-        if negated > 0 && row.terms().all(|(_, weight)| weight.abs() == 1) && (row.relation(), rhs) == (Relation::AtLeast, 1 - negated) {
-            let literal = |(var, weight): (Var, i64)| format!("{}{}", if weight < 0 { "no " } else { "" }, self.var(var));
-            return format!("needs {}", row.terms().take(shown).map(literal).chain(more).collect::<Vec<_>>().join(" or "));
+        if negated > 0
+            && row.terms().all(|(_, weight)| weight.abs() == 1)
+            && (row.relation(), rhs) == (Relation::AtLeast, 1 - negated)
+        {
+            let literal = |(var, weight): (Var, i64)| {
+                format!("{}{}", if weight < 0 { "no " } else { "" }, self.var(var))
+            };
+            return format!(
+                "needs {}",
+                row.terms().take(shown).map(literal).chain(more).collect::<Vec<_>>().join(" or ")
+            );
         }
         if !row.is_unit() {
             let term = |(var, weight): (Var, i64)| format!("{weight} for {}", self.var(var));

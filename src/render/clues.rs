@@ -55,7 +55,9 @@ pub(super) fn visit_all<'a>(model: &'a Model, look: &mut dyn FnMut(Part<'a>)) {
 
 pub(super) fn reads_values(model: &Model) -> bool {
     let mut found = false;
-    visit_all(model, &mut |part| found |= matches!(part, Part::Number(Expr::Read(Entry::Value(_)))));
+    visit_all(model, &mut |part| {
+        found |= matches!(part, Part::Number(Expr::Read(Entry::Value(_))))
+    });
     found
 }
 

@@ -65,7 +65,9 @@ fn words(notation: &Notation<'_>, placements: &[Placement]) -> BTreeMap<Cell, St
     let mut words = BTreeMap::new();
     for (&cell, sides) in &on_clues {
         let mut joined = (0..4).filter(|&side| sides.0[side] > 0);
-        if joined.any(|side| notation.beside(cell, side).is_some_and(|it| on_clues.contains_key(&it))) {
+        if joined
+            .any(|side| notation.beside(cell, side).is_some_and(|it| on_clues.contains_key(&it)))
+        {
             let gap = if sides.double().is_some() { "" } else { "&" };
             words.insert(cell, format!("{}{gap}{}", notation.board.text(cell), sides.word()));
         }

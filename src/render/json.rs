@@ -53,7 +53,8 @@ pub(crate) fn answer_line(
         } else {
             let (piece, start) = (PlacedPiece::new(model, board, placement), out.len());
             serde_json::to_writer(&mut *out, &piece)?;
-            *stencil = (piece.cells.is_empty() && piece.number.is_none()).then(|| Stencil::of(&out[start..]));
+            *stencil = (piece.cells.is_empty() && piece.number.is_none())
+                .then(|| Stencil::of(&out[start..]));
         }
     }
     out.extend_from_slice(&rest);

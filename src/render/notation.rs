@@ -110,7 +110,10 @@ impl<'a> Notation<'a> {
         for &placement in placements {
             let term = self.term(placement);
             if self.model.pieces[term.piece].fills {
-                alike.entry((term.piece, term.number)).or_default().push(geometry.cells_held(placement));
+                alike
+                    .entry((term.piece, term.number))
+                    .or_default()
+                    .push(geometry.cells_held(placement));
             } else {
                 put(placement.cell, term);
             }
@@ -186,7 +189,8 @@ impl<'a> Notation<'a> {
             self.has_links() && rest.parse().is_ok_and(|only| Sides::of_character(only).is_some())
         };
         let after_clue = word.strip_prefix(&text).filter(|_| self.is_bare(cell, &text));
-        let after_clue = after_clue.and_then(|it| it.strip_prefix('&').or(Some(it).filter(is_line)));
+        let after_clue =
+            after_clue.and_then(|it| it.strip_prefix('&').or(Some(it).filter(is_line)));
         word.strip_prefix(".&").or(after_clue).unwrap_or(word)
     }
 }

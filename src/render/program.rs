@@ -71,7 +71,8 @@ pub(crate) fn write_text(
             writeln!(out, "  {label}{sum} {} {}", sign(row.relation()), row.rhs())?;
             is_empty = false;
         }
-        while let Some(at) = graphs.next_if(|&at| ground.graph_origin(at).rule_index == rule_index) {
+        while let Some(at) = graphs.next_if(|&at| ground.graph_origin(at).rule_index == rule_index)
+        {
             write_graph(model, board, ground, at, out)?;
             is_empty = false;
         }
@@ -92,17 +93,34 @@ pub(crate) fn write_text(
     Ok(())
 }
 
-fn write_graph(model: &Model, board: &Board, ground: &Ground, at: usize, out: &mut impl Write) -> io::Result<()> {
-    let (graph, instance) = (&ground.program().graphs()[at], ground.graph_origin(at).instance(model, board));
+fn write_graph(
+    model: &Model,
+    board: &Board,
+    ground: &Ground,
+    at: usize,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let (graph, instance) =
+        (&ground.program().graphs()[at], ground.graph_origin(at).instance(model, board));
     let label = instance.map(|instance| instance + ": ").unwrap_or_default();
     writeln!(out, "  {label}the nodes that are present are one group")?;
     for (node, presence) in (0..).zip(graph.nodes()) {
-        let place = ground.node_cell(at, node).map_or("outside".into(), |cell| board.cell_name(cell));
+        let place =
+            ground.node_cell(at, node).map_or("outside".into(), |cell| board.cell_name(cell));
         let presence = presence.map_or("always".into(), |it| {
-            format!("if {}{}", if it.value { "" } else { "not " }, ground.var_name(model, board, it.var))
+            format!(
+                "if {}{}",
+                if it.value { "" } else { "not " },
+                ground.var_name(model, board, it.var)
+            )
         });
-        let others: String = graph.neighbours(node).iter().map(|other| format!(" {other}")).collect();
-        writeln!(out, "    {node} {place} {presence}, beside{}", if others.is_empty() { " none" } else { &others })?;
+        let others: String =
+            graph.neighbours(node).iter().map(|other| format!(" {other}")).collect();
+        writeln!(
+            out,
+            "    {node} {place} {presence}, beside{}",
+            if others.is_empty() { " none" } else { &others }
+        )?;
     }
     Ok(())
 }

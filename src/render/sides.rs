@@ -9,8 +9,10 @@ pub(crate) const WEST: usize = 3;
 
 const COMPASS: [char; 4] = ['n', 'e', 's', 'w'];
 /// Both are indexed by the sides as a number in base 3. A space stands where Unicode has no such character.
-const HEAVY: &str = " ╴╸╷┐┑╻┒┓╶─╾┌┬┭┎┰┱╺╼━┍┮┯┏┲┳╵┘┙│┤┥╽┧┪└┴┵├┼┽┟╁╅┕┶┷┝┾┿┢╆╈╹┚┛╿┦┩┃┨┫┖┸┹┞╀╃┠╂╉┗┺┻┡╄╇┣╊╋";
-const DOUBLE: &str = " ╴ ╷┐╕ ╖╗╶─ ┌┬ ╓╥   ═╒ ╤╔ ╦╵┘╛│┤╡   └┴ ├┼    ╘ ╧╞ ╪    ╜╝   ║╢╣╙╨    ╟╫ ╚ ╩   ╠ ╬";
+const HEAVY: &str =
+    " ╴╸╷┐┑╻┒┓╶─╾┌┬┭┎┰┱╺╼━┍┮┯┏┲┳╵┘┙│┤┥╽┧┪└┴┵├┼┽┟╁╅┕┶┷┝┾┿┢╆╈╹┚┛╿┦┩┃┨┫┖┸┹┞╀╃┠╂╉┗┺┻┡╄╇┣╊╋";
+const DOUBLE: &str =
+    " ╴ ╷┐╕ ╖╗╶─ ┌┬ ╓╥   ═╒ ╤╔ ╦╵┘╛│┤╡   └┴ ├┼    ╘ ╧╞ ╪    ╜╝   ║╢╣╙╨    ╟╫ ╚ ╩   ╠ ╬";
 /// What people type or paste, and what it stands for.
 const LOOKALIKES: [(char, char); 7] =
     [('|', '│'), ('=', '═'), ('‖', '║'), ('╭', '┌'), ('╮', '┐'), ('╰', '└'), ('╯', '┘')];
@@ -59,7 +61,8 @@ impl Sides {
     /// One character, or else a letter of the compass for each line.
     pub fn word(self) -> String {
         let letters = COMPASS.iter().zip(self.0);
-        let letters = letters.flat_map(|(&letter, times)| std::iter::repeat_n(letter, times.into()));
+        let letters =
+            letters.flat_map(|(&letter, times)| std::iter::repeat_n(letter, times.into()));
         self.double().map_or_else(|| letters.collect(), String::from)
     }
 

@@ -15,9 +15,36 @@ use super::{Settings, Solver};
 const MOST_PLACEMENTS: usize = 9;
 /// Each must stand in models that accept some placements and refuse others.
 const FEATURES: [&str; 30] = [
-    " iff ", " or ", " and ", "not ", " != ", "all(", "any(", ", v1 in", " in 1..", "test(", "tally(", "between(", "within",
-    "lines(", "blocks(", "windows(", "size(", " % ", "p0[", "p0(", "distinct(", "runs(", "helper", "connected(v", "connected(p",
-    "outside", "regions(room)", "top(", "left(", "has m(",
+    " iff ",
+    " or ",
+    " and ",
+    "not ",
+    " != ",
+    "all(",
+    "any(",
+    ", v1 in",
+    " in 1..",
+    "test(",
+    "tally(",
+    "between(",
+    "within",
+    "lines(",
+    "blocks(",
+    "windows(",
+    "size(",
+    " % ",
+    "p0[",
+    "p0(",
+    "distinct(",
+    "runs(",
+    "helper",
+    "connected(v",
+    "connected(p",
+    "outside",
+    "regions(room)",
+    "top(",
+    "left(",
+    "has m(",
 ];
 
 struct Trial {
@@ -73,7 +100,9 @@ impl Trial {
         let mut assignment =
             Assignment::from((0..program.num_vars()).map(is_chosen).collect::<Vec<_>>());
         let ids: Vec<_> = (0..program.num_rows()).map(RowId::new).collect();
-        let is_implicit = |&&id: &&RowId| self.ground.origin(id).rule(&self.model).is_some_and(|rule| rule.is_implicit);
+        let is_implicit = |&&id: &&RowId| {
+            self.ground.origin(id).rule(&self.model).is_some_and(|rule| rule.is_implicit)
+        };
         // Definitions rely on a piece having one number.
         if !ids.iter().filter(is_implicit).all(|&id| program.row(id).holds(&assignment)) {
             return assignment;
@@ -136,7 +165,11 @@ fn the_grounder_lists_each_placement_that_the_referee_allows_once() {
         for cell in (0..board.num_cells() as u32).map(Cell) {
             for kind in (0..model.kinds.len() as u32).map(KindId) {
                 let placement = Placement { cell, kind, number: cell.0 as i32 % 3 };
-                let placement = if model.piece_of(kind).numbers.is_some() { placement } else { Placement::new(cell, kind) };
+                let placement = if model.piece_of(kind).numbers.is_some() {
+                    placement
+                } else {
+                    Placement::new(cell, kind)
+                };
                 let cells = Geometry::new(&model, &board).cells_held(placement);
                 assert!(!fit(&[listed, &[placement]].concat()), "{cells:?} is lost in {shown}");
             }

@@ -37,7 +37,9 @@ pub(crate) fn shuffled(
     for graph in program.graphs() {
         copy.add_graph(graph.renamed(|var| moved[var.index()]));
     }
-    let mut shown = program.distinguishing().map(|vars| Vec::from_iter(vars.iter().map(|var| moved[var.index()])));
+    let mut shown = program
+        .distinguishing()
+        .map(|vars| Vec::from_iter(vars.iter().map(|var| moved[var.index()])));
     shown.iter_mut().for_each(|vars| vars.sort_unstable());
     copy.set_distinguishing(shown);
     Ok((Arc::new(copy), moved))

@@ -158,7 +158,9 @@ impl Placed {
             (None, None) => 0,
             (None, Some(_)) => return Err("lacks its `number`"),
             (Some(_), None) => return Err("has a number, though its piece has none"),
-            (Some(number), Some(_)) => number.try_into().map_err(|_| "has a number that its piece does not have")?,
+            (Some(number), Some(_)) => {
+                number.try_into().map_err(|_| "has a number that its piece does not have")?
+            }
         };
         let anchor = cell(&(self.row, self.col))?;
         if piece.fills && !self.cells.is_empty() {
@@ -166,7 +168,9 @@ impl Placed {
             cells.sort_unstable();
             let placement =
                 filling(model, board, piece, &cells).filter(|_| cells.contains(&anchor));
-            return placement.map(|it| Placement { number, ..it }).ok_or("has cells that are not its shape");
+            return placement
+                .map(|it| Placement { number, ..it })
+                .ok_or("has cells that are not its shape");
         }
         let wanted = (self.turn.unwrap_or(0).rem_euclid(360), self.mirrored);
         let mut kinds = piece.kind_ids();

@@ -133,17 +133,29 @@ impl Solver {
     }
 
     /// Adds helpers that make a solution legal, if it needs some and there are any.
-    fn with_helpers<'a>(&self, board: &Board, submission: &'a Submission, referee: &mut Referee) -> Result<Cow<'a, Submission>, Error> {
+    fn with_helpers<'a>(
+        &self,
+        board: &Board,
+        submission: &'a Submission,
+        referee: &mut Referee,
+    ) -> Result<Cow<'a, Submission>, Error> {
         let (model, given) = (self.model(), &submission.placements);
         let is_claim = submission.status == Some(Status::Infeasible) && given.is_empty();
-        let breaches = if model.has_helpers() && !is_claim { referee.breaches(model, board, given) } else { Vec::new() };
+        let breaches = if model.has_helpers() && !is_claim {
+            referee.breaches(model, board, given)
+        } else {
+            Vec::new()
+        };
         if breaches.is_empty() || !breaches.iter().all(|breach| may_be_helped(model, breach)) {
             return Ok(Cow::Borrowed(submission));
         }
         let mut fixed = model.clone();
         fixed.fix(board, given);
-        let solved = Solver::new(fixed, self.settings().clone()).decide_briefly(board, self.settings().threads)?;
-        solved.require_proof().map_err(|cause| cause.after("the search for the solution's helpers did not end"))?;
+        let solved = Solver::new(fixed, self.settings().clone())
+            .decide_briefly(board, self.settings().threads)?;
+        solved
+            .require_proof()
+            .map_err(|cause| cause.after("the search for the solution's helpers did not end"))?;
         let mut completed = submission.clone();
         match solved.solution() {
             Some(placements) => completed.placements = placements.to_vec(),
@@ -157,17 +169,29 @@ impl Solver {
 fn may_be_helped(model: &Model, breach: &Breach) -> bool {
     let mut has_helper = false;
     if let Some(rule) = breach.rule_index {
-        model.rules[rule].visit(&mut |part| has_helper |= matches!(part, Part::Pieces(list) if model.has_helper_in(list)));
+        model.rules[rule].visit(&mut |part| {
+            has_helper |= matches!(part, Part::Pieces(list) if model.has_helper_in(list))
+        });
     }
     has_helper
 }
 
 fn lack_of_helpers(model: &Model, breaches: &[Breach]) -> String {
-    let helpers: Vec<_> = model.pieces.iter().filter(|piece| piece.is_helper).map(|piece| format!("`{}`", piece.name)).collect();
+    let helpers: Vec<_> = model
+        .pieces
+        .iter()
+        .filter(|piece| piece.is_helper)
+        .map(|piece| format!("`{}`", piece.name))
+        .collect();
     let mut rules: Vec<_> = breaches.iter().filter_map(|breach| breach.rule_index).collect();
     rules.dedup();
-    let rules: Vec<_> = rules.iter().map(|&at| format!("\"{}\"", printable(&model.rules[at].name))).collect();
-    format!("no way to add {} meets {} and keeps the other rules", helpers.join(", "), rules.join(", "))
+    let rules: Vec<_> =
+        rules.iter().map(|&at| format!("\"{}\"", printable(&model.rules[at].name))).collect();
+    format!(
+        "no way to add {} meets {} and keeps the other rules",
+        helpers.join(", "),
+        rules.join(", ")
+    )
 }
 
 impl Judgement {

@@ -36,7 +36,8 @@ fn a_pencil_example_has_only_the_solution_that_it_was_made_from() {
     let names = "hashi heyawake hitori kakuro killer-sudoku masyu nonogram skyscrapers slitherlink \
                  sudoku tents yajilin";
     for name in names.split(' ') {
-        let (puzzle, made) = (format!("{name} examples/{name}.in"), page(&format!("../examples/{name}.solution")));
+        let (puzzle, made) =
+            (format!("{name} examples/{name}.in"), page(&format!("../examples/{name}.solution")));
         let solved = run(&format!("solve {puzzle} --engine auto --format grid"), "");
         assert_eq!(words(&solved.out), words(&made), "{name}: {solved:?}");
         let counted = run(&format!("count {puzzle} --unique --engine sat --format json"), "");

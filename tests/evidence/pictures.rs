@@ -61,7 +61,10 @@ fn drawn(model: &str, board: &str) -> (String, String) {
     let (model, board) = (Scratch::new(model), board.replace('/', "\n"));
     let text = run(&format!("solve {model} --engine auto"), &board).out;
     let rows = text.lines().skip(2).take_while(|row| !row.is_empty());
-    (rows.map(|row| format!("\n{}", &row[2..])).collect(), pictures(&format!("solve {model}"), &board).remove(0))
+    (
+        rows.map(|row| format!("\n{}", &row[2..])).collect(),
+        pictures(&format!("solve {model}"), &board).remove(0),
+    )
 }
 
 /// An embedded model without its `drawn` clauses, so that its looks follow from its rules.

@@ -111,7 +111,9 @@ fn published_solutions_are_legal() {
     let others = "hashi heyawake hitori kakuro killer-sudoku masyu nonogram skyscrapers slitherlink \
                   sudoku tents yajilin";
     let others = others.split(' ').map(|model| (model, format!("pencil/{model}")));
-    for (model, folder) in folders.map(|(model, it)| (model, it.to_owned())).into_iter().chain(others) {
+    for (model, folder) in
+        folders.map(|(model, it)| (model, it.to_owned())).into_iter().chain(others)
+    {
         let Some(folder) = shared(&format!("data/{folder}")) else { continue };
         let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
         let files: Vec<_> = paths.filter(|path| path.is_file()).collect();
@@ -172,7 +174,8 @@ fn digits_may_be_typed_in_many_ways() {
     }
     let changed = verify("sudoku", board, "2134\n3412\n1243\n4321");
     assert!(changed.code == 1 && changed.out.contains("givens stay"), "{changed:?}");
-    verify("sudoku", board, "1234\n3412\n2143\n4321\n1234").assert_refused(":5: there are more rows");
+    verify("sudoku", board, "1234\n3412\n2143\n4321\n1234")
+        .assert_refused(":5: there are more rows");
     verify("sudoku", board, "123\n3412\n2143\n4321").assert_refused(":1: this row has 3 cells");
     verify("sudoku", board, "1234\n3412\n2143\n432A").assert_refused("write a number for digit");
 }
@@ -192,11 +195,14 @@ fn shading_and_lines_may_be_typed_in_many_ways() {
         assert_solves("nonogram", "2 2/2/1/2/1", way);
     }
     let board = "3 3/b w -/- - -/- - -";
-    for way in ["b┌ w─ ┐/│ - │/└ ─ ┘", "┌─┐/│.│/└─┘", "se ew sw/ns - ns/ne ew nw", "╭w╮/|-|/╰─╯"] {
+    for way in ["b┌ w─ ┐/│ - │/└ ─ ┘", "┌─┐/│.│/└─┘", "se ew sw/ns - ns/ne ew nw", "╭w╮/|-|/╰─╯"]
+    {
         assert_solves("masyu", board, way);
     }
-    verify("masyu", board, "┌─┐\n│.│\n└│┘").assert_refused(":3: the line at (3,1) does not go on in (3,2)");
-    verify("masyu", board, "┬─┐\n│.│\n└─┘").assert_refused(":1: the line at (1,1) leaves the board");
+    verify("masyu", board, "┌─┐\n│.│\n└│┘")
+        .assert_refused(":3: the line at (3,1) does not go on in (3,2)");
+    verify("masyu", board, "┬─┐\n│.│\n└─┘")
+        .assert_refused(":1: the line at (1,1) leaves the board");
     verify("masyu", board, "╔═╗\n║.║\n╚═╝").assert_refused("is double");
 }
 

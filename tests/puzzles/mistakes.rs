@@ -48,7 +48,16 @@ fn each_kind_of_fault_names_its_cause() {
 #[test]
 fn no_cut_or_gap_in_a_model_panics() {
     let mut refused = 0;
-    for name in ["lights", "watchtowers", "star-battle", "muddy-fields", "robots", "masyu", "skyscrapers", "yajilin"] {
+    for name in [
+        "lights",
+        "watchtowers",
+        "star-battle",
+        "muddy-fields",
+        "robots",
+        "masyu",
+        "skyscrapers",
+        "yajilin",
+    ] {
         let source = Model::embedded(name).unwrap().source().to_owned();
         for (at, character) in source.char_indices() {
             let without = source[..at].to_owned() + &source[at + character.len_utf8()..];

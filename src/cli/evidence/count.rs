@@ -91,7 +91,11 @@ struct Summary<'a> {
 impl Args {
     pub fn run(self) -> Result<Exit, Refusal> {
         if (self.list || self.common) && self.format == Format::Judge {
-            let flag = if self.list { "`--list` prints solutions" } else { "`--common` prints placements" };
+            let flag = if self.list {
+                "`--list` prints solutions"
+            } else {
+                "`--common` prints placements"
+            };
             return Err(format!("{flag}, so it needs `--format text` or `json`").into());
         }
         let (model, boards) = self.puzzle.open()?;
@@ -111,8 +115,11 @@ impl Args {
                 let shared = self.common.then(|| solved.count(Question::Common));
                 let mut tally = solved.tally(self.question(), None);
                 if let Some(shared) = shared.filter(|_| tally.status == Status::Optimal) {
-                    let is_sound = self.check(&shared, "the common placements", solved, entry, printed);
-                    if shared.crosscheck != Crosscheck::Agreed && tally.crosscheck != Crosscheck::Disagreed {
+                    let is_sound =
+                        self.check(&shared, "the common placements", solved, entry, printed);
+                    if shared.crosscheck != Crosscheck::Agreed
+                        && tally.crosscheck != Crosscheck::Disagreed
+                    {
                         tally.crosscheck = shared.crosscheck;
                     }
                     tally.common = shared.common.filter(|_| is_sound);
@@ -190,7 +197,8 @@ impl Args {
     }
 
     fn conclude(&self, solved: &Solved<'_>, entry: &Entry, tally: &Tally, printed: &mut Printed) {
-        let (model, is_sound) = (solved.model(), self.check(tally, "the count", solved, entry, printed));
+        let (model, is_sound) =
+            (solved.model(), self.check(tally, "the count", solved, entry, printed));
         printed.is_last = self.format == Format::Judge && !is_sound;
         match (self.format, &tally.count) {
             (Format::Judge, Some(count)) if is_sound => {
@@ -211,8 +219,12 @@ impl Args {
                 }
                 if let Some(Common { placements: (always, never), .. }) = &tally.common {
                     let drawn = picture.draw(&entry.board, always);
-                    let [always, never] = [always, never].map(|all| names(model, &entry.board, all));
-                    printed.out.extend(format!("{drawn}\n  in every solution: {always}\n  in none: {never}\n\n").bytes());
+                    let [always, never] =
+                        [always, never].map(|all| names(model, &entry.board, all));
+                    printed.out.extend(
+                        format!("{drawn}\n  in every solution: {always}\n  in none: {never}\n\n")
+                            .bytes(),
+                    );
                 }
                 printed
                     .out
@@ -256,10 +268,14 @@ impl Args {
             Crosscheck::Disagreed => {
                 (Exit::CheckFailed, "the engines disagreed".into(), &tally.disagreements)
             }
-            Crosscheck::Unconfirmed if self.require.is_some() => {
-                (Exit::CheckFailed, format!("two families of engines did not find {wanted}"), &obstacles)
+            Crosscheck::Unconfirmed if self.require.is_some() => (
+                Exit::CheckFailed,
+                format!("two families of engines did not find {wanted}"),
+                &obstacles,
+            ),
+            _ if tally.count.is_none() => {
+                (Exit::Unproved, format!("no engine found {wanted}"), &obstacles)
             }
-            _ if tally.count.is_none() => (Exit::Unproved, format!("no engine found {wanted}"), &obstacles),
             _ => return true,
         };
         let colon = if reasons.is_empty() { "" } else { ": " };
@@ -307,10 +323,18 @@ impl Args {
 }
 
 fn names(model: &Model, board: &Board, all: &[Placement]) -> String {
-    let shown = all.iter().take(MOST_NAMES_SHOWN).map(|&placement| model.placement_name(board, placement));
-    let rest = (all.len() > MOST_NAMES_SHOWN)
-        .then(|| format!("and {} more; `--format json` lists them all", grouped(all.len() - MOST_NAMES_SHOWN)));
-    shown.chain(rest).reduce(|earlier, next| format!("{earlier}, {next}")).unwrap_or("no placement".into())
+    let shown =
+        all.iter().take(MOST_NAMES_SHOWN).map(|&placement| model.placement_name(board, placement));
+    let rest = (all.len() > MOST_NAMES_SHOWN).then(|| {
+        format!(
+            "and {} more; `--format json` lists them all",
+            grouped(all.len() - MOST_NAMES_SHOWN)
+        )
+    });
+    shown
+        .chain(rest)
+        .reduce(|earlier, next| format!("{earlier}, {next}"))
+        .unwrap_or("no placement".into())
 }
 
 fn table(tally: &Tally) -> String {

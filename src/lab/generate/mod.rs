@@ -89,7 +89,10 @@ pub(super) fn generate_within(model: &Model, spec: &BoardSpec, attempts: usize) 
     if !spec.planted {
         return Ok(scatter::scatter(blank, &palette, spec, &mut dice));
     }
-    if model.needs_grounding() && let Err(halt) = Ground::new(model, &blank) && halt.is_past_limit() {
+    if model.needs_grounding()
+        && let Err(halt) = Ground::new(model, &blank)
+        && halt.is_past_limit()
+    {
         return Err(LabError(halt.to_string()));
     }
     for _ in 0..attempts {

@@ -6,7 +6,9 @@ use gridproof_puzzle::board::{Board, Cell, TileSet, face_of_number};
 use gridproof_puzzle::check::Referee;
 use gridproof_puzzle::dice::Dice;
 use gridproof_puzzle::ground::Ground;
-use gridproof_puzzle::model::{Cells, Expr, Family, Grouping, Model, Part, Placement, Rule, TilesId};
+use gridproof_puzzle::model::{
+    Cells, Expr, Family, Grouping, Model, Part, Placement, Rule, TilesId,
+};
 
 use super::Palette;
 use super::scatter::grow_regions;
@@ -28,7 +30,8 @@ pub(super) fn pack(
     let is_about_clues =
         |rule: &Rule| model.recipe.reveals.is_some_and(|clues| reads_clue(rule, clues));
     (about_clues.rules, free.rules) = model.rules.iter().cloned().partition(is_about_clues);
-    free.rules.retain(|rule| !matches!(only_family(rule), Some(Family::Groups(Grouping::Regions, _))));
+    free.rules
+        .retain(|rule| !matches!(only_family(rule), Some(Family::Groups(Grouping::Regions, _))));
     let solution = maximal_set(&free, &board, dice)?;
     if let Some(labels) = &palette.region_labels {
         let starts: Vec<_> = solution.iter().map(|placement| placement.cell).collect();
@@ -47,7 +50,8 @@ fn only_family(rule: &Rule) -> Option<&Family> {
 fn reads_clue(rule: &Rule, clues: TilesId) -> bool {
     let mut reads_value = false;
     rule.visit(&mut |part| reads_value |= matches!(part, Part::Number(Expr::Read(_))));
-    reads_value && matches!(only_family(rule), Some(&Family::Cells(Cells::Tiles(tiles))) if tiles == clues)
+    reads_value
+        && matches!(only_family(rule), Some(&Family::Cells(Cells::Tiles(tiles))) if tiles == clues)
 }
 
 fn maximal_set(model: &Model, board: &Board, dice: &mut Dice) -> Result<Vec<Placement>> {

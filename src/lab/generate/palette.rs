@@ -40,7 +40,8 @@ impl Palette {
         let open: TileSet =
             model.pieces.iter().flat_map(|piece| model.tile_set(piece.on).symbols()).collect();
         let firsts = scattered.iter().copied().chain(tiles).map(|tile| recipe.first_symbols[tile]);
-        let is_closed = |&symbol: &Symbol| !open.contains(symbol) && !model.alphabet.is_patterned(symbol);
+        let is_closed =
+            |&symbol: &Symbol| !open.contains(symbol) && !model.alphabet.is_patterned(symbol);
         let closed = firsts.into_iter().find(is_closed).map(face_of_symbol);
         Self {
             ground: faces(ground),
@@ -54,6 +55,8 @@ impl Palette {
 
 fn speaks_of_regions(model: &Model) -> bool {
     let mut found = false;
-    model.visit(&mut |part| found |= matches!(part, Part::Family(Family::Groups(Grouping::Regions, _))));
+    model.visit(&mut |part| {
+        found |= matches!(part, Part::Family(Family::Groups(Grouping::Regions, _)))
+    });
     found
 }

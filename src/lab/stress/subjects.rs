@@ -47,7 +47,10 @@ impl Subjects {
             let trial =
                 Trial { name: None, model, settings: Vec::new(), shuffle, boards: Vec::new() };
             if obstacle(&trial.model).is_some() {
-                let board = trial.model.board(puzzle.board.lines()).map_err(|cause| LabError(cause.to_string()))?;
+                let board = trial
+                    .model
+                    .board(puzzle.board.lines())
+                    .map_err(|cause| LabError(cause.to_string()))?;
                 return Ok(trial.with_boards(vec![board]));
             }
             (trial, BOARDS_PER_RANDOM_MODEL)

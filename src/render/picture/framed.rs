@@ -123,7 +123,9 @@ impl Sketch<'_> {
                 notes.splice(..0, (!clue.is_empty()).then_some(clue));
                 Face::text(words.join("&"), self.style(first.piece))
             }
-            None if is_reached => Face::text(format!("{clue}{}", self.notation.signs.reached), REACHED),
+            None if is_reached => {
+                Face::text(format!("{clue}{}", self.notation.signs.reached), REACHED)
+            }
             None if !clue.is_empty() || clues.is_closed(cell) => Face::text(clue, Style::new()),
             None if shade.is_some() || looks.has(Shown::Outline) => Face::text("", Style::new()),
             None => Face::text('·', FAINT),
@@ -141,7 +143,8 @@ impl Sketch<'_> {
         if !notes.is_empty() {
             lattice.is_spread = true;
             let above = lattice.face(at_side(spot, NORTH));
-            (above.text, above.style, above.is_note) = (printable(&notes.join(",")), Style::new(), true);
+            (above.text, above.style, above.is_note) =
+                (printable(&notes.join(",")), Style::new(), true);
         }
     }
 
@@ -167,7 +170,8 @@ impl Sketch<'_> {
     fn draw_lines(&self, lattice: &mut Lattice<'_>, lines: &[Placement]) {
         let mut ends = BTreeMap::<Cell, (Sides, Style)>::new();
         for &placement in lines {
-            let (term, Some(side)) = (self.notation.term(placement), self.notation.side(placement.kind))
+            let (term, Some(side)) =
+                (self.notation.term(placement), self.notation.side(placement.kind))
             else {
                 continue;
             };
@@ -190,7 +194,8 @@ impl Sketch<'_> {
             let face = lattice.face(lattice.spot(cell));
             if face.text == "·" || face.text.is_empty() {
                 let single = || Sides(sides.0.map(|strength| strength.min(1))).double();
-                (face.text, face.style) = (sides.double().or_else(single).into_iter().collect(), style);
+                (face.text, face.style) =
+                    (sides.double().or_else(single).into_iter().collect(), style);
             }
             if face.fill == [' '; 2] {
                 let arm = |side: usize| Sides::through(side, sides.0[side]).double().unwrap_or(' ');

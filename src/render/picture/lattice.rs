@@ -104,9 +104,12 @@ impl<'a> Lattice<'a> {
         };
         let numbers = margins.widest(NORTH).max(margins.widest(SOUTH)) + 1;
         let cell = across().map(needed).fold(numbers, usize::max);
-        let has_gap =
-            |x: usize| self.is_spread || self.faces.iter().skip(1).step_by(2).any(|row| !row[x].is_blank());
-        (0..self.faces[0].len()).map(|x| if x % 2 == 1 { cell } else { has_gap(x).into() }).collect()
+        let has_gap = |x: usize| {
+            self.is_spread || self.faces.iter().skip(1).step_by(2).any(|row| !row[x].is_blank())
+        };
+        (0..self.faces[0].len())
+            .map(|x| if x % 2 == 1 { cell } else { has_gap(x).into() })
+            .collect()
     }
 
     pub fn draw(&self, margins: &Margins, paint: Paint) -> String {
@@ -125,7 +128,8 @@ impl<'a> Lattice<'a> {
         };
         let along = |side: usize| {
             let numbers = |depth: usize| {
-                let entry = |x: usize| if x % 2 == 1 { &*margins.0[side][x / 2][depth] } else { "" };
+                let entry =
+                    |x: usize| if x % 2 == 1 { &*margins.0[side][x / 2][depth] } else { "" };
                 let faces: Vec<_> =
                     (0..widths.len()).map(|x| Face::text(entry(x), Style::new())).collect();
                 line(&faces, None)

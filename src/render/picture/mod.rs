@@ -71,7 +71,8 @@ impl<'a> Picture<'a> {
             }
         }
         let (notation, given) = (Notation::new(looks, board), givens(looks, board, &placements));
-        let sketch = Sketch { notation, paint: self.paint, placements, standing, is_reached, given };
+        let sketch =
+            Sketch { notation, paint: self.paint, placements, standing, is_reached, given };
         let (picture, keys) = if looks.is_framed { sketch.framed() } else { sketch.table() };
         let entries = [sketch.legend(), keys].concat();
         if entries.is_empty() { picture } else { format!("{picture}\n  {}\n", entries.join("   ")) }

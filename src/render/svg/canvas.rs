@@ -66,7 +66,8 @@ impl<'a> Canvas<'a> {
     pub fn disc(&mut self, cell: Cell, radius: i64, fill: &str) {
         let (x, y) = self.corner(cell);
         let (x, y, pen) = (x + HALF, y + HALF, format!(r#"stroke="{INK}" stroke-width="2""#));
-        self.text += &format!("<circle cx=\"{x}\" cy=\"{y}\" r=\"{radius}\" fill=\"{fill}\" {pen}/>\n");
+        self.text +=
+            &format!("<circle cx=\"{x}\" cy=\"{y}\" r=\"{radius}\" fill=\"{fill}\" {pen}/>\n");
     }
 
     /// Strokes around each group of wanted cells that are joined, `inset` within its border.
@@ -77,7 +78,8 @@ impl<'a> Canvas<'a> {
         is_joined: impl Fn(Cell, Cell) -> bool,
     ) -> String {
         const OUTWARDS: [(i64, i64); 4] = [(0, -1), (1, 0), (0, 1), (-1, 0)];
-        let next = |cell, side| beside(self.board, cell, side, false).filter(|&to| is_joined(cell, to));
+        let next =
+            |cell, side| beside(self.board, cell, side, false).filter(|&to| is_joined(cell, to));
         let mut steps = String::new();
         for cell in self.board.cells().filter(|&cell| is_wanted(cell)) {
             for side in (0..4).filter(|&side| next(cell, side).is_none()) {

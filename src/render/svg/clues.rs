@@ -42,12 +42,17 @@ pub(super) fn paint_tokens(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) -> Vec<
             Clue::Token(_, tile) if !clues.is_closed(cell) => {
                 let name = &model.tiles[tile].0;
                 let at = keys.iter().position(|(_, known)| known == name).unwrap_or_else(|| {
-                    keys.push((stone(name).unwrap_or(TOKENS[keys.len() % TOKENS.len()]), name.clone()));
+                    keys.push((
+                        stone(name).unwrap_or(TOKENS[keys.len() % TOKENS.len()]),
+                        name.clone(),
+                    ));
                     keys.len() - 1
                 });
                 canvas.disc(cell, 13, keys[at].0);
             }
-            Clue::Text(_) if looks.pieces(Shown::Line).any(may_hold) && !is_shaded[cell.index()] => {
+            Clue::Text(_)
+                if looks.pieces(Shown::Line).any(may_hold) && !is_shaded[cell.index()] =>
+            {
                 canvas.disc(cell, 15, "#ffffff");
             }
             _ => {}
@@ -68,7 +73,8 @@ pub(super) fn paint_texts(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) {
     }
     let (clues, cover) = (Clues::new(looks, board), Cover::new(sketch));
     for cell in board.cells() {
-        let is_dark = cover.is_dark[cell.index()] || clues.is_closed(cell) && !looks.has(Shown::Shaded);
+        let is_dark =
+            cover.is_dark[cell.index()] || clues.is_closed(cell) && !looks.has(Shown::Shaded);
         let colour = if is_dark { r##" fill="#fff""## } else { "" };
         let text = match clues.at(cell) {
             Clue::Text(text) if !sketch.given.contains(&cell) => text,
@@ -135,7 +141,8 @@ pub(super) fn paint_margins(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) -> [i6
         let style = format!(r#"class="margin" font-size="{size}" text-anchor="middle""#);
         for (line, entries) in margins.0[side].iter().enumerate() {
             for (at, entry) in (0..).zip(entries) {
-                let (before, after) = ((at - depth) * step + step / 2 - 2, CELL + at * step + step / 2 + 2);
+                let (before, after) =
+                    ((at - depth) * step + step / 2 - 2, CELL + at * step + step / 2 + 2);
                 let (cell, (x, y)) = match side {
                     NORTH => (board.cell(0, line), (HALF, before)),
                     EAST => (board.cell(line, last_col), (after, HALF)),

@@ -22,7 +22,8 @@ pub(super) fn paint_grid(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) {
     let has_outline = looks.has(Shown::Outline);
     if canvas.is_fine() && has_outline {
         let rows = (0..=board.rows() as i64).map(|row| format!("M0 {}h{}", row * CELL, width + 1));
-        let dots = format!(r#"stroke-width="5" stroke-linecap="round" stroke-dasharray="0 {CELL}""#);
+        let dots =
+            format!(r#"stroke-width="5" stroke-linecap="round" stroke-dasharray="0 {CELL}""#);
         canvas.path(&rows.collect::<String>(), &format!(r#"stroke="{INK}" {dots}"#));
     } else if canvas.is_fine() {
         let across = (1..board.rows() as i64).map(|row| format!("M0 {}h{width}", row * CELL));
@@ -48,7 +49,11 @@ pub(super) fn paint_grid(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) {
     }
 }
 
-fn borders(sketch: &Sketch<'_>, canvas: &Canvas<'_>, differ: impl Fn(Cell, Cell) -> bool) -> String {
+fn borders(
+    sketch: &Sketch<'_>,
+    canvas: &Canvas<'_>,
+    differ: impl Fn(Cell, Cell) -> bool,
+) -> String {
     let mut steps = String::new();
     for cell in sketch.board.cells() {
         for (side, stroke) in [(WEST, 'v'), (NORTH, 'h')] {
@@ -87,16 +92,22 @@ fn pen(colour: &str, width: i64) -> String {
 /// crosses the edge is drawn in two halves.
 pub(super) fn paint_links(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) {
     let Sketch { model, board, looks, .. } = *sketch;
-    let (geometry, mut steps) = (Geometry::new(model, board), vec![String::new(); model.pieces.len()]);
+    let (geometry, mut steps) =
+        (Geometry::new(model, board), vec![String::new(); model.pieces.len()]);
     let mut labels = Vec::new();
     for &placement in sketch.placements.iter().filter(|&&it| looks.of(it) == Shown::Line) {
         let (kind, from) = (model.kind(placement.kind), placement.cell);
         let to = geometry.cells_held(placement).into_iter().find(|&it| it != from).unwrap_or(from);
         let (down, right) = (i64::from(kind.offsets[1].0), i64::from(kind.offsets[1].1));
         let ((x, y), end) = (canvas.corner(from), canvas.corner(to));
-        let strokes = if (1..=MOST_STROKES).contains(&placement.number) { placement.number } else { 1 };
+        let strokes =
+            if (1..=MOST_STROKES).contains(&placement.number) { placement.number } else { 1 };
         if model.pieces[kind.piece].numbers.is_some() && strokes != placement.number {
-            labels.push((from, (HALF + right * HALF + 4, HALF + down * HALF - 4), placement.number));
+            labels.push((
+                from,
+                (HALF + right * HALF + 4, HALF + down * HALF - 4),
+                placement.number,
+            ));
         }
         let mut parts = vec![((x, y), CELL)];
         if end != (x + right * CELL, y + down * CELL) {

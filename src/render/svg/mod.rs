@@ -77,7 +77,9 @@ impl<'a> Sketch<'a> {
     fn cells_of(&self, is_wanted: impl Fn(usize) -> bool) -> Vec<bool> {
         let geometry = Geometry::new(self.model, self.board);
         let mut is_held = vec![false; self.board.num_cells()];
-        for &placement in self.placements.iter().filter(|it| is_wanted(self.model.kind(it.kind).piece)) {
+        for &placement in
+            self.placements.iter().filter(|it| is_wanted(self.model.kind(it.kind).piece))
+        {
             geometry.cells_held(placement).iter().for_each(|cell| is_held[cell.index()] = true);
         }
         is_held

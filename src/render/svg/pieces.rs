@@ -40,8 +40,10 @@ pub(super) fn paint_reach(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) -> Optio
 
 pub(super) fn paint(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) -> Vec<Key> {
     let Sketch { model, looks, .. } = *sketch;
-    let (signs, others): (Vec<Placement>, Vec<_>) =
-        sketch.placements.iter().partition(|&&it| matches!(looks.of(it), Shown::Sign | Shown::Number));
+    let (signs, others): (Vec<Placement>, Vec<_>) = sketch
+        .placements
+        .iter()
+        .partition(|&&it| matches!(looks.of(it), Shown::Sign | Shown::Number));
     let (filling, standing): (Vec<_>, Vec<_>) =
         signs.into_iter().partition(|placed| model.piece_of(placed.kind).fills);
     paint_filling(sketch, &filling, canvas);
@@ -71,7 +73,8 @@ fn keys(sketch: &Sketch<'_>) -> Vec<Key> {
     let mut names = BTreeMap::<usize, Vec<String>>::new();
     for (piece, count) in counts {
         let name = &sketch.model.pieces[piece].name;
-        let is_counted = count > 1 && matches!(sketch.looks.shown[piece], Shown::Sign | Shown::Shaded);
+        let is_counted =
+            count > 1 && matches!(sketch.looks.shown[piece], Shown::Sign | Shown::Shaded);
         let words = if is_counted { format!("{name} ×{count}") } else { name.clone() };
         names.entry(sketch.looks.colour(piece)).or_default().push(words);
     }
@@ -152,7 +155,12 @@ fn is_glyph(sketch: &Sketch<'_>, placement: Placement) -> bool {
     (has_sign || sketch.looks.shown[piece] == Shown::Number) && !sketch.looks.is_turned(piece)
 }
 
-fn paint_glyph(sketch: &Sketch<'_>, placement: Placement, is_shaded: bool, canvas: &mut Canvas<'_>) {
+fn paint_glyph(
+    sketch: &Sketch<'_>,
+    placement: Placement,
+    is_shaded: bool,
+    canvas: &mut Canvas<'_>,
+) {
     let (fill, weight) = match () {
         () if is_shaded => ("#fff", "normal"),
         () if sketch.given.contains(&placement.cell) => (INK, "bold"),
@@ -190,7 +198,12 @@ fn paint_standing(sketch: &Sketch<'_>, mut placements: Vec<Placement>, canvas: &
             }
             let pen = format!(r#"stroke-width="{}" stroke-linecap="round""#, 2 * RADIUS);
             canvas.path(&format!("M{x} {y}h0"), &format!(r#"class="piece" stroke="{fill}" {pen}"#));
-            canvas.label(placement.cell, (centre, centre + 5), &lettering(sketch, placement), INITIAL);
+            canvas.label(
+                placement.cell,
+                (centre, centre + 5),
+                &lettering(sketch, placement),
+                INITIAL,
+            );
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The tiles of a board, as colours and numbers.
 
-use gridproof_puzzle::board::{Cell, Symbol, TileSet};
+use gridproof_puzzle::board::{Symbol, TileSet};
 use gridproof_puzzle::model::{Family, Model};
 
 use super::canvas::Canvas;
@@ -21,10 +21,11 @@ fn is_solid(model: &Model, symbol: Symbol) -> bool {
     };
     let is_mixed = |tiles: &TileSet| tiles.contains(symbol) && holds_pieces(tiles);
     let mut rays = model.pieces.iter().filter_map(|piece| piece.through);
-    let mut groups = model.rules.iter().filter_map(|rule| match rule.over.variables.first()?.family {
-        Family::Groups(_, tiles) => Some(tiles),
-        _ => None,
-    });
+    let mut groups =
+        model.rules.iter().filter_map(|rule| match rule.over.variables.first()?.family {
+            Family::Groups(_, tiles) => Some(tiles),
+            _ => None,
+        });
     is_closed(model, symbol)
         && !rays.any(|tiles| is_mixed(model.tile_set(tiles)))
         && !groups.any(|tiles| is_mixed(model.tile_set(tiles)))
@@ -55,7 +56,8 @@ pub(super) fn paint(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) -> Vec<Key> {
 /// On a framed board only the cells that take no piece have a colour, and those with clues all have the same.
 pub(super) fn paint_closed(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) -> Vec<Key> {
     let Sketch { model, board, looks, .. } = *sketch;
-    let (clues, colours) = (Clues::new(looks, board), if looks.has(Shown::Shaded) { PALE } else { DARK });
+    let (clues, colours) =
+        (Clues::new(looks, board), if looks.has(Shown::Shaded) { PALE } else { DARK });
     let (mut tiles, mut shades) = (Vec::new(), vec![None; board.num_cells()]);
     for cell in board.cells().filter(|&cell| clues.is_closed(cell)) {
         let shade = if let Clue::Token(_, tile) = clues.at(cell) {

@@ -24,7 +24,12 @@ impl Census {
     /// The only solution, or two of several.
     pub fn of_examples(examples: Vec<Vec<Placement>>) -> Self {
         let count = BigUint::from(examples.len());
-        Self { total: (examples.len() == 1).then(|| count.clone()), count, examples, ..Self::default() }
+        Self {
+            total: (examples.len() == 1).then(|| count.clone()),
+            count,
+            examples,
+            ..Self::default()
+        }
     }
 
     pub fn is_same(&self, other: &Self) -> bool {
@@ -37,7 +42,12 @@ impl fmt::Display for Census {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (&self.total, self.symmetries.len()) {
             _ if let Some((always, never)) = &self.common => {
-                write!(out, "{} placements in every solution and {} in none", always.len(), never.len())
+                write!(
+                    out,
+                    "{} placements in every solution and {} in none",
+                    always.len(),
+                    never.len()
+                )
             }
             (Some(total), many @ 1..) => {
                 write!(out, "{} of {total} under {many} symmetries", self.count)

@@ -53,7 +53,9 @@ impl<'a> Builder<'a> {
     }
 
     fn distinguish_like(&mut self, source: &Program, names: &[Option<Var>]) {
-        let rename = |vars: &[Var]| renamed(vars.iter().map(|&var| (var, 1)), names).iter().map(|term| term.0).collect();
+        let rename = |vars: &[Var]| {
+            renamed(vars.iter().map(|&var| (var, 1)), names).iter().map(|term| term.0).collect()
+        };
         self.program.set_distinguishing(source.distinguishing().map(rename));
     }
 
@@ -140,9 +142,14 @@ pub(super) fn with_image(
 }
 
 /// The solutions in which some of these literals are false.
-pub(super) fn without(program: &Program, all: &[Literal], mut meter: Meter<'_>) -> Result<Program, Limit> {
+pub(super) fn without(
+    program: &Program,
+    all: &[Literal],
+    mut meter: Meter<'_>,
+) -> Result<Program, Limit> {
     meter.take(program.bytes() + all.len() * BYTES_PER_TERM)?;
-    let (mut others, mut any) = (program.clone(), Vec::from_iter(all.iter().map(|&literal| !literal)));
+    let (mut others, mut any) =
+        (program.clone(), Vec::from_iter(all.iter().map(|&literal| !literal)));
     any.sort_unstable();
     others.add_clause(&any);
     Ok(others)

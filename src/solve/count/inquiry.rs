@@ -59,7 +59,8 @@ impl Inquiry {
             candidates = Motion::all(case, &mut meter, |motion| {
                 // The referee cannot judge an image that lacks its helpers.
                 motion.apply(case.placements, &shown(&model, known)).is_some_and(|image| {
-                    model.has_helpers() || referee.judge(case.model, case.board, &image) == Ok(value)
+                    model.has_helpers()
+                        || referee.judge(case.model, case.board, &image) == Ok(value)
                 })
             })?;
         }

@@ -74,7 +74,10 @@ impl Motion {
             .filter(|(_, matrix)| !matrix.transposes || board.rows() == board.cols())
             .collect();
         let is_closed = |kind| matrices.iter().all(|(_, it)| it.own_image(model, kind).is_some());
-        let open_pieces = model.pieces.iter().filter(|piece| !piece.is_helper && !piece.kind_ids().all(is_closed));
+        let open_pieces = model
+            .pieces
+            .iter()
+            .filter(|piece| !piece.is_helper && !piece.kind_ids().all(is_closed));
         let open: Vec<_> = open_pieces.flat_map(|piece| piece.kind_ids()).collect();
 
         let geometry = Geometry::new(model, board);
@@ -110,7 +113,11 @@ impl Motion {
             let image = |placement: Placement| {
                 let kind = kinds[placement.kind.index()].filter(|_| !model.is_helper(placement))?;
                 let Some(piece) = filling(kind) else {
-                    return placements.position(Placement { cell: moved(placement.cell), kind, ..placement });
+                    return placements.position(Placement {
+                        cell: moved(placement.cell),
+                        kind,
+                        ..placement
+                    });
                 };
                 let mut cells: Vec<_> =
                     geometry.cells_held(placement).into_iter().map(moved).collect();
@@ -153,9 +160,11 @@ impl Motion {
     pub fn on_variables(&self, case: Case<'_>, meter: &mut Meter<'_>) -> Result<Vec<Image>, Limit> {
         meter.take(case.program.num_vars() * size_of::<Image>())?;
         let mut images = vec![Image::Auxiliary; case.program.num_vars()];
-        for at in (0..self.images.len()).filter(|&at| !case.model.is_helper(case.placements.at(at))) {
+        for at in (0..self.images.len()).filter(|&at| !case.model.is_helper(case.placements.at(at)))
+        {
             meter.spend(0)?;
-            images[case.var(at).index()] = self.image_of(at).map_or(Image::Lost, |to| Image::At(case.var(to)));
+            images[case.var(at).index()] =
+                self.image_of(at).map_or(Image::Lost, |to| Image::At(case.var(to)));
         }
         Ok(images)
     }

@@ -42,7 +42,9 @@ pub(super) struct Lines<'a> {
 pub(super) fn around_tiles(board: &Board) -> [Vec<String>; 2] {
     let Some(layout) = board.layout() else { return Default::default() };
     let height = |part: &FilePart| match part {
-        FilePart::Margin(_, margin) if margin.has_lists => [board.rows(), board.cols()][margin.axis],
+        FilePart::Margin(_, margin) if margin.has_lists => {
+            [board.rows(), board.cols()][margin.axis]
+        }
         FilePart::Margin(..) => 1,
         _ => board.rows(),
     };
@@ -56,7 +58,8 @@ impl<'a> Lines<'a> {
     pub fn new(text: &'a str, looks: &Looks<'a>, boards: &[&Board]) -> Result<Self, Unreadable> {
         let model = looks.model;
         let is_taken = |bar: &char| {
-            model.alphabet.has(*bar) || model.pieces.iter().any(|it| it.look == Some(Look::Sign(*bar)))
+            model.alphabet.has(*bar)
+                || model.pieces.iter().any(|it| it.look == Some(Look::Sign(*bar)))
         };
         let has_digits =
             looks.has(Shown::Number) && !looks.has(Shown::Line) && !BARS.iter().any(is_taken);
@@ -83,8 +86,9 @@ impl<'a> Lines<'a> {
     }
 
     fn words<'t>(&self, text: &'t str) -> Vec<&'t str> {
-        let is_gap =
-            |next| self.model.alphabet.is_separator(next) || self.has_digits && BARS.contains(&next);
+        let is_gap = |next| {
+            self.model.alphabet.is_separator(next) || self.has_digits && BARS.contains(&next)
+        };
         text.split(is_gap).filter(|word| !word.is_empty()).collect()
     }
 
@@ -109,8 +113,8 @@ impl<'a> Lines<'a> {
     /// A row's cells. They may run together if each is one character, and digits also in equal groups.
     pub fn cells(&self, line: Line<'a>, board: &Board) -> Result<Vec<&'a str>, String> {
         let mut cells = self.words(line.text);
-        let are_groups = self.has_digits
-            && cells.iter().all(|group| group.len() * cells.len() == board.cols());
+        let are_groups =
+            self.has_digits && cells.iter().all(|group| group.len() * cells.len() == board.cols());
         if are_groups || cells.len() == 1 && board.cols() > 1 {
             cells = cells.into_iter().flat_map(|word| self.characters(word)).collect();
         }
@@ -180,7 +184,8 @@ impl<'a> Lines<'a> {
         };
         is_header
             || words.chunks(2).all(is_legend)
-            || (words.len() > 1 || line.text.trim_end().ends_with(':')) && words.iter().any(is_prose)
+            || (words.len() > 1 || line.text.trim_end().ends_with(':'))
+                && words.iter().any(is_prose)
     }
 
     /// The first line after the last board that is no aside.

@@ -52,8 +52,10 @@ fn read_all(
         own_mark = reader.own_mark;
     }
     match lines.surplus() {
-        Some(line) => Err(line
-            .fault(format!("there are more rows than {} can hold", counted(boards.len(), "board")))),
+        Some(line) => Err(line.fault(format!(
+            "there are more rows than {} can hold",
+            counted(boards.len(), "board")
+        ))),
         None => Ok(all),
     }
 }

@@ -25,11 +25,15 @@ pub(super) fn submission(
         for &Term { piece: at, number, turn, body } in &mark.terms {
             let (piece, number) = (&model.pieces[at], number.unwrap_or(0));
             let fault = |cause| format!("`{}` at {} {cause}", piece.name, board.cell_name(cell));
-            let has_turn =
-                |&id: &_| turn.is_none_or(|it| (model.kind(id).turn, model.kind(id).mirrored) == it);
+            let has_turn = |&id: &_| {
+                turn.is_none_or(|it| (model.kind(id).turn, model.kind(id).mirrored) == it)
+            };
             if piece.fills {
                 if !filled.entry((at, number, body)).or_default().insert(cell) {
-                    return Err((cell, fault("stands twice; tell the two apart with `:1` and `:2`")));
+                    return Err((
+                        cell,
+                        fault("stands twice; tell the two apart with `:1` and `:2`"),
+                    ));
                 }
             } else if let Some(kind) = piece.kind_ids().find(has_turn) {
                 submission.placements.push(Placement { cell, kind, number });
@@ -39,7 +43,8 @@ pub(super) fn submission(
         }
     }
     for ((piece, number, body), cells) in filled {
-        let bodies = if body.is_some() { vec![Vec::from_iter(cells)] } else { bodies(board, cells) };
+        let bodies =
+            if body.is_some() { vec![Vec::from_iter(cells)] } else { bodies(board, cells) };
         let placements = fill_all(model, board, &model.pieces[piece], &bodies)?;
         submission.placements.extend(placements.into_iter().map(|it| Placement { number, ..it }));
     }
@@ -53,7 +58,8 @@ fn lines(notation: &Notation<'_>, marks: &BTreeMap<Cell, Mark>) -> Result<Vec<Pl
     let mut lines = BTreeSet::new();
     for (&cell, sides) in marks.iter().filter_map(|(cell, mark)| Some((cell, mark.sides?))) {
         for (side, strength) in sides.0.into_iter().enumerate().filter(|&(_, it)| it > 0) {
-            let fault = |cause: &str| (cell, format!("the line at {} {cause}", board.cell_name(cell)));
+            let fault =
+                |cause: &str| (cell, format!("the line at {} {cause}", board.cell_name(cell)));
             let other = notation.beside(cell, side).ok_or_else(|| fault("leaves the board"))?;
             let answer = marks.get(&other).and_then(|mark| mark.sides);
             if answer.is_some_and(|it| it.0[opposite(side)] != strength) {

@@ -11,7 +11,8 @@ use crate::render::{Paint, Picture};
 /// Tries sparse and dense sets, and returns how many placements they had.
 fn round_trip(model: &Model, board: &Board, seed: u64) -> usize {
     let Ok(ground) = Ground::new(model, board) else { return 0 };
-    let (picture, mut dice) = (Picture::new(model, Paint { has_colour: true }), fastrand::Rng::with_seed(seed));
+    let (picture, mut dice) =
+        (Picture::new(model, Paint { has_colour: true }), fastrand::Rng::with_seed(seed));
     let trip = |share| {
         let chosen: Vec<_> = ground.placements().iter().filter(|_| dice.f64() < share).collect();
         let text = grid(&picture.looks, board, &chosen);
@@ -19,7 +20,12 @@ fn round_trip(model: &Model, board: &Board, seed: u64) -> usize {
         let found = read.map(|mut all| all.remove(0).remove(0).placements).map_err(|it| it.cause);
         let mut expected = picture.looks.visible(&chosen);
         expected.sort_unstable();
-        assert_eq!(found.as_ref(), Ok(&expected), "seed {seed}\n{}\n{board}\n{text}", model.source());
+        assert_eq!(
+            found.as_ref(),
+            Ok(&expected),
+            "seed {seed}\n{}\n{board}\n{text}",
+            model.source()
+        );
 
         // No picture may fail on them either.
         picture.draw(board, &chosen);
@@ -43,7 +49,8 @@ fn grids_of_random_models_are_read_back() {
 fn grids_of_embedded_models_are_read_back() {
     for name in Model::embedded_names() {
         let model = Model::embedded(name).unwrap();
-        let file = std::fs::read(format!("{}/examples/{name}.in", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        let file =
+            std::fs::read(format!("{}/examples/{name}.in", env!("CARGO_MANIFEST_DIR"))).unwrap();
         let board = model.read_boards(&file[..]).next().unwrap().unwrap();
         assert!((0..4).map(|seed| round_trip(&model, &board, seed)).sum::<usize>() > 0, "{name}");
     }

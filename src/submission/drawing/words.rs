@@ -51,7 +51,11 @@ impl<'a> Reader<'a> {
                 Ok(mark) => marks.extend(mark.map(|mark| (cell, mark))),
                 Err(cause) => {
                     self.own_mark = own_mark;
-                    return Err(format!("`{}` at {}: {cause}", excerpt(word), board.cell_name(cell)));
+                    return Err(format!(
+                        "`{}` at {}: {cause}",
+                        excerpt(word),
+                        board.cell_name(cell)
+                    ));
                 }
             }
         }
@@ -67,7 +71,9 @@ impl<'a> Reader<'a> {
         let most_parts = if word.starts_with('&') { 1 } else { usize::MAX };
         for part in word.splitn(most_parts, '&') {
             if part.is_empty() {
-                return Err("it does not say which pieces share the cell; `--format grid` does".into());
+                return Err(
+                    "it does not say which pieces share the cell; `--format grid` does".into()
+                );
             } else if let Some(sides) = self.sides(cell, part).filter(|_| mark.sides.is_none()) {
                 mark.sides = Some(sides);
             } else {
@@ -120,12 +126,18 @@ impl<'a> Reader<'a> {
     /// A piece, and then as it needs them its number, its turn and its body.
     fn term(&mut self, cell: Cell, word: &str) -> Result<Term, String> {
         let (at, rest) = self.piece(cell, word)?;
-        let (piece, is_turned) = (&self.notation.model.pieces[at], self.notation.looks.is_turned(at));
-        let (rest, body) = rest.split_once(':').map_or((rest, None), |(rest, body)| (rest, Some(body)));
-        let (digits, rest) =
-            rest.split_at(rest.find(|it: char| !it.is_ascii_digit() && it != '-').unwrap_or(rest.len()));
-        let (arrow, mirrored) = rest.strip_suffix('\'').map_or((rest, false), |arrow| (arrow, true));
-        let is_arrow = |at: &usize| arrow.parse().is_ok_and(|it| [ARROWS[*at], TYPED_ARROWS[*at]].contains(&it));
+        let (piece, is_turned) =
+            (&self.notation.model.pieces[at], self.notation.looks.is_turned(at));
+        let (rest, body) =
+            rest.split_once(':').map_or((rest, None), |(rest, body)| (rest, Some(body)));
+        let (digits, rest) = rest.split_at(
+            rest.find(|it: char| !it.is_ascii_digit() && it != '-').unwrap_or(rest.len()),
+        );
+        let (arrow, mirrored) =
+            rest.strip_suffix('\'').map_or((rest, false), |arrow| (arrow, true));
+        let is_arrow = |at: &usize| {
+            arrow.parse().is_ok_and(|it| [ARROWS[*at], TYPED_ARROWS[*at]].contains(&it))
+        };
         let turn = (0..4).find(is_arrow).map(|quarters| (90 * quarters as u16, mirrored));
 
         let (number, tag) = (digits.parse().ok(), body.and_then(|body| body.parse().ok()));
@@ -135,7 +147,8 @@ impl<'a> Reader<'a> {
         } else if has_surplus || piece.numbers.is_none() && !digits.is_empty() {
             "a piece is one character, and an arrow if it is turned".into()
         } else if body.is_some() && (tag.is_none() || !piece.fills) {
-            "only a piece that fills takes `:`, and then a number that tells it from its like".into()
+            "only a piece that fills takes `:`, and then a number that tells it from its like"
+                .into()
         } else if turn.is_none() && is_turned && piece.kinds.len() > 1 {
             "its turn is missing; write one of ↑ → ↓ ← after it".into()
         } else {
@@ -151,7 +164,8 @@ impl<'a> Reader<'a> {
         if let Some((name, rest)) = word.strip_prefix('(').and_then(|it| it.split_once(')')) {
             return Ok((named(name).ok_or("the model has no such piece")?, rest));
         }
-        let is_number = word.strip_prefix('-').unwrap_or(word).starts_with(|it: char| it.is_ascii_digit());
+        let is_number =
+            word.strip_prefix('-').unwrap_or(word).starts_with(|it: char| it.is_ascii_digit());
         if let Some(piece) = numeral.filter(|_| is_number) {
             return Ok((piece, word));
         }
@@ -159,10 +173,13 @@ impl<'a> Reader<'a> {
         let (head, rest) = word.split_at(first.len_utf8());
         // A letter that labels none of this board's cells is free to mark a piece.
         let is_label = model.alphabet.is_label(first);
-        let is_tile = if is_label { board.holds(first) } else { model.alphabet.symbol(first).is_some() };
+        let is_tile =
+            if is_label { board.holds(first) } else { model.alphabet.symbol(first).is_some() };
         let is_named = |piece: &usize| model.pieces[*piece].name.eq_ignore_ascii_case(head);
-        let by_name = || self.signed.iter().copied().find(is_named).filter(|_| !(is_label && is_tile));
-        let shades = SHADING.contains(first) && !(is_label && is_tile) || first == '1' && self.takes_bits();
+        let by_name =
+            || self.signed.iter().copied().find(is_named).filter(|_| !(is_label && is_tile));
+        let shades =
+            SHADING.contains(first) && !(is_label && is_tile) || first == '1' && self.takes_bits();
         let piece = match self.by_sign(first).or_else(by_name).or(self.area().filter(|_| shades)) {
             Some(piece) => piece,
             None if matches!(first, char::REPLACEMENT_CHARACTER | '\0') => {
@@ -187,10 +204,15 @@ impl<'a> Reader<'a> {
     fn choices(&self) -> String {
         let (notation, pieces) = (&self.notation, &self.notation.model.pieces);
         let sign = |&piece: &usize| {
-            format!("{} for {}", notation.spelt(Term { piece, ..Term::default() }), pieces[piece].name)
+            format!(
+                "{} for {}",
+                notation.spelt(Term { piece, ..Term::default() }),
+                pieces[piece].name
+            )
         };
         let number = notation.numeral.map(|piece| format!("a number for {}", pieces[piece].name));
-        let lines = notation.has_links().then(|| "a line as `┌` or as its sides, such as `se`".into());
+        let lines =
+            notation.has_links().then(|| "a line as `┌` or as its sides, such as `se`".into());
         self.signed.iter().map(sign).chain(number).chain(lines).collect::<Vec<_>>().join(", ")
     }
 }

@@ -120,7 +120,14 @@ pub struct Alphabet {
 
 impl Default for Alphabet {
     fn default() -> Self {
-        Self { ascii: TileSet::from_iter([]), wide: Vec::new(), numbers: false, labels: None, patterns: Vec::new(), fields: Vec::new() }
+        Self {
+            ascii: TileSet::from_iter([]),
+            wide: Vec::new(),
+            numbers: false,
+            labels: None,
+            patterns: Vec::new(),
+            fields: Vec::new(),
+        }
     }
 }
 
@@ -132,7 +139,9 @@ impl Alphabet {
     pub fn add(&mut self, character: char) -> Option<Symbol> {
         if character.is_ascii() {
             self.ascii = self.ascii.symbols().chain([character as Symbol]).collect();
-        } else if !self.wide.contains(&character) && self.wide.len() + self.patterns.len() < Self::MAX_WIDE {
+        } else if !self.wide.contains(&character)
+            && self.wide.len() + self.patterns.len() < Self::MAX_WIDE
+        {
             self.wide.push(character);
         }
         self.exact(character)
@@ -143,11 +152,16 @@ impl Alphabet {
         let pattern = Pattern::parse(text, &mut self.fields)?;
         if !self.patterns.contains(&pattern) {
             if self.wide.len() + self.patterns.len() == Self::MAX_WIDE {
-                return Err(format!("the tiles are past the limit of {} patterns and characters beyond ASCII", Self::MAX_WIDE));
+                return Err(format!(
+                    "the tiles are past the limit of {} patterns and characters beyond ASCII",
+                    Self::MAX_WIDE
+                ));
             }
             self.patterns.push(pattern.clone());
         }
-        Ok(NUMBER - 1 - self.patterns.iter().take_while(|known| **known != pattern).count() as Symbol)
+        Ok(NUMBER
+            - 1
+            - self.patterns.iter().take_while(|known| **known != pattern).count() as Symbol)
     }
 
     /// Each pattern with its symbol.
@@ -243,7 +257,9 @@ impl Alphabet {
 
     /// Whether a character stands between cells and is not one.
     pub fn is_separator(&self, character: char) -> bool {
-        is_spacing(character) && self.exact(character).is_none() && !self.patterns.iter().any(|it| it.has(character))
+        is_spacing(character)
+            && self.exact(character).is_none()
+            && !self.patterns.iter().any(|it| it.has(character))
     }
 
     /// For messages: `` `.` `X` and whole numbers ``.

@@ -86,7 +86,11 @@ impl Layout {
                 headers.push(header);
             }
         }
-        headers.into_iter().map(|header| Self { header, is_loose: !self.has_parts(), ..self.clone() })
+        headers.into_iter().map(|header| Self {
+            header,
+            is_loose: !self.has_parts(),
+            ..self.clone()
+        })
     }
 
     /// Whether it has layers or margins.

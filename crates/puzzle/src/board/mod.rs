@@ -84,7 +84,15 @@ impl Board {
     /// A board without cells, to read into.
     #[doc(hidden)]
     pub fn empty(alphabet: Arc<Alphabet>) -> Self {
-        Self { alphabet, rows: 0, cols: 0, symbols: vec![], numbers: vec![], settings: vec![], parts: None }
+        Self {
+            alphabet,
+            rows: 0,
+            cols: 0,
+            symbols: vec![],
+            numbers: vec![],
+            settings: vec![],
+            parts: None,
+        }
     }
 
     pub(crate) fn from_rows(
@@ -210,7 +218,7 @@ impl Board {
         match self.alphabet.character(self.symbol(cell)) {
             Some(character) => character.into(),
             None if self.has_value(cell) => self.value(cell).to_string(),
- None => self.word(self.value(cell) as u32).to_owned(),
+            None => self.word(self.value(cell) as u32).to_owned(),
         }
     }
 

@@ -65,7 +65,8 @@ impl Parser {
             has_stopped: false,
             has_ended: false,
             boards_promised: None,
-            rows_missing: 0, part: 0,
+            rows_missing: 0,
+            part: 0,
             title: None,
             width_of_lone_rows: None,
             grid: Grid::default(),
@@ -216,7 +217,10 @@ impl Parser {
             Digits::Exactly(cols)
         };
         let row = self.board.push_cells(line, digits).map_err(|fault| {
-            if self.board.alphabet.has_digits() || self.board.layout().is_some() || !matches!(numbers(line), Ok(Some(_))) {
+            if self.board.alphabet.has_digits()
+                || self.board.layout().is_some()
+                || !matches!(numbers(line), Ok(Some(_)))
+            {
                 return fault;
             }
             format!("`{}` is not a row: {}", quote(line), self.shortfall()).into()
@@ -243,14 +247,19 @@ impl Parser {
         let read = part.num_lines(size) - self.rows_missing;
         let pushed = match part {
             FilePart::Tiles => self.promised_row(line).map(drop),
-            _ => self.board.push_part(part, read == 0, &String::from_utf8_lossy(line)).map_err(Fault::from),
+            _ => self
+                .board
+                .push_part(part, read == 0, &String::from_utf8_lossy(line))
+                .map_err(Fault::from),
         };
         if let Err(mut fault) = pushed {
             fault.cause = format!("expected {}: {}", part.describe(read, size), fault.cause);
             return Err(fault);
         }
         self.rows_missing = part.num_lines(size) - read - 1;
-        if self.rows_missing == 0 && let Some(next) = layout.parts.get(self.part + 1) {
+        if self.rows_missing == 0
+            && let Some(next) = layout.parts.get(self.part + 1)
+        {
             (self.part, self.rows_missing) = (self.part + 1, next.num_lines(size));
         }
         if self.rows_missing == 0 && !layout.parts.contains(&FilePart::Tiles) {
@@ -262,7 +271,10 @@ impl Parser {
     fn shortfall(&self) -> String {
         if let Some(layout) = self.board.layout() {
             let (part, size) = (&layout.parts[self.part], self.board.size());
-            return format!("expected {}", part.describe(part.num_lines(size) - self.rows_missing, size));
+            return format!(
+                "expected {}",
+                part.describe(part.num_lines(size) - self.rows_missing, size)
+            );
         }
         let (header, rows) = (self.board_line, self.board.rows());
         let (promised, found) = (counted(rows, "row"), rows - self.rows_missing);

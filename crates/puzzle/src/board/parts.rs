@@ -45,9 +45,13 @@ impl Parts {
             layer.retain(|_| cells.next().is_some_and(&stays));
         }
         let parts = self.layout.iter().flat_map(|layout| &layout.parts);
-        let axes = parts.filter_map(|part| if let FilePart::Margin(_, margin) = part { Some(margin.axis) } else { None });
+        let axes = parts.filter_map(|part| {
+            if let FilePart::Margin(_, margin) = part { Some(margin.axis) } else { None }
+        });
         for (axis, margin) in axes.zip(&mut self.margins) {
-            if let Some(at) = removed[axis] { margin.remove(at); }
+            if let Some(at) = removed[axis] {
+                margin.remove(at);
+            }
         }
     }
 }
@@ -68,7 +72,11 @@ fn entries<'a>(line: &'a str, count: usize, noun: &str) -> Result<Vec<&'a str>, 
     {
         words = only.split_inclusive(|_| true).collect();
     }
-    if words.len() == count { Ok(words) } else { Err(format!("this line has {}", counted(words.len(), noun))) }
+    if words.len() == count {
+        Ok(words)
+    } else {
+        Err(format!("this line has {}", counted(words.len(), noun)))
+    }
 }
 
 impl FilePart {
@@ -77,12 +85,17 @@ impl FilePart {
         const LINES: [&str; 2] = ["row", "column"];
         match self {
             Self::Tiles => format!("row {} of the grid, with {}", at + 1, counted(size[1], "cell")),
-            Self::Layer(name) => format!("row {} of the layer `{name}`, with {}", at + 1, counted(size[1], "label")),
+            Self::Layer(name) => {
+                format!("row {} of the layer `{name}`, with {}", at + 1, counted(size[1], "label"))
+            }
             Self::Margin(name, Margin { axis, has_lists: true }) => {
                 format!("the list `{name}` of {} {}, or `0` for an empty one", LINES[*axis], at + 1)
             }
             Self::Margin(name, Margin { axis, .. }) => {
-                format!("the line `{name}`, with a number or `-` for each of {}", counted(size[*axis], LINES[*axis]))
+                format!(
+                    "the line `{name}`, with a number or `-` for each of {}",
+                    counted(size[*axis], LINES[*axis])
+                )
             }
         }
     }
@@ -98,29 +111,53 @@ impl Board {
     }
 
     /// Takes a line of a layer or a margin, which `begins` it or goes on with it.
-    pub(super) fn push_part(&mut self, part: &FilePart, begins: bool, line: &str) -> Result<(), String> {
+    pub(super) fn push_part(
+        &mut self,
+        part: &FilePart,
+        begins: bool,
+        line: &str,
+    ) -> Result<(), String> {
         if line.contains([char::REPLACEMENT_CHARACTER, '\0']) {
-            return Err("this is not text; save the file as UTF-8, or UTF-16 with a byte-order mark".into());
+            return Err(
+                "this is not text; save the file as UTF-8, or UTF-16 with a byte-order mark".into(),
+            );
         }
         let (size, parts) = (self.size(), self.parts_mut());
         let FilePart::Margin(_, margin) = part else {
             parts.layers.extend(begins.then(Vec::new));
             for word in entries(line, size[1], "label")? {
-                let number = (is_number(word) || is_formatted_number(word)).then(|| whole_number(word)).transpose()?;
-                let label = parts.intern(&number.map_or_else(|| word.to_owned(), |number| number.to_string()));
+                let number = (is_number(word) || is_formatted_number(word))
+                    .then(|| whole_number(word))
+                    .transpose()?;
+                let label = parts
+                    .intern(&number.map_or_else(|| word.to_owned(), |number| number.to_string()));
                 parts.layers.last_mut().into_iter().for_each(|layer| layer.push(label));
             }
             return Ok(());
         };
         let lists = if margin.has_lists {
-            let numbers = PLAIN.split(line)?.0.into_iter().map(whole_number).collect::<Result<Vec<_>, _>>()?;
+            let numbers = PLAIN
+                .split(line)?
+                .0
+                .into_iter()
+                .map(whole_number)
+                .collect::<Result<Vec<_>, _>>()?;
             if numbers != [0] && numbers.iter().any(|&number| number < 1) {
                 return Err("a list holds numbers from 1 up".into());
             }
             vec![if numbers == [0] { Vec::new() } else { numbers }]
         } else {
-            let entry = |word| if word == "-" || word == "." { Ok(Vec::new()) } else { whole_number(word).map(|it| vec![it]) };
-            entries(line, size[margin.axis], "value")?.into_iter().map(entry).collect::<Result<_, _>>()?
+            let entry = |word| {
+                if word == "-" || word == "." {
+                    Ok(Vec::new())
+                } else {
+                    whole_number(word).map(|it| vec![it])
+                }
+            };
+            entries(line, size[margin.axis], "value")?
+                .into_iter()
+                .map(entry)
+                .collect::<Result<_, _>>()?
         };
         parts.margins.extend(begins.then(Vec::new));
         parts.margins.last_mut().into_iter().for_each(|all| all.extend_from_slice(&lists));
@@ -148,7 +185,8 @@ impl Board {
     /// The number that a cell has in a field of its pattern.
     #[doc(hidden)]
     pub fn field(&self, cell: Cell, field: usize) -> Option<i64> {
-        let (_, pattern) = self.alphabet.patterns().find(|&(symbol, _)| symbol == self.symbol(cell))?;
+        let (_, pattern) =
+            self.alphabet.patterns().find(|&(symbol, _)| symbol == self.symbol(cell))?;
         let fields = pattern.read(self.word(self.value(cell) as u32))?;
         fields.into_iter().find(|&(known, _)| known == field).map(|(_, number)| number)
     }
@@ -163,7 +201,8 @@ impl Board {
     pub(super) fn write_parts(&self, out: &mut dyn fmt::Write) -> fmt::Result {
         let parts = self.layout().map_or(&[FilePart::Tiles][..], |layout| &layout.parts);
         let separator = if self.alphabet.is_spaced() { " " } else { "" };
-        let (mut layers, mut margins) = ((0..).map_while(|at| self.layer(at)), (0..).map_while(|at| self.margin(at)));
+        let (mut layers, mut margins) =
+            ((0..).map_while(|at| self.layer(at)), (0..).map_while(|at| self.margin(at)));
         let joined = |list: &[i64], none: &str| match list {
             [] => none.to_owned(),
             _ => list.iter().map(i64::to_string).collect::<Vec<_>>().join(" "),
@@ -171,15 +210,23 @@ impl Board {
         for part in parts {
             match part {
                 FilePart::Tiles => (0..self.rows()).try_for_each(|row| {
-                    let cells: Vec<_> = (0..self.cols()).map(|col| self.text(self.cell(row, col))).collect();
+                    let cells: Vec<_> =
+                        (0..self.cols()).map(|col| self.text(self.cell(row, col))).collect();
                     writeln!(out, "{}", cells.join(separator))
                 })?,
-                FilePart::Layer(_) => layers.next().unwrap_or_default().chunks(self.cols()).try_for_each(|row| {
-                    writeln!(out, "{}", row.iter().map(|&label| self.word(label)).collect::<Vec<_>>().join(" "))
-                })?,
+                FilePart::Layer(_) => {
+                    layers.next().unwrap_or_default().chunks(self.cols()).try_for_each(|row| {
+                        writeln!(
+                            out,
+                            "{}",
+                            row.iter().map(|&label| self.word(label)).collect::<Vec<_>>().join(" ")
+                        )
+                    })?
+                }
                 FilePart::Margin(_, margin) => {
                     let (none, separator) = if margin.has_lists { ("0", "\n") } else { ("-", " ") };
-                    let lists = margins.next().unwrap_or_default().iter().map(|list| joined(list, none));
+                    let lists =
+                        margins.next().unwrap_or_default().iter().map(|list| joined(list, none));
                     writeln!(out, "{}", lists.collect::<Vec<_>>().join(separator))?;
                 }
             }

@@ -24,11 +24,18 @@ impl Pattern {
         while let Some(first) = rest.chars().next() {
             let follows_field = matches!(tokens.last(), Some(Token::Field { .. }));
             let follows_digit = matches!(tokens.last(), Some(Token::Character('0'..='9')));
-            if follows_field && (first == '{' || first.is_ascii_digit()) || follows_digit && first == '{' {
-                return Err("a field needs a character other than a digit between it and the next number".into());
+            if follows_field && (first == '{' || first.is_ascii_digit())
+                || follows_digit && first == '{'
+            {
+                return Err(
+                    "a field needs a character other than a digit between it and the next number"
+                        .into(),
+                );
             }
             if first.is_whitespace() || first.is_control() || first == '}' {
-                return Err("a pattern has no white space, and braces only around a field's name".into());
+                return Err(
+                    "a pattern has no white space, and braces only around a field's name".into()
+                );
             }
             rest = &rest[first.len_utf8()..];
             if first != '{' {
@@ -40,7 +47,9 @@ impl Pattern {
             let is_name = name.starts_with(|it: char| it.is_alphabetic() || it == '_')
                 && name.chars().all(|it| it.is_alphanumeric() || it == '_');
             if !is_name || own.contains(&name) || own.len() == MOST_FIELDS {
-                return Err(format!("a pattern has up to {MOST_FIELDS} fields, each with a name of its own, as in `{{n}}`"));
+                return Err(format!(
+                    "a pattern has up to {MOST_FIELDS} fields, each with a name of its own, as in `{{n}}`"
+                ));
             }
             if !fields.iter().any(|known| known == name) {
                 fields.push(name.to_owned());
@@ -50,7 +59,11 @@ impl Pattern {
             own.push(name);
             rest = after;
         }
-        if tokens.is_empty() { Err("a pattern is not empty".into()) } else { Ok(Self { text: text.to_owned(), tokens }) }
+        if tokens.is_empty() {
+            Err("a pattern is not empty".into())
+        } else {
+            Ok(Self { text: text.to_owned(), tokens })
+        }
     }
 
     pub fn has(&self, character: char) -> bool {
@@ -70,9 +83,12 @@ fn read(tokens: &[Token], word: &str) -> Option<Vec<(usize, i64)>> {
             Token::Character(character) => word = word.strip_prefix(character)?,
             Token::Field { field, is_optional } => {
                 let sign = usize::from(word.starts_with('-'));
-                let (digits, rest) = word.split_at(sign + word[sign..].bytes().take_while(u8::is_ascii_digit).count());
+                let (digits, rest) = word
+                    .split_at(sign + word[sign..].bytes().take_while(u8::is_ascii_digit).count());
                 let number = parse_number(digits).ok().filter(|_| is_number(digits));
-                let present = number.and_then(|number| Some([vec![(field, number)], read(tokens.as_slice(), rest)?].concat()));
+                let present = number.and_then(|number| {
+                    Some([vec![(field, number)], read(tokens.as_slice(), rest)?].concat())
+                });
                 return present.or_else(|| read(tokens.as_slice(), word).filter(|_| is_optional));
             }
         }

@@ -66,7 +66,9 @@ impl<'a> BoardReader<'a> {
     /// A model that describes no contest file reads only bare grids, and one with layers or margins none.
     #[must_use]
     pub fn format(mut self, format: InputFormat) -> Self {
-        if format == InputFormat::Grid && self.layout.as_ref().is_some_and(|layout| layout.has_parts()) {
+        if format == InputFormat::Grid
+            && self.layout.as_ref().is_some_and(|layout| layout.has_parts())
+        {
             return self;
         }
         let layout = self.layout.clone().filter(|_| format == InputFormat::Judge);

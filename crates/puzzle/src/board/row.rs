@@ -82,18 +82,31 @@ impl Alphabet {
 impl Alphabet {
     /// The symbol of the pattern that a word matches, perhaps in another letter case, and the word in that case.
     /// None where it is for the other tiles to read.
-    fn patterned(&self, word: &str, has_neighbours: bool) -> Result<Option<(Symbol, String)>, String> {
-        let is_plain = || word.parse().is_ok_and(|only| self.symbol(only).is_some()) || self.has_numbers() && is_number(word);
+    fn patterned(
+        &self,
+        word: &str,
+        has_neighbours: bool,
+    ) -> Result<Option<(Symbol, String)>, String> {
+        let is_plain = || {
+            word.parse().is_ok_and(|only| self.symbol(only).is_some())
+                || self.has_numbers() && is_number(word)
+        };
         if !self.has_patterns() || is_plain() {
             return Ok(None);
         }
         for spelling in [word.to_owned(), word.to_lowercase(), word.to_uppercase()] {
-            let matches: Vec<_> = self.patterns().filter(|(_, pattern)| pattern.read(&spelling).is_some()).collect();
+            let matches: Vec<_> =
+                self.patterns().filter(|(_, pattern)| pattern.read(&spelling).is_some()).collect();
             match matches[..] {
                 [] => {}
                 [(symbol, _)] => return Ok(Some((symbol, spelling))),
                 [(_, one), (_, other), ..] => {
-                    return Err(format!("`{}` matches both `{}` and `{}`", excerpt(word), one.text, other.text));
+                    return Err(format!(
+                        "`{}` matches both `{}` and `{}`",
+                        excerpt(word),
+                        one.text,
+                        other.text
+                    ));
                 }
             }
         }
@@ -101,7 +114,11 @@ impl Alphabet {
             return Ok(None);
         }
         let advice = if has_neighbours { "" } else { ", and white space stands between cells" };
-        Err(format!("`{}` is no cell; the model's tiles are {}{advice}", excerpt(word), self.describe()))
+        Err(format!(
+            "`{}` is no cell; the model's tiles are {}{advice}",
+            excerpt(word),
+            self.describe()
+        ))
     }
 }
 

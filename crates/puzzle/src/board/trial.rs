@@ -74,7 +74,7 @@ impl Trial {
         Self {
             stated: reading(Some(layout.clone())),
             // A bare grid has no layers or margins.
-grid: Reading { is_alive: !layout.has_parts(), ..reading(None) },
+            grid: Reading { is_alive: !layout.has_parts(), ..reading(None) },
             loose: layout.loosened().map(|layout| reading(Some(Arc::new(layout)))).collect(),
             spacings: [false; 2],
         }
@@ -131,7 +131,8 @@ grid: Reading { is_alive: !layout.has_parts(), ..reading(None) },
         // If all have failed, the fault of the one that lasted longest is the likeliest.
         let all = [stated, grid].into_iter().chain(&self.loose);
         let has_parts = stated.parser.layout.as_ref().is_some_and(|layout| layout.has_parts());
-        let begun = all.filter(|it| it.parser.has_begun || it.parser.layout.is_none() && !has_parts);
+        let begun =
+            all.filter(|it| it.parser.has_begun || it.parser.layout.is_none() && !has_parts);
         let rank = |it: &&Reading| (it.is_alive && it.is_thin.is_some(), it.lines_survived);
         begun.rev().max_by_key(rank).unwrap_or(if has_parts { stated } else { grid }).chosen(None)
     }

@@ -35,7 +35,11 @@ impl Breach {
     }
 
     #[cold]
-    pub(super) fn of_rule((rule_index, rule): (usize, &Rule), scope: &Scope<'_>, gap: Option<Gap>) -> Self {
+    pub(super) fn of_rule(
+        (rule_index, rule): (usize, &Rule),
+        scope: &Scope<'_>,
+        gap: Option<Gap>,
+    ) -> Self {
         let (mut cells, mut held) = (Vec::new(), Vec::new());
         for variable in &rule.over.variables {
             let scope = scope.get(variable.binding);
@@ -47,7 +51,12 @@ impl Breach {
                 _ => Held::Offset(scope.numbers),
             });
         }
-        Self { rule_index: Some(rule_index), cells, held, cut_off: gap.map(|gap| (gap.cells, gap.from)) }
+        Self {
+            rule_index: Some(rule_index),
+            cells,
+            held,
+            cut_off: gap.map(|gap| (gap.cells, gap.from)),
+        }
     }
 
     pub fn describe(&self, model: &Model, board: &Board) -> String {
@@ -56,20 +65,32 @@ impl Breach {
             let name = rule.map_or("", |rule| &rule.over.variables[at].name);
             match held {
                 Held::Piece(piece) => format!(" for `{}`", model.pieces[piece].name),
-                Held::Cells(first, last) if first == last => format!(" at {}", board.cell_name(first)),
-                Held::Cells(first, last) => format!(" from {} to {}", board.cell_name(first), board.cell_name(last)),
+                Held::Cells(first, last) if first == last => {
+                    format!(" at {}", board.cell_name(first))
+                }
+                Held::Cells(first, last) => {
+                    format!(" from {} to {}", board.cell_name(first), board.cell_name(last))
+                }
                 Held::Number(number) => format!(" for {name} = {number}"),
                 Held::Offset([down, right]) => format!(" for {name} = ({down},{right})"),
             }
         };
         let place: Vec<_> = self.held.iter().enumerate().map(words).collect();
         let Some(rule) = rule else {
-            return format!("the placement{} does not fit the board, or stands twice", place.concat());
+            return format!(
+                "the placement{} does not fit the board, or stands twice",
+                place.concat()
+            );
         };
         let gap = self.cut_off.as_ref().map(|(cells, from)| {
             let from = from.map_or("the outside".into(), |cell| board.cell_name(cell));
             format!(": {} is cut off from {from}", board.cell_name(cells[0]))
         });
-        format!("the rule \"{}\" is broken{}{}", printable(&rule.name), place.join(","), gap.unwrap_or_default())
+        format!(
+            "the rule \"{}\" is broken{}{}",
+            printable(&rule.name),
+            place.join(","),
+            gap.unwrap_or_default()
+        )
     }
 }

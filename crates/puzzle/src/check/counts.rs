@@ -22,7 +22,8 @@ impl Wanted<'_> {
                 PieceRef::Kind(kind) => kind == placement.kind,
                 PieceRef::Bound(_) => false,
             };
-            let carried = model.piece_of(placement.kind).numbers.as_ref().map(|_| placement.number.into());
+            let carried =
+                model.piece_of(placement.kind).numbers.as_ref().map(|_| placement.number.into());
             is_piece && (number.is_none() || number == carried)
         };
         kinds.contains(&placement.kind) || self.selected.iter().any(is_selected)
@@ -35,11 +36,15 @@ impl Evaluator<'_> {
         let mut found = 0;
         match count.place {
             // Each placement is then at one cell, so none can be counted twice.
-            Some((Contact::At, Cells::Bound(binding))) if !self.space.has_filling && matches!(count.pieces, PieceList::All) => {
+            Some((Contact::At, Cells::Bound(binding)))
+                if !self.space.has_filling && matches!(count.pieces, PieceList::All) =>
+            {
                 return self.space.held.tally(scope.get(binding).cells);
             }
             Some((contact, Cells::Bound(binding))) => {
-                self.each_meeting(&count.pieces, contact, scope.get(binding).cells, scope, |_| found += 1);
+                self.each_meeting(&count.pieces, contact, scope.get(binding).cells, scope, |_| {
+                    found += 1
+                });
             }
             _ => self.each_counted(count, scope, |_| found += 1),
         }
@@ -47,14 +52,25 @@ impl Evaluator<'_> {
     }
 
     #[inline(never)]
-    pub fn each_counted(&mut self, Count { pieces, place }: &Count, scope: &Scope<'_>, visit: impl FnMut(Placement)) {
+    pub fn each_counted(
+        &mut self,
+        Count { pieces, place }: &Count,
+        scope: &Scope<'_>,
+        visit: impl FnMut(Placement),
+    ) {
         let Some((contact, set)) = place else {
             let wanted = self.wanted(pieces, scope);
-            return self.placements.iter().copied().filter(|&it| wanted.takes(self.walker.model, it)).for_each(visit);
+            return self
+                .placements
+                .iter()
+                .copied()
+                .filter(|&it| wanted.takes(self.walker.model, it))
+                .for_each(visit);
         };
         let mut cells = self.space.empty_cells();
         if let Cells::Tiles(tiles) = *set {
-            let is_on = |&cell: &Cell| self.walker.board.is_on(cell, self.walker.model.tile_set(tiles));
+            let is_on =
+                |&cell: &Cell| self.walker.board.is_on(cell, self.walker.model.tile_set(tiles));
             cells.extend(self.space.marks(*contact).cells().filter(is_on));
         } else {
             self.list(set, scope, &mut cells);
@@ -74,15 +90,19 @@ impl Evaluator<'_> {
     ) {
         let (wanted, walker) = (self.wanted(pieces, scope), self.walker);
         self.space.counts += 1;
-        let marks = if contact == Contact::Reaching { &self.space.reached } else { &self.space.held };
+        let marks =
+            if contact == Contact::Reaching { &self.space.reached } else { &self.space.held };
         for &cell in cells {
             for at in marks.at(cell) {
-                let is_first = std::mem::replace(&mut self.space.counted_in[at], self.space.counts) != self.space.counts;
+                let is_first = std::mem::replace(&mut self.space.counted_in[at], self.space.counts)
+                    != self.space.counts;
                 let placement = self.placements[at];
                 let meets = || match contact {
                     Contact::At | Contact::Reaching => true,
                     Contact::Anchored => cells.contains(&placement.cell),
-                    Contact::Within => walker.held(placement).iter().all(|cell| cells.contains(cell)),
+                    Contact::Within => {
+                        walker.held(placement).iter().all(|cell| cells.contains(cell))
+                    }
                 };
                 if is_first && wanted.takes(walker.model, placement) && meets() {
                     visit(placement);
@@ -97,10 +117,15 @@ impl Evaluator<'_> {
         if let PieceList::Some { selected, .. } = pieces {
             for selector in selected {
                 let piece = match selector.piece {
-                    PieceRef::Bound(binding) if let Some(piece) = scope.get(binding).piece => PieceRef::Named(piece),
+                    PieceRef::Bound(binding) if let Some(piece) = scope.get(binding).piece => {
+                        PieceRef::Named(piece)
+                    }
                     named => named,
                 };
-                wanted.selected.push((piece, selector.number.as_ref().map(|it| self.compound_value(it, scope))));
+                wanted.selected.push((
+                    piece,
+                    selector.number.as_ref().map(|it| self.compound_value(it, scope)),
+                ));
             }
         }
         wanted

@@ -7,7 +7,9 @@ use gridproof_program::Relation;
 use super::marks::Marks;
 use super::walk::{LineBuffers, Walker};
 use crate::board::Cell;
-use crate::model::{Binding, Comparison, Condition, Contact, Entry, Expr, List, Loops, Placement, Point, Runs};
+use crate::model::{
+    Binding, Comparison, Condition, Contact, Entry, Expr, List, Loops, Placement, Point, Runs,
+};
 
 /// What a variable of a `for` holds, and the variables around it.
 #[derive(Clone, Copy)]
@@ -21,7 +23,8 @@ pub(super) struct Scope<'a> {
 }
 
 impl Scope<'_> {
-    pub const EMPTY: Self = Self { binding: Binding(0), cells: &[], piece: None, numbers: [0; 2], outer: None };
+    pub const EMPTY: Self =
+        Self { binding: Binding(0), cells: &[], piece: None, numbers: [0; 2], outer: None };
 
     #[inline]
     pub fn get(&self, binding: Binding) -> &Self {
@@ -75,7 +78,8 @@ impl<'a> Evaluator<'a> {
 
     #[inline(always)]
     fn compare(&mut self, comparison: &Comparison, scope: &Scope<'_>) -> bool {
-        let (left, right) = (self.value(&comparison.left, scope), self.value(&comparison.right, scope));
+        let (left, right) =
+            (self.value(&comparison.left, scope), self.value(&comparison.right, scope));
         match comparison.relation {
             Relation::AtMost => left <= right,
             Relation::AtLeast => left >= right,
@@ -94,16 +98,23 @@ impl<'a> Evaluator<'a> {
             Condition::Not(inner) => !self.compound_holds(inner, scope),
             Condition::And(parts) => parts.iter().all(|part| self.compound_holds(part, scope)),
             Condition::Or(parts) => parts.iter().any(|part| self.compound_holds(part, scope)),
-            Condition::Implies(sides) => !self.holds(&sides[0], scope) || self.holds(&sides[1], scope),
-            Condition::Iff(sides) => self.compound_holds(&sides[0], scope) == self.compound_holds(&sides[1], scope),
+            Condition::Implies(sides) => {
+                !self.holds(&sides[0], scope) || self.holds(&sides[1], scope)
+            }
+            Condition::Iff(sides) => {
+                self.compound_holds(&sides[0], scope) == self.compound_holds(&sides[1], scope)
+            }
             Condition::All(all) => {
                 let mut holds = true;
                 self.for_all(&all.0.variables, scope, &mut |this, scope| {
-                    holds = holds && (!this.passes(&all.0, scope) || this.compound_holds(&all.1, scope));
+                    holds = holds
+                        && (!this.passes(&all.0, scope) || this.compound_holds(&all.1, scope));
                 });
                 holds
             }
-            Condition::Among(point, set) => self.cell(point, scope).is_some_and(|cell| self.is_among(cell, set, scope)),
+            Condition::Among(point, set) => {
+                self.cell(point, scope).is_some_and(|cell| self.is_among(cell, set, scope))
+            }
             Condition::Has(Entry::Layer(layer, point)) => {
                 self.label(*layer, point, scope).is_some_and(|label| label != "-" && label != ".")
             }
@@ -123,8 +134,12 @@ impl<'a> Evaluator<'a> {
 
     fn has_runs(&mut self, Runs { pieces, line, lengths }: &Runs, scope: &Scope<'_>) -> bool {
         let mut wanted: Vec<i128> = match lengths {
-            List::Written(lengths) => lengths.iter().map(|length| self.compound_value(length, scope)).collect(),
-            List::Margin(margin, index) => self.margin(*margin, index, scope).iter().map(|&it| it.into()).collect(),
+            List::Written(lengths) => {
+                lengths.iter().map(|length| self.compound_value(length, scope)).collect()
+            }
+            List::Margin(margin, index) => {
+                self.margin(*margin, index, scope).iter().map(|&it| it.into()).collect()
+            }
         };
         wanted.retain(|&length| length != 0);
         let (mut found, mut last_filled) = (Vec::new(), None);
@@ -162,13 +177,25 @@ impl<'a> Evaluator<'a> {
             Expr::Side(axis) => (if *axis == 0 { board.rows() } else { board.cols() }) as i128,
             Expr::Position(axis, point) => self.position(point, scope)[*axis].wrapping_add(1),
             Expr::Size(set) => self.set(set, scope).len() as i128,
-            Expr::Add(parts) => parts.iter().fold(0, |sum, part| sum.wrapping_add(self.value(part, scope))),
-            Expr::Product(parts) => parts.iter().fold(1, |all, part| all.wrapping_mul(self.value(part, scope))),
+            Expr::Add(parts) => {
+                parts.iter().fold(0, |sum, part| sum.wrapping_add(self.value(part, scope)))
+            }
+            Expr::Product(parts) => {
+                parts.iter().fold(1, |all, part| all.wrapping_mul(self.value(part, scope)))
+            }
             Expr::Quotient(both) | Expr::Remainder(both) => {
                 let [dividend, divisor] = self.values(both, scope);
-                let (Some(whole), Some(rest)) = (dividend.checked_div(divisor), dividend.checked_rem(divisor)) else { return 0 };
+                let (Some(whole), Some(rest)) =
+                    (dividend.checked_div(divisor), dividend.checked_rem(divisor))
+                else {
+                    return 0;
+                };
                 let was_rounded_up = i128::from(rest != 0 && (rest < 0) != (divisor < 0));
-                if matches!(expr, Expr::Quotient(_)) { whole - was_rounded_up } else { rest + was_rounded_up * divisor }
+                if matches!(expr, Expr::Quotient(_)) {
+                    whole - was_rounded_up
+                } else {
+                    rest + was_rounded_up * divisor
+                }
             }
             Expr::Numbers(count) => {
                 self.each_counted(count, scope, |placement| total += i128::from(placement.number));
@@ -192,7 +219,10 @@ impl<'a> Evaluator<'a> {
     fn read(&mut self, entry: &Entry, scope: &Scope<'_>) -> Option<i64> {
         let board = self.walker.board;
         match entry {
-            Entry::Value(point) => self.cell(point, scope).filter(|&cell| board.has_value(cell)).map(|cell| board.value(cell)),
+            Entry::Value(point) => self
+                .cell(point, scope)
+                .filter(|&cell| board.has_value(cell))
+                .map(|cell| board.value(cell)),
             Entry::Field(field, point) => board.field(self.cell(point, scope)?, *field),
             Entry::Layer(layer, point) => self.label(*layer, point, scope)?.parse().ok(),
             Entry::Margin(margin, index) => self.margin(*margin, index, scope).first().copied(),
@@ -206,6 +236,11 @@ impl<'a> Evaluator<'a> {
 
     fn margin(&mut self, margin: usize, index: &Expr, scope: &Scope<'_>) -> &'a [i64] {
         let at = usize::try_from(self.compound_value(index, scope).wrapping_sub(1)).ok();
-        self.walker.board.margin(margin).zip(at).and_then(|(lists, at)| lists.get(at)).map_or(&[], Vec::as_slice)
+        self.walker
+            .board
+            .margin(margin)
+            .zip(at)
+            .and_then(|(lists, at)| lists.get(at))
+            .map_or(&[], Vec::as_slice)
     }
 }

@@ -8,14 +8,26 @@ use crate::board::Cell;
 use crate::model::{Cells, Family, Point, Shape, Variable};
 
 impl Evaluator<'_> {
-    pub fn for_all(&mut self, variables: &[Variable], outer: &Scope<'_>, body: &mut dyn FnMut(&mut Self, &Scope<'_>)) {
+    pub fn for_all(
+        &mut self,
+        variables: &[Variable],
+        outer: &Scope<'_>,
+        body: &mut dyn FnMut(&mut Self, &Scope<'_>),
+    ) {
         match variables.split_first() {
             None => body(self, outer),
-            Some((first, inner)) => self.for_each(first, outer, |this, scope| this.for_all(inner, scope, body)),
+            Some((first, inner)) => {
+                self.for_each(first, outer, |this, scope| this.for_all(inner, scope, body))
+            }
         }
     }
 
-    pub fn for_each(&mut self, variable: &Variable, outer: &Scope<'_>, mut body: impl FnMut(&mut Self, &Scope<'_>)) {
+    pub fn for_each(
+        &mut self,
+        variable: &Variable,
+        outer: &Scope<'_>,
+        mut body: impl FnMut(&mut Self, &Scope<'_>),
+    ) {
         let walker = self.walker;
         let inner = Scope { binding: variable.binding, outer: Some(outer), ..Scope::EMPTY };
         match &variable.family {
@@ -35,23 +47,35 @@ impl Evaluator<'_> {
         }
     }
 
-    fn for_other(&mut self, family: &Family, inner: Scope<'_>, body: &mut dyn FnMut(&mut Self, &Scope<'_>)) {
+    fn for_other(
+        &mut self,
+        family: &Family,
+        inner: Scope<'_>,
+        body: &mut dyn FnMut(&mut Self, &Scope<'_>),
+    ) {
         let (walker, Walker { model, board }) = (self.walker, self.walker);
         let outer = inner.outer.unwrap_or(&Scope::EMPTY);
         let groups = match family {
             Family::Cells(_) | Family::Groups(..) => Vec::new(),
             Family::Pieces => {
-                return (0..model.pieces.len()).for_each(|piece| body(self, &Scope { piece: Some(piece), ..inner }));
+                return (0..model.pieces.len())
+                    .for_each(|piece| body(self, &Scope { piece: Some(piece), ..inner }));
             }
             Family::Range(ends) => {
                 let [first, last] = self.values(ends, outer);
-                return (first..=last).for_each(|number| body(self, &Scope { numbers: [number as i64, 0], ..inner }));
+                return (first..=last).for_each(|number| {
+                    body(self, &Scope { numbers: [number as i64, 0], ..inner })
+                });
             }
             Family::Offsets(shape) => {
                 let steps = self.steps(shape, outer).into_iter();
-                return steps.for_each(|step| body(self, &Scope { numbers: step.map(|it| it as i64), ..inner }));
+                return steps.for_each(|step| {
+                    body(self, &Scope { numbers: step.map(|it| it as i64), ..inner })
+                });
             }
-            Family::Regions(layer) => self.grouped_by(|cell| board.layer(*layer).map(|labels| labels[cell.index()])),
+            Family::Regions(layer) => {
+                self.grouped_by(|cell| board.layer(*layer).map(|labels| labels[cell.index()]))
+            }
             Family::Blocks(size) => {
                 let [height, width] = self.values(size, outer);
                 self.grouped_by(|cell| {
@@ -63,7 +87,12 @@ impl Evaluator<'_> {
                 let steps = self.steps(shape, outer);
                 let last = steps.last().map_or([0; 2], |last| last.map(i128::wrapping_neg));
                 let window = |cell: Cell| -> Option<BTreeSet<Cell>> {
-                    steps.iter().map(|&step| walker.cell_at(added(added(walker.position(cell), last), step))).collect()
+                    steps
+                        .iter()
+                        .map(|&step| {
+                            walker.cell_at(added(added(walker.position(cell), last), step))
+                        })
+                        .collect()
                 };
                 board.cells().filter_map(window).map(Vec::from_iter).collect()
             }
@@ -80,13 +109,17 @@ impl Evaluator<'_> {
 
     fn steps(&mut self, shape: &Shape, scope: &Scope<'_>) -> BTreeSet<Position> {
         match shape {
-            Shape::Fixed(offsets) => offsets.iter().map(|&(down, right)| [down.into(), right.into()]).collect(),
+            Shape::Fixed(offsets) => {
+                offsets.iter().map(|&(down, right)| [down.into(), right.into()]).collect()
+            }
             Shape::Computed(steps) => steps.iter().map(|step| self.values(step, scope)).collect(),
         }
     }
 
     pub fn position(&mut self, point: &Point, scope: &Scope<'_>) -> Position {
-        let origin = point.origin.map_or([0; 2], |binding| self.walker.position(scope.get(binding).cells[0]));
+        let origin = point
+            .origin
+            .map_or([0; 2], |binding| self.walker.position(scope.get(binding).cells[0]));
         let step = point.step.as_ref().map_or([0; 2], |step| self.values(step, scope));
         self.walker.wrapped(added(origin, step))
     }
@@ -124,13 +157,23 @@ impl Evaluator<'_> {
                 let origin = scope.get(*binding).cells[0];
                 cells.extend(offsets.iter().filter_map(|&offset| walker.shifted(origin, offset)));
             }
-            Cells::Rays(Point { origin: Some(binding), step: None }, Shape::Fixed(offsets), tiles) => {
+            Cells::Rays(
+                Point { origin: Some(binding), step: None },
+                Shape::Fixed(offsets),
+                tiles,
+            ) => {
                 let origin = scope.get(*binding).cells[0];
-                offsets.iter().for_each(|&offset| walker.ray(origin, offset, model.tile_set(*tiles), cells));
+                offsets
+                    .iter()
+                    .for_each(|&offset| walker.ray(origin, offset, model.tile_set(*tiles), cells));
             }
             Cells::Shifted(origin, shape) => {
                 let origin = self.position(origin, scope);
-                cells.extend(self.steps(shape, scope).into_iter().filter_map(|step| walker.cell_at(added(origin, step))));
+                cells.extend(
+                    self.steps(shape, scope)
+                        .into_iter()
+                        .filter_map(|step| walker.cell_at(added(origin, step))),
+                );
             }
             Cells::Rays(origin, shape, tiles) => {
                 let origin = self.position(origin, scope);
@@ -146,12 +189,17 @@ impl Evaluator<'_> {
                 }
             }
             Cells::Tiles(tiles) => board.cells_on(model.tile_set(*tiles), cells),
-            &Cells::Fixed(row, col) => cells.extend((row < board.rows() && col < board.cols()).then(|| board.cell(row, col))),
+            &Cells::Fixed(row, col) => cells
+                .extend((row < board.rows() && col < board.cols()).then(|| board.cell(row, col))),
             Cells::Union(parts) => parts.iter().for_each(|part| self.list(part, scope, cells)),
-            Cells::Between(from, to) => cells.extend(walker.between(self.position(from, scope), self.position(to, scope))),
+            Cells::Between(from, to) => {
+                cells.extend(walker.between(self.position(from, scope), self.position(to, scope)))
+            }
             Cells::Region(layer, point) => {
                 if let Some((labels, own)) = board.layer(*layer).zip(self.cell(point, scope)) {
-                    cells.extend(board.cells().filter(|cell| labels[cell.index()] == labels[own.index()]));
+                    cells.extend(
+                        board.cells().filter(|cell| labels[cell.index()] == labels[own.index()]),
+                    );
                 }
             }
         }

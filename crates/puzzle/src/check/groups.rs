@@ -13,7 +13,11 @@ pub(super) struct Gap {
 }
 
 /// Takes out of `left` all that can be reached from `open`.
-fn take_group(left: &mut BTreeSet<Cell>, mut open: Vec<Cell>, neighbours: &impl Fn(Cell) -> Vec<Cell>) -> Vec<Cell> {
+fn take_group(
+    left: &mut BTreeSet<Cell>,
+    mut open: Vec<Cell>,
+    neighbours: &impl Fn(Cell) -> Vec<Cell>,
+) -> Vec<Cell> {
     let mut group = Vec::new();
     while let Some(cell) = open.pop() {
         if left.remove(&cell) {
@@ -26,7 +30,11 @@ fn take_group(left: &mut BTreeSet<Cell>, mut open: Vec<Cell>, neighbours: &impl 
 }
 
 /// The first group that does not hold one of `roots` or, without any, the first cell.
-fn find_gap(mut left: BTreeSet<Cell>, roots: Option<Vec<Cell>>, neighbours: impl Fn(Cell) -> Vec<Cell>) -> Option<Gap> {
+fn find_gap(
+    mut left: BTreeSet<Cell>,
+    roots: Option<Vec<Cell>>,
+    neighbours: impl Fn(Cell) -> Vec<Cell>,
+) -> Option<Gap> {
     let from = left.first().copied().filter(|_| roots.is_none());
     take_group(&mut left, roots.unwrap_or_else(|| Vec::from_iter(from)), &neighbours);
     let first = *left.first()?;
@@ -34,15 +42,22 @@ fn find_gap(mut left: BTreeSet<Cell>, roots: Option<Vec<Cell>>, neighbours: impl
 }
 
 impl Evaluator<'_> {
-    pub fn gap_in_cells(&mut self, members: &Loops, has_outside: bool, scope: &Scope<'_>) -> Option<Gap> {
+    pub fn gap_in_cells(
+        &mut self,
+        members: &Loops,
+        has_outside: bool,
+        scope: &Scope<'_>,
+    ) -> Option<Gap> {
         let (walker, mut cells) = (self.walker, BTreeSet::new());
         self.for_all(&members.variables, scope, &mut |this, scope| {
             if this.passes(members, scope) {
                 cells.insert(scope.cells[0]);
             }
         });
-        let sides = |cell| [(0, 1), (1, 0), (0, -1), (-1, 0)].map(|side| walker.shifted(cell, side));
-        let on_edge = has_outside.then(|| cells.iter().copied().filter(|&cell| sides(cell).contains(&None)).collect());
+        let sides =
+            |cell| [(0, 1), (1, 0), (0, -1), (-1, 0)].map(|side| walker.shifted(cell, side));
+        let on_edge = has_outside
+            .then(|| cells.iter().copied().filter(|&cell| sides(cell).contains(&None)).collect());
         find_gap(cells, on_edge, |cell| sides(cell).into_iter().flatten().collect())
     }
 

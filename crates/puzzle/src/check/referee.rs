@@ -8,7 +8,10 @@ use super::Breach;
 use super::evaluate::{Evaluator, Scope, Workspace};
 use super::walk::Walker;
 use crate::board::{Board, Cell};
-use crate::model::{Cells, Demand, Expr, Family, Model, Part, Piece, Placement, Point, Rule, Shape, TilesId, Variable};
+use crate::model::{
+    Cells, Demand, Expr, Family, Model, Part, Piece, Placement, Point, Rule, Shape, TilesId,
+    Variable,
+};
 
 /// With fewer cells than this for each that a placement holds or reaches, a sample saves nothing.
 const CELLS_PER_MARK: usize = 8;
@@ -73,7 +76,9 @@ impl Evaluator<'_> {
                     _ if !this.passes(&rule.over, scope) => None,
                     Demand::Holds(condition) if this.holds(condition, scope) => None,
                     Demand::Holds(_) => return report(Breach::of_rule(numbered, scope, None)),
-                    Demand::ConnectedCells { members, has_outside } => this.gap_in_cells(members, *has_outside, scope),
+                    Demand::ConnectedCells { members, has_outside } => {
+                        this.gap_in_cells(members, *has_outside, scope)
+                    }
                     Demand::ConnectedPieces(pieces) => this.gap_in_pieces(pieces, scope),
                 };
                 if gap.is_some() {
@@ -84,7 +89,9 @@ impl Evaluator<'_> {
                 [Variable { binding, family: Family::Cells(Cells::Tiles(tiles)), .. }]
                     if let Some(sample) = sampling.and_then(|it| self.sample(rule, tiles, it)) =>
                 {
-                    sample.chunks(1).for_each(|cells| examine(self, &Scope { binding, cells, ..Scope::EMPTY }));
+                    sample
+                        .chunks(1)
+                        .for_each(|cells| examine(self, &Scope { binding, cells, ..Scope::EMPTY }));
                     self.space.spare_cells.push(sample);
                 }
                 [ref only] => self.for_each(only, &Scope::EMPTY, examine),
@@ -96,7 +103,9 @@ impl Evaluator<'_> {
     /// Reports the placements whose number their piece does not have.
     fn check_numbers(&mut self, report: &mut dyn FnMut(Breach)) {
         let model = self.walker.model;
-        let ends = |piece: &Piece| piece.numbers.as_ref().map_or([0; 2], |ends| self.values(ends, &Scope::EMPTY));
+        let ends = |piece: &Piece| {
+            piece.numbers.as_ref().map_or([0; 2], |ends| self.values(ends, &Scope::EMPTY))
+        };
         let ranges: SmallVec<[_; 4]> = model.pieces.iter().map(ends).collect();
         for &placement in self.placements {
             let [least, most] = ranges[model.kind(placement.kind).piece];
@@ -128,8 +137,13 @@ impl Evaluator<'_> {
                 cells.sort_unstable();
                 cells.dedup();
                 // Only placements that differ in their number alone may fill the same cells.
-                let rivals: &mut Vec<Placement> = filled.get_or_insert_with(HashMap::new).entry((piece_index, cells.clone())).or_default();
-                let is_new = rivals.iter().all(|&it| it != placement && (it.cell, it.kind) == (placement.cell, placement.kind));
+                let rivals: &mut Vec<Placement> = filled
+                    .get_or_insert_with(HashMap::new)
+                    .entry((piece_index, cells.clone()))
+                    .or_default();
+                let is_new = rivals.iter().all(|&it| {
+                    it != placement && (it.cell, it.kind) == (placement.cell, placement.kind)
+                });
                 rivals.push(placement);
                 is_new && is_whole && cells.iter().all(is_on_tiles)
             } else {
@@ -154,20 +168,34 @@ impl Evaluator<'_> {
         {
             return None;
         }
-        let (mut sample, mut sees_only_marks) = (self.space.empty_cells(), matches!(rule.demand, Demand::Holds(_)));
+        let (mut sample, mut sees_only_marks) =
+            (self.space.empty_cells(), matches!(rule.demand, Demand::Holds(_)));
         rule.visit(&mut |part| match part {
             Part::Number(Expr::Count(count) | Expr::Numbers(count)) => match &count.place {
                 None | Some((_, Cells::Tiles(_))) => {}
-                Some((contact, Cells::Bound(_))) => sample.extend(self.space.marks(*contact).cells()),
-                Some((contact, Cells::Shifted(Point { origin: Some(_), step: None }, Shape::Fixed(offsets)))) => {
+                Some((contact, Cells::Bound(_))) => {
+                    sample.extend(self.space.marks(*contact).cells())
+                }
+                Some((
+                    contact,
+                    Cells::Shifted(Point { origin: Some(_), step: None }, Shape::Fixed(offsets)),
+                )) => {
                     for cell in self.space.marks(*contact).cells() {
-                        sample.extend(offsets.iter().filter_map(|&(down, right)| walker.shifted(cell, (-down, -right))));
+                        sample.extend(
+                            offsets
+                                .iter()
+                                .filter_map(|&(down, right)| walker.shifted(cell, (-down, -right))),
+                        );
                     }
                 }
                 _ => sees_only_marks = false,
             },
-            Part::Number(Expr::Read(_) | Expr::Sum(_) | Expr::Position(..) | Expr::Size(_)) => sees_only_marks = false,
-            Part::Condition(condition) => sees_only_marks &= condition.is_connective_or_comparison(),
+            Part::Number(Expr::Read(_) | Expr::Sum(_) | Expr::Position(..) | Expr::Size(_)) => {
+                sees_only_marks = false
+            }
+            Part::Condition(condition) => {
+                sees_only_marks &= condition.is_connective_or_comparison()
+            }
             _ => {}
         });
         if !sees_only_marks {

@@ -55,9 +55,11 @@ impl Walker<'_> {
 
     /// The cells strictly between two positions: one for each row, or else column, in which the line meets a middle.
     pub fn between(self, from: Position, to: Position) -> Vec<Cell> {
-        let (along, side) = if from[0] == to[0] { (1, self.board.cols()) } else { (0, self.board.rows()) };
+        let (along, side) =
+            if from[0] == to[0] { (1, self.board.cols()) } else { (0, self.board.rows()) };
         let (first, last) = (from[along].min(to[along]), from[along].max(to[along]));
-        let (run, rise) = (to[along].wrapping_sub(from[along]), to[1 - along].wrapping_sub(from[1 - along]));
+        let (run, rise) =
+            (to[along].wrapping_sub(from[along]), to[1 - along].wrapping_sub(from[1 - along]));
         let cell = |at: i128| {
             let (mut position, risen) = ([at; 2], rise.wrapping_mul(at.wrapping_sub(from[along])));
             position[1 - along] = from[1 - along].wrapping_add(risen.wrapping_div(run));
@@ -76,7 +78,8 @@ impl Walker<'_> {
         for &first in &cells {
             let mut by_direction: BTreeMap<_, Vec<Cell>> = BTreeMap::new();
             for &other in cells.iter().filter(|&&other| other != first) {
-                let ([row, col], [other_row, other_col]) = (self.position(first.min(other)), self.position(first.max(other)));
+                let ([row, col], [other_row, other_col]) =
+                    (self.position(first.min(other)), self.position(first.max(other)));
                 let parts = self.between([row, col], [other_row, other_col]).len() as i128 + 1;
                 let direction = ((other_row - row) / parts, (other_col - col) / parts);
                 by_direction.entry(direction).or_insert_with(|| vec![first]).push(other);

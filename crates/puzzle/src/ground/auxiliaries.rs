@@ -27,7 +27,11 @@ impl Pass<'_> {
     }
 
     /// Appends literals that are all true exactly when a formula holds, unless it never does.
-    pub fn conjuncts(&mut self, formula: &Formula, all: &mut SmallVec<[Literal; 8]>) -> Grounded<bool> {
+    pub fn conjuncts(
+        &mut self,
+        formula: &Formula,
+        all: &mut SmallVec<[Literal; 8]>,
+    ) -> Grounded<bool> {
         match formula {
             Formula::Inequality { form, is_opposite } => match shape(form) {
                 Shape::Always => {}
@@ -38,7 +42,9 @@ impl Pass<'_> {
                 }
                 _ => all.push(self.condition(form)?),
             },
-            Formula::Equation { form, value: true } => return self.conjuncts_of(&both_sides(form), all),
+            Formula::Equation { form, value: true } => {
+                return self.conjuncts_of(&both_sides(form), all);
+            }
             Formula::All(parts) => return self.conjuncts_of(parts, all),
             Formula::Equation { .. } | Formula::Any(_) => match !self.truth(&!formula.clone())? {
                 Truth::Known(known) => return Ok(known),
@@ -48,7 +54,11 @@ impl Pass<'_> {
         Ok(true)
     }
 
-    fn conjuncts_of(&mut self, parts: &[Formula], all: &mut SmallVec<[Literal; 8]>) -> Grounded<bool> {
+    fn conjuncts_of(
+        &mut self,
+        parts: &[Formula],
+        all: &mut SmallVec<[Literal; 8]>,
+    ) -> Grounded<bool> {
         for part in parts {
             if !self.conjuncts(part, all)? {
                 return Ok(false);
@@ -78,14 +88,19 @@ impl Pass<'_> {
     }
 
     /// The variable of `form <= 0`. If it is new, `define` writes the rows that make it so, and no other variable.
-    pub fn defined(&mut self, form: &Form, define: impl FnOnce(&mut Self, Literal) -> Grounded) -> Grounded<Literal> {
+    pub fn defined(
+        &mut self,
+        form: &Form,
+        define: impl FnOnce(&mut Self, Literal) -> Grounded,
+    ) -> Grounded<Literal> {
         if let Some(&var) = self.tables.conditions.get(form) {
             return Ok(Literal { var, value: true });
         }
         if self.program.num_vars() == MAX_VARIABLES {
             return Err(Halt::past(MAX_VARIABLES, "variables"));
         }
-        self.budget.grow(Table::Conditions, BYTES_PER_CONDITION + form.terms.len() * BYTES_PER_TERM)?;
+        self.budget
+            .grow(Table::Conditions, BYTES_PER_CONDITION + form.terms.len() * BYTES_PER_TERM)?;
         self.tables.conditions.try_reserve(1).map_err(|_| Halt::no_memory())?;
         let holds = Literal { var: self.program.add_vars(1), value: true };
         self.tables.index.add_var();

@@ -160,7 +160,11 @@ impl<'a> Budget<'a> {
     }
 
     fn is_heading_past_limit(&self) -> bool {
-        let share_done = self.loops.iter().rev().fold(1.0, |inner, &(done, rounds)| (done as f64 + inner) / rounds as f64);
+        let share_done = self
+            .loops
+            .iter()
+            .rev()
+            .fold(1.0, |inner, &(done, rounds)| (done as f64 + inner) / rounds as f64);
         let spent = self.steps - self.steps_before_rule;
         let allowed = share_done * FORECAST_MARGIN * MAX_GROUNDING_STEPS as f64;
         self.is_watching && spent > STEPS_BEFORE_FORECAST && spent as f64 > allowed

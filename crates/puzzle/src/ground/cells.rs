@@ -22,12 +22,14 @@ impl Pass<'_> {
 
     /// Before the cells on some tiles are listed, copied and perhaps sorted.
     pub fn hold_cells(&mut self, tiles: TilesId) -> Grounded {
-        let cells = self.tables.scope.num_listed(tiles).unwrap_or_else(|| self.most_cells_on(tiles));
+        let cells =
+            self.tables.scope.num_listed(tiles).unwrap_or_else(|| self.most_cells_on(tiles));
         self.budget.hold(Table::Cells, 3 * cells * size_of::<Cell>())
     }
 
     pub fn locate(&mut self, point: &Point) -> Grounded<Place> {
-        let first = point.origin.map_or(Cell(0), |binding| self.tables.scope.member(binding).cell());
+        let first =
+            point.origin.map_or(Cell(0), |binding| self.tables.scope.member(binding).cell());
         let origin = self.geometry.place(first);
         let Some(step) = &point.step else { return Ok(origin) };
         Ok(self.geometry.moved(origin, self.pair(step)?))
@@ -36,8 +38,12 @@ impl Pass<'_> {
     /// A shape's offsets, in row-major order and each once.
     pub fn steps(&mut self, shape: &Shape) -> Grounded<Vec<[i64; 2]>> {
         let mut steps: Vec<_> = match shape {
-            Shape::Fixed(offsets) => offsets.iter().map(|&(down, right)| [down.into(), right.into()]).collect(),
-            Shape::Computed(steps) => steps.iter().map(|step| self.pair(step)).collect::<Grounded<_>>()?,
+            Shape::Fixed(offsets) => {
+                offsets.iter().map(|&(down, right)| [down.into(), right.into()]).collect()
+            }
+            Shape::Computed(steps) => {
+                steps.iter().map(|step| self.pair(step)).collect::<Grounded<_>>()?
+            }
         };
         steps.sort_unstable();
         steps.dedup();
@@ -49,7 +55,9 @@ impl Pass<'_> {
         if let Cells::Tiles(tiles) = *set {
             return Ok(self.board.is_on(cell, self.model.tile_set(tiles)));
         }
-        self.with_cells(set, |pass, cells| pass.budget.spend(cells.len()).map(|()| cells.contains(&cell)))
+        self.with_cells(set, |pass, cells| {
+            pass.budget.spend(cells.len()).map(|()| cells.contains(&cell))
+        })
     }
 
     /// Shows `look` a set's cells, each once.
@@ -70,17 +78,25 @@ impl Pass<'_> {
     pub fn list_cells(&mut self, set: &Cells, cells: &mut Vec<Cell>) -> Grounded {
         let (model, board) = (self.model, self.board);
         match *set {
-            Cells::Shifted(ref origin, ref shape) => self.list_around(origin, shape, None, cells)?,
-            Cells::Rays(ref origin, ref shape, tiles) => self.list_around(origin, shape, Some(tiles), cells)?,
+            Cells::Shifted(ref origin, ref shape) => {
+                self.list_around(origin, shape, None, cells)?
+            }
+            Cells::Rays(ref origin, ref shape, tiles) => {
+                self.list_around(origin, shape, Some(tiles), cells)?
+            }
             Cells::Bound(binding) => cells.extend_from_slice(self.tables.scope.cells(binding)),
             Cells::Tiles(tiles) => {
                 self.hold_cells(tiles)?;
                 cells.extend_from_slice(self.tables.scope.cells_on(model, board, tiles));
             }
-            Cells::Fixed(row, col) if row < board.rows() && col < board.cols() => cells.push(board.cell(row, col)),
+            Cells::Fixed(row, col) if row < board.rows() && col < board.cols() => {
+                cells.push(board.cell(row, col))
+            }
             Cells::Fixed(..) => {
                 let (rows, cols) = (board.rows(), board.cols());
-                return Err(Halt::misfit(format!("that cell is not on the board of {rows}x{cols}")));
+                return Err(Halt::misfit(format!(
+                    "that cell is not on the board of {rows}x{cols}"
+                )));
             }
             Cells::Union(ref parts) => {
                 for part in parts {
@@ -107,19 +123,33 @@ impl Pass<'_> {
 
     /// The cells at some offsets from a point or, given tiles, on the rays along them.
     #[inline]
-    fn list_around(&mut self, origin: &Point, shape: &Shape, through: Option<TilesId>, cells: &mut Vec<Cell>) -> Grounded {
+    fn list_around(
+        &mut self,
+        origin: &Point,
+        shape: &Shape,
+        through: Option<TilesId>,
+        cells: &mut Vec<Cell>,
+    ) -> Grounded {
         let (geometry, through) = (self.geometry, through.map(|tiles| self.model.tile_set(tiles)));
-        if let (Point { origin: Some(binding), step: None }, Shape::Fixed(offsets)) = (origin, shape) {
-            geometry.around(self.tables.scope.member(*binding).cell(), offsets, through, |cell| cells.push(cell));
+        if let (Point { origin: Some(binding), step: None }, Shape::Fixed(offsets)) =
+            (origin, shape)
+        {
+            geometry.around(self.tables.scope.member(*binding).cell(), offsets, through, |cell| {
+                cells.push(cell)
+            });
             self.budget.spend(offsets.len())?;
         } else {
             let origin = self.locate(origin)?;
             for step in self.steps(shape)? {
-                let places = std::iter::successors(Some(origin), |&place| Some(geometry.moved(place, step))).skip(1);
+                let places =
+                    std::iter::successors(Some(origin), |&place| Some(geometry.moved(place, step)))
+                        .skip(1);
                 match through {
                     None => cells.extend(geometry.cell_at(geometry.moved(origin, step))),
                     Some(tiles) => {
-                        let ray = places.take_while(|&place| place != origin).map_while(|place| geometry.cell_at(place));
+                        let ray = places
+                            .take_while(|&place| place != origin)
+                            .map_while(|place| geometry.cell_at(place));
                         cells.extend(ray.take_while(|&cell| self.board.is_on(cell, tiles)));
                     }
                 }
@@ -139,7 +169,8 @@ impl Pass<'_> {
         let (down, right) = (last[0] - first[0], last[1] - first[1]);
         let parts = gcd(down.unsigned_abs(), right.unsigned_abs()) as i64;
         self.budget.spend(parts as usize)?;
-        let places = (1..parts).map(|at| [first[0] + down / parts * at, first[1] + right / parts * at]);
+        let places =
+            (1..parts).map(|at| [first[0] + down / parts * at, first[1] + right / parts * at]);
         cells.extend(places.filter_map(|place| self.geometry.cell_at(place)));
         Ok(())
     }

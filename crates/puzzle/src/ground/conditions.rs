@@ -84,7 +84,12 @@ impl Pass<'_> {
         }
     }
 
-    fn chain(&mut self, parts: &[Condition], neutral: bool, join: fn(Formula, Formula) -> Formula) -> Grounded<Formula> {
+    fn chain(
+        &mut self,
+        parts: &[Condition],
+        neutral: bool,
+        join: fn(Formula, Formula) -> Formula,
+    ) -> Grounded<Formula> {
         let mut whole = Formula::from(neutral);
         for part in parts {
             whole = join(whole, self.formula(part)?);
@@ -96,7 +101,11 @@ impl Pass<'_> {
     }
 
     fn unless(&mut self, excuse: Formula, condition: &Condition) -> Grounded<Formula> {
-        if excuse.known() == Some(true) { Ok(true.into()) } else { Ok(excuse.or(self.formula(condition)?)) }
+        if excuse.known() == Some(true) {
+            Ok(true.into())
+        } else {
+            Ok(excuse.or(self.formula(condition)?))
+        }
     }
 
     fn for_every(&mut self, loops: &Loops, condition: &Condition) -> Grounded<Formula> {
@@ -104,7 +113,8 @@ impl Pass<'_> {
         self.for_all(&loops.variables, |pass| {
             if whole.known() != Some(false) {
                 let excuse = !pass.filter(loops)?;
-                whole = std::mem::replace(&mut whole, true.into()).and(pass.unless(excuse, condition)?);
+                whole =
+                    std::mem::replace(&mut whole, true.into()).and(pass.unless(excuse, condition)?);
             }
             Ok(())
         })?;
@@ -114,7 +124,8 @@ impl Pass<'_> {
     /// The smaller side gets a variable. The other needs none if it is one comparison.
     fn equivalence(&mut self, left: Formula, right: Formula) -> Grounded<Formula> {
         let size = |side: &Formula| side.known().map_or(side.num_terms(), |_| 0);
-        let (smaller, mut larger) = if size(&left) <= size(&right) { (left, right) } else { (right, left) };
+        let (smaller, mut larger) =
+            if size(&left) <= size(&right) { (left, right) } else { (right, left) };
         let smaller = Formula::from(self.truth(&smaller)?);
         if smaller.known().is_none() && larger.form().is_none() {
             larger = self.truth(&larger)?.into();

@@ -49,10 +49,12 @@ impl Pass<'_> {
             pass.tables.placements.meeting(Contact::At, cells, vars);
             let mut steps = 0;
             vars.retain(|var| {
-                let (placement, mut is_within) = (pass.tables.placements.list.at(var.index()), true);
+                let (placement, mut is_within) =
+                    (pass.tables.placements.list.at(var.index()), true);
                 if pass.model.piece_of(placement.kind).fills {
                     pass.geometry.reach(placement, |cell| {
-                        (steps, is_within) = (steps + 4, is_within && cells.binary_search(&cell).is_ok());
+                        (steps, is_within) =
+                            (steps + 4, is_within && cells.binary_search(&cell).is_ok());
                     });
                 }
                 is_within
@@ -69,7 +71,9 @@ impl Pass<'_> {
         for selector in selected {
             let kinds = match selector.piece {
                 PieceRef::Named(piece) => model.pieces[piece].kinds.clone(),
-                PieceRef::Bound(binding) => model.pieces[self.tables.scope.member(binding).index()].kinds.clone(),
+                PieceRef::Bound(binding) => {
+                    model.pieces[self.tables.scope.member(binding).index()].kinds.clone()
+                }
                 PieceRef::Kind(kind) => kind.index()..kind.index() + 1,
             };
             let number = selector.number.as_ref().map(|number| self.number(number)).transpose()?;
@@ -80,7 +84,9 @@ impl Pass<'_> {
         vars.retain(|var| {
             let Placement { kind, number, .. } = self.tables.placements.list.at(var.index());
             kinds.binary_search(&kind).is_ok()
-                || wanted.iter().any(|(kinds, only)| kinds.contains(&kind.index()) && only.is_none_or(|it| it == i64::from(number)))
+                || wanted.iter().any(|(kinds, only)| {
+                    kinds.contains(&kind.index()) && only.is_none_or(|it| it == i64::from(number))
+                })
         });
         Ok(())
     }

@@ -13,14 +13,22 @@ const STEPS_PER_COMBINATION: usize = 32;
 impl Pass<'_> {
     /// Calls `body` for each combination of the variables' members.
     #[inline]
-    pub fn for_all(&mut self, variables: &[Variable], mut body: impl FnMut(&mut Self) -> Grounded) -> Grounded {
+    pub fn for_all(
+        &mut self,
+        variables: &[Variable],
+        mut body: impl FnMut(&mut Self) -> Grounded,
+    ) -> Grounded {
         match variables {
             [only] => self.for_each(only, |pass, _| body(pass)),
             _ => self.for_combinations(variables, &mut body),
         }
     }
 
-    fn for_combinations(&mut self, variables: &[Variable], body: &mut dyn FnMut(&mut Self) -> Grounded) -> Grounded {
+    fn for_combinations(
+        &mut self,
+        variables: &[Variable],
+        body: &mut dyn FnMut(&mut Self) -> Grounded,
+    ) -> Grounded {
         let Some((first, inner)) = variables.split_first() else { return body(self) };
         self.budget.watch_loops();
         self.for_each(first, |pass, _| {
@@ -40,7 +48,9 @@ impl Pass<'_> {
                 self.list_cells(set, &mut cells)?;
                 self.for_cells(binding, &cells, body)?;
             }
-            Family::Groups(grouping, tiles) => self.for_groups(binding, (grouping, tiles), &mut cells, body)?,
+            Family::Groups(grouping, tiles) => {
+                self.for_groups(binding, (grouping, tiles), &mut cells, body)?
+            }
             _ => self.for_others(binding, family, &mut cells, &mut body)?,
         }
         self.tables.spare.cells.give(cells);
@@ -62,7 +72,12 @@ impl Pass<'_> {
             Family::Windows(ref shape) => self.for_windows(binding, shape, cells, body),
             Family::Range(ref ends) => {
                 let [first, last] = self.pair(ends)?;
-                self.for_numbers(binding, (last - first + 1).max(0) as usize, |at| [first + at as i64, 0], body)
+                self.for_numbers(
+                    binding,
+                    (last - first + 1).max(0) as usize,
+                    |at| [first + at as i64, 0],
+                    body,
+                )
             }
             Family::Offsets(ref shape) => {
                 let steps = self.steps(shape)?;
@@ -103,7 +118,11 @@ impl Pass<'_> {
 
     /// A loop whose progress the budget can see.
     #[inline(always)]
-    pub fn repeat(&mut self, count: usize, mut body: impl FnMut(&mut Self, usize) -> Grounded) -> Grounded {
+    pub fn repeat(
+        &mut self,
+        count: usize,
+        mut body: impl FnMut(&mut Self, usize) -> Grounded,
+    ) -> Grounded {
         let depth = self.budget.enter_loop(count);
         let ended = (0..count).try_for_each(|at| {
             self.budget.note_round(depth, at);

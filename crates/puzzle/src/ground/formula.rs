@@ -9,9 +9,15 @@ use super::sums::Form;
 #[derive(Clone, Debug)]
 pub(super) enum Formula {
     /// `form <= 0`. One that was written as the opposite of another shares that one's variable.
-    Inequality { form: Form, is_opposite: bool },
+    Inequality {
+        form: Form,
+        is_opposite: bool,
+    },
     /// `form == 0` has this truth value. The form can be above 0, and below.
-    Equation { form: Form, value: bool },
+    Equation {
+        form: Form,
+        value: bool,
+    },
     All(Vec<Formula>),
     Any(Vec<Formula>),
 }
@@ -83,7 +89,9 @@ impl Not for Formula {
     fn not(self) -> Self {
         let negated = |parts: Vec<Self>| parts.into_iter().map(Not::not).collect();
         match self {
-            Self::Inequality { form, is_opposite } => Self::Inequality { form: form.opposite(), is_opposite: !is_opposite },
+            Self::Inequality { form, is_opposite } => {
+                Self::Inequality { form: form.opposite(), is_opposite: !is_opposite }
+            }
             Self::Equation { form, value } => Self::Equation { form, value: !value },
             Self::All(parts) => Self::Any(negated(parts)),
             Self::Any(parts) => Self::All(negated(parts)),
@@ -98,11 +106,17 @@ impl Formula {
 
     /// The variables are in ascending order, here and in the next.
     pub fn at_most(most: i64, vars: impl IntoIterator<Item = Var>) -> Self {
-        Self::inequality(Form { terms: vars.into_iter().map(|var| (var, 1)).collect(), constant: -most })
+        Self::inequality(Form {
+            terms: vars.into_iter().map(|var| (var, 1)).collect(),
+            constant: -most,
+        })
     }
 
     pub fn some_of(vars: impl IntoIterator<Item = Var>) -> Self {
-        Self::inequality(Form { terms: vars.into_iter().map(|var| (var, -1)).collect(), constant: 1 })
+        Self::inequality(Form {
+            terms: vars.into_iter().map(|var| (var, -1)).collect(),
+            constant: 1,
+        })
     }
 
     pub fn all(parts: impl IntoIterator<Item = Self>) -> Self {
@@ -155,7 +169,11 @@ impl Formula {
 
     /// Its form, if it is one comparison.
     pub fn form(&self) -> Option<&Form> {
-        if let Self::Inequality { form, .. } | Self::Equation { form, .. } = self { Some(form) } else { None }
+        if let Self::Inequality { form, .. } | Self::Equation { form, .. } = self {
+            Some(form)
+        } else {
+            None
+        }
     }
 
     /// Its form, if it says that one of the form's literals is true.

@@ -60,11 +60,16 @@ impl<'a> Geometry<'a> {
 
     pub(super) fn moved(self, [row, col]: Place, [down, right]: [i64; 2]) -> Place {
         let (row, col) = (row + down, col + right);
-        if self.wraps { [row.rem_euclid(self.rows.into()), col.rem_euclid(self.cols.into())] } else { [row, col] }
+        if self.wraps {
+            [row.rem_euclid(self.rows.into()), col.rem_euclid(self.cols.into())]
+        } else {
+            [row, col]
+        }
     }
 
     pub(super) fn cell_at(self, [row, col]: Place) -> Option<Cell> {
-        let is_inside = (0..self.rows.into()).contains(&row) && (0..self.cols.into()).contains(&col);
+        let is_inside =
+            (0..self.rows.into()).contains(&row) && (0..self.cols.into()).contains(&col);
         is_inside.then(|| self.cell((row as i32, col as i32)))
     }
 
@@ -136,7 +141,11 @@ impl<'a> Geometry<'a> {
 
     /// The cells that a placement reaches. Some may come twice.
     #[inline]
-    pub(super) fn reach(self, Placement { cell, kind, .. }: Placement, mut visit: impl FnMut(Cell)) {
+    pub(super) fn reach(
+        self,
+        Placement { cell, kind, .. }: Placement,
+        mut visit: impl FnMut(Cell),
+    ) {
         let through = self.model.piece_of(kind).through.map(|tiles| self.model.tile_set(tiles));
         if through.is_some() {
             visit(cell);

@@ -42,7 +42,9 @@ impl Pass<'_> {
             self.budget.spend(32)?;
             for side in [(-1, 0), (0, -1), (0, 1), (1, 0)] {
                 let other = match geometry.step(geometry.spot(cell), side) {
-                    Some(spot) if side > (0, 0) => cells.binary_search(&geometry.cell(spot)).ok().map(|at| at as u32),
+                    Some(spot) if side > (0, 0) => {
+                        cells.binary_search(&geometry.cell(spot)).ok().map(|at| at as u32)
+                    }
                     Some(_) => None,
                     None => has_outside.then_some(outside),
                 };
@@ -62,7 +64,8 @@ impl Pass<'_> {
         for cell in met {
             here.clear();
             self.tables.placements.meeting(Contact::At, &[cell], &mut here);
-            let clique: Vec<_> = here.iter().filter_map(|var| Some(vars.binary_search(var).ok()? as u32)).collect();
+            let clique: Vec<_> =
+                here.iter().filter_map(|var| Some(vars.binary_search(var).ok()? as u32)).collect();
             let pairs = clique.len() * clique.len().saturating_sub(1) / 2;
             if edges.len() + pairs > MAX_TERMS {
                 return Err(Halt::past(MAX_TERMS, "pairs of placements that share a cell"));
@@ -76,11 +79,20 @@ impl Pass<'_> {
         }
         let cell = |var: &Var| self.tables.placements.list.at(var.index()).cell;
         let cells = vars.iter().map(cell).collect();
-        self.add_graph(vars.iter().map(|&var| Some(Literal { var, value: true })).collect(), edges, cells)
+        self.add_graph(
+            vars.iter().map(|&var| Some(Literal { var, value: true })).collect(),
+            edges,
+            cells,
+        )
     }
 
     /// Leaves out one that always holds.
-    fn add_graph(&mut self, nodes: Vec<Node>, edges: Vec<(u32, u32)>, cells: Vec<Cell>) -> Grounded {
+    fn add_graph(
+        &mut self,
+        nodes: Vec<Node>,
+        edges: Vec<(u32, u32)>,
+        cells: Vec<Cell>,
+    ) -> Grounded {
         let graph = Graph::new(nodes, edges);
         let is_fixed = graph.nodes().iter().all(Option::is_none);
         if graph.nodes().len() > 1 && !(is_fixed && graph.holds(&Assignment::from(Vec::new()))) {

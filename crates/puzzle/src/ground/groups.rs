@@ -75,7 +75,12 @@ impl Pass<'_> {
             self.run_starts(grouping, tiles, axis, cells);
             self.repeat(cells.len(), |pass, at| {
                 let member = Member::new(cells[at], axis);
-                pass.bind(binding, member, |into| run(geometry, grouping, set, member, into), &mut body)
+                pass.bind(
+                    binding,
+                    member,
+                    |into| run(geometry, grouping, set, member, into),
+                    &mut body,
+                )
             })?;
         }
         Ok(())
@@ -104,7 +109,9 @@ impl Pass<'_> {
     ) -> Grounded {
         let count = cells.chunk_by(&belong_together).count();
         let mut groups = cells.chunk_by(&belong_together);
-        self.repeat(count, |pass, _| pass.bind_group(binding, groups.next().unwrap_or_default(), &mut body))
+        self.repeat(count, |pass, _| {
+            pass.bind_group(binding, groups.next().unwrap_or_default(), &mut body)
+        })
     }
 
     fn bind_group(
@@ -135,9 +142,15 @@ impl Pass<'_> {
             pass.budget.spend(8 * board.num_cells())?;
             for first in board.cells().map(|cell| geometry.spot(cell)) {
                 if geometry.step(first, (-down, -right)).is_none() {
-                    let spots = std::iter::successors(Some(first), |&spot| geometry.step(spot, (down, right)));
+                    let spots = std::iter::successors(Some(first), |&spot| {
+                        geometry.step(spot, (down, right))
+                    });
                     line.clear();
-                    line.extend(spots.map(|spot| geometry.cell(spot)).filter(|&cell| board.is_on(cell, tiles)));
+                    line.extend(
+                        spots
+                            .map(|spot| geometry.cell(spot))
+                            .filter(|&cell| board.is_on(cell, tiles)),
+                    );
                     if line.len() > 1 {
                         pass.bind_group(binding, line, &mut body)?;
                     }
@@ -165,7 +178,8 @@ impl Pass<'_> {
             let (top, left) = (at / across * height, at % across * width);
             block.clear();
             for row in top..board.rows().min(top + height) {
-                block.extend((left..board.cols().min(left + width)).map(|col| board.cell(row, col)));
+                block
+                    .extend((left..board.cols().min(left + width)).map(|col| board.cell(row, col)));
             }
             pass.bind_group(binding, block, &mut body)
         })
@@ -184,7 +198,9 @@ impl Pass<'_> {
         self.repeat(self.board.num_cells(), |pass, at| {
             let origin = geometry.moved(geometry.place(Cell(at as u32)), [-top, -left]);
             window.clear();
-            window.extend(steps.iter().map_while(|&step| geometry.cell_at(geometry.moved(origin, step))));
+            window.extend(
+                steps.iter().map_while(|&step| geometry.cell_at(geometry.moved(origin, step))),
+            );
             if window.len() < steps.len() {
                 return pass.budget.spend(1 + window.len());
             }

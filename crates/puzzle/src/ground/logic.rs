@@ -29,14 +29,21 @@ impl Pass<'_> {
     }
 
     /// Rows that say that `demand` holds where all of `given` are true, and `premise` holds.
-    pub fn implication(&mut self, given: &[Literal], premise: &Formula, demand: &Formula) -> Grounded {
+    pub fn implication(
+        &mut self,
+        given: &[Literal],
+        premise: &Formula,
+        demand: &Formula,
+    ) -> Grounded {
         if demand.known() == Some(true) {
             return Ok(());
         }
         let (mut all, size) = (Literals::from_slice(given), demand.num_terms());
         let is_compact = |literals: usize| literals * size <= MOST_GROWTH * (literals + size);
         let is_simple = demand.form().is_some() || size == 0;
-        if let Some(clause) = premise.as_clause().filter(|it| is_simple && is_compact(it.terms.len())) {
+        if let Some(clause) =
+            premise.as_clause().filter(|it| is_simple && is_compact(it.terms.len()))
+        {
             return literals(clause).try_for_each(|literal| {
                 all.truncate(given.len());
                 all.push(literal);
@@ -58,11 +65,15 @@ impl Pass<'_> {
             Formula::Inequality { form, .. } => self.demand_if(premises, form),
             Formula::All(parts) => parts.iter().try_for_each(|part| self.require(premises, part)),
             Formula::Any(parts) => self.require_any(premises, parts),
-            Formula::Equation { form, value } => match self.by_cases(form, |sum| (sum == 0) == *value)? {
-                Some(cases) => self.require(premises, &cases),
-                None if *value => both_sides(form).iter().try_for_each(|side| self.require(premises, side)),
-                None => self.require_any(premises, &both_sides(form).map(|side| !side)),
-            },
+            Formula::Equation { form, value } => {
+                match self.by_cases(form, |sum| (sum == 0) == *value)? {
+                    Some(cases) => self.require(premises, &cases),
+                    None if *value => {
+                        both_sides(form).iter().try_for_each(|side| self.require(premises, side))
+                    }
+                    None => self.require_any(premises, &both_sides(form).map(|side| !side)),
+                }
+            }
         }
     }
 
@@ -76,12 +87,16 @@ impl Pass<'_> {
                 None => others.push(part),
             }
         }
-        others.sort_by_key(|part| !matches!(part, Formula::Inequality { form, .. } if shape(form) == Shape::All));
+        others.sort_by_key(
+            |part| !matches!(part, Formula::Inequality { form, .. } if shape(form) == Shape::All),
+        );
         let demand = if others.len() <= 2 { others.pop() } else { None };
         let premise = Formula::all(others.into_iter().map(|part| !part.clone()));
         match demand {
             Some(demand) => self.implication(&given, &premise, demand),
-            None if self.conjuncts(&premise, &mut given)? => self.clause(given.iter().map(|&literal| !literal)),
+            None if self.conjuncts(&premise, &mut given)? => {
+                self.clause(given.iter().map(|&literal| !literal))
+            }
             None => Ok(()),
         }
     }

@@ -117,8 +117,16 @@ impl Ground {
         tables.records.cells.clear();
         tables.graphs.clear();
         let (geometry, budget) = (Geometry::new(model, board), Budget::new(limits));
-        let mut pass =
-            Pass { model, board, geometry, budget, program, tables, member: Member::NONE, pending_terms: 0 };
+        let mut pass = Pass {
+            model,
+            board,
+            geometry,
+            budget,
+            program,
+            tables,
+            member: Member::NONE,
+            pending_terms: 0,
+        };
         pass.place()?;
         for rule in &model.rules {
             pass.rule(rule).map_err(|halt| halt.within(&format!("rule \"{}\"", rule.name)))?;

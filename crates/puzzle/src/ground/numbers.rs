@@ -18,7 +18,8 @@ type Choices = [(Var, i64)];
 
 /// Whether `constant`, and the weight of the choice that is made if one is, add up to a sum that `passes`.
 fn allowing(choices: &Choices, constant: i64, passes: &impl Fn(i64) -> bool) -> Formula {
-    let unlike_none = choices.iter().filter(|(_, weight)| passes(constant + weight) != passes(constant));
+    let unlike_none =
+        choices.iter().filter(|(_, weight)| passes(constant + weight) != passes(constant));
     let vars = unlike_none.map(|&(var, _)| var);
     if passes(constant) { Formula::at_most(0, vars) } else { Formula::some_of(vars) }
 }
@@ -27,36 +28,54 @@ impl Pass<'_> {
     /// The terms of a weighted form on one or two numbers, apart. The second list may be empty.
     #[inline]
     pub fn numbers_in<'f>(&self, form: &'f Form) -> Option<[&'f Choices; 2]> {
-        if !self.tables.placements.has_numbers || form.terms.iter().all(|(_, weight)| weight.abs() == 1) {
+        if !self.tables.placements.has_numbers
+            || form.terms.iter().all(|(_, weight)| weight.abs() == 1)
+        {
             return None;
         }
         let place = |&(var, _): &(Var, i64)| {
             let placement = self.tables.placements.list.get(var.index())?;
-            self.model.piece_of(placement.kind).numbers.as_ref().map(|_| (placement.cell, placement.kind))
+            self.model
+                .piece_of(placement.kind)
+                .numbers
+                .as_ref()
+                .map(|_| (placement.cell, placement.kind))
         };
         let mut lists = form.terms.chunk_by(|a, b| place(a) == place(b));
         let both = [lists.next()?, lists.next().unwrap_or_default()];
-        let are_numbers = both.iter().flat_map(|list| list.first()).all(|term| place(term).is_some());
-        (are_numbers && lists.next().is_none() && both[0].len() * both[1].len() <= MOST_PAIRS).then_some(both)
+        let are_numbers =
+            both.iter().flat_map(|list| list.first()).all(|term| place(term).is_some());
+        (are_numbers && lists.next().is_none() && both[0].len() * both[1].len() <= MOST_PAIRS)
+            .then_some(both)
     }
 
     /// `form RELATION 0` as a clause or as literals, if it speaks of one number.
     #[inline]
     pub fn on_one_number(&self, form: &Form, relation: Relation) -> Option<Formula> {
         let [choices, []] = self.numbers_in(form)? else { return None };
-        let passes = |sum: i64| (sum <= 0 || relation == Relation::AtLeast) && (sum >= 0 || relation == Relation::AtMost);
+        let passes = |sum: i64| {
+            (sum <= 0 || relation == Relation::AtLeast)
+                && (sum >= 0 || relation == Relation::AtMost)
+        };
         Some(allowing(choices, form.constant, &passes))
     }
 
     /// For a form on two numbers: what each choice for one of them leaves to the other.
     #[inline]
-    pub fn by_cases(&mut self, form: &Form, passes: impl Fn(i64) -> bool) -> Grounded<Option<Formula>> {
+    pub fn by_cases(
+        &mut self,
+        form: &Form,
+        passes: impl Fn(i64) -> bool,
+    ) -> Grounded<Option<Formula>> {
         let Some([first, second]) = self.numbers_in(form) else { return Ok(None) };
         self.budget.spend(8 * first.len() * second.len())?;
         let cases = [(first, second), (second, first)].map(|(own, other)| {
             let left = |weight: i64| allowing(other, form.constant + weight, &passes);
             let none = Formula::some_of(own.iter().map(|&(var, _)| var)).or(left(0));
-            Formula::all(own.iter().map(|&(var, weight)| Formula::at_most(0, [var]).or(left(weight)))).and(none)
+            Formula::all(
+                own.iter().map(|&(var, weight)| Formula::at_most(0, [var]).or(left(weight))),
+            )
+            .and(none)
         });
         Ok(Some(Formula::all(cases)))
     }

@@ -76,20 +76,30 @@ impl Origin<'_> {
         let (mut cells, first) = (Vec::new(), self.member.cell());
         match rule.over.variables.first().map(|variable| &variable.family) {
             _ if !fits_member(rule) => {
-                self.held(rule).for_each(|held| cells.extend_from_slice(held.cells_in(&self.records.cells)));
+                self.held(rule)
+                    .for_each(|held| cells.extend_from_slice(held.cells_in(&self.records.cells)));
             }
             Some(Family::Cells(_)) => cells.push(first),
             Some(&Family::Groups(grouping @ (Grouping::Segments | Grouping::Diagonals), tiles)) => {
-                run(Geometry::new(model, board), grouping, model.tile_set(tiles), self.member, &mut cells);
+                run(
+                    Geometry::new(model, board),
+                    grouping,
+                    model.tile_set(tiles),
+                    self.member,
+                    &mut cells,
+                );
             }
             Some(&Family::Groups(grouping, tiles)) => {
                 let ((row, col), key) = (board.position(first), group_key(board, grouping, first));
                 let is_in = |&cell: &Cell| {
-                    board.is_on(cell, model.tile_set(tiles)) && group_key(board, grouping, cell) == key
+                    board.is_on(cell, model.tile_set(tiles))
+                        && group_key(board, grouping, cell) == key
                 };
                 match grouping {
-                    Grouping::Rows => cells.extend((0..board.cols()).map(|col| board.cell(row, col)).filter(is_in)),
-                    Grouping::Cols => cells.extend((0..board.rows()).map(|row| board.cell(row, col)).filter(is_in)),
+                    Grouping::Rows => cells
+                        .extend((0..board.cols()).map(|col| board.cell(row, col)).filter(is_in)),
+                    Grouping::Cols => cells
+                        .extend((0..board.rows()).map(|row| board.cell(row, col)).filter(is_in)),
                     _ => cells.extend(board.cells().filter(is_in)),
                 }
             }
@@ -114,7 +124,13 @@ impl Origin<'_> {
         })
     }
 
-    fn words(self, Variable { name, family, .. }: &Variable, held: Held, model: &Model, board: &Board) -> String {
+    fn words(
+        self,
+        Variable { name, family, .. }: &Variable,
+        held: Held,
+        model: &Model,
+        board: &Board,
+    ) -> String {
         let (first, [down, right]) = (held.member.cell(), held.numbers);
         match *family {
             Family::Pieces => format!("piece {}", model.pieces[held.member.index()].name),
@@ -128,7 +144,8 @@ impl Origin<'_> {
                 format!("line from {} to {}", board.cell_name(first), board.cell_name(last))
             }
             Family::Regions(layer) => {
-                let label = board.layer(layer).map_or("", |labels| board.word(labels[first.index()]));
+                let label =
+                    board.layer(layer).map_or("", |labels| board.word(labels[first.index()]));
                 format!("{} {label}", model.part_name(false, layer))
             }
             Family::Groups(Grouping::Rows, _) => format!("row {}", board.position(first).0 + 1),
@@ -150,7 +167,8 @@ impl Origin<'_> {
 impl Ground {
     /// The first instance that asked for a row.
     pub fn origin(&self, row: RowId) -> Origin<'_> {
-        let rules_begun = self.tables.first_rows.partition_point(|&first| first as usize <= row.index());
+        let rules_begun =
+            self.tables.first_rows.partition_point(|&first| first as usize <= row.index());
         let (member, records) = (self.tables.members[row.index()], &self.tables.records);
         Origin { rule_index: rules_begun - 1, member, records }
     }
@@ -158,7 +176,11 @@ impl Ground {
     /// The instance that asked for a graph, given its place in the program.
     pub fn graph_origin(&self, graph: usize) -> Origin<'_> {
         let origin = &self.tables.graphs[graph];
-        Origin { rule_index: origin.rule_index, member: origin.member, records: &self.tables.records }
+        Origin {
+            rule_index: origin.rule_index,
+            member: origin.member,
+            records: &self.tables.records,
+        }
     }
 
     /// The cell of a graph's node, or of its placement. The board's surround has none.

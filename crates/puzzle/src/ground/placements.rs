@@ -113,7 +113,9 @@ impl Pass<'_> {
         placements.is_mixed = model.kinds.len() > 1 || placements.has_numbers;
         placements.has_filling = model.pieces.iter().any(|piece| piece.fills);
         for piece in &model.pieces {
-            let numbers = self.piece_numbers(piece).map_err(|halt| halt.within(&format!("piece {}", piece.name)))?;
+            let numbers = self
+                .piece_numbers(piece)
+                .map_err(|halt| halt.within(&format!("piece {}", piece.name)))?;
             self.place_piece(piece, numbers)?;
         }
 
@@ -160,7 +162,10 @@ impl Pass<'_> {
         let Some(ends) = &piece.numbers else { return Ok(0..1) };
         let [least, most] = self.pair(ends)?;
         if least.abs().max(most.abs()) > MAX_PIECE_NUMBER {
-            return Err(Halt::too_large(format!("its numbers are past the limit of {}", grouped(MAX_PIECE_NUMBER))));
+            return Err(Halt::too_large(format!(
+                "its numbers are past the limit of {}",
+                grouped(MAX_PIECE_NUMBER)
+            )));
         }
         Ok(least as i32..most as i32 + 1)
     }
@@ -189,7 +194,8 @@ impl Pass<'_> {
         )?;
         self.budget.spend(most)?;
         reserve(list, most)?;
-        let numbered = |cell, kind| numbers.clone().map(move |number| Placement { cell, kind, number });
+        let numbered =
+            |cell, kind| numbers.clone().map(move |number| Placement { cell, kind, number });
         if !piece.fills {
             for &cell in cells {
                 piece.kind_ids().for_each(|kind| list.extend(numbered(cell, kind)));

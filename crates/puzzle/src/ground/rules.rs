@@ -11,7 +11,8 @@ use super::sums::check_magnitude;
 use super::{Halt, Pass};
 use crate::board::{Cell, Offset};
 use crate::model::{
-    Cells, Comparison, Condition, Contact, Count, Demand, Expr, Family, Grouping, Part, PieceList, Point, Rule, Shape, TilesId, Variable,
+    Cells, Comparison, Condition, Contact, Count, Demand, Expr, Family, Grouping, Part, PieceList,
+    Point, Rule, Shape, TilesId, Variable,
 };
 
 /// Beyond this a row of unit weights says the same, and up to it the row is in range.
@@ -22,12 +23,16 @@ impl Pass<'_> {
         self.tables.first_rows.push(self.program.num_rows() as u32);
         self.budget.begin_rule();
         // Most rules compare one count with a number, and need no weights.
-        if let (None, Some(Comparison { left: Expr::Count(count), relation, right })) = (&rule.over.filter, rule.comparison())
+        if let (None, Some(Comparison { left: Expr::Count(count), relation, right })) =
+            (&rule.over.filter, rule.comparison())
             && matches!(right, Expr::Integer(_) | Expr::Param(_) | Expr::Read(_))
         {
-            if let Some(&Variable { family: Family::Groups(runs @ (Grouping::Segments | Grouping::Diagonals), tiles), .. }) =
-                rule.only_variable()
-                && let Count { pieces: PieceList::All, place: Some((Contact::At, Cells::Bound(_))) } = count
+            if let Some(&Variable {
+                family: Family::Groups(runs @ (Grouping::Segments | Grouping::Diagonals), tiles),
+                ..
+            }) = rule.only_variable()
+                && let Count { pieces: PieceList::All, place: Some((Contact::At, Cells::Bound(_))) } =
+                    count
                 && let Expr::Integer(rhs @ 0..=LARGEST_RHS) = *right
                 && !self.tables.placements.list.lone.is_empty()
                 && !self.model.wraps
@@ -52,7 +57,9 @@ impl Pass<'_> {
         let filter = self.filter(&rule.over)?;
         match (filter.known(), &rule.demand) {
             (Some(false), _) => {}
-            (_, Demand::ConnectedCells { members, has_outside }) => self.connect_cells(members, *has_outside)?,
+            (_, Demand::ConnectedCells { members, has_outside }) => {
+                self.connect_cells(members, *has_outside)?
+            }
             (_, Demand::ConnectedPieces(pieces)) => self.connect_pieces(pieces)?,
             (Some(true), Demand::Holds(condition)) => self.demand(condition)?,
             (None, Demand::Holds(condition)) => {
@@ -76,7 +83,10 @@ impl Pass<'_> {
                 }
                 self.compared(form, comparison.relation)?
             }
-            Condition::Implies(sides) if let [premise @ Condition::Compare(_), demand @ Condition::Compare(_)] = &**sides => {
+            Condition::Implies(sides)
+                if let [premise @ Condition::Compare(_), demand @ Condition::Compare(_)] =
+                    &**sides =>
+            {
                 // Stored certificates rely on this order of the auxiliary variables.
                 let (demand, premise) = (self.formula(demand), self.formula(premise)?);
                 if premise.known() == Some(false) && demand.as_ref().is_err_and(Halt::is_misfit) {
@@ -157,7 +167,8 @@ impl Pass<'_> {
     /// only at fixed offsets from its cell says the same of every cell with no placement there.
     fn cells_that_matter(&mut self, rule: &Rule, tiles: TilesId) -> Option<Vec<Cell>> {
         let (board, geometry, placements) = (self.board, self.geometry, &self.tables.placements);
-        if self.tables.scope.num_listed(tiles).is_some() || self.model.pieces.iter().any(|piece| piece.on == tiles)
+        if self.tables.scope.num_listed(tiles).is_some()
+            || self.model.pieces.iter().any(|piece| piece.on == tiles)
         {
             return None;
         }
@@ -215,12 +226,17 @@ fn probes(rule: &Rule) -> Option<SmallVec<[(Contact, Offset); 8]>> {
         Part::Number(Expr::Count(count) | Expr::Numbers(count)) => match &count.place {
             None | Some((_, Cells::Tiles(_))) => {}
             Some((contact, Cells::Bound(_))) => probes.push((*contact, (0, 0))),
-            Some((contact, Cells::Shifted(Point { origin: Some(_), step: None }, Shape::Fixed(offsets)))) => {
+            Some((
+                contact,
+                Cells::Shifted(Point { origin: Some(_), step: None }, Shape::Fixed(offsets)),
+            )) => {
                 probes.extend(offsets.iter().map(|&at| (*contact, at)));
             }
             _ => is_all = false,
         },
-        Part::Number(Expr::Read(_) | Expr::Sum(_) | Expr::Position(..) | Expr::Size(_)) => is_all = false,
+        Part::Number(Expr::Read(_) | Expr::Sum(_) | Expr::Position(..) | Expr::Size(_)) => {
+            is_all = false
+        }
         Part::Condition(condition) => is_all &= condition.is_connective_or_comparison(),
         _ => {}
     });

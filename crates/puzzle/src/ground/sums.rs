@@ -147,7 +147,9 @@ impl Pass<'_> {
                     .try_fold(scale, |scale, factor| times(scale, self.number(factor)?))?;
                 self.add(last, scale, form)
             }
-            Expr::Sum(sum) => self.for_all(&sum.0.variables, |pass| pass.add_member(sum, scale, form)),
+            Expr::Sum(sum) => {
+                self.for_all(&sum.0.variables, |pass| pass.add_member(sum, scale, form))
+            }
             _ => form.add_constant(times(scale, self.number(expr)?)?),
         }
     }
@@ -168,7 +170,9 @@ impl Pass<'_> {
         match expr {
             Expr::Side(axis) => Ok([self.board.rows(), self.board.cols()][*axis] as i64),
             Expr::Position(axis, point) => Ok(self.locate(point)?[*axis] + 1),
-            Expr::Size(set) => self.with_cells(set, |pass, cells| pass.budget.spend(cells.len()).map(|()| cells.len() as i64)),
+            Expr::Size(set) => self.with_cells(set, |pass, cells| {
+                pass.budget.spend(cells.len()).map(|()| cells.len() as i64)
+            }),
             Expr::Quotient(both) => Ok(divided(self.pair(both)?)?.0),
             Expr::Remainder(both) => Ok(divided(self.pair(both)?)?.1),
             _ => {
@@ -186,7 +190,12 @@ impl Pass<'_> {
         Ok(both)
     }
 
-    fn add_counted(&mut self, count: &Count, (scale, by_number): (i64, bool), form: &mut Form) -> Grounded {
+    fn add_counted(
+        &mut self,
+        count: &Count,
+        (scale, by_number): (i64, bool),
+        form: &mut Form,
+    ) -> Grounded {
         let mut vars = self.tables.spare.vars.take();
         self.counted(count, &mut vars)?;
         if form.terms.len() + vars.len() > MAX_TERMS {
@@ -196,7 +205,10 @@ impl Pass<'_> {
         reserve(&mut form.terms, vars.len())?;
         if by_number {
             for &var in &vars {
-                form.terms.push((var, times(scale, self.tables.placements.list.at(var.index()).number.into())?));
+                form.terms.push((
+                    var,
+                    times(scale, self.tables.placements.list.at(var.index()).number.into())?,
+                ));
             }
         } else {
             form.terms.extend(vars.iter().map(|&var| (var, scale)));
@@ -205,7 +217,12 @@ impl Pass<'_> {
         Ok(())
     }
 
-    fn add_member(&mut self, (loops, term): &(Loops, Expr), scale: i64, form: &mut Form) -> Grounded {
+    fn add_member(
+        &mut self,
+        (loops, term): &(Loops, Expr),
+        scale: i64,
+        form: &mut Form,
+    ) -> Grounded {
         let Some(filter) = &loops.filter else { return self.add(term, scale, form) };
         let (pending_terms, mut all) = (self.pending_terms, SmallVec::new());
         let filter = self.formula(filter)?;

@@ -2,14 +2,14 @@
 
 use super::error::{Fault, Parsed};
 use super::parser::Parser;
-use super::tokens::{Class, Token};
 use super::resolve::Scope;
 use super::rules::*;
 use super::syntax::Syntax;
+use super::tokens::{Class, Token};
 use super::{Kind, Look, Param, Piece};
-use gridproof_program::Relation;
 use crate::board::Offset;
 use crate::limits::{MAX_KINDS, MAX_OFFSET, grouped};
+use gridproof_program::Relation;
 
 impl Parser<'_> {
     pub fn param(&mut self) -> Parsed<()> {
@@ -94,7 +94,16 @@ impl Parser<'_> {
         }
 
         let (kinds, first) = (&mut self.model.kinds, self.model.pieces.len());
-        let mut piece = Piece { name, on, fills, through, numbers, is_helper, look, kinds: kinds.len()..kinds.len() };
+        let mut piece = Piece {
+            name,
+            on,
+            fills,
+            through,
+            numbers,
+            is_helper,
+            look,
+            kinds: kinds.len()..kinds.len(),
+        };
         for &mirrored in sides {
             for &turn in &turns {
                 let offsets = piece.orient(&shape, turn, mirrored);
@@ -124,13 +133,16 @@ impl Parser<'_> {
             return Ok(None);
         }
         let (fault, range) = (self.tokens.expected("`on`", &["on"]), self.range());
-        let Ok(Syntax::Binary("..", ends)) = range.as_ref().map(|range| &*range.syntax) else { return Err(fault) };
+        let Ok(Syntax::Binary("..", ends)) = range.as_ref().map(|range| &*range.syntax) else {
+            return Err(fault);
+        };
         self.check_function_name(name)?;
         self.known_pair(ends, &Scope::default()).map(Some)
     }
 
     fn look(&mut self) -> Parsed<Option<Look>> {
-        const LOOKS: [(&str, Look); 3] = [("shaded", Look::Shaded), ("line", Look::Line), ("outline", Look::Outline)];
+        const LOOKS: [(&str, Look); 3] =
+            [("shaded", Look::Shaded), ("line", Look::Line), ("outline", Look::Outline)];
         if !self.tokens.eat("drawn") {
             return Ok(None);
         }
@@ -138,11 +150,18 @@ impl Parser<'_> {
             return Ok(Some(look));
         }
         let token = self.tokens.peek();
-        let sign = self.tokens.string("`shaded`, `line`, `outline` or a character")?.parse::<char>().ok();
-        let is_free = |&sign: &char| !sign.is_control() && !self.model.alphabet.is_separator(sign) && !sign.is_ascii_digit() && self.model.alphabet.symbol(sign).is_none();
+        let sign =
+            self.tokens.string("`shaded`, `line`, `outline` or a character")?.parse::<char>().ok();
+        let is_free = |&sign: &char| {
+            !sign.is_control()
+                && !self.model.alphabet.is_separator(sign)
+                && !sign.is_ascii_digit()
+                && self.model.alphabet.symbol(sign).is_none()
+        };
         match sign.filter(is_free) {
             Some(sign) => Ok(Some(Look::Sign(sign))),
-            None => Err(token.fault("a piece is drawn as one character, which is no digit, separator or tile")),
+            None => Err(token
+                .fault("a piece is drawn as one character, which is no digit, separator or tile")),
         }
     }
 
@@ -165,10 +184,12 @@ impl Parser<'_> {
 fn one_number(piece: &Piece, binding: Binding) -> Rule {
     let at_most_one = |kind| {
         let pieces = PieceList::Some { kinds: vec![kind], selected: Vec::new() };
-        let left = Expr::Count(Count { pieces, place: Some((Contact::Anchored, Cells::Bound(binding))) });
+        let left =
+            Expr::Count(Count { pieces, place: Some((Contact::Anchored, Cells::Bound(binding))) });
         Condition::Compare(Comparison { left, relation: Relation::AtMost, right: Expr::Integer(1) })
     };
-    let variable = Variable { name: "c".into(), binding, family: Family::Cells(Cells::Tiles(piece.on)) };
+    let variable =
+        Variable { name: "c".into(), binding, family: Family::Cells(Cells::Tiles(piece.on)) };
     Rule {
         name: format!("each {} has one number", piece.name),
         source: RuleSource::Model,

@@ -59,12 +59,17 @@ impl Model {
             self.rules.push(Rule::plain("the solution".into(), RuleSource::Given, demand));
         };
         for &Placement { cell, kind, number } in placements {
-            let number = self.pieces[self.kinds[kind.index()].piece].numbers.as_ref().map(|_| Expr::Integer(number.into()));
-            let (selected, (row, col)) = (vec![Selector { piece: PieceRef::Kind(kind), number }], board.position(cell));
+            let number = self.pieces[self.kinds[kind.index()].piece]
+                .numbers
+                .as_ref()
+                .map(|_| Expr::Integer(number.into()));
+            let (selected, (row, col)) =
+                (vec![Selector { piece: PieceRef::Kind(kind), number }], board.position(cell));
             let place = Some((Contact::Anchored, Cells::Fixed(row, col)));
             demand(PieceList::Some { kinds: Vec::new(), selected }, place, Relation::AtLeast, 1);
         }
-        let kinds: Vec<_> = self.pieces.iter().filter(|piece| !piece.is_helper).flat_map(Piece::kind_ids).collect();
+        let kinds: Vec<_> =
+            self.pieces.iter().filter(|piece| !piece.is_helper).flat_map(Piece::kind_ids).collect();
         let shown = placements.iter().filter(|placement| kinds.contains(&placement.kind)).count();
         demand(PieceList::Some { kinds, selected: Vec::new() }, None, Relation::AtMost, shown);
     }
@@ -94,7 +99,8 @@ impl Model {
             };
             tokens.advance();
             let left = Expr::Count(self.given_count(&mut tokens)?);
-            let name = text[tokens.span_from(first)].split_whitespace().collect::<Vec<_>>().join(" ");
+            let name =
+                text[tokens.span_from(first)].split_whitespace().collect::<Vec<_>>().join(" ");
             let demand = Comparison { left, relation, right: Expr::Integer(number) };
             rules.push(Rule::plain(name, RuleSource::Given, demand));
         }
@@ -126,7 +132,8 @@ impl Model {
                     |(turn, mirrored)| format!("{turn}{}", if mirrored { " mirrored" } else { "" });
                 let turns: Vec<_> = piece.kind_ids().map(turn_of).map(show).collect();
                 let fault = Fault::new(tokens.span_from(first), "the piece has no such turn");
-                let numbers = if piece.numbers.is_some() { "; a number is given as `number 5`" } else { "" };
+                let numbers =
+                    if piece.numbers.is_some() { "; a number is given as `number 5`" } else { "" };
                 return Err(fault.help(format!("its turns are {}{numbers}", turns.join(", "))));
             }
         }
@@ -135,11 +142,17 @@ impl Model {
         }
         let pieces = match number {
             None => PieceList::Some { kinds, selected: Vec::new() },
-            Some(_) if piece.numbers.is_none() => return Err(name.fault(format!("`{}` has no numbers", name.text))),
+            Some(_) if piece.numbers.is_none() => {
+                return Err(name.fault(format!("`{}` has no numbers", name.text)));
+            }
             Some(number) => {
                 let number = Some(Expr::Integer(number));
-                let select = |kind| Selector { piece: PieceRef::Kind(kind), number: number.clone() };
-                PieceList::Some { kinds: Vec::new(), selected: kinds.into_iter().map(select).collect() }
+                let select =
+                    |kind| Selector { piece: PieceRef::Kind(kind), number: number.clone() };
+                PieceList::Some {
+                    kinds: Vec::new(),
+                    selected: kinds.into_iter().map(select).collect(),
+                }
             }
         };
         Ok(Count { pieces, place: Some((Contact::At, cell)) })

@@ -7,7 +7,8 @@ use super::parser::Parser;
 use super::tokens::{Class, Token};
 use crate::board::{FilePart, Header, Layout, Margin};
 
-const CLAUSES: [&str; 8] = ["header", "ends", "counted", "impossible", "prints", "grid", "line", "lists"];
+const CLAUSES: [&str; 8] =
+    ["header", "ends", "counted", "impossible", "prints", "grid", "line", "lists"];
 
 #[derive(Clone, Debug)]
 enum Part {
@@ -56,7 +57,8 @@ impl Parser<'_> {
                 let wanted = "`header`, `grid`, `line`, `lists`, `ends`, `counted`, `impossible` or `prints`";
                 return Err(self.tokens.expected(wanted, &CLAUSES));
             }
-            let is_named = CLAUSES[5..].contains(&clause.text) && self.tokens.ahead(1).class == Class::Word;
+            let is_named =
+                CLAUSES[5..].contains(&clause.text) && self.tokens.ahead(1).class == Class::Word;
             if seen.contains(&clause.text) && !is_named {
                 return Err(clause.fault(format!("`{}` stands twice", clause.text)));
             }
@@ -65,7 +67,9 @@ impl Parser<'_> {
                 "grid" | "line" | "lists" => {
                     let part = self.file_part(clause.text)?;
                     if parts.contains(&part) {
-                        return Err(clause.fault("`grid` stands twice").help("name a further grid, as in `grid room`"));
+                        return Err(clause
+                            .fault("`grid` stands twice")
+                            .help("name a further grid, as in `grid room`"));
                     }
                     parts.push(part);
                 }
@@ -79,19 +83,29 @@ impl Parser<'_> {
         if parts.is_empty() {
             parts.push(FilePart::Tiles);
         }
-        if !parts.contains(&FilePart::Tiles) && self.model.alphabet.is_patterned(self.model.recipe.first_symbols[0]) {
+        if !parts.contains(&FilePart::Tiles)
+            && self.model.alphabet.is_patterned(self.model.recipe.first_symbols[0])
+        {
             return Err(keyword.fault("the model's tiles are not read without a `grid`"));
         }
         match header {
             Some(header) => {
                 let blank = self.model.recipe.first_symbols[0];
-                self.model.layout =
-                    Some(Arc::new(Layout { header, parts, blank, ends, is_counted, is_loose: false }))
+                self.model.layout = Some(Arc::new(Layout {
+                    header,
+                    parts,
+                    blank,
+                    ends,
+                    is_counted,
+                    is_loose: false,
+                }))
             }
             None if ends.is_none() && !is_counted && parts == [FilePart::Tiles] => {}
             None => {
                 let help = "add `header size` or `header rows cols`";
-                return Err(keyword.fault("`ends`, `counted`, layers and margins need a header").help(help));
+                return Err(keyword
+                    .fault("`ends`, `counted`, layers and margins need a header")
+                    .help(help));
             }
         }
         Ok(())
@@ -99,7 +113,9 @@ impl Parser<'_> {
 
     /// What follows `grid`, `line` or `lists`.
     fn file_part(&mut self, keyword: &str) -> Parsed<FilePart> {
-        if keyword == "grid" && (self.tokens.peek().class != Class::Word || self.is_at_end_of_statement()) {
+        if keyword == "grid"
+            && (self.tokens.peek().class != Class::Word || self.is_at_end_of_statement())
+        {
             return Ok(FilePart::Tiles);
         }
         let name = self.name(if keyword == "grid" { "layer" } else { "margin" })?;

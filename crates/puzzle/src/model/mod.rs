@@ -187,10 +187,13 @@ impl Model {
         }
         let text: String = rows.into_iter().map(|row| row.as_ref().to_owned() + "\n").collect();
         let mut boards = self.read_boards(text.as_bytes());
-        let first = boards.next().unwrap_or_else(|| Err(BoardError::new(1, "there is no board".into())))?;
+        let first =
+            boards.next().unwrap_or_else(|| Err(BoardError::new(1, "there is no board".into())))?;
         match boards.next() {
             None => Ok(first),
-            Some(second) => Err(second.err().unwrap_or(BoardError::new(1, "these lines hold several boards".into()))),
+            Some(second) => Err(second
+                .err()
+                .unwrap_or(BoardError::new(1, "these lines hold several boards".into()))),
         }
     }
 
@@ -218,10 +221,13 @@ impl Model {
     fn why_no_blank_board(&self) -> Option<String> {
         let layout = self.layout.iter();
         if let Some(name) = layout.flat_map(|it| it.names(false).chain(it.names(true))).next() {
-            return Some(format!("a board of this model needs its `{name}`, which only a file gives"));
+            return Some(format!(
+                "a board of this model needs its `{name}`, which only a file gives"
+            ));
         }
         let is_patterned = self.alphabet.is_patterned(self.recipe.first_symbols[0]);
-        is_patterned.then(|| "the model's first tile is a pattern, which gives no blank board".into())
+        is_patterned
+            .then(|| "the model's first tile is a pattern, which gives no blank board".into())
     }
 
     /// The boards of a file: bare grids, or the contest file that the model describes.

@@ -24,10 +24,13 @@ const ROUNDS: [&[&str]; 5] = [
 ];
 
 /// What a model may declare.
-const NOUNS: [&str; 8] = ["tile", "parameter", "shape", "piece", "`let`", "field", "layer", "margin"];
+const NOUNS: [&str; 8] =
+    ["tile", "parameter", "shape", "piece", "`let`", "field", "layer", "margin"];
 
 /// Words that may go on where a statement could also end.
-const CONTINUATIONS: [&str; 11] = ["helper", "drawn",
+const CONTINUATIONS: [&str; 11] = [
+    "helper",
+    "drawn",
     "reaches",
     "fills",
     "turned",
@@ -69,7 +72,12 @@ pub(super) fn parse(source: &str, added_tiles: BTreeMap<String, String>) -> Pars
         model: Model { added_tiles, ..Model::default() },
         shapes: Vec::new(),
         lets: Vec::new(),
- layers: Vec::new(), margins: Vec::new(), nesting: 0, expressions: 0, bindings: 0, guards: 0,
+        layers: Vec::new(),
+        margins: Vec::new(),
+        nesting: 0,
+        expressions: 0,
+        bindings: 0,
+        guards: 0,
         labelled: Vec::new(),
         seen: Vec::new(),
     };
@@ -105,7 +113,7 @@ impl<'a> Parser<'a> {
             "shape" => return self.named_shape(),
             "piece" => return self.piece(),
             "rule" => return self.rule(),
-"let" => return self.definition(),
+            "let" => return self.definition(),
             "puzzle" => self.model.title = Some(self.tokens.string("a title")?),
             "board" => self.board()?,
             "judge" => self.judge(keyword)?,
@@ -122,13 +130,18 @@ impl<'a> Parser<'a> {
     }
 
     pub fn is_at_end_of_statement(&self) -> bool {
-        self.tokens.peek().class == Class::End || is_reserved(self.tokens.peek()) || self.is_at_let()
+        self.tokens.peek().class == Class::End
+            || is_reserved(self.tokens.peek())
+            || self.is_at_let()
     }
 
     /// `let` begins a statement only before `NAME =` or `NAME(NAME, …) =`.
     fn is_at_let(&self) -> bool {
         let text = |distance| self.tokens.ahead(distance).text;
-        let is_name = |distance| self.tokens.ahead(distance).class == Class::Word && !is_reserved(self.tokens.ahead(distance));
+        let is_name = |distance| {
+            self.tokens.ahead(distance).class == Class::Word
+                && !is_reserved(self.tokens.ahead(distance))
+        };
         if text(0) != "let" || !is_name(1) {
             return false;
         }
@@ -160,7 +173,13 @@ impl<'a> Parser<'a> {
         }
         let demand = self.whole_expression()?;
         let (over, demand) = self.demand(&loops, &demand)?;
-        self.model.rules.push(Rule { name, source: RuleSource::Model, over, demand, is_implicit: false });
+        self.model.rules.push(Rule {
+            name,
+            source: RuleSource::Model,
+            over,
+            demand,
+            is_implicit: false,
+        });
         Ok(())
     }
 
@@ -173,8 +192,12 @@ impl<'a> Parser<'a> {
     fn objective(&mut self, sense: Sense) -> Parsed<()> {
         let written = self.whole_expression()?;
         let (objective, model) = (self.number(&written, &Scope::default())?, &mut self.model);
-        if Part::Number(&objective).contains(|part| matches!(part, Part::Pieces(list) if model.has_helper_in(list))) {
-            return Err(written.fault("a helper may not be in the objective").help("name only the other pieces"));
+        if Part::Number(&objective)
+            .contains(|part| matches!(part, Part::Pieces(list) if model.has_helper_in(list)))
+        {
+            return Err(written
+                .fault("a helper may not be in the objective")
+                .help("name only the other pieces"));
         }
         (model.sense, model.objective) = (sense, objective);
         Ok(())
@@ -194,7 +217,9 @@ impl<'a> Parser<'a> {
             self.tokens.expect(")")?;
             self.check_function_name(name)?;
         }
-        if let Some(noun) = self.noun_of(name.text).filter(|&noun| parameters.is_empty() || noun == "`let`") {
+        if let Some(noun) =
+            self.noun_of(name.text).filter(|&noun| parameters.is_empty() || noun == "`let`")
+        {
             return Err(name.fault(format!("there is already a {noun} `{}`", name.text)));
         }
         self.tokens.expect("=")?;
@@ -237,7 +262,7 @@ impl<'a> Parser<'a> {
     pub fn unknown(&self, noun: &str, name: Token<'_>) -> Fault {
         let fault = name.fault(format!("there is no {noun} `{}`", excerpt(name.text)));
         match self.noun_of(name.text) {
- Some(other) => fault.help(format!("this is a {other}")),
+            Some(other) => fault.help(format!("this is a {other}")),
             None => fault.help(suggest(noun, name.text, &self.names(noun).collect::<Vec<_>>())),
         }
     }

@@ -88,7 +88,8 @@ impl Model {
     #[doc(hidden)]
     pub fn placement_name(&self, board: &Board, placement: Placement) -> String {
         let (piece, kind) = (self.piece_of(placement.kind), self.kind(placement.kind));
-        let number = piece.numbers.as_ref().map(|_| format!("[{}]", placement.number)).unwrap_or_default();
+        let number =
+            piece.numbers.as_ref().map(|_| format!("[{}]", placement.number)).unwrap_or_default();
         let mut name = format!("{}{number} {}", piece.name, board.cell_name(placement.cell));
         if piece.kinds.len() > 1 || kind.turn != 0 {
             name += &format!(" {}°{}", kind.turn, if kind.mirrored { " mirrored" } else { "" });
@@ -100,7 +101,8 @@ impl Model {
     #[doc(hidden)]
     pub fn has_helper_in(&self, list: &PieceList) -> bool {
         let is_open = matches!(list, PieceList::Some { selected, .. } if selected.iter().any(|it| matches!(it.piece, PieceRef::Bound(_))));
-        is_open && self.has_helpers() || self.named_pieces(list).any(|piece| self.pieces[piece].is_helper)
+        is_open && self.has_helpers()
+            || self.named_pieces(list).any(|piece| self.pieces[piece].is_helper)
     }
 
     /// The pieces of a list, but for those that variables hold.
@@ -110,7 +112,9 @@ impl Model {
             PieceList::All => true,
             PieceList::Some { kinds, selected } => {
                 kinds.iter().any(|&kind| self.kind(kind).piece == piece)
-                    || selected.iter().any(|it| matches!(it.piece, PieceRef::Named(named) if named == piece))
+                    || selected
+                        .iter()
+                        .any(|it| matches!(it.piece, PieceRef::Named(named) if named == piece))
             }
         })
     }

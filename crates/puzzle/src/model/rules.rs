@@ -40,7 +40,10 @@ pub enum RuleSource {
 pub enum Demand {
     Holds(Condition),
     /// The cells of one variable that pass the filter, and perhaps the board's surround, are one group.
-    ConnectedCells { members: Loops, has_outside: bool },
+    ConnectedCells {
+        members: Loops,
+        has_outside: bool,
+    },
     /// Placements that share a cell are joined, and all are one group.
     ConnectedPieces(PieceList),
 }
@@ -246,7 +249,15 @@ pub enum PieceRef {
 impl Condition {
     /// Whether it looks at no cell but through its parts.
     pub fn is_connective_or_comparison(&self) -> bool {
-        matches!(self, Self::Compare(_) | Self::Not(_) | Self::And(_) | Self::Or(_) | Self::Implies(_) | Self::Iff(_))
+        matches!(
+            self,
+            Self::Compare(_)
+                | Self::Not(_)
+                | Self::And(_)
+                | Self::Or(_)
+                | Self::Implies(_)
+                | Self::Iff(_)
+        )
     }
 }
 
@@ -259,7 +270,13 @@ impl Point {
 impl Rule {
     /// A rule without variables that compares two numbers.
     pub(super) fn plain(name: String, source: RuleSource, comparison: Comparison) -> Self {
-        Self { name, source, over: Loops::default(), demand: Demand::Holds(Condition::Compare(comparison)), is_implicit: false }
+        Self {
+            name,
+            source,
+            over: Loops::default(),
+            demand: Demand::Holds(Condition::Compare(comparison)),
+            is_implicit: false,
+        }
     }
 
     /// Its variable, if it has one and no other, and no `if`.
@@ -272,6 +289,10 @@ impl Rule {
 
     /// Its demand, if that is one comparison.
     pub fn comparison(&self) -> Option<&Comparison> {
-        if let Demand::Holds(Condition::Compare(comparison)) = &self.demand { Some(comparison) } else { None }
+        if let Demand::Holds(Condition::Compare(comparison)) = &self.demand {
+            Some(comparison)
+        } else {
+            None
+        }
     }
 }

@@ -10,7 +10,8 @@ use super::parser::Parser;
 use super::tokens::{Class, Token};
 use crate::limits::MAX_NESTING;
 
-const COMPARISONS: [&str; 10] = ["<=", ">=", "==", "!=", "<", ">", "at", "in", "reaching", "within"];
+const COMPARISONS: [&str; 10] =
+    ["<=", ">=", "==", "!=", "<", ">", "at", "in", "reaching", "within"];
 
 #[derive(Clone, Debug)]
 pub(super) struct Node<'a> {
@@ -73,14 +74,17 @@ impl<'a> Parser<'a> {
     }
 
     fn implication(&mut self) -> Parsed<Node<'a>> {
-        let disjunction: Level<'a> = |this| this.chain("or", |this| this.chain("and", Self::negation));
+        let disjunction: Level<'a> =
+            |this| this.chain("or", |this| this.chain("and", Self::negation));
         self.to_the_right("implies", disjunction)
     }
 
     fn negation(&mut self) -> Parsed<Node<'a>> {
         let (first, next) = (self.tokens.peek(), self.tokens.ahead(1));
-        let is_operand = matches!(next.class, Class::Word | Class::Number) || ["(", "-"].contains(&next.text);
-        let is_declared = || ["parameter", "`let`"].iter().any(|noun| self.find(noun, first.text).is_some());
+        let is_operand =
+            matches!(next.class, Class::Word | Class::Number) || ["(", "-"].contains(&next.text);
+        let is_declared =
+            || ["parameter", "`let`"].iter().any(|noun| self.find(noun, first.text).is_some());
         let prefix = ["not", "has"].into_iter().find(|&word| word == first.text);
         match prefix.filter(|_| is_operand && !COMPARISONS.contains(&next.text) && !is_declared()) {
             Some(prefix) => {
@@ -97,10 +101,16 @@ impl<'a> Parser<'a> {
         if self.tokens.peek().text == "=" {
             return Err(self.tokens.peek().fault("numbers are compared with `==`"));
         }
-        let Some(operator) = COMPARISONS.into_iter().find(|it| self.tokens.eat(it)) else { return Ok(left) };
+        let Some(operator) = COMPARISONS.into_iter().find(|it| self.tokens.eat(it)) else {
+            return Ok(left);
+        };
         let right = self.range()?;
         if COMPARISONS[..6].contains(&self.tokens.peek().text) {
-            return Err(self.tokens.peek().fault("comparisons do not chain").help("join two with `and`"));
+            return Err(self
+                .tokens
+                .peek()
+                .fault("comparisons do not chain")
+                .help("join two with `and`"));
         }
         Ok(self.node(first, Syntax::Binary(operator, [left, right])))
     }
@@ -213,7 +223,9 @@ impl<'a> Parser<'a> {
             arguments.push(self.expression()?);
         }
         if name.text == "count" && self.tokens.peek().text != ")" {
-            return Err(self.tokens.expected("`at`, `in`, `reaching`, `within` or `)`", &COMPARISONS[6..]));
+            return Err(self
+                .tokens
+                .expected("`at`, `in`, `reaching`, `within` or `)`", &COMPARISONS[6..]));
         }
         self.tokens.expect(")")?;
         Ok(Call { name, arguments, loops })
@@ -257,8 +269,17 @@ impl<'a> Parser<'a> {
         Ok(self.joined(first, operator, operands))
     }
 
-    fn joined(&self, first: Token<'_>, operator: &'static str, mut operands: Vec<Node<'a>>) -> Node<'a> {
-        if operands.len() == 1 { operands.remove(0) } else { self.node(first, Syntax::Chain(operator, operands)) }
+    fn joined(
+        &self,
+        first: Token<'_>,
+        operator: &'static str,
+        mut operands: Vec<Node<'a>>,
+    ) -> Node<'a> {
+        if operands.len() == 1 {
+            operands.remove(0)
+        } else {
+            self.node(first, Syntax::Chain(operator, operands))
+        }
     }
 
     fn node(&self, first: Token<'_>, syntax: Syntax<'a>) -> Node<'a> {

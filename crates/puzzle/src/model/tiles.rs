@@ -38,7 +38,9 @@ impl Model {
         let mut model =
             parser::parse(&self.source, added_tiles).map_err(|fault| refusal(&fault.cause))?;
         for mut rule in self.rules.drain(model.rules.len()..) {
-            if rule.source == RuleSource::Bound && let Demand::Holds(Condition::Compare(bound)) = &mut rule.demand {
+            if rule.source == RuleSource::Bound
+                && let Demand::Holds(Condition::Compare(bound)) = &mut rule.demand
+            {
                 bound.left = model.objective.clone();
             }
             model.rules.push(rule);
@@ -79,17 +81,20 @@ impl Parser<'_> {
         } else if self.tokens.eat("like") {
             symbols.push(self.pattern()?);
         } else {
-            characters = self.tokens.string("`numbers`, `labels`, `like` or the tile's characters")?;
+            characters =
+                self.tokens.string("`numbers`, `labels`, `like` or the tile's characters")?;
             check_characters(&characters).map_err(|cause| token.fault(cause))?;
         }
         characters.extend(self.model.added_tiles.get(name).map(String::as_str));
         for character in characters.chars() {
-            symbols.push(Arc::make_mut(&mut self.model.alphabet).add(character).ok_or_else(|| {
-                let limit = Alphabet::MAX_WIDE;
-                token.fault(format!(
-                    "the tiles are past the limit of {limit} characters beyond ASCII"
-                ))
-            })?);
+            symbols.push(Arc::make_mut(&mut self.model.alphabet).add(character).ok_or_else(
+                || {
+                    let limit = Alphabet::MAX_WIDE;
+                    token.fault(format!(
+                        "the tiles are past the limit of {limit} characters beyond ASCII"
+                    ))
+                },
+            )?);
         }
         self.model.recipe.first_symbols.push(symbols[0]);
         let id = self.intern(symbols.into_iter().collect());
@@ -100,7 +105,9 @@ impl Parser<'_> {
     fn pattern(&mut self) -> Parsed<Symbol> {
         let (token, text) = (self.tokens.peek(), self.tokens.string("a pattern")?);
         let known = self.model.alphabet.fields().len();
-        let symbol = Arc::make_mut(&mut self.model.alphabet).add_pattern(&text).map_err(|cause| token.fault(cause))?;
+        let symbol = Arc::make_mut(&mut self.model.alphabet)
+            .add_pattern(&text)
+            .map_err(|cause| token.fault(cause))?;
         let fields = self.model.alphabet.fields()[known..].iter();
         fields.into_iter().try_for_each(|field| super::resolve::check_not_fixed(token, field))?;
         Ok(symbol)

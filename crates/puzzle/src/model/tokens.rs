@@ -7,8 +7,8 @@ use crate::limits::{MAX_MAGNITUDE, MAX_TEXT_BYTES, grouped};
 use crate::text::{excerpt, nearest};
 
 const SIGNS: [&str; 21] = [
-    "<=", ">=", "==", "!=", "..", "<", ">", "=", "(", ")", "[", "]", ",", ":", "|", "+", "-", "*", "/", "%",
-    "\u{2212}",
+    "<=", ">=", "==", "!=", "..", "<", ">", "=", "(", ")", "[", "]", ",", ":", "|", "+", "-", "*",
+    "/", "%", "\u{2212}",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

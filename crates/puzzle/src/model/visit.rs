@@ -61,22 +61,37 @@ impl Model {
     #[doc(hidden)]
     pub fn visit<'a>(&'a self, look: Look<'_, 'a>) {
         for rule in &self.rules {
-            rule.over.variables.iter().for_each(|variable| Part::Family(&variable.family).visit(look));
+            rule.over
+                .variables
+                .iter()
+                .for_each(|variable| Part::Family(&variable.family).visit(look));
             rule.visit(look);
         }
-        numbers(self.pieces.iter().flat_map(|piece| piece.numbers.as_deref()).flatten().chain([&self.objective]), look);
+        numbers(
+            self.pieces
+                .iter()
+                .flat_map(|piece| piece.numbers.as_deref())
+                .flatten()
+                .chain([&self.objective]),
+            look,
+        );
     }
 
     /// Whether only grounding can tell that the rules have a meaning on a board, and loops that end in time.
     #[doc(hidden)]
     pub fn needs_grounding(&self) -> bool {
-        let mut needs = self.has_parts() || self.rules.iter().any(|rule| rule.over.variables.len() > 1);
+        let mut needs =
+            self.has_parts() || self.rules.iter().any(|rule| rule.over.variables.len() > 1);
         self.visit(&mut |part| {
             needs |= match part {
                 Part::Number(Expr::Sum(sum)) => sum.0.variables.len() > 1,
-                Part::Number(expr) => matches!(expr, Expr::Read(_) | Expr::Quotient(_) | Expr::Remainder(_)),
+                Part::Number(expr) => {
+                    matches!(expr, Expr::Read(_) | Expr::Quotient(_) | Expr::Remainder(_))
+                }
                 Part::Condition(condition) => matches!(condition, Condition::All(_)),
-                Part::Family(family) => matches!(family, Family::Range(_) | Family::Blocks(_) | Family::Lines(_)),
+                Part::Family(family) => {
+                    matches!(family, Family::Range(_) | Family::Blocks(_) | Family::Lines(_))
+                }
                 Part::Cells(_) | Part::Pieces(_) => false,
             }
         });

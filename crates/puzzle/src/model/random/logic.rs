@@ -20,10 +20,13 @@ impl Author {
     }
 
     pub fn layers_and_margins(&mut self, (rows, cols): (usize, usize), grid: &str) -> String {
-        let mut line = |entries: &[&str]| (0..cols).map(|_| self.dice.pick(entries)).collect::<Vec<_>>().join(" ") + "\n";
+        let mut line = |entries: &[&str]| {
+            (0..cols).map(|_| self.dice.pick(entries)).collect::<Vec<_>>().join(" ") + "\n"
+        };
         let top = line(&["-", "0", "1", "2"]);
         let rooms: String = (0..rows).map(|_| line(&["a", "a", "b", "7"])).collect();
-        let lists: String = (0..rows).map(|_| self.dice.pick(&["0\n", "1\n", "1\n", "2\n", "1 1\n"])).collect();
+        let lists: String =
+            (0..rows).map(|_| self.dice.pick(&["0\n", "1\n", "1\n", "2\n", "1 1\n"])).collect();
         format!("{rows} {cols}\n{top}{grid}{rooms}{lists}")
     }
 
@@ -31,7 +34,8 @@ impl Author {
         let mut header = if self.dice.one_in(4) { String::new() } else { self.enter_loops() };
         let is_connectivity = self.dice.one_in(3);
         if self.dice.one_in(4) {
-            header += &format!(" if {}", if is_connectivity { self.fact() } else { self.condition(1) });
+            header +=
+                &format!(" if {}", if is_connectivity { self.fact() } else { self.condition(1) });
         }
         let demand = if is_connectivity { self.connectivity() } else { self.condition(2) };
         if header.is_empty() { demand } else { format!("{header}: {demand}") }
@@ -41,7 +45,8 @@ impl Author {
         if self.dice.one_in(3) {
             return format!("connected({})", self.pieces());
         }
-        let (cells, name) = (if self.dice.one_in(4) { self.cells() } else { "cells".into() }, self.scope.len());
+        let (cells, name) =
+            (if self.dice.one_in(4) { self.cells() } else { "cells".into() }, self.scope.len());
         self.scope.push(Holds::Cell);
         let filter = match self.dice.below(4) {
             0 => self.condition(1),
@@ -54,15 +59,25 @@ impl Author {
 
     fn enter_loops(&mut self) -> String {
         let first = self.enter_loop();
-        if self.dice.one_in(3) { format!("{first},{}", &self.enter_loop()["for".len()..]) } else { first }
+        if self.dice.one_in(3) {
+            format!("{first},{}", &self.enter_loop()["for".len()..])
+        } else {
+            first
+        }
     }
 
     pub fn further_family(&mut self) -> (String, Holds) {
         match self.dice.below(7) {
-            0 => (self.dice.pick(&["1..2", "0..k", "1..rows", "-1..1", "2..1"]).into(), Holds::Number),
+            0 => (
+                self.dice.pick(&["1..2", "0..k", "1..rows", "-1..1", "2..1"]).into(),
+                Holds::Number,
+            ),
             1 => (self.shape(), Holds::Offset),
             2 if !self.wraps => (format!("lines({})", self.dice.pick(&TILES)), Holds::Cells),
-            3 => (format!("blocks({}, {})", 1 + self.dice.below(2), 1 + self.dice.below(3)), Holds::Cells),
+            3 => (
+                format!("blocks({}, {})", 1 + self.dice.below(2), 1 + self.dice.below(3)),
+                Holds::Cells,
+            ),
             4 if self.has_parts => ("regions(room)".into(), Holds::Cells),
             5 => (format!("windows({})", self.shape()), Holds::Cells),
             _ => ("cells".into(), Holds::Cell),
@@ -70,7 +85,8 @@ impl Author {
     }
 
     fn offset(&mut self) -> String {
-        match (self.dice.below(3), self.variable(&[Holds::Offset]), self.variable(&[Holds::Number])) {
+        match (self.dice.below(3), self.variable(&[Holds::Offset]), self.variable(&[Holds::Number]))
+        {
             (0, Some(offset), _) => format!("(-{offset})"),
             (1, Some(offset), _) => offset,
             (0, _, Some(number)) => format!("({number}, 1 - {number})"),
@@ -79,13 +95,19 @@ impl Author {
     }
 
     fn shape(&mut self) -> String {
-        if self.dice.one_in(2) { self.offsets() } else { format!("({} | {})", self.offset(), self.offset()) }
+        if self.dice.one_in(2) {
+            self.offsets()
+        } else {
+            format!("({} | {})", self.offset(), self.offset())
+        }
     }
 
     /// It may be off the board.
     fn point(&mut self) -> String {
         match (self.dice.below(4), self.variable(ONE_CELL)) {
-            (0, Some(cell)) => format!("({cell} {} {})", self.dice.pick(&["+", "-"]), self.offset()),
+            (0, Some(cell)) => {
+                format!("({cell} {} {})", self.dice.pick(&["+", "-"]), self.offset())
+            }
             (1.., Some(cell)) => cell,
             _ => format!("cell({}, {})", 1 + self.dice.below(2), self.dice.below(4)),
         }
@@ -108,7 +130,12 @@ impl Author {
             (0, _) => format!("{}({})", self.dice.pick(&["row", "col"]), self.point()),
             (1, _) => format!("size({})", self.cells()),
             (2, _) => self.dice.pick(&["rows", "cols"]).into(),
-            _ => format!("(({} - 2) {} {})", self.number(), self.dice.pick(&["/", "%"]), self.dice.pick(&["2", "3", "-2"])),
+            _ => format!(
+                "(({} - 2) {} {})",
+                self.number(),
+                self.dice.pick(&["/", "%"]),
+                self.dice.pick(&["2", "3", "-2"])
+            ),
         }
     }
 
@@ -120,7 +147,9 @@ impl Author {
     fn piece_name(&mut self) -> String {
         match self.numbered_piece().filter(|_| self.dice.one_in(2)) {
             Some(piece) => format!("{piece}[{}]", self.number()),
-            None => self.variable(&[Holds::Piece]).unwrap_or_else(|| format!("p{}", self.dice.below(self.num_pieces))),
+            None => self
+                .variable(&[Holds::Piece])
+                .unwrap_or_else(|| format!("p{}", self.dice.below(self.num_pieces))),
         }
     }
 
@@ -137,7 +166,9 @@ impl Author {
     fn fact(&mut self) -> String {
         let (point, other) = (self.point(), self.point());
         match self.dice.below(6) {
-            0 if self.has_parts => format!("({point} in cells and {other} in cells and room({point}) != room({other}))"),
+            0 if self.has_parts => format!(
+                "({point} in cells and {other} in cells and room({point}) != room({other}))"
+            ),
             1 if self.has_patterns => format!("(has m({point}) and m({point}) > n({point}))"),
             2 => format!("{point} in {}", self.cells()),
             3 => format!("({point} in clue implies value({point} + (0,0)) >= 1)"),
@@ -156,7 +187,11 @@ impl Author {
             5 | 6 => {
                 let outer = self.scope.len();
                 let (header, body) = (self.enter_loops(), self.condition(inner));
-                let filter = if self.dice.one_in(2) { format!(" if {}", self.condition(0)) } else { String::new() };
+                let filter = if self.dice.one_in(2) {
+                    format!(" if {}", self.condition(0))
+                } else {
+                    String::new()
+                };
                 self.scope.truncate(outer);
                 format!("{}({body} {header}{filter})", self.dice.pick(&["all", "any"]))
             }
@@ -169,9 +204,12 @@ impl Author {
         match (self.dice.below(12), self.numbered_piece()) {
             (0, _) => self.fact(),
             (1, Some(piece)) => format!("distinct({piece} in {})", self.cells()),
-            (2 | 3, Some(piece)) => format!("{piece}({}) {relation} {piece}({})", self.point(), self.point()),
+            (2 | 3, Some(piece)) => {
+                format!("{piece}({}) {relation} {piece}({})", self.point(), self.point())
+            }
             (4, _) => {
-                let list = self.dice.pick(&["[]", "[1]", "[2]", "[1, 1]", "[k]", "[1, 2]", "[1, 1, 1]"]);
+                let list =
+                    self.dice.pick(&["[]", "[1]", "[2]", "[1, 1]", "[k]", "[1, 2]", "[1, 1, 1]"]);
                 let list = if self.has_parts && self.dice.one_in(2) { "left(1)" } else { list };
                 format!("runs({} in {}) == {list}", self.piece_name(), self.cells())
             }

@@ -54,7 +54,18 @@ impl Author {
         let mut extends = |times| has_logic && dice.one_in(times);
         let (has_parts, has_patterns, is_numbered) = (extends(4), extends(6), [3; 3].map(extends));
         let (has_definitions, wraps, scope) = (false, false, Vec::new());
-        Self { dice, num_pieces, has_numbers, has_logic, has_parts, has_patterns, has_definitions, wraps, is_numbered, scope }
+        Self {
+            dice,
+            num_pieces,
+            has_numbers,
+            has_logic,
+            has_parts,
+            has_patterns,
+            has_definitions,
+            wraps,
+            is_numbered,
+            scope,
+        }
     }
 
     fn board(&mut self) -> String {
@@ -80,7 +91,10 @@ impl Author {
         let further = [
             (self.wraps, "board wraps"),
             (self.has_patterns, "tile arrow like \"{n}w{m?}\""),
-            (self.has_parts, "judge header rows cols, line top per col, grid, grid room, lists left per row"),
+            (
+                self.has_parts,
+                "judge header rows cols, line top per col, grid, grid room, lists left per row",
+            ),
         ];
         lines.extend(further.iter().filter(|it| it.0).map(|it| it.1.to_owned()));
         let has_helper = self.num_pieces > 1 && self.extends(2);
@@ -113,7 +127,11 @@ impl Author {
     }
 
     fn piece(&mut self, number: usize) -> String {
-        let numbers = if self.is_numbered[number] { self.dice.pick(&[" 1..2", " 1..3", " 0..k", " -1..1"]) } else { "" };
+        let numbers = if self.is_numbered[number] {
+            self.dice.pick(&[" 1..2", " 1..3", " 0..k", " -1..1"])
+        } else {
+            ""
+        };
         let mut text = format!("piece p{number}{numbers} on {}", self.dice.pick(&TILES[..4]));
         if self.dice.one_in(4) {
             return text;

@@ -29,21 +29,35 @@ impl<'a> Parser<'a> {
     pub(super) fn variable(&mut self, node: &Node<'a>, scope: &Scope<'a>) -> Parsed<Option<Local>> {
         self.written_out((node, scope), Type::Cell, |this, node, scope, wanted| {
             let Syntax::Name(name) = *node.syntax else { return Ok(None) };
-            Ok(if let Meaning::Variable(it) = this.meaning(name, scope, wanted)? { Some(it) } else { None })
+            Ok(if let Meaning::Variable(it) = this.meaning(name, scope, wanted)? {
+                Some(it)
+            } else {
+                None
+            })
         })
     }
 
     pub(super) fn point(&mut self, node: &Node<'a>, scope: &Scope<'a>) -> Parsed<Point> {
-        self.written_out((node, scope), Type::Cell, |this, node, scope, wanted| match &*node.syntax {
-            Syntax::Name(_) if let Some(it) = this.variable(node, scope)?.filter(|it| it.holds == wanted) => {
-                Ok(Point::of(it.binding))
+        self.written_out((node, scope), Type::Cell, |this, node, scope, wanted| {
+            match &*node.syntax {
+                Syntax::Name(_)
+                    if let Some(it) =
+                        this.variable(node, scope)?.filter(|it| it.holds == wanted) =>
+                {
+                    Ok(Point::of(it.binding))
+                }
+                Syntax::Call(call)
+                    if let Function::Builtin("cell") = this.function(call.name.text) =>
+                {
+                    let from_first = added(
+                        *this.known_pair(arguments(call)?, scope)?,
+                        [-1, -1].map(Expr::Integer),
+                    );
+                    Ok(Point { origin: None, step: Some(Box::new(from_first)) })
+                }
+                Syntax::Chain("+", terms) => this.moved_point(terms, scope),
+                _ => Err(this.misplaced(node, scope, wanted)),
             }
-            Syntax::Call(call) if let Function::Builtin("cell") = this.function(call.name.text) => {
-                let from_first = added(*this.known_pair(arguments(call)?, scope)?, [-1, -1].map(Expr::Integer));
-                Ok(Point { origin: None, step: Some(Box::new(from_first)) })
-            }
-            Syntax::Chain("+", terms) => this.moved_point(terms, scope),
-            _ => Err(this.misplaced(node, scope, wanted)),
         })
     }
 
@@ -54,42 +68,67 @@ impl<'a> Parser<'a> {
         for term in &terms[1..] {
             steps.push(self.step(term, scope)?);
         }
-        let (down, right): (Vec<_>, _) = steps.into_iter().map(|[down, right]| (down, right)).unzip();
-        Ok(Point { origin, step: (!down.is_empty()).then(|| Box::new([Expr::Add(down), Expr::Add(right)])) })
+        let (down, right): (Vec<_>, _) =
+            steps.into_iter().map(|[down, right]| (down, right)).unzip();
+        Ok(Point {
+            origin,
+            step: (!down.is_empty()).then(|| Box::new([Expr::Add(down), Expr::Add(right)])),
+        })
     }
 
     pub(super) fn step(&mut self, node: &Node<'a>, scope: &Scope<'a>) -> Parsed<Step> {
         let only: Result<[Step; 1], _> = self.steps(node, scope)?.try_into();
-        only.map(|[only]| only).map_err(|_| node.fault("expected one offset, found a shape of several"))
+        only.map(|[only]| only)
+            .map_err(|_| node.fault("expected one offset, found a shape of several"))
     }
 
     fn steps(&mut self, node: &Node<'a>, scope: &Scope<'a>) -> Parsed<Vec<Step>> {
         self.written_out((node, scope), Type::Shape, |this, node, scope, wanted| {
             Ok(match &*node.syntax {
-                Syntax::Offsets(pairs) => {
-                    pairs.iter().map(|pair| Ok(*this.known_pair(pair, scope)?)).collect::<Parsed<_>>()?
-                }
+                Syntax::Offsets(pairs) => pairs
+                    .iter()
+                    .map(|pair| Ok(*this.known_pair(pair, scope)?))
+                    .collect::<Parsed<_>>()?,
                 Syntax::Name(name) => match this.meaning(*name, scope, wanted)? {
                     Meaning::Shape(at) => {
                         let offsets = this.shapes[at].1.iter();
-                        offsets.map(|&(down, right)| [down, right].map(|it| Expr::Integer(it.into()))).collect()
+                        offsets
+                            .map(|&(down, right)| [down, right].map(|it| Expr::Integer(it.into())))
+                            .collect()
                     }
-                    Meaning::Variable(it) if it.holds == Type::Offset => vec![[0, 1].map(|axis| Expr::Held(it.binding, axis))],
+                    Meaning::Variable(it) if it.holds == Type::Offset => {
+                        vec![[0, 1].map(|axis| Expr::Held(it.binding, axis))]
+                    }
                     _ => return Err(this.misplaced(node, scope, wanted)),
                 },
-                Syntax::Prefix("-", inner) => this.steps(inner, scope)?.into_iter().map(|it| it.map(negated)).collect(),
-                Syntax::Chain("|", parts) => {
-                    parts.iter().map(|part| this.steps(part, scope)).collect::<Parsed<Vec<_>>>()?.concat()
+                Syntax::Prefix("-", inner) => {
+                    this.steps(inner, scope)?.into_iter().map(|it| it.map(negated)).collect()
                 }
-                Syntax::Chain(operator @ ("+" | "*"), parts) => this.combined_steps(node, operator, parts, scope)?,
+                Syntax::Chain("|", parts) => parts
+                    .iter()
+                    .map(|part| this.steps(part, scope))
+                    .collect::<Parsed<Vec<_>>>()?
+                    .concat(),
+                Syntax::Chain(operator @ ("+" | "*"), parts) => {
+                    this.combined_steps(node, operator, parts, scope)?
+                }
                 _ => return Err(this.misplaced(node, scope, wanted)),
             })
         })
     }
 
     /// A shape with offsets added to it, or multiplied by numbers.
-    fn combined_steps(&mut self, node: &Node<'a>, operator: &str, parts: &[Node<'a>], scope: &Scope<'a>) -> Parsed<Vec<Step>> {
-        let types = parts.iter().map(|part| self.type_of(part, scope, Type::Shape)).collect::<Parsed<Vec<_>>>()?;
+    fn combined_steps(
+        &mut self,
+        node: &Node<'a>,
+        operator: &str,
+        parts: &[Node<'a>],
+        scope: &Scope<'a>,
+    ) -> Parsed<Vec<Step>> {
+        let types = parts
+            .iter()
+            .map(|part| self.type_of(part, scope, Type::Shape))
+            .collect::<Parsed<Vec<_>>>()?;
         let find = |wanted| types.iter().rposition(|&found| found == wanted);
         let Some(main) = find(Type::Shape).or(find(Type::Offset)) else {
             return Err(self.misplaced(node, scope, Type::Shape));
@@ -104,7 +143,8 @@ impl<'a> Parser<'a> {
                         _ => self.known(other, scope)?,
                     });
                 }
-                *along = if operator == "+" { Expr::Add(operands) } else { Expr::Product(operands) };
+                *along =
+                    if operator == "+" { Expr::Add(operands) } else { Expr::Product(operands) };
             }
         }
         Ok(steps)
@@ -113,9 +153,13 @@ impl<'a> Parser<'a> {
     fn computed_shape(&mut self, node: &Node<'a>, scope: &Scope<'a>) -> Parsed<Shape> {
         let (steps, mut offsets) = (self.steps(node, scope)?, Vec::new());
         for step in &steps {
-            let [Expr::Integer(down), Expr::Integer(right)] = *step else { return Ok(Shape::Computed(steps)) };
+            let [Expr::Integer(down), Expr::Integer(right)] = *step else {
+                return Ok(Shape::Computed(steps));
+            };
             if down.abs().max(right.abs()) > MAX_OFFSET {
-                return Err(node.fault(format!("this offset is past the limit of {}", grouped(MAX_OFFSET))));
+                return Err(
+                    node.fault(format!("this offset is past the limit of {}", grouped(MAX_OFFSET)))
+                );
             }
             offsets.push((down as i32, right as i32));
         }
@@ -129,7 +173,9 @@ impl<'a> Parser<'a> {
             let cells = match &*node.syntax {
                 Syntax::Name(name) => match this.meaning(*name, scope, wanted)? {
                     Meaning::Tiles(tiles) => return Ok((Cells::Tiles(tiles), Some(tiles))),
-                    Meaning::Variable(it) if it.holds.may_stand_for(wanted) => return Ok((Cells::Bound(it.binding), it.tiles)),
+                    Meaning::Variable(it) if it.holds.may_stand_for(wanted) => {
+                        return Ok((Cells::Bound(it.binding), it.tiles));
+                    }
                     _ => None,
                 },
                 Syntax::Chain("|", parts) => return this.union(parts, scope),
@@ -141,9 +187,16 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn called_cells(&mut self, node: &Node<'a>, call: &Call<'a>, scope: &Scope<'a>) -> Parsed<Option<Cells>> {
+    fn called_cells(
+        &mut self,
+        node: &Node<'a>,
+        call: &Call<'a>,
+        scope: &Scope<'a>,
+    ) -> Parsed<Option<Cells>> {
         Ok(Some(match self.function(call.name.text) {
-            Function::Builtin("cell") => Cells::Shifted(self.point(node, scope)?, Shape::Fixed(vec![(0, 0)])),
+            Function::Builtin("cell") => {
+                Cells::Shifted(self.point(node, scope)?, Shape::Fixed(vec![(0, 0)]))
+            }
             Function::Builtin("between") => {
                 let [from, to] = arguments(call)?;
                 Cells::Between(self.point(from, scope)?, self.point(to, scope)?)
@@ -151,7 +204,9 @@ impl<'a> Parser<'a> {
             Function::Builtin("region") => {
                 let [layer, cell] = arguments(call)?;
                 let help = "add `grid NAME` to the `judge` statement";
-                let layer = self.layer(layer, scope)?.ok_or_else(|| layer.fault("this is no layer").help(help))?;
+                let layer = self
+                    .layer(layer, scope)?
+                    .ok_or_else(|| layer.fault("this is no layer").help(help))?;
                 Cells::Region(layer, self.point(cell, scope)?)
             }
             _ => return Ok(None),
@@ -179,7 +234,8 @@ impl<'a> Parser<'a> {
         let (mut sets, mut tiles) = (Vec::new(), Some(Vec::new()));
         for part in parts {
             // After a tile, a tile's name is that tile, whatever variable has the name too.
-            let tile = self.named_tile(part).filter(|_| matches!(sets.last(), Some(Cells::Tiles(_))));
+            let tile =
+                self.named_tile(part).filter(|_| matches!(sets.last(), Some(Cells::Tiles(_))));
             let (set, on) = match tile {
                 Some(tile) => (Cells::Tiles(tile), Some(tile)),
                 None => self.cells(part, scope)?,
@@ -188,7 +244,9 @@ impl<'a> Parser<'a> {
             tiles = tiles.zip(on).map(|(all, on)| [all, vec![on]].concat());
         }
         Ok(match tiles.map(|all| self.united(&all)) {
-            Some(all) if sets.iter().all(|set| matches!(set, Cells::Tiles(_))) => (Cells::Tiles(all), Some(all)),
+            Some(all) if sets.iter().all(|set| matches!(set, Cells::Tiles(_))) => {
+                (Cells::Tiles(all), Some(all))
+            }
             tiles => (Cells::Union(sets), tiles),
         })
     }
@@ -199,11 +257,21 @@ impl<'a> Parser<'a> {
     }
 
     fn tiles_of(&mut self, node: &Node<'a>, scope: &Scope<'a>) -> Parsed<TilesId> {
-        let parts = if let Syntax::Chain("|", parts) = &*node.syntax { &parts[..] } else { std::slice::from_ref(node) };
+        let parts = if let Syntax::Chain("|", parts) = &*node.syntax {
+            &parts[..]
+        } else {
+            std::slice::from_ref(node)
+        };
         let mut all = Vec::new();
         for part in parts {
-            let is_argument = |name: &str| scope.locals().any(|it| it.name == name && matches!(it.meaning, Meaning::Written(..)));
-            let tile = self.named_tile(part).filter(|_| !matches!(*part.syntax, Syntax::Name(name) if is_argument(name.text)));
+            let is_argument = |name: &str| {
+                scope
+                    .locals()
+                    .any(|it| it.name == name && matches!(it.meaning, Meaning::Written(..)))
+            };
+            let tile = self
+                .named_tile(part)
+                .filter(|_| !matches!(*part.syntax, Syntax::Name(name) if is_argument(name.text)));
             all.push(match tile {
                 Some(tile) => tile,
                 None if let (Cells::Tiles(tiles), _) = self.cells(part, scope)? => tiles,
@@ -218,17 +286,30 @@ impl<'a> Parser<'a> {
     }
 
     /// A family, what its variable holds, and the tiles that it is known to lie on.
-    pub(super) fn family(&mut self, node: &Node<'a>, scope: &Scope<'a>) -> Parsed<(Family, Type, Option<TilesId>)> {
-        if matches!(*node.syntax, Syntax::Name(name) if name.text == "pieces" && self.declared("pieces", Type::Cells).is_none()) {
+    pub(super) fn family(
+        &mut self,
+        node: &Node<'a>,
+        scope: &Scope<'a>,
+    ) -> Parsed<(Family, Type, Option<TilesId>)> {
+        if matches!(*node.syntax, Syntax::Name(name) if name.text == "pieces" && self.declared("pieces", Type::Cells).is_none())
+        {
             return Ok((Family::Pieces, Type::Pieces, None));
         }
         let (node, scope) = &self.expanded(node, scope, Type::Cells)?;
         Ok(match (self.type_of(node, scope, Type::Cells)?, &*node.syntax) {
-            (Type::Range, Syntax::Binary(_, ends)) => (Family::Range(self.known_pair(ends, scope)?), Type::Number, None),
-            (Type::Offset | Type::Shape, _) => (Family::Offsets(self.computed_shape(node, scope)?), Type::Offset, None),
+            (Type::Range, Syntax::Binary(_, ends)) => {
+                (Family::Range(self.known_pair(ends, scope)?), Type::Number, None)
+            }
+            (Type::Offset | Type::Shape, _) => {
+                (Family::Offsets(self.computed_shape(node, scope)?), Type::Offset, None)
+            }
             (Type::Groups, Syntax::Call(call)) => {
                 let family = self.groups(call, scope)?;
-                let tiles = if let Family::Groups(_, tiles) | Family::Lines(tiles) = family { Some(tiles) } else { None };
+                let tiles = if let Family::Groups(_, tiles) | Family::Lines(tiles) = family {
+                    Some(tiles)
+                } else {
+                    None
+                };
                 (family, Type::Cells, tiles)
             }
             _ => {
@@ -245,13 +326,18 @@ impl<'a> Parser<'a> {
         let [argument] = arguments(call)?;
         Ok(match GROUPINGS.iter().find(|(name, _)| *name == call.name.text) {
             Some((_, Grouping::Regions))
-                if self.named_tile(argument).is_none() && let Some(layer) = self.layer(argument, scope)? =>
+                if self.named_tile(argument).is_none()
+                    && let Some(layer) = self.layer(argument, scope)? =>
             {
                 Family::Regions(layer)
             }
             Some(&(_, grouping)) => Family::Groups(grouping, self.tiles_of(argument, scope)?),
-            None if call.name.text == "windows" => Family::Windows(self.computed_shape(argument, scope)?),
-            None if self.model.wraps => return Err(call.name.fault("a board that wraps has no straight `lines`")),
+            None if call.name.text == "windows" => {
+                Family::Windows(self.computed_shape(argument, scope)?)
+            }
+            None if self.model.wraps => {
+                return Err(call.name.fault("a board that wraps has no straight `lines`"));
+            }
             None => Family::Lines(self.tiles_of(argument, scope)?),
         })
     }

@@ -22,13 +22,20 @@ fn compare(left: Expr, relation: Relation, right: Expr) -> Condition {
 }
 
 impl<'a> Parser<'a> {
-    pub(in crate::model) fn demand(&mut self, loops: &syntax::Loops<'a>, node: &Node<'a>) -> Parsed<(Loops, Demand)> {
+    pub(in crate::model) fn demand(
+        &mut self,
+        loops: &syntax::Loops<'a>,
+        node: &Node<'a>,
+    ) -> Parsed<(Loops, Demand)> {
         let (over, scope) = self.enter_loops(loops, &Scope::default())?;
         let (node, scope) = &self.expanded(node, &scope, Type::Condition)?;
         let demand = match &*node.syntax {
-            Syntax::Call(call) if let Function::Builtin("connected") = self.function(call.name.text) => {
+            Syntax::Call(call)
+                if let Function::Builtin("connected") = self.function(call.name.text) =>
+            {
                 if over.filter.as_ref().is_some_and(|filter| Part::Condition(filter).has_count()) {
-                    let help = "the rule's `if` depends on the placements, which makes it an implication";
+                    let help =
+                        "the rule's `if` depends on the placements, which makes it an implication";
                     return Err(node.fault("`connected` must hold as a whole rule").help(help));
                 }
                 self.connected(call, scope)?
@@ -41,7 +48,9 @@ impl<'a> Parser<'a> {
     fn connected(&mut self, call: &Call<'a>, scope: &Scope<'a>) -> Parsed<Demand> {
         let Syntax::Binary("in", [variable, cells]) = &*call.arguments[0].syntax else {
             if call.loops.is_written() {
-                return Err(call.name.fault("expected `connected(c in CELLS if COND)` or `connected(PIECES)`"));
+                return Err(call
+                    .name
+                    .fault("expected `connected(c in CELLS if COND)` or `connected(PIECES)`"));
             }
             return Ok(Demand::ConnectedPieces(self.pieces(&call.arguments, scope)?));
         };
@@ -61,7 +70,10 @@ impl<'a> Parser<'a> {
             return Err(call.arguments[1].fault("a board that wraps has no outside"));
         }
         self.cells(cells, scope)?;
-        let written = syntax::Loops { variables: vec![(*name, cells.clone())], filter: call.loops.filter.clone() };
+        let written = syntax::Loops {
+            variables: vec![(*name, cells.clone())],
+            filter: call.loops.filter.clone(),
+        };
         Ok(Demand::ConnectedCells { members: self.enter_loops(&written, scope)?.0, has_outside })
     }
 
@@ -72,13 +84,23 @@ impl<'a> Parser<'a> {
                 Syntax::Prefix("has", inner) => Some(this.has(inner, scope)?),
                 Syntax::Chain("and", parts) => Some(Condition::And(this.in_turn(parts, scope)?)),
                 Syntax::Chain("or", parts) => Some(Condition::Or(this.in_turn(parts, scope)?)),
-                Syntax::Binary("implies", both) => this.in_turn(both, scope)?.try_into().ok().map(Condition::Implies),
-                Syntax::Binary("iff", both) => this.in_turn(both, scope)?.try_into().ok().map(Condition::Iff),
-                Syntax::Binary(word @ ("at" | "in" | "reaching" | "within"), both) => Some(this.presence(word, both, scope)?),
+                Syntax::Binary("implies", both) => {
+                    this.in_turn(both, scope)?.try_into().ok().map(Condition::Implies)
+                }
+                Syntax::Binary("iff", both) => {
+                    this.in_turn(both, scope)?.try_into().ok().map(Condition::Iff)
+                }
+                Syntax::Binary(word @ ("at" | "in" | "reaching" | "within"), both) => {
+                    Some(this.presence(word, both, scope)?)
+                }
                 Syntax::Binary("<=", both) => Some(this.ordered(Relation::AtMost, both, scope)?),
                 Syntax::Binary(">=", both) => Some(this.ordered(Relation::AtLeast, both, scope)?),
-                Syntax::Binary(">", both) => Some(not(this.ordered(Relation::AtMost, both, scope)?)),
-                Syntax::Binary("<", both) => Some(not(this.ordered(Relation::AtLeast, both, scope)?)),
+                Syntax::Binary(">", both) => {
+                    Some(not(this.ordered(Relation::AtMost, both, scope)?))
+                }
+                Syntax::Binary("<", both) => {
+                    Some(not(this.ordered(Relation::AtLeast, both, scope)?))
+                }
                 Syntax::Binary("==", both) => Some(this.equal(both, scope)?),
                 Syntax::Binary("!=", both) => Some(not(this.equal(both, scope)?)),
                 Syntax::Call(call) => this.called_condition(call, scope)?,
@@ -102,15 +124,23 @@ impl<'a> Parser<'a> {
     fn has(&mut self, node: &Node<'a>, scope: &Scope<'a>) -> Parsed<Condition> {
         let (node, scope) = &self.expanded(node, scope, Type::Number)?;
         self.guards += 1;
-        let entry = if let Syntax::Call(call) = &*node.syntax { self.entry(call, scope)? } else { None };
+        let entry =
+            if let Syntax::Call(call) = &*node.syntax { self.entry(call, scope)? } else { None };
         self.guards -= 1;
         self.type_of(node, scope, Type::Number)?;
-        let fault = || node.fault("`has` asks for a field, a `value` or an entry of a margin's line, as in `has top(k)`");
+        let fault = || {
+            node.fault("`has` asks for a field, a `value` or an entry of a margin's line, as in `has top(k)`")
+        };
         entry.map(Condition::Has).ok_or_else(fault)
     }
 
     /// `c in CELLS`, or some placement of a piece at, in, reaching or within cells.
-    fn presence(&mut self, word: &str, [left, right]: &[Node<'a>; 2], scope: &Scope<'a>) -> Parsed<Condition> {
+    fn presence(
+        &mut self,
+        word: &str,
+        [left, right]: &[Node<'a>; 2],
+        scope: &Scope<'a>,
+    ) -> Parsed<Condition> {
         if word == "in" && self.type_of(left, scope, Type::Cell)? != Type::Pieces {
             return Ok(Condition::Among(self.point(left, scope)?, self.cells(right, scope)?.0));
         }
@@ -119,11 +149,20 @@ impl<'a> Parser<'a> {
         Ok(compare(Expr::Count(count), Relation::AtLeast, Expr::Integer(1)))
     }
 
-    fn ordered(&mut self, relation: Relation, [left, right]: &[Node<'a>; 2], scope: &Scope<'a>) -> Parsed<Condition> {
+    fn ordered(
+        &mut self,
+        relation: Relation,
+        [left, right]: &[Node<'a>; 2],
+        scope: &Scope<'a>,
+    ) -> Parsed<Condition> {
         Ok(compare(self.number(left, scope)?, relation, self.number(right, scope)?))
     }
 
-    fn equal(&mut self, both @ [left, right]: &[Node<'a>; 2], scope: &Scope<'a>) -> Parsed<Condition> {
+    fn equal(
+        &mut self,
+        both @ [left, right]: &[Node<'a>; 2],
+        scope: &Scope<'a>,
+    ) -> Parsed<Condition> {
         Ok(match self.type_of(left, scope, Type::Number)? {
             Type::Runs => self.runs(left, right, scope)?,
             Type::List => self.runs(right, left, scope)?,
@@ -133,7 +172,9 @@ impl<'a> Parser<'a> {
             }
             Type::Offset => {
                 let pairs = self.step(left, scope)?.into_iter().zip(self.step(right, scope)?);
-                Condition::And(pairs.map(|(left, right)| compare(left, Relation::Equal, right)).collect())
+                Condition::And(
+                    pairs.map(|(left, right)| compare(left, Relation::Equal, right)).collect(),
+                )
             }
             _ => match self.ordered(Relation::Equal, both, scope)? {
                 Condition::Compare(Comparison {
@@ -157,8 +198,13 @@ impl<'a> Parser<'a> {
         };
         let (list, scope) = &self.expanded(list, scope, Type::List)?;
         let lengths = match &*list.syntax {
-            Syntax::List(lengths) => List::Written(lengths.iter().map(|it| self.known(it, scope)).collect::<Parsed<_>>()?),
-            Syntax::Call(call) if let Function::Margin(at) = self.function(call.name.text) && self.margins[at].1.has_lists => {
+            Syntax::List(lengths) => List::Written(
+                lengths.iter().map(|it| self.known(it, scope)).collect::<Parsed<_>>()?,
+            ),
+            Syntax::Call(call)
+                if let Function::Margin(at) = self.function(call.name.text)
+                    && self.margins[at].1.has_lists =>
+            {
                 List::Margin(at, self.margin_index(at, call, scope)?)
             }
             _ => return Err(self.misplaced(list, scope, Type::List)),
@@ -166,9 +212,15 @@ impl<'a> Parser<'a> {
         Ok(Condition::Runs(Box::new(Runs { pieces, line, lengths })))
     }
 
-    fn called_condition(&mut self, call: &Call<'a>, scope: &Scope<'a>) -> Parsed<Option<Condition>> {
+    fn called_condition(
+        &mut self,
+        call: &Call<'a>,
+        scope: &Scope<'a>,
+    ) -> Parsed<Option<Condition>> {
         Ok(Some(match self.function(call.name.text) {
-            Function::Builtin("all") => Condition::All(Box::new(self.over_loops(call, scope, Self::condition)?)),
+            Function::Builtin("all") => {
+                Condition::All(Box::new(self.over_loops(call, scope, Self::condition)?))
+            }
             Function::Builtin("any") => {
                 let (loops, condition) = self.over_loops(call, scope, Self::condition)?;
                 not(Condition::All(Box::new((loops, not(condition)))))

@@ -23,7 +23,8 @@ use crate::text::{counted, excerpt};
 const NODES_PER_LEVEL: usize = 6;
 
 /// These keep their meaning before a bracket, whatever a model declares.
-const FIXED_FUNCTIONS: [&str; 8] = ["count", "value", "sum", "segments", "diagonals", "rows", "cols", "regions"];
+const FIXED_FUNCTIONS: [&str; 8] =
+    ["count", "value", "sum", "segments", "diagonals", "rows", "cols", "regions"];
 
 #[derive(Clone)]
 pub(super) struct Let<'a> {
@@ -106,13 +107,17 @@ impl<'a> Parser<'a> {
         }
         if self.expressions > MAX_EXPRESSIONS {
             let limit = grouped(MAX_EXPRESSIONS);
-            return Err(node.fault(format!("with each `let` written out, the model is past the limit of {limit} expressions")));
+            return Err(node.fault(format!(
+                "with each `let` written out, the model is past the limit of {limit} expressions"
+            )));
         }
         let meaning = match &*node.syntax {
             Syntax::Name(name) => self.meaning(*name, scope, wanted)?,
             Syntax::Call(call) if let Function::Let(at) = self.function(call.name.text) => {
                 if call.loops.is_written() {
-                    return Err(node.fault(format!("`{}(…)` takes no `for` or `if`", call.name.text)));
+                    return Err(
+                        node.fault(format!("`{}(…)` takes no `for` or `if`", call.name.text))
+                    );
                 }
                 self.body(at, call.name, &call.arguments, scope)?
             }
@@ -127,15 +132,23 @@ impl<'a> Parser<'a> {
     }
 
     /// The node itself that [`written_out`](Self::written_out) arrives at.
-    fn expanded(&mut self, node: &Node<'a>, scope: &Scope<'a>, wanted: Type) -> Parsed<(Node<'a>, Scope<'a>)> {
-        self.written_out((node, scope), wanted, |_, node, scope, _| Ok((node.clone(), scope.clone())))
+    fn expanded(
+        &mut self,
+        node: &Node<'a>,
+        scope: &Scope<'a>,
+        wanted: Type,
+    ) -> Parsed<(Node<'a>, Scope<'a>)> {
+        self.written_out((node, scope), wanted, |_, node, scope, _| {
+            Ok((node.clone(), scope.clone()))
+        })
     }
 
     fn meaning(&mut self, name: Token<'a>, scope: &Scope<'a>, wanted: Type) -> Parsed<Meaning<'a>> {
         let declared = self.declared(name.text, wanted);
         if let Some(Local { meaning, .. }) = scope.locals().find(|local| local.name == name.text) {
             // A variable hides only what could stand in the same place.
-            let hides = declared.is_none() || self.type_of_meaning(meaning, wanted)?.may_stand_for(wanted);
+            let hides =
+                declared.is_none() || self.type_of_meaning(meaning, wanted)?.may_stand_for(wanted);
             if hides {
                 return Ok(meaning.clone());
             }
@@ -170,15 +183,26 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn body(&self, at: usize, name: Token<'a>, arguments: &[Node<'a>], scope: &Scope<'a>) -> Parsed<Meaning<'a>> {
+    fn body(
+        &self,
+        at: usize,
+        name: Token<'a>,
+        arguments: &[Node<'a>],
+        scope: &Scope<'a>,
+    ) -> Parsed<Meaning<'a>> {
         let Let { parameters, body, .. } = &self.lets[at];
         if scope.callers.contains(&at) {
             return Err(name.fault(format!("`{}` is defined through itself", name.text)));
         }
         if arguments.len() != parameters.len() {
-            return Err(name.fault(format!("`{}` takes {}", name.text, counted(parameters.len(), "argument"))));
+            return Err(name.fault(format!(
+                "`{}` takes {}",
+                name.text,
+                counted(parameters.len(), "argument")
+            )));
         }
-        let mut inner = Scope { innermost: None, callers: Rc::new([&scope.callers[..], &[at]].concat()) };
+        let mut inner =
+            Scope { innermost: None, callers: Rc::new([&scope.callers[..], &[at]].concat()) };
         for (name, argument) in parameters.iter().zip(arguments) {
             inner = inner.with(name, Meaning::Written(argument.clone(), scope.clone()));
         }
@@ -201,7 +225,9 @@ impl<'a> Parser<'a> {
     pub fn check_function_name(&self, name: Token<'_>) -> Parsed<()> {
         let text = name.text;
         check_not_fixed(name, text)?;
-        let taken = ["`let`", "field", "layer", "margin"].into_iter().find(|noun| self.find(noun, text).is_some());
+        let taken = ["`let`", "field", "layer", "margin"]
+            .into_iter()
+            .find(|noun| self.find(noun, text).is_some());
         taken.map_or(Ok(()), |noun| Err(name.fault(format!("there is already a {noun} `{text}`"))))
     }
 
@@ -263,5 +289,7 @@ pub(super) fn check_not_fixed(place: Token<'_>, name: &str) -> Parsed<()> {
 /// The arguments of a call that takes so many, and no `for` or `if`.
 fn arguments<'n, 'a, const N: usize>(call: &'n Call<'a>) -> Parsed<&'n [Node<'a>; N]> {
     let arguments = call.arguments[..].try_into().ok().filter(|_| !call.loops.is_written());
-    arguments.ok_or_else(|| call.name.fault(format!("`{}(…)` takes {}", call.name.text, counted(N, "argument"))))
+    arguments.ok_or_else(|| {
+        call.name.fault(format!("`{}(…)` takes {}", call.name.text, counted(N, "argument")))
+    })
 }

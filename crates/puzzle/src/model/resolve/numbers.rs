@@ -52,21 +52,37 @@ impl<'a> Parser<'a> {
     pub(super) fn known(&mut self, node: &Node<'a>, scope: &Scope<'a>) -> Parsed<Expr> {
         let number = self.number(node, scope)?;
         if Part::Number(&number).has_count() {
-            let fault = node.fault("this number must be known from the board, but depends on the placements");
-            return Err(fault.help("loop over its values with `for k in A..B`, and compare it with `k`"));
+            let fault = node
+                .fault("this number must be known from the board, but depends on the placements");
+            return Err(
+                fault.help("loop over its values with `for k in A..B`, and compare it with `k`")
+            );
         }
         Ok(number)
     }
 
-    pub(in crate::model) fn known_pair(&mut self, [first, second]: &[Node<'a>; 2], scope: &Scope<'a>) -> Parsed<Box<[Expr; 2]>> {
+    pub(in crate::model) fn known_pair(
+        &mut self,
+        [first, second]: &[Node<'a>; 2],
+        scope: &Scope<'a>,
+    ) -> Parsed<Box<[Expr; 2]>> {
         Ok(Box::new([self.known(first, scope)?, self.known(second, scope)?]))
     }
 
-    fn called_number(&mut self, node: &Node<'a>, call: &Call<'a>, scope: &Scope<'a>) -> Parsed<Expr> {
+    fn called_number(
+        &mut self,
+        node: &Node<'a>,
+        call: &Call<'a>,
+        scope: &Scope<'a>,
+    ) -> Parsed<Expr> {
         Ok(match self.function(call.name.text) {
             Function::Builtin("count") => Expr::Count(self.count(call, scope)?),
-            Function::Builtin("sum") => Expr::Sum(Box::new(self.over_loops(call, scope, Self::number)?)),
-            Function::Builtin("size") => Expr::Size(self.cells(&arguments::<1>(call)?[0], scope)?.0),
+            Function::Builtin("sum") => {
+                Expr::Sum(Box::new(self.over_loops(call, scope, Self::number)?))
+            }
+            Function::Builtin("size") => {
+                Expr::Size(self.cells(&arguments::<1>(call)?[0], scope)?.0)
+            }
             Function::Builtin("row") => self.position(0, &arguments::<1>(call)?[0], scope)?,
             Function::Builtin("col") => self.position(1, &arguments::<1>(call)?[0], scope)?,
             Function::Piece(piece) => {
@@ -100,7 +116,9 @@ impl<'a> Parser<'a> {
 
     /// Refuses the value of a variable that may have none, unless a condition comes first that may see to it.
     fn check_value(&mut self, node: &Node<'a>, scope: &Scope<'a>) -> Parsed<()> {
-        let Some(Local { holds: Type::Cell, tiles, .. }) = self.variable(node, scope)? else { return Ok(()) };
+        let Some(Local { holds: Type::Cell, tiles, .. }) = self.variable(node, scope)? else {
+            return Ok(());
+        };
         let tiles = tiles.unwrap_or_else(|| self.all_tiles());
         let tiles = self.model.tile_set(tiles);
         if tiles.is_numeric() || self.guards > 0 && tiles.symbols().any(|it| it.is_ascii_digit()) {
@@ -108,10 +126,17 @@ impl<'a> Parser<'a> {
         }
         let name = if let Syntax::Name(name) = *node.syntax { name.text } else { "this" };
         let fault = node.fault(format!("`{name}` may be a cell without a number"));
-        Err(fault.help("let it range over a tile of digits only, or of `numbers`, or ask `if … in TILE` first"))
+        Err(fault.help(
+            "let it range over a tile of digits only, or of `numbers`, or ask `if … in TILE` first",
+        ))
     }
 
-    pub(super) fn margin_index(&mut self, margin: usize, call: &Call<'a>, scope: &Scope<'a>) -> Parsed<Expr> {
+    pub(super) fn margin_index(
+        &mut self,
+        margin: usize,
+        call: &Call<'a>,
+        scope: &Scope<'a>,
+    ) -> Parsed<Expr> {
         let [argument] = arguments(call)?;
         match self.type_of(argument, scope, Type::Cell)? {
             Type::Number => self.known(argument, scope),
@@ -121,10 +146,14 @@ impl<'a> Parser<'a> {
 
     fn position(&mut self, axis: usize, node: &Node<'a>, scope: &Scope<'a>) -> Parsed<Expr> {
         match self.variable(node, scope)? {
-            Some(line) if line.axis == Some(axis) => Ok(Expr::Position(axis, Point::of(line.binding))),
+            Some(line) if line.axis == Some(axis) => {
+                Ok(Expr::Position(axis, Point::of(line.binding)))
+            }
             Some(Local { holds: Type::Cells, .. }) => {
                 let family = ["rows", "cols"][axis];
-                Err(node.fault(format!("expected a cell or a member of `{family}(…)`, found other cells")))
+                Err(node.fault(format!(
+                    "expected a cell or a member of `{family}(…)`, found other cells"
+                )))
             }
             _ => Ok(Expr::Position(axis, self.point(node, scope)?)),
         }
@@ -138,7 +167,9 @@ impl<'a> Parser<'a> {
         body: fn(&mut Self, &Node<'a>, &Scope<'a>) -> Parsed<T>,
     ) -> Parsed<(Loops, T)> {
         if call.loops.variables.is_empty() || call.arguments.len() > 1 {
-            return Err(call.name.fault(format!("expected `for NAME in FAMILY` inside `{}(…)`", call.name.text)));
+            return Err(call
+                .name
+                .fault(format!("expected `for NAME in FAMILY` inside `{}(…)`", call.name.text)));
         }
         let guards = self.guards;
         let (loops, scope) = self.enter_loops(&call.loops, scope)?;
@@ -148,7 +179,11 @@ impl<'a> Parser<'a> {
     }
 
     /// The loops, and the scope inside them.
-    pub(super) fn enter_loops(&mut self, written: &syntax::Loops<'a>, scope: &Scope<'a>) -> Parsed<(Loops, Scope<'a>)> {
+    pub(super) fn enter_loops(
+        &mut self,
+        written: &syntax::Loops<'a>,
+        scope: &Scope<'a>,
+    ) -> Parsed<(Loops, Scope<'a>)> {
         let (mut loops, mut scope) = (Loops::default(), scope.clone());
         for (name, family) in &written.variables {
             let (family, holds, tiles) = self.family(family, &scope)?;

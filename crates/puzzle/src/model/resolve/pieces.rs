@@ -16,14 +16,21 @@ impl<'a> Parser<'a> {
             return Err(fault.help("`sum(1 for … if …)` counts the members that meet a condition"));
         }
         let (others, last) = call.arguments.split_at(call.arguments.len() - 1);
-        let Syntax::Binary(word @ ("at" | "in" | "reaching" | "within"), [piece, place]) = &*last[0].syntax else {
+        let Syntax::Binary(word @ ("at" | "in" | "reaching" | "within"), [piece, place]) =
+            &*last[0].syntax
+        else {
             return Ok(Count { pieces: self.pieces(&call.arguments, scope)?, place: None });
         };
         let pieces = self.pieces(&[others, std::slice::from_ref(piece)].concat(), scope)?;
         Ok(Count { pieces, place: Some(self.place(word, place, scope)?) })
     }
 
-    pub(super) fn place(&mut self, word: &str, node: &Node<'a>, scope: &Scope<'a>) -> Parsed<(Contact, Cells)> {
+    pub(super) fn place(
+        &mut self,
+        word: &str,
+        node: &Node<'a>,
+        scope: &Scope<'a>,
+    ) -> Parsed<(Contact, Cells)> {
         if word == "at" && self.type_of(node, scope, Type::Cell)? != Type::Cell {
             self.point(node, scope)?;
         }
@@ -52,7 +59,9 @@ impl<'a> Parser<'a> {
                 _ => Meaning::Unknown,
             };
             match (meaning, number) {
-                (Meaning::AllPieces, None) => kinds.extend((0..self.model.kinds.len() as u32).map(KindId)),
+                (Meaning::AllPieces, None) => {
+                    kinds.extend((0..self.model.kinds.len() as u32).map(KindId))
+                }
                 (Meaning::Piece(piece), None) => kinds.extend(self.model.pieces[piece].kind_ids()),
                 (Meaning::Piece(piece), number) if self.model.pieces[piece].numbers.is_some() => {
                     selected.push(Selector { piece: PieceRef::Named(piece), number });
@@ -73,6 +82,10 @@ impl<'a> Parser<'a> {
     pub(super) fn piece_list(&self, mut kinds: Vec<KindId>, selected: Vec<Selector>) -> PieceList {
         kinds.sort_unstable();
         kinds.dedup();
-        if kinds.len() == self.model.kinds.len() { PieceList::All } else { PieceList::Some { kinds, selected } }
+        if kinds.len() == self.model.kinds.len() {
+            PieceList::All
+        } else {
+            PieceList::Some { kinds, selected }
+        }
     }
 }

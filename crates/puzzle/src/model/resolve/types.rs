@@ -74,7 +74,12 @@ impl Type {
 
 impl<'a> Parser<'a> {
     /// Where a name has several meanings, `wanted` chooses.
-    pub(super) fn type_of(&mut self, node: &Node<'a>, scope: &Scope<'a>, wanted: Type) -> Parsed<Type> {
+    pub(super) fn type_of(
+        &mut self,
+        node: &Node<'a>,
+        scope: &Scope<'a>,
+        wanted: Type,
+    ) -> Parsed<Type> {
         self.written_out((node, scope), wanted, |this, node, scope, wanted| {
             Ok(match &*node.syntax {
                 Syntax::Name(name) => match this.meaning(*name, scope, wanted)? {
@@ -123,7 +128,8 @@ impl<'a> Parser<'a> {
         if let Some(&(_, found)) = BUILTINS.iter().find(|builtin| builtin.0 == name.text) {
             return Ok(found);
         }
-        let declared = ["`let`", "field", "layer", "margin"].into_iter().flat_map(|noun| self.names(noun));
+        let declared =
+            ["`let`", "field", "layer", "margin"].into_iter().flat_map(|noun| self.names(noun));
         let known: Vec<_> = declared.chain(BUILTINS.map(|(name, _)| name)).collect();
         let help = match self.noun_of(name.text) {
             Some("piece") => "this piece has no numbers; count it with `count(…)`".into(),
@@ -133,11 +139,20 @@ impl<'a> Parser<'a> {
         Err(name.fault(format!("there is no `{}(…)`", excerpt(name.text))).help(help))
     }
 
-    fn type_of_product(&mut self, factors: &[Node<'a>], scope: &Scope<'a>, wanted: Type) -> Parsed<Type> {
+    fn type_of_product(
+        &mut self,
+        factors: &[Node<'a>],
+        scope: &Scope<'a>,
+        wanted: Type,
+    ) -> Parsed<Type> {
         let mut product = Type::Number;
         for factor in factors {
             if product == Type::Number {
-                product = self.type_of(factor, scope, if wanted == Type::Shape { Type::Number } else { wanted })?;
+                product = self.type_of(
+                    factor,
+                    scope,
+                    if wanted == Type::Shape { Type::Number } else { wanted },
+                )?;
             }
         }
         Ok(product)
