@@ -149,8 +149,14 @@ pub fn one_thread_gives_the_same_solution_every_time(builtin: &Builtin) {
 pub fn listing_and_counting_give_exactly_the_optimal_solutions(builtin: &Builtin) {
     for_each_case(builtin, &all_generators(), 30, |engine, program, _| {
         if let Err(reason) = audit_listing(engine, program) {
-            let is_excused = engine.family() == Family::Native && program.distinguishing().is_some();
-            assert!(!is_general(engine) || is_excused, "{}: {reason}\n{}", engine.name(), describe(program));
+            let is_excused =
+                engine.family() == Family::Native && program.distinguishing().is_some();
+            assert!(
+                !is_general(engine) || is_excused,
+                "{}: {reason}\n{}",
+                engine.name(),
+                describe(program)
+            );
         }
     });
 }

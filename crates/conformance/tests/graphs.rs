@@ -70,7 +70,8 @@ fn region(rows: usize, cols: usize, cost: i64) -> Program {
 fn connected_domination(side: usize) -> Program {
     let mut program = region(side, side, 1);
     for at in 0..side * side {
-        let is_near = |to: &usize| (to / side).abs_diff(at / side) + (to % side).abs_diff(at % side) < 2;
+        let is_near =
+            |to: &usize| (to / side).abs_diff(at / side) + (to % side).abs_diff(at % side) < 2;
         let near: Vec<_> = (0..side * side).filter(is_near).map(Var::new).collect();
         program.add_unit_row(&near, AtLeast, 1);
     }

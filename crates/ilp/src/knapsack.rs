@@ -47,7 +47,8 @@ impl Knapsacks {
     pub fn propagate(&self, domains: &mut Domains<'_>, mut known: usize) -> Result<(), Conflict> {
         while !self.all.is_empty() && known < domains.fixed().len() {
             let new = domains.fixed()[known..].iter();
-            let mut touched: Vec<usize> = new.flat_map(|it| &self.of_column[it.0]).copied().collect();
+            let mut touched: Vec<usize> =
+                new.flat_map(|it| &self.of_column[it.0]).copied().collect();
             known = domains.fixed().len();
             touched.sort_unstable();
             touched.dedup();

@@ -25,8 +25,8 @@ use std::sync::Arc;
 
 use backend::Backend;
 use gridproof_program::{
-    Assignment, Builtin, Claim, Engine, Family, Graph, OptionSpec, Options, Outcome, Program, Request,
-    Stats, Unfinished, Visitor,
+    Assignment, Builtin, Claim, Engine, Family, Graph, OptionSpec, Options, Outcome, Program,
+    Request, Stats, Unfinished, Visitor,
 };
 use job::{Abort, IlpOptions, Improvement, Job};
 use model::Model;

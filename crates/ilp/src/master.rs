@@ -4,13 +4,13 @@ use std::time::{Duration, Instant};
 
 use super::backend::Known;
 use super::blocks::{self, Block};
+use super::cutting;
 use super::dive::dive;
 use super::domains::Domains;
 use super::job::{Improvement, Job, Listener, Optimum};
 use super::model::{Model, Range, Submodel};
 use super::presolve::presolve;
 use super::probing::{self, Finding};
-use super::cutting;
 
 pub(super) fn optimise(
     model: &Model,

@@ -18,7 +18,8 @@ pub(super) fn count(model: &Model, tells: &[bool], job: &mut Job<'_>) -> Result<
     let Ok((_, rest)) = reduced else { return Ok(BigUint::ZERO) };
     let mut product = BigUint::from(1_u8);
     for block in blocks::find(rest.model, false).0 {
-        let tells: Vec<bool> = block.sub.origins.iter().map(|&at| tells[rest.origins[at]]).collect();
+        let tells: Vec<bool> =
+            block.sub.origins.iter().map(|&at| tells[rest.origins[at]]).collect();
         let mut optima = 0_u64;
         each_optimum(&block.sub.model, &tells, job, &mut |_| {
             optima += 1;

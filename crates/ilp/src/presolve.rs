@@ -127,8 +127,7 @@ impl Pass<'_, '_> {
             if is_dominated || !self.spend(self.domains.column(other).len()) {
                 break;
             }
-            is_dominated =
-                other != column && self.may_move(other) && self.dominates(other, column);
+            is_dominated = other != column && self.may_move(other) && self.dominates(other, column);
         }
         self.spread(column, 0);
         if is_dominated { self.domains.fix(column, false) } else { Ok(()) }

@@ -25,7 +25,9 @@ pub use engine::{Engine, Family, Unfinished, Visitor};
 pub use meter::Meter;
 pub use options::{OptionSpec, Options};
 pub use outcome::{Claim, Limit, Outcome, Stats, Witness};
-pub use program::{Cut, Graph, Literal, MAX_MAGNITUDE, Node, Objective, Program, Relation, Row, RowId, Sense, Var};
+pub use program::{
+    Cut, Graph, Literal, MAX_MAGNITUDE, Node, Objective, Program, Relation, Row, RowId, Sense, Var,
+};
 pub use request::{Cancel, Observer, Request};
 pub use without_graphs::WithoutGraphs;
 pub use witness::witnessed_bound;

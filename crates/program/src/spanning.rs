@@ -24,10 +24,20 @@ pub enum Role {
     Root(u32),
     /// The root is this node or an earlier one.
     Rooted(u32),
-    Depth { node: u32, bit: u8 },
-    Parent { node: u32, parent: u32 },
+    Depth {
+        node: u32,
+        bit: u8,
+    },
+    Parent {
+        node: u32,
+        parent: u32,
+    },
     /// The bits below `bit` make the node deeper than its parent.
-    Deeper { node: u32, parent: u32, bit: u8 },
+    Deeper {
+        node: u32,
+        parent: u32,
+        bit: u8,
+    },
 }
 
 /// Nodes count from 1, and bits from 0.

@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 
 use super::context::{Answer, Context, Halt, Progress};
 use super::problem::{Constraint, Problem};
-use super::{network, search};
 use super::simplify::{Keep, simplify};
 use super::split::{Cut, Part, split};
+use super::{network, search};
 
 /// Parts up to this many variables are solved at once, without first looking for any solution.
 const SMALL_PART: usize = 100;

@@ -28,8 +28,8 @@ pub use clauses::Clauses;
 use context::{Context, Grouping, Halt, Progress, Settings};
 use encode::AtMostOne;
 use gridproof_program::{
-    Assignment, Builtin, Claim, Engine, Family, Graph, Limit, OptionSpec, Options, Outcome, Program,
-    Request, Stats, Unfinished, Visitor,
+    Assignment, Builtin, Claim, Engine, Family, Graph, Limit, OptionSpec, Options, Outcome,
+    Program, Request, Stats, Unfinished, Visitor,
 };
 use num_bigint::BigUint;
 use oracle::Backend;
@@ -190,7 +190,10 @@ impl Engine for Sat {
         let mut stats = Stats::default();
         let answer = self.begin(program, request).and_then(|(problem, mut context)| {
             ["variables", "clauses", "calls", "cores"].iter().for_each(|n| context.stats.add(n, 0));
-            if self.settings.start && problem.size() > SLOW_TO_SIMPLIFY && walk::Walk::suits(&problem) {
+            if self.settings.start
+                && problem.size() > SLOW_TO_SIMPLIFY
+                && walk::Walk::suits(&problem)
+            {
                 let mut walk = walk::Walk::new(&problem, request.seed);
                 if let Some(values) =
                     walk.improve(i64::MAX, i64::MAX - 1, 5 * problem.size(), request)

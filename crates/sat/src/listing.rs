@@ -38,7 +38,11 @@ pub(super) fn enumerate(
 }
 
 /// The product of the counts of the independent parts.
-pub(super) fn count(mut problem: Problem, distinguishing: Option<&[Var]>, context: &mut Context<'_>) -> Result<BigUint, Halt> {
+pub(super) fn count(
+    mut problem: Problem,
+    distinguishing: Option<&[Var]>,
+    context: &mut Context<'_>,
+) -> Result<BigUint, Halt> {
     let Some(fixed) = prepare(&mut problem, Keep::All, context)? else { return Ok(BigUint::ZERO) };
     let cut = if context.settings.parts { Cut::Independent } else { Cut::Nothing };
     let mut product = BigUint::from(1_u8);

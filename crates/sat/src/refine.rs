@@ -58,7 +58,8 @@ fn cut_off(
     mut components: Vec<Component>,
     context: &mut Context<'_>,
 ) -> Result<(), Halt> {
-    let is_anchored = |nodes: &[usize]| nodes.iter().any(|&at| network.nodes[at] == Presence::Always);
+    let is_anchored =
+        |nodes: &[usize]| nodes.iter().any(|&at| network.nodes[at] == Presence::Always);
     // The far end of a cut is best a component that is hard to do without.
     components.sort_by_cached_key(|nodes| Reverse((is_anchored(nodes), nodes.len())));
     components.drain(1..components.len().saturating_sub(MOST_COMPONENTS).max(1));

@@ -9,7 +9,9 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
-use gridproof_program::{Claim, Engine, Family, Graph, Outcome, Program, Request, Unfinished, Visitor};
+use gridproof_program::{
+    Claim, Engine, Family, Graph, Outcome, Program, Request, Unfinished, Visitor,
+};
 use num_bigint::BigUint;
 use wire::{Ending, Question, Report};
 pub use worker::serve;

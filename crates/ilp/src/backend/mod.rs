@@ -43,7 +43,13 @@ impl Backend {
     }
 
     /// The model has no graphs. Only solutions cheaper than the known one are passed on.
-    pub fn optimise(self, model: &Model, known: Known, job: &mut Job<'_>, to: &mut Listener<'_>) -> Optimum {
+    pub fn optimise(
+        self,
+        model: &Model,
+        known: Known,
+        job: &mut Job<'_>,
+        to: &mut Listener<'_>,
+    ) -> Optimum {
         job.check_time()?;
         if model.rows.is_empty() {
             return Ok(Some(model.costs.iter().map(|&cost| cost < 0).collect()));
@@ -56,7 +62,8 @@ impl Backend {
             return Err(Abort::Declined(cause.into()));
         }
         let best = known.best.map(|values| (model.cost(&values), values));
-        let mut exchange = Exchange { model, unit, magnitude, listener: to, best, bound: known.bound };
+        let mut exchange =
+            Exchange { model, unit, magnitude, listener: to, best, bound: known.bound };
         job.check_memory(model.size().saturating_mul(BYTES_PER_ITEM))?;
         job.stats.add("columns", model.width() as u64);
         job.stats.add("rows", model.rows.len() as u64);

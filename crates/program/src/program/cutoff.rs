@@ -37,8 +37,7 @@ impl Program {
 
     /// The same variables, costs and graphs with only some of the rows.
     pub(crate) fn with_rows(&self, rows: &[RowId]) -> Self {
-        let mut copy =
-            Self {
+        let mut copy = Self {
             costs: self.costs.clone(),
             objective: self.objective,
             graphs: self.graphs.clone(),

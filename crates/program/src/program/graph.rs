@@ -64,7 +64,8 @@ impl Graph {
 
     #[inline]
     pub fn neighbours(&self, node: u32) -> &[u32] {
-        &self.neighbours[self.starts[node as usize] as usize..self.starts[node as usize + 1] as usize]
+        &self.neighbours
+            [self.starts[node as usize] as usize..self.starts[node as usize + 1] as usize]
     }
 
     /// Each edge once, with its lower end first.
@@ -79,7 +80,9 @@ impl Graph {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.nodes[..]) + size_of_val(&self.starts[..]) + size_of_val(&self.neighbours[..])
+        size_of_val(&self.nodes[..])
+            + size_of_val(&self.starts[..])
+            + size_of_val(&self.neighbours[..])
     }
 
     /// The same graph over other variables.

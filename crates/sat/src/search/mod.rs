@@ -10,8 +10,8 @@ use super::context::{Answer, Context, Halt, Progress};
 use super::encode::Encoder;
 use super::groups::{SoftClauses, soft_clauses};
 use super::oracle::Oracle;
-use super::refine::{Reply, solve_connected};
 use super::problem::Problem;
+use super::refine::{Reply, solve_connected};
 use super::walk::Walk;
 
 /// Local search looks at this many terms for each conflict of the SAT solver.
