@@ -8,6 +8,7 @@ use gridproof_program::{
 };
 use num_bigint::BigUint;
 
+use super::backtrack::Learning;
 use super::budget::Budget;
 use super::pipeline::{self, Method, Preparation};
 use super::problem::Problem;
@@ -15,7 +16,7 @@ use super::task::{Halt, Task};
 use super::thresholds::{ONSETS, Onsets};
 use super::{backtrack, cost_splitting, counting, dp, matching};
 use crate::thresholds::{
-    COUNTABLE_WIDTH, DP_TERMS_PER_VAR, FIRST_COUNTING_TURN, LEAST_SEARCH_EFFORT, NARROW_WIDTH,
+    COUNTABLE_WIDTH, DP_TERMS_PER_VAR, FIRST_COUNTING_TURN, FIRST_LEARNING_PER_ITEM, LEAST_SEARCH_EFFORT, NARROW_WIDTH,
     SATISFYING_EFFORT_PER_TERM, SEARCHABLE_VARS, WIDE_WIDTH,
 };
 
@@ -53,6 +54,10 @@ impl Engine for Auto {
 
     fn family(&self) -> Family {
         Family::Native
+    }
+
+    fn takes_graphs(&self) -> bool {
+        true
     }
 
     fn solve(&self, program: &Program, request: &Request<'_>) -> Outcome {
@@ -124,25 +129,30 @@ impl Method for Choice {
 
     fn finish(&self, task: &mut Task<'_>) -> Result<(), Halt> {
         let problem = task.problem;
+        if problem.has_graphs() {
+            return backtrack::search(task, &Default::default(), None);
+        }
         if let Some(budget) = self.prices.then(|| Budget::find(problem)).flatten() {
             return budget.settle(task, &Self { prices: false, ..*self });
         }
         matching::try_part(task)?;
-        if problem.costs.iter().all(|&cost| cost == 0) {
-            search_awhile(task, SATISFYING_EFFORT_PER_TERM * problem.num_terms() as u64)?;
+        let learning = &mut Learning::default();
+        if !problem.has_costs() {
+            learning.assist(task, FIRST_LEARNING_PER_ITEM * problem.size())?;
+            search_awhile(task, SATISFYING_EFFORT_PER_TERM * problem.num_terms() as u64, learning)?;
         }
         if !task.is_settled() && problem.num_terms() <= DP_TERMS_PER_VAR * problem.num_vars() {
-            match take_turns(task, self.onsets) {
+            match take_turns(task, self.onsets, learning) {
                 Err(Halt::Declined(_) | Halt::Limit(Limit::Memory)) => {}
                 ended => return ended,
             }
         }
-        backtrack::search(task, &Default::default(), None)
+        backtrack::search_with(task, &Default::default(), None, learning)
     }
 }
 
 /// Runs the dynamic program stage by stage, with a search after each in proportion to its chances.
-fn take_turns(task: &mut Task<'_>, onsets: Onsets) -> Result<(), Halt> {
+fn take_turns<'t>(task: &mut Task<'t>, onsets: Onsets, learning: &mut Learning<'t>) -> Result<(), Halt> {
     let mut optimiser = dp::Optimiser::new(task, dp::Settings::new(onsets))?;
     while !task.is_settled() {
         let work = optimiser.advance(task)?;
@@ -154,13 +164,13 @@ fn take_turns(task: &mut Task<'_>, onsets: Onsets) -> Result<(), Halt> {
             _ if is_small || task.known().best.is_none() => work,
             _ => work / 8,
         };
-        search_awhile(task, effort)?;
+        search_awhile(task, effort, learning)?;
     }
     Ok(())
 }
 
-fn search_awhile(task: &mut Task<'_>, effort: u64) -> Result<(), Halt> {
-    match backtrack::search(task, &Default::default(), Some(effort)) {
+fn search_awhile<'t>(task: &mut Task<'t>, effort: u64, learning: &mut Learning<'t>) -> Result<(), Halt> {
+    match backtrack::search_with(task, &Default::default(), Some(effort), learning) {
         Err(Halt::Effort) => Ok(()),
         ended => ended,
     }

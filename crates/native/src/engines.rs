@@ -35,6 +35,11 @@ impl Engine for Matching {
         Family::Native
     }
 
+    /// It declines them at once, as it would their encoding.
+    fn takes_graphs(&self) -> bool {
+        true
+    }
+
     fn solve(&self, program: &Program, request: &Request<'_>) -> Outcome {
         matching::solve(program, request)
             .unwrap_or_else(|misfit| Claim::Declined(misfit.into()).into())
@@ -100,7 +105,15 @@ impl Engine for Dp {
         Family::Native
     }
 
+    /// It declines them at once, as their encoding would be too wide.
+    fn takes_graphs(&self) -> bool {
+        true
+    }
+
     fn solve(&self, program: &Program, request: &Request<'_>) -> Outcome {
+        if !program.graphs().is_empty() {
+            return Claim::Declined(dp::NO_GRAPHS.into()).into();
+        }
         pipeline::solve(program, request, Preparation { reduce: self.reduces, split: true }, self)
     }
 

@@ -6,6 +6,7 @@ mod budget;
 mod certify;
 #[cfg(test)]
 mod conformance;
+mod connection;
 mod cost_splitting;
 mod counting;
 mod dp;
@@ -21,7 +22,7 @@ mod task;
 mod tests;
 mod thresholds;
 
-pub use certify::{Unproved, certify};
+pub use certify::{Proved, Unproved, certify};
 use gridproof_program::Builtin;
 
 pub const BUILTINS: &[Builtin] =

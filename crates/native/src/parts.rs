@@ -1,5 +1,6 @@
-//! Splits what the reductions left into parts that share no constraint.
+//! Splits what the reductions left into parts that share no constraint or graph.
 
+use super::connection::Presence;
 use super::problem::{Constraint, Lit, Problem};
 use super::reduce::Reduction;
 
@@ -43,6 +44,12 @@ pub(crate) fn split(problem: &Problem, reduction: &Reduction, apart: bool) -> Ve
             sets.unite(first, lit.var());
         }
     }
+    for connection in &problem.connections {
+        let mut free = connection.lits().map(Lit::var).filter(|&var| is_free(var));
+        if let Some(first) = free.next() {
+            free.for_each(|var| sets.unite(first, var));
+        }
+    }
 
     let mut parts: Vec<Problem> = Vec::new();
     // Each free variable's part, and its number there.
@@ -59,11 +66,28 @@ pub(crate) fn split(problem: &Problem, reduction: &Reduction, apart: bool) -> Ve
         part.costs.push(problem.costs[var]);
         part.origins.push(problem.origins[var]);
     }
+    let rename = |lit: Lit| Lit::new(places[lit.var()].1 as usize, lit.is_positive());
     for ((id, constraint), &need) in open() {
         let terms = constraint.terms().filter(|(lit, _)| is_free(lit.var()));
-        let renamed =
-            terms.map(|(lit, w)| (Lit::new(places[lit.var()].1 as usize, lit.is_positive()), w));
+        let renamed = terms.map(|(lit, weight)| (rename(lit), weight));
         parts[places[first_free(constraint)].0 as usize].add(renamed, need, id);
+    }
+    for connection in &problem.connections {
+        let renamed = connection.map(|lit| match reduction.values[lit.var()] {
+            None => Presence::If(rename(lit)),
+            Some(value) if value == lit.is_positive() => Presence::Always,
+            Some(_) => Presence::Never,
+        });
+        match connection.lits().find(|lit| is_free(lit.var())) {
+            Some(lit) => parts[places[lit.var()].0 as usize].connections.push(renamed),
+            None if renamed.holds(&[]) => {}
+            None => {
+                // A part without variables, and without a solution.
+                let mut part = Problem::default();
+                part.connections.push(renamed);
+                parts.push(part);
+            }
+        }
     }
     parts.sort_by_key(Problem::num_terms);
     parts

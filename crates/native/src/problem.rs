@@ -4,6 +4,8 @@ use std::ops::Not;
 
 use gridproof_program::{Program, Relation, RowId};
 
+use super::connection::Connection;
+
 /// A variable or its negation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Lit(u32);
@@ -29,6 +31,11 @@ impl Lit {
     #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
+    }
+
+    #[inline]
+    pub fn from_index(index: u32) -> Self {
+        Self(index)
     }
 
     #[inline]
@@ -105,6 +112,8 @@ pub(crate) struct Problem {
     pub costs: Vec<i64>,
     /// For each variable, the literal of the *program* that it stands for, in ascending order.
     pub origins: Vec<Lit>,
+    /// Only the learner heeds them. Any other method may bound such a problem, but must not solve it.
+    pub connections: Vec<Connection>,
     heads: Vec<Head>,
     lits: Vec<Lit>,
     weights: Vec<i64>,
@@ -114,6 +123,11 @@ impl Problem {
     /// These variables, and no constraints yet.
     pub fn over(costs: Vec<i64>, origins: Vec<Lit>) -> Self {
         Self { costs, origins, ..Self::default() }
+    }
+
+    /// The same variables and graphs.
+    pub fn without_constraints(&self) -> Self {
+        Self { connections: self.connections.clone(), ..Self::over(self.costs.clone(), self.origins.clone()) }
     }
 
     /// Negates the variables of negative cost and splits the equalities. The program's cost is the
@@ -132,10 +146,14 @@ impl Problem {
                 .enumerate()
                 .map(|(var, &cost)| Lit::new(var, cost >= 0))
                 .collect(),
+            connections: Vec::new(),
             heads: Vec::with_capacity(program.num_rows()),
             lits: Vec::with_capacity(program.num_terms()),
             weights: Vec::with_capacity(program.num_terms()),
         };
+        for (place, graph) in program.graphs().iter().enumerate() {
+            problem.connections.push(Connection::new(place, graph, &problem.origins));
+        }
         for (id, row) in program.rows().enumerate().filter(|&(id, _)| is_kept(RowId::new(id))) {
             let halves: &[i64] = match row.relation() {
                 Relation::AtLeast => &[1],
@@ -191,6 +209,20 @@ impl Problem {
         self.lits.len()
     }
 
+    /// The work of one pass over it.
+    pub fn size(&self) -> u64 {
+        let nodes: usize = self.connections.iter().map(|it| it.nodes.len()).sum();
+        (self.num_terms() + self.num_vars() + self.num_constraints() + nodes) as u64
+    }
+
+    pub fn has_costs(&self) -> bool {
+        self.costs.iter().any(|&cost| cost > 0)
+    }
+
+    pub fn has_graphs(&self) -> bool {
+        !self.connections.is_empty()
+    }
+
     #[inline]
     pub fn constraint(&self, id: usize) -> Constraint<'_> {
         let Head { start, end, degree, slack, source } = self.heads[id];
@@ -225,6 +257,7 @@ impl Problem {
 
     pub fn accepts(&self, values: &[bool]) -> bool {
         self.constraints().all(|constraint| constraint.holds(values))
+            && self.connections.iter().all(|connection| connection.holds(values))
     }
 
     /// Writes a part's values into values of this problem, whose variables include the part's.

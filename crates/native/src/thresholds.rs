@@ -97,6 +97,25 @@ pub(crate) const MOST_EXACT_COVER_VARS: usize = 8192;
 /// A node reads all open rows, which is quicker than keeping counts only while they are few.
 pub(crate) const MOST_EXACT_COVER_BITS: usize = 1 << 21;
 
+// Clause learning
+
+/// The learner's first turn, where it goes first. Higher spares more parts the other methods' setting up, and delays those.
+pub(crate) const FIRST_LEARNING_PER_ITEM: u64 = 2000;
+/// Without a solution, or with graphs, the learner gets this many times the work of the other searches.
+pub(crate) const LEARNING_SHARE: u64 = 4;
+/// A clause with no more glue is kept for ever. Higher keeps more, and slows propagation.
+pub(crate) const LASTING_GLUE: u32 = 2;
+/// A clause with no more glue outlasts two rounds of forgetting after each use, and any other one.
+pub(crate) const USEFUL_GLUE: u32 = 6;
+/// The conflicts before the first round of forgetting. More keeps more clauses, and slows propagation.
+pub(crate) const FIRST_FORGETTING: u64 = 1000;
+/// Fewer leave a poor branch sooner, and repeat more propagation.
+pub(crate) const CONFLICTS_BETWEEN_RESTARTS: u64 = 20;
+/// Sweeps of a graph may take this many times the rest of the work. Higher finds its conflicts sooner, and more slowly.
+pub(crate) const SWEEPING_PER_WORK: u64 = 2;
+/// A row in groups is read whole at each change. Higher prunes more by longer rows, and takes longer over each.
+pub(crate) const LONGEST_GROUPED_ROW: usize = 512;
+
 // Finding solutions
 
 /// The candidates that local search compares. More make each move better, and slower.

@@ -30,9 +30,7 @@ pub(super) fn merge(index: &Index<'_>) -> Option<Problem> {
         return None;
     }
     let mut merger = Merger::new(problem, 100_000 + 50 * index.size() as i64);
-    let mut merged = Problem::default();
-    merged.costs.clone_from(&problem.costs);
-    merged.origins.clone_from(&problem.origins);
+    let mut merged = problem.without_constraints();
     let mut changed = false;
     for (id, constraint) in (0..).zip(problem.constraints()) {
         if !is_pair(constraint) {

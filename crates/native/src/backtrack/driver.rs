@@ -5,23 +5,24 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::Settings;
 use super::bitsets::Estimate;
 use super::index::Index;
-use super::learning::Learner;
+use super::learning::Learning;
 use super::local::Local;
 use super::parallel::{ParallelSearch, StopOnDrop, Turn};
 use super::plan::{TreeChoice, should_yield};
-use super::tree::{AnyTree, Search, Step};
+use super::tree::{AnyTree, Step};
 use crate::certify::Justification;
 use crate::task::{Halt, Task};
-use crate::thresholds::{WORK_BEFORE_THREADS, WORK_PER_SLICE};
+use crate::thresholds::{LEARNING_SHARE, WORK_BEFORE_THREADS, WORK_PER_SLICE};
 
 pub(super) struct Driver<'r, 't> {
     pub task: &'r mut Task<'t>,
     local: Option<Local<'r>>,
-    /// It runs until there is a solution.
-    learner: Option<Learner<'r>>,
+    learning: &'r mut Learning<'t>,
+    has_conditions: bool,
     settings: Settings,
     threads: u64,
     setup_work: u64,
+    learning_work: u64,
     /// The leading thread's alone.
     tree_work: u64,
     effort: u64,
@@ -31,18 +32,20 @@ impl<'r, 't> Driver<'r, 't> {
     pub fn new(
         task: &'r mut Task<'t>,
         index: &'r Index<'r>,
+        learning: &'r mut Learning<'t>,
         settings: &Settings,
         threads: usize,
         effort: u64,
     ) -> Self {
-        let learns = settings.learning && task.known().best.is_none();
         Self {
             local: settings.local.then(|| Local::new(index, task)),
-            learner: learns.then(|| Learner::new(index, task.request.memory_limit / 4)),
+            learning,
+            has_conditions: index.has_conditions(),
             task,
             settings: *settings,
             threads: threads as u64,
             setup_work: 0,
+            learning_work: 0,
             tree_work: 0,
             effort,
         }
@@ -58,7 +61,7 @@ impl<'r, 't> Driver<'r, 't> {
         if let Some(local) = &mut self.local {
             local.run(self.task, (self.effort / 4).min(60 * index.size()));
         }
-        self.learn((self.effort / 4).min(1_000_000 + 100 * index.size()));
+        self.learn((self.effort / 4).min(1_000_000 + 100 * index.size()))?;
         if self.task.is_settled() { Ok(true) } else { self.check_limits().map(|()| false) }
     }
 
@@ -186,33 +189,27 @@ impl<'r, 't> Driver<'r, 't> {
             let eager = (4 * local.fruitful_work).min(self.tree_work + self.setup_work);
             local.run(self.task, eager.max(self.tree_work / 8));
         }
-        self.learn(2 * self.tree_work);
+        let share = if self.task.known().best.is_none() { LEARNING_SHARE } else { 1 };
+        self.learn(share * self.tree_work)?;
         if self.task.is_settled() { Ok(()) } else { self.check_limits() }
     }
 
-    fn learn(&mut self, until: u64) {
-        let mut values = Vec::new();
-        while let Some(learner) = &mut self.learner
-            && learner.work() < until
-            && self.task.known().best.is_none()
-            && !self.task.is_settled()
-            && self.task.check_time().is_ok()
-        {
-            match learner.advance(i64::MAX, until.min(learner.work() + WORK_PER_SLICE), &mut values)
-            {
-                Step::Found(_) => self.task.offer(&values),
-                Step::Exhausted => self.task.settle(Justification::Learning(self.settings)),
-                Step::Paused => {}
-            }
-            self.task.stats.add("nodes", learner.take_nodes());
+    /// Lets the learner go on until it has done this much work in this run. Once there is a solution, it stays only
+    /// where rows are conditions, on which the bounds are weak.
+    fn learn(&mut self, until: u64) -> Result<(), Halt> {
+        if !self.settings.learning || self.task.known().best.is_some() && !self.has_conditions {
+            return Ok(());
         }
+        let before = self.learning.work();
+        let ended = self.learning.assist(self.task, until.saturating_sub(self.learning_work));
+        self.learning_work += self.learning.work() - before;
+        ended
     }
 
     fn check_limits(&self) -> Result<(), Halt> {
         self.task.check_time()?;
         let local_work = self.local.as_ref().map_or(0, Local::work);
-        let learner_work = self.learner.as_ref().map_or(0, Learner::work);
-        let spent = self.setup_work + self.tree_work + local_work + learner_work;
+        let spent = self.setup_work + self.tree_work + local_work + self.learning_work;
         if spent >= self.effort { Err(Halt::Effort) } else { Ok(()) }
     }
 }

@@ -49,6 +49,12 @@ impl<'a> Index<'a> {
         given.sum::<i64>() < constraint.degree
     }
 
+    /// Whether a constraint makes one choice depend on another, so that the problem is no mere covering or packing.
+    pub fn has_conditions(&self) -> bool {
+        let differ = |pair: &[Lit]| self.is_choice(pair[0]) != self.is_choice(pair[1]);
+        self.problem.constraints().any(|constraint| constraint.lits.windows(2).any(differ))
+    }
+
     /// The constraints with a literal that costs, those that need the largest share of their weight first.
     pub fn tightest_first(&self) -> Vec<u32> {
         let row = |id: u32| self.problem.constraint(id as usize);
@@ -65,12 +71,12 @@ impl<'a> Index<'a> {
     }
 
     pub fn has_costs(&self) -> bool {
-        self.problem.costs.iter().any(|&cost| cost > 0)
+        self.problem.has_costs()
     }
 
     /// The work of one pass over the problem.
     pub fn size(&self) -> u64 {
-        (self.problem.num_terms() + self.problem.num_vars() + self.problem.num_constraints()) as u64
+        self.problem.size()
     }
 }
 

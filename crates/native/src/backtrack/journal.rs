@@ -1,5 +1,7 @@
 //! What a search tells a proof.
 
+use gridproof_program::Cut;
+
 use crate::problem::Lit;
 
 /// One step of a search. Whatever else the search concludes, the checker finds by propagation.
@@ -18,7 +20,12 @@ pub(super) enum Event {
     RoundedRow(u32, i64, Box<[Lit]>),
     /// Those rows and this multiple of the limit, in units of the costs' grain, refute the node or force literals in it.
     Sum(i128),
+    /// A clause that holds below the limit. The sums since the one before it were only for this one.
     Learned(Box<[Lit]>),
+    /// These of the learned clauses, counted from 0, are needed no more.
+    Forgotten(Box<[u32]>),
+    /// Propagation needs this cut's clause, which must be in the formula.
+    Cut(Box<Cut>),
 }
 
 /// Collects events only while a proof is wanted.

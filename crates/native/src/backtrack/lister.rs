@@ -3,8 +3,10 @@
 //! Where nothing costs, a tree with cheap nodes takes turns with a learner and a search on the
 //! relaxation, and whichever ends first has seen all solutions. Those two are for a few solutions
 //! that are hard to find, and retire when there turn out to be many.
+//!
+//! A part with graphs, or with variables that tell no solutions apart, is left to the learner.
 
-use gridproof_program::{Limit, Request, Unfinished};
+use gridproof_program::{Limit, Request, Unfinished, Var};
 use rustc_hash::FxHashSet;
 
 use super::Settings;
@@ -13,6 +15,7 @@ use super::learning::Learner;
 use super::plan::Planner;
 use super::symmetry::Stabiliser;
 use super::tree::{AnyTree, Search, SearchMode, Step};
+use crate::problem::Lit;
 use crate::thresholds::{PLAINLY_LISTED_VARS, WORK_PER_SLICE};
 
 pub(super) struct Lister<'a> {
@@ -22,6 +25,8 @@ pub(super) struct Lister<'a> {
     tree: AnyTree<'a>,
     /// The tree's work at which its turn ends.
     pause: u64,
+    /// Whether the tree has no rivals.
+    is_alone: bool,
     race: Race<'a>,
 }
 
@@ -42,27 +47,40 @@ pub(super) fn check_time(request: &Request<'_>) -> Result<(), Unfinished> {
     if request.should_stop() { Err(Unfinished::Stopped(Limit::Time)) } else { Ok(()) }
 }
 
+fn learner<'a>(planner: &Planner<'a, '_>, is_distinguishing: Vec<bool>) -> Learner<'a> {
+    Learner::new(planner.index.problem, planner.request.memory_limit / 4).listing(is_distinguishing)
+}
+
 impl<'a> Lister<'a> {
     pub fn new(
         index: &'a Index<'a>,
         optimum: i64,
+        distinguishing: Option<&[Var]>,
         settings: &'a Settings,
         request: &'a Request<'a>,
     ) -> Self {
         let (stabiliser, mode, limit) = (Stabiliser::default(), SearchMode::Every, optimum + 1);
         let planner = Planner { index, settings, request, stabiliser, mode };
-        let tree =
-            match settings.plain_search_first && index.problem.num_vars() <= PLAINLY_LISTED_VARS {
-                true => Box::new(planner.plain()),
-                false => planner.plan(limit, u64::MAX).decide(limit, request),
-            };
+        let problem = index.problem;
+        let tells_apart = |origin: &Lit| {
+            distinguishing.is_none_or(|vars| vars.binary_search(&Var::new(origin.var())).is_ok())
+        };
+        let needs_learner = problem.has_graphs() || !problem.origins.iter().all(tells_apart);
+        let tree: AnyTree<'a> = if needs_learner {
+            Box::new(learner(&planner, problem.origins.iter().map(tells_apart).collect()))
+        } else if settings.plain_search_first && problem.num_vars() <= PLAINLY_LISTED_VARS {
+            Box::new(planner.plain())
+        } else {
+            planner.plan(limit, u64::MAX).decide(limit, request)
+        };
         let pause = tree.work() + if settings.plain_search_first { WORK_PER_SLICE } else { 0 };
-        Self { values: Vec::new(), planner, limit, tree, pause, race: Race::new(index) }
+        let is_alone = needs_learner || index.has_costs();
+        Self { values: Vec::new(), planner, limit, tree, pause, is_alone, race: Race::new(is_alone) }
     }
 
     pub fn rewind(&mut self) {
         self.tree.restart();
-        self.race = Race::new(self.planner.index);
+        self.race = Race::new(self.is_alone);
     }
 
     /// Puts the next solution in `values`. False if there is none.
@@ -88,8 +106,8 @@ impl<'a> Lister<'a> {
 }
 
 impl<'a> Race<'a> {
-    fn new(index: &Index<'_>) -> Self {
-        Self { is_over: index.has_costs(), ..Self::default() }
+    fn new(is_over: bool) -> Self {
+        Self { is_over, ..Self::default() }
     }
 
     fn pass_turn(&mut self, planner: &Planner<'a, '_>) {
@@ -100,7 +118,7 @@ impl<'a> Race<'a> {
         (self.turn, self.rounds) = (0, self.rounds + 1);
         // Each joins once its setting up is small beside the work so far.
         if !self.is_over && self.rounds == 1 && planner.settings.learning {
-            let learner = Learner::new(planner.index, planner.request.memory_limit / 4);
+            let learner = learner(planner, vec![true; planner.index.problem.num_vars()]);
             self.specialists.push((Box::new(learner), 0));
         }
         if !self.is_over && self.rounds == if planner.settings.plain_search_first { 10 } else { 1 }

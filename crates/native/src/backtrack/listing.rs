@@ -1,6 +1,6 @@
 //! Lists and counts the optimal solutions, part by part.
 
-use gridproof_program::{Assignment, Program, Request, Stats, Unfinished, Visitor};
+use gridproof_program::{Assignment, Program, Request, Stats, Unfinished, Var, Visitor};
 use num_bigint::BigUint;
 
 use super::index::Index;
@@ -16,6 +16,7 @@ use crate::task::{Halt, Known, Task};
 pub(super) struct Product<'a> {
     settings: &'a Settings,
     request: &'a Request<'a>,
+    distinguishing: Option<&'a [Var]>,
     fixed: Vec<bool>,
     /// Each part with its optimum, smallest first.
     parts: Vec<(Problem, i64)>,
@@ -24,7 +25,7 @@ pub(super) struct Product<'a> {
 impl<'a> Product<'a> {
     /// `None` if no solution costs `optimum`.
     pub fn new(
-        program: &Program,
+        program: &'a Program,
         optimum: i64,
         settings: &'a Settings,
         request: &'a Request<'a>,
@@ -65,14 +66,15 @@ impl<'a> Product<'a> {
                 (*part, *optimum) = (tight, 0);
             }
         }
-        Ok((left >= 0).then_some(Self { settings, request, fixed, parts }))
+        let distinguishing = program.distinguishing();
+        Ok((left >= 0).then_some(Self { settings, request, distinguishing, fixed, parts }))
     }
 
     pub fn count(&self) -> Result<BigUint, Unfinished> {
         let mut product = BigUint::from(1_u8);
         for (part, optimum) in &self.parts {
             let index = Index::new(part);
-            let mut lister = Lister::new(&index, *optimum, self.settings, self.request);
+            let mut lister = Lister::new(&index, *optimum, self.distinguishing, self.settings, self.request);
             let mut count = 0_u64;
             while lister.next()? {
                 count += 1;
@@ -88,7 +90,7 @@ impl<'a> Product<'a> {
         let mut values = self.fixed.clone();
         let mut listers = Vec::new();
         for (index, (part, optimum)) in indexes.iter().zip(&self.parts) {
-            let mut lister = Lister::new(index, *optimum, self.settings, self.request);
+            let mut lister = Lister::new(index, *optimum, self.distinguishing, self.settings, self.request);
             if !lister.next()? {
                 return Ok(());
             }
@@ -120,7 +122,7 @@ fn optimum_of(
     settings: &Settings,
     request: &Request<'_>,
 ) -> Result<Option<i64>, Unfinished> {
-    if part.costs.iter().all(|&cost| cost == 0) {
+    if !part.has_costs() {
         return Ok(Some(0));
     }
     let (mut stats, mut ignore) = (Stats::default(), |_: &Known| {});

@@ -3,6 +3,7 @@
 mod bitsets;
 mod branch_and_bound;
 mod cliques;
+mod connected;
 mod driver;
 mod index;
 mod journal;
@@ -27,6 +28,7 @@ use std::sync::Arc;
 
 use gridproof_program::{Builtin, Engine, Family, Outcome, Program, Request, Unfinished, Visitor};
 use index::Index;
+pub(super) use learning::Learning;
 use listing::Product;
 use local::{Local, offer_greedy};
 use num_bigint::BigUint;
@@ -56,6 +58,10 @@ impl Engine for Backtrack {
 
     fn family(&self) -> Family {
         Family::Native
+    }
+
+    fn takes_graphs(&self) -> bool {
+        true
     }
 
     fn solve(&self, program: &Program, request: &Request<'_>) -> Outcome {
@@ -94,21 +100,35 @@ impl Method for Settings {
     }
 }
 
-/// Searches exactly, from what the task knows. `effort` is in units of about a nanosecond.
+/// Searches exactly, from what the task knows. `effort` is in units of about a nanosecond, and a part with graphs
+/// takes all that it needs.
 pub(super) fn search(
     task: &mut Task<'_>,
     settings: &Settings,
     effort: Option<u64>,
 ) -> Result<(), Halt> {
+    search_with(task, settings, effort, &mut Learning::default())
+}
+
+/// The same, with what the learner has from its earlier turns.
+pub(super) fn search_with<'t>(
+    task: &mut Task<'t>,
+    settings: &Settings,
+    effort: Option<u64>,
+    learning: &mut Learning<'t>,
+) -> Result<(), Halt> {
     if task.is_settled() {
-        return Ok(());
+        Ok(())
+    } else if task.problem.has_graphs() {
+        connected::solve(task, settings, learning)
+    } else {
+        solve::solve(task, settings, effort.unwrap_or(u64::MAX), learning)
     }
-    solve::solve(task, settings, effort.unwrap_or(u64::MAX))
 }
 
 /// Looks for cheaper solutions by local search. With no effort, it only makes greedy choices.
 pub(super) fn improve(task: &mut Task<'_>, effort: u64) {
-    if task.is_settled() || effort == 0 && task.known().best.is_some() {
+    if task.is_settled() || task.problem.has_graphs() || effort == 0 && task.known().best.is_some() {
         return;
     }
     let index = Index::new(task.problem);

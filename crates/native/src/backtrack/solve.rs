@@ -5,6 +5,7 @@ use gridproof_program::Limit;
 use super::branch_and_bound::BranchAndBound;
 use super::driver::Driver;
 use super::index::Index;
+use super::learning::Learning;
 use super::plan::Planner;
 use super::symmetry::{Stabiliser, Symmetries};
 use super::tree::{Search, SearchMode, Step, Tree};
@@ -13,7 +14,7 @@ use crate::certify::Justification;
 use crate::task::{Halt, Task};
 use crate::thresholds::MOST_SYMMETRY_EFFORT;
 
-pub(super) fn solve(task: &mut Task<'_>, settings: &Settings, effort: u64) -> Result<(), Halt> {
+pub(super) fn solve<'t>(task: &mut Task<'t>, settings: &Settings, effort: u64, learning: &mut Learning<'t>) -> Result<(), Halt> {
     let index = Index::new(task.problem);
     let threads = task.request.threads.max(1).min(task.request.memory_limit / index.bytes().max(1));
     if threads == 0 {
@@ -30,7 +31,7 @@ pub(super) fn solve(task: &mut Task<'_>, settings: &Settings, effort: u64) -> Re
         setup_work += search_plainly(task, &index, settings, effort);
     }
 
-    let mut driver = Driver::new(task, &index, settings, threads, effort);
+    let mut driver = Driver::new(task, &index, learning, settings, threads, effort);
     driver.charge(setup_work + 20 * index.size());
     if driver.open(&index)? {
         return Ok(());

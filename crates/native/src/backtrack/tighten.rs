@@ -23,9 +23,8 @@ pub(super) fn without_costs(index: &Index<'_>, optimum: i64) -> Option<Problem> 
     }
     let source = claimants.first().filter(|_| bound == optimum)?.0;
 
-    let mut tight = Problem::default();
-    tight.costs = vec![0; problem.num_vars()];
-    tight.origins.clone_from(&problem.origins);
+    let mut tight = problem.without_constraints();
+    tight.costs.fill(0);
     (0..).zip(problem.constraints()).for_each(|(id, row)| tight.add(row.terms(), row.degree, id));
     for (id, row) in claimants {
         tight.add(row.lits.iter().map(|&lit| (!lit, 1)), row.slack, id);

@@ -17,8 +17,8 @@ pub(crate) enum Justification {
     Matching,
     Tables(dp::Settings),
     Search(backtrack::Settings),
-    /// There is no solution, as clause learning has found.
-    Learning(backtrack::Settings),
+    /// Clause learning has found nothing cheaper.
+    Learning,
     /// The reductions, and the bound of each part that they leave.
     Parts(Preparation, Arc<[(i64, Self)]>),
     /// The bound of the relaxation that prices a budget, and keeps the constraints that are marked.
@@ -51,7 +51,7 @@ impl Justification {
             Self::Matching => matching::derive(log, obligation),
             Self::Tables(settings) => dp::derive(log, obligation, *settings),
             Self::Search(settings) => backtrack::derive(log, obligation, settings),
-            Self::Learning(settings) => backtrack::derive_by_learning(log, obligation, settings),
+            Self::Learning => backtrack::derive_by_learning(log, obligation),
             Self::Parts(preparation, bounds) => {
                 pipeline::derive(log, obligation, *preparation, bounds)
             }

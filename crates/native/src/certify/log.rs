@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use gridproof_program::{Limit, Request, Stats};
+use gridproof_program::{Cut, Limit, Request, Stats};
+use rustc_hash::FxHashSet;
 
 use super::Unproved;
 use crate::problem::Lit;
@@ -38,16 +39,38 @@ pub(crate) struct Log<'a> {
     last: Id,
     program_vars: usize,
     own_vars: usize,
+    /// Those that its steps rely on, and the bytes that they take.
+    cuts: FxHashSet<Cut>,
+    cut_bytes: usize,
     pub stats: Stats,
 }
 
 impl<'a> Log<'a> {
     pub fn new(sink: &'a mut dyn Write, program_vars: usize, constraints: Id) -> Self {
-        let (text, stats) = (Vec::new(), Stats::default());
+        let (text, cuts, stats) = Default::default();
         let mut log =
-            Self { sink, text, failure: None, last: constraints, program_vars, own_vars: 0, stats };
-        log.word("pseudo-Boolean proof version 3.0\nf").number(constraints).end();
+            Self { sink, text, failure: None, last: 0, program_vars, own_vars: 0, cuts, cut_bytes: 0, stats };
+        log.extend_formula(constraints);
         log
+    }
+
+    /// Gives the formula more constraints. No step may have been written.
+    pub fn extend_formula(&mut self, constraints: Id) {
+        let total = self.last + constraints;
+        self.last = total;
+        self.text.clear();
+        self.word("pseudo-Boolean proof version 3.0\nf").number(total).end();
+    }
+
+    /// Notes that propagation needs the clause of a cut.
+    pub fn rely_on(&mut self, cut: Cut) {
+        // It is held as a cut, as a clause and as a row of the formula.
+        let bytes = 4 * (size_of::<Cut>() + 2 * size_of_val(&cut.separator[..]));
+        self.cut_bytes += if self.cuts.insert(cut) { bytes } else { 0 };
+    }
+
+    pub fn into_cuts(self) -> FxHashSet<Cut> {
+        self.cuts
     }
 
     /// Fails once a write has failed or the request has stopped.
@@ -55,6 +78,7 @@ impl<'a> Log<'a> {
         match self.failure.take() {
             Some(cause) => Err(cause.into()),
             None if request.should_stop() => Err(Unproved::Stopped(Limit::Time)),
+            None if self.cut_bytes > request.memory_limit => Err(Unproved::Stopped(Limit::Memory)),
             None => Ok(()),
         }
     }

@@ -6,6 +6,9 @@
 //!
 //! The proof speaks of the program's variable `i` as `x{i+1}`, and of its rows by their order, in which an equality
 //! counts twice. It never changes one of these variables: whatever a technique would change gets a new one.
+//!
+//! Graphs stand in the formula as the cuts that the proof needs, after the rows. Their number shifts that of every step,
+//! so the techniques first run without writing, to collect them.
 
 mod justification;
 mod log;
@@ -16,7 +19,7 @@ pub(crate) mod tests;
 use std::io::{self, Write};
 
 use gridproof_program::{
-    Cancel, Claim, Limit, Meter, Outcome, Program, Relation, Request, RowId, Stats, witnessed_bound,
+    Cancel, Claim, Cut, Limit, Literal, Meter, Outcome, Program, Relation, Request, RowId, Stats, witnessed_bound,
 };
 pub(crate) use justification::Justification;
 pub(crate) use log::{Definition, Id, Log, Multiple, TRIVIAL, Term};
@@ -28,6 +31,14 @@ use crate::task::{Halt, Known, Task};
 
 /// What the normal form, its reduction and its parts take for each variable, row and term.
 const BYTES_PER_ITEM: usize = 48;
+
+/// A proof that is written.
+#[derive(Debug)]
+pub struct Proved {
+    pub stats: Stats,
+    /// The clauses that its formula must have after the program's rows.
+    pub cuts: Vec<Vec<Literal>>,
+}
 
 /// Why a proof was left unfinished.
 #[derive(Debug, thiserror::Error)]
@@ -57,7 +68,7 @@ pub fn certify(
     outcome: &Outcome,
     request: &Request<'_>,
     sink: &mut dyn Write,
-) -> Result<Stats, Unproved> {
+) -> Result<Proved, Unproved> {
     certify_by(&auto::settle, program, outcome, request, sink)
 }
 
@@ -67,7 +78,7 @@ fn certify_by(
     outcome: &Outcome,
     request: &Request<'_>,
     sink: &mut dyn Write,
-) -> Result<Stats, Unproved> {
+) -> Result<Proved, Unproved> {
     let optimum = match &outcome.claim {
         Claim::Optimal(solution) if !program.accepts(solution) => return Err(Unproved::Refuted),
         Claim::Optimal(solution) => Some((program.cost(solution), solution.values())),
@@ -90,6 +101,7 @@ fn certify_by(
         outcome.witness.as_ref().zip(target).filter(|(witness, target)| {
             witnessed_bound(program, witness) >= Some((*target).into())
         });
+    let mut cuts = Vec::new();
     let mut bound = match witness {
         Some((witness, target)) => {
             log.stats.add("witness rows", witness.multipliers.len() as u64);
@@ -113,7 +125,7 @@ fn certify_by(
         None => {
             let items = program.num_vars() + program.num_rows() + program.num_terms();
             meter.check().and(meter.take(items * BYTES_PER_ITEM))?;
-            derive_bound(&mut log, settle, (program, &ids), target, &meter.rest())?
+            derive_bound((&mut log, &mut cuts), settle, (program, &ids), target, &meter.rest())?
         }
     };
     if let Some(cutoff) = cutoff {
@@ -121,12 +133,12 @@ fn certify_by(
         bound = log.sum([(bound, 1), (ids.of(cutoff.row, at_most), 1)]);
     }
     log.check(request)?;
-    Ok(log.conclude(bound, optimum)?)
+    Ok(Proved { stats: log.conclude(bound, optimum)?, cuts })
 }
 
 /// Derives that the program costs at least `target`, or without one that it has no solution.
 fn derive_bound(
-    log: &mut Log<'_>,
+    (log, cuts): (&mut Log<'_>, &mut Vec<Vec<Literal>>),
     settle: Settle<'_>,
     (program, ids): (&Program, &RowIds),
     target: Option<i64>,
@@ -140,10 +152,24 @@ fn derive_bound(
         return Ok(log.sum([]));
     }
     let justification = justify(settle, problem, bound, request)?;
-    let rows = &state_rows(log, program, ids, problem);
-    let obligation = Obligation { problem, names: &problem.origins, rows, bound, request };
-    let stronger = justification.derive_stronger(log, obligation)?;
-    Ok(log.implied(obligation.cost_terms(), bound.into(), stronger))
+    let derive = |log: &mut Log<'_>| {
+        let rows = &state_rows(log, program, ids, problem);
+        let obligation = Obligation { problem, names: &problem.origins, rows, bound, request };
+        let stronger = justification.derive_stronger(log, obligation)?;
+        Ok::<_, Unproved>(log.implied(obligation.cost_terms(), bound.into(), stronger))
+    };
+    if problem.has_graphs() {
+        let mut nowhere = io::sink();
+        let mut rehearsal = Log::new(&mut nowhere, program.num_vars(), ids.count());
+        derive(&mut rehearsal)?;
+        let clause = |cut: Cut| program.graphs()[cut.graph].clause(&cut);
+        cuts.extend(rehearsal.into_cuts().into_iter().filter_map(clause));
+        cuts.sort_unstable();
+        cuts.dedup();
+        log.extend_formula(cuts.len() as Id);
+        log.stats.add("cuts", cuts.len() as u64);
+    }
+    derive(log)
 }
 
 /// Solves until the bound is reached.

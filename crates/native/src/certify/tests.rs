@@ -18,13 +18,15 @@ fn solved(program: &Program) -> Outcome {
 
 fn must_be_accepted(settle: Settle<'_>, program: &Program, outcome: &Outcome) -> Stats {
     let (mut proof, context) = (Vec::new(), describe(program));
-    let stats = certify_by(settle, program, outcome, &Request::default(), &mut proof);
-    let stats = stats.unwrap_or_else(|cause| panic!("{cause}\n{context}"));
+    let proved = certify_by(settle, program, outcome, &Request::default(), &mut proof);
+    let Proved { stats, cuts } = proved.unwrap_or_else(|cause| panic!("{cause}\n{context}"));
+    let mut formula = program.clone();
+    cuts.iter().for_each(|cut| _ = formula.add_clause(cut));
     let optimum = match &outcome.claim {
         Claim::Optimal(solution) => program.cost(solution).to_string(),
         _ => "INF".to_owned(),
     };
-    let verdict = veripb::verdict(program, &proof).unwrap_or_else(|refusal| {
+    let verdict = veripb::verdict(&formula, &proof).unwrap_or_else(|refusal| {
         let line = refusal
             .split(".pbp:")
             .nth(1)

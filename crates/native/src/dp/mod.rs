@@ -34,6 +34,8 @@ use super::task::{Halt, Task};
 use super::thresholds::Onsets;
 use crate::thresholds::{MOST_PLANNING_PER_JOIN, ROOM_PER_BEAM};
 
+pub(super) const NO_GRAPHS: &str = "its tables cannot hold what is connected";
+
 /// A state in a join also takes a place in a hash table and in a trie, and vectors grow by doubling.
 const BYTES_PER_JOINED_STATE: usize = 400;
 

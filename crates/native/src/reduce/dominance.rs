@@ -12,13 +12,18 @@ type Substitutes = SmallVec<[Lit; 2]>;
 impl Reducer<'_> {
     pub(super) fn fix_if_dominated(&mut self, var: usize) {
         for lit in [Lit::new(var, true), Lit::new(var, false)] {
-            if self.is_free(lit)
+            if self.may_change(lit)
                 && self.problem.price(lit) >= 0
                 && let Some(substitutes) = self.substitutes(lit)
             {
                 self.fix(!lit, Reason::Dominated(substitutes));
             }
         }
+    }
+
+    #[inline]
+    fn may_change(&self, lit: Lit) -> bool {
+        self.is_free(lit) && !self.nodes.contains(&lit.var())
     }
 
     fn substitutes(&mut self, lit: Lit) -> Option<Substitutes> {
@@ -49,7 +54,7 @@ impl Reducer<'_> {
                 return None;
             }
             let price = self.problem.price(other).max(0);
-            if other == lit || price > funds || !self.is_free(other) || first == Some(!other) {
+            if other == lit || price > funds || !self.may_change(other) || first == Some(!other) {
                 continue;
             }
             let held = self.occurrences.of(other);

@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 
 use gridproof_program::Request;
 pub(crate) use proof::Reduced;
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::problem::{Lit, Occurrences, Problem};
@@ -98,6 +99,8 @@ struct Reducer<'a> {
     heaviest: Vec<i64>,
     /// The number of free variables in each constraint.
     lengths: Vec<u32>,
+    /// The variables of the graphs' nodes, of which neither value is always as good as the other.
+    nodes: FxHashSet<usize>,
     tightened: Agenda,
     shortened: Agenda,
     relieved: Agenda,
@@ -118,6 +121,7 @@ pub(crate) fn reduce(problem: &Problem, keep: Keep, request: &Request<'_>) -> Re
             .map(|c| c.weights.iter().copied().max().unwrap_or(0))
             .collect(),
         lengths: constraints.map(|constraint| constraint.lits.len() as u32).collect(),
+        nodes: problem.connections.iter().flat_map(|it| it.lits().map(Lit::var)).collect(),
         tightened: Agenda::full(problem.num_constraints()),
         shortened: Agenda::full(problem.num_constraints()),
         relieved: Agenda::full(problem.num_vars()),

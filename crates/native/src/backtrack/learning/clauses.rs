@@ -1,15 +1,20 @@
-//! The learned clauses, each watched by its first two literals.
+//! The longer clauses, each watched by its first two literals, and the choice of which learned ones to forget.
+//!
+//! A clause's glue is the number of decision levels in it (Audemard and Simon). Low glue predicts that it will be of use.
 
-use super::super::state::State;
+use super::trail::{Conflict, Propagated, Reason, Trail};
+use crate::backtrack::journal::Event;
 use crate::problem::Lit;
+use crate::thresholds::{LASTING_GLUE, USEFUL_GLUE};
 
-#[derive(Clone, Copy)]
-struct Head {
-    start: u32,
-    len: u32,
-    /// The number of decision levels in it when it was learned. With 0 it is kept for ever.
-    glue: u32,
-}
+/// A clause is these words and then its literals, so that a visit reads one place in memory.
+const LEN: usize = 0;
+const GLUE: usize = 1;
+/// For how many more rounds of forgetting it is safe.
+const GRACE: usize = 2;
+/// Its place among the learned clauses of a proof.
+const SERIAL: usize = 3;
+const HEADER: usize = 4;
 
 #[derive(Clone, Copy)]
 struct Watch {
@@ -18,90 +23,137 @@ struct Watch {
     blocker: Lit,
 }
 
-/// As reasons, the clauses are numbered after the problem's constraints.
 pub(super) struct Clauses {
-    first_id: usize,
-    heads: Vec<Head>,
-    lits: Vec<Lit>,
+    words: Vec<u32>,
+    /// Where the problem's own clauses end.
+    first_learned: usize,
     watches: Vec<Vec<Watch>>,
 }
 
 impl Clauses {
-    pub fn new(state: &State<'_>) -> Self {
-        let watches = vec![Vec::new(); 2 * state.reasons.len()];
-        Self { first_id: state.residuals.len(), heads: Vec::new(), lits: Vec::new(), watches }
+    pub fn new<'a>(num_vars: usize, given: impl Iterator<Item = &'a [Lit]>) -> Self {
+        let watches = vec![Vec::new(); 2 * num_vars];
+        let mut clauses = Self { words: Vec::new(), first_learned: 0, watches };
+        given.for_each(|lits| _ = clauses.add(lits, 0, 0));
+        clauses.first_learned = clauses.words.len();
+        clauses
     }
 
-    pub fn len(&self) -> usize {
-        self.heads.len()
+    /// What the learned clauses take, with their watches and the room to grow.
+    pub fn learned_bytes(&self) -> usize {
+        3 * size_of_val(&self.words[self.first_learned..])
     }
 
-    pub fn bytes(&self) -> usize {
-        2 * (size_of_val(&self.lits[..]) + 3 * size_of_val(&self.heads[..]))
+    pub fn add(&mut self, lits: &[Lit], glue: u32, serial: u32) -> u32 {
+        let clause = self.words.len();
+        self.words.extend([lits.len() as u32, glue, 1, serial]);
+        self.words.extend(lits.iter().map(|lit| lit.index() as u32));
+        self.watch(clause);
+        clause as u32
     }
 
-    /// The literals of a clause or a constraint.
-    pub fn lits<'a>(&'a self, state: &State<'a>, id: usize) -> &'a [Lit] {
-        match id.checked_sub(self.first_id).map(|clause| self.heads[clause]) {
-            Some(head) => &self.lits[head.start as usize..][..head.len as usize],
-            None => state.index.problem.constraint(id).lits,
+    fn watch(&mut self, clause: usize) {
+        let [first, second] = [0, 1].map(|at| Lit::from_index(self.words[clause + HEADER + at]));
+        self.watches[first.index()].push(Watch { clause: clause as u32, blocker: second });
+        self.watches[second.index()].push(Watch { clause: clause as u32, blocker: first });
+    }
+
+    #[inline]
+    pub fn lits(&self, clause: u32) -> impl Iterator<Item = Lit> + '_ {
+        let words = &self.words[clause as usize..];
+        words[HEADER..][..words[LEN] as usize].iter().map(|&word| Lit::from_index(word))
+    }
+
+    /// Notes that a clause took part in a conflict. `glue` is asked only where it could matter.
+    #[inline]
+    pub fn note_use(&mut self, clause: u32, glue: impl FnOnce() -> u32) {
+        let header = &mut self.words[clause as usize..][..HEADER];
+        if header[GLUE] > LASTING_GLUE {
+            header[GLUE] = header[GLUE].min(glue());
+            header[GRACE] = if header[GLUE] <= USEFUL_GLUE { 2 } else { 1 };
         }
     }
 
-    /// Adds a clause of at least two literals, and returns its number as a reason.
-    pub fn add(&mut self, lits: &[Lit], glue: u32) -> u32 {
-        let clause = self.heads.len() as u32;
-        self.heads.push(Head { start: self.lits.len() as u32, len: lits.len() as u32, glue });
-        self.lits.extend_from_slice(lits);
-        self.watches[lits[0].index()].push(Watch { clause, blocker: lits[1] });
-        self.watches[lits[1].index()].push(Watch { clause, blocker: lits[0] });
-        self.first_id as u32 + clause
-    }
-
-    /// Visits the clauses that watch a literal which has become false. Returns one that fails.
-    pub fn propagate(&mut self, state: &mut State<'_>, fallen: Lit) -> Option<usize> {
+    /// Visits the clauses that watch a literal which has become false.
+    #[inline]
+    pub fn propagate(&mut self, trail: &mut Trail, fallen: Lit) -> Propagated {
         let mut watches = std::mem::take(&mut self.watches[fallen.index()]);
-        let mut failed = None;
-        state.work += 3 * watches.len() as u64;
-        watches.retain_mut(|watch| {
-            if failed.is_some() || state.value(watch.blocker) == Some(true) {
-                return true;
+        let (mut kept, mut next, mut ended) = (0, 0, Ok(()));
+        let mut work = 10 + 2 * watches.len();
+        while let Some(&watch) = watches.get(next) {
+            watches[kept] = watch;
+            (kept, next) = (kept + 1, next + 1);
+            if trail.is_true(watch.blocker) {
+                continue;
             }
-            let head = self.heads[watch.clause as usize];
-            let lits = &mut self.lits[head.start as usize..][..head.len as usize];
-            state.work += 25;
-            if lits[0] == fallen {
-                lits.swap(0, 1);
+            work += 15;
+            let words = &mut self.words[watch.clause as usize..];
+            let len = words[LEN] as usize;
+            let (watched, rest) = words[HEADER..][..len].split_at_mut(2);
+            let other = Lit::from_index(watched[0] ^ watched[1] ^ fallen.index() as u32);
+            watches[kept - 1].blocker = other;
+            if trail.is_true(other) {
+                continue;
             }
-            watch.blocker = lits[0];
-            if state.value(lits[0]) == Some(true) {
-                return true;
+            work += len / 2;
+            if let Some(word) = rest.iter_mut().find(|word| !trail.is_false(Lit::from_index(**word)))
+            {
+                (watched[0], watched[1]) = (other.index() as u32, *word);
+                self.watches[*word as usize].push(Watch { blocker: other, ..watch });
+                *word = fallen.index() as u32;
+                kept -= 1;
+            } else if trail.is_free(other) {
+                trail.assign(other, Reason::Clause(watch.clause));
+            } else {
+                ended = Err(Conflict(Reason::Clause(watch.clause), None));
+                break;
             }
-            if let Some(at) = lits[2..].iter().position(|&lit| state.value(lit) != Some(false)) {
-                lits.swap(1, at + 2);
-                self.watches[lits[1].index()].push(*watch);
-                return false;
-            }
-            let id = self.first_id + watch.clause as usize;
-            match state.is_free(lits[0]) {
-                true => state.assign(lits[0], id as u32),
-                false => failed = Some(id),
-            }
-            true
-        });
+        }
+        watches.drain(kept..next);
         self.watches[fallen.index()] = watches;
-        failed
+        trail.work += work as u64;
+        ended
     }
 
-    /// Forgets the half with the most glue. It renumbers the rest, so no decision may be in force.
-    pub fn halve(&mut self) {
-        let (mut heads, lits) = (std::mem::take(&mut self.heads), std::mem::take(&mut self.lits));
-        self.watches.iter_mut().for_each(Vec::clear);
-        heads.reverse();
-        heads.sort_by_key(|head| head.glue);
-        let lasting = heads.partition_point(|head| head.glue == 0);
-        for head in heads[..(lasting + heads.len()) / 2].iter().rev() {
-            self.add(&lits[head.start as usize..][..head.len as usize], head.glue);
+    /// Forgets the learned clauses that the root meets, and the worse half of the idle ones or, if memory
+    /// `is_short`, of all. The rest move, so the trail must be at the root and propagated.
+    pub fn forget(&mut self, trail: &mut Trail, is_short: bool) {
+        let (mut kept, mut idle, mut dropped) = (Vec::new(), Vec::new(), Vec::new());
+        let mut clause = self.first_learned;
+        while let Some(&len) = self.words.get(clause + LEN) {
+            let is_met = self.lits(clause as u32).any(|lit| trail.is_true(lit));
+            let header = &mut self.words[clause..][..HEADER];
+            let is_safe = header[GLUE] <= LASTING_GLUE || header[GRACE] > 0;
+            header[GRACE] = header[GRACE].saturating_sub(1);
+            match is_met {
+                true => dropped.push(clause),
+                false if is_safe && !is_short => kept.push(clause),
+                false => idle.push(clause),
+            }
+            clause += HEADER + len as usize;
         }
+        idle.sort_by_key(|&clause| (self.words[clause + GLUE], self.words[clause + LEN]));
+        dropped.extend(idle.drain(idle.len() / 2..));
+        kept.append(&mut idle);
+        kept.sort_unstable();
+        let serials = dropped.iter().map(|&clause| self.words[clause + SERIAL]);
+        trail.journal.note(|| Event::Forgotten(serials.collect()));
+        trail.work += (2 * self.words.len() + 5 * self.watches.len()) as u64;
+        self.keep_only(&kept);
+    }
+
+    fn keep_only(&mut self, learned: &[usize]) {
+        let mut end = self.first_learned;
+        for watches in &mut self.watches {
+            watches.retain(|watch| (watch.clause as usize) < end);
+            watches.shrink_to(2 * watches.len() + 16);
+        }
+        for &clause in learned {
+            let size = HEADER + self.words[clause + LEN] as usize;
+            self.words.copy_within(clause..clause + size, end);
+            self.watch(end);
+            end += size;
+        }
+        self.words.truncate(end);
     }
 }

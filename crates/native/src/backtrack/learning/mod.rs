@@ -1,234 +1,229 @@
-//! Conflict-driven clause learning on the rows as they are. It looks for any solution, at any cost.
+//! Conflict-driven clause learning on the constraints as they are.
 //!
-//! A row explains a literal that it forced by its literals that were false before. A solution is
-//! followed by a clause against its decisions, so the search can go on to list them all.
+//! No row or graph is turned into clauses. Each has a propagator, which gives the clause behind a literal only if a conflict
+//! leads back to it. The limit on the cost is one more row. It only ever falls, so what was learned stays true.
 
+mod analysis;
+mod by_lit;
 mod clauses;
+mod graphs;
+mod groups;
 mod order;
+mod pairs;
+mod path;
+mod propagators;
+mod rows;
+mod schedule;
+mod sums;
+mod sweep;
+#[cfg(test)]
+mod tests;
+mod trail;
+mod turns;
 
-use clauses::Clauses;
+use analysis::Analysis;
 use order::Order;
+use path::Path;
+use propagators::Propagators;
+use schedule::Schedule;
+use trail::{Conflict, Reason, Trail};
+pub(crate) use turns::Learning;
 
-use super::index::Index;
-use super::state::{State, UNFORCED};
-use super::tree::{Search, Step};
-use crate::backtrack::journal::{Event, Journal};
-use crate::problem::Lit;
+use super::journal::{Event, Journal};
+use super::tree::{AnyTree, Search, Step, Tree};
+use crate::problem::{Lit, Problem};
 
-#[derive(Clone, Copy, Default)]
-struct Place {
-    level: u32,
-    position: u32,
-}
+/// The learned clauses get so much memory in any case, and no more than their 32-bit places can reach.
+const LEAST_MEMORY: usize = 1 << 16;
+const MOST_MEMORY: usize = 1 << 30;
+const BYTES_PER_PAIR: usize = 16;
 
 pub(super) struct Learner<'a> {
-    state: State<'a>,
-    clauses: Clauses,
+    trail: Trail,
+    propagators: Propagators<'a>,
+    analysis: Analysis,
     order: Order,
-    /// The trail's length before each decision.
-    decisions: Vec<usize>,
-    /// Where each variable stands on the trail, known for the first `placed`.
-    places: Vec<Place>,
-    placed: usize,
     /// The literal that each variable last had.
     phases: Vec<Lit>,
-    seen: Vec<bool>,
-    learned: Vec<Lit>,
-    scratch: Vec<Lit>,
-    exhausted: bool,
-    conflicts: u64,
-    next_restart: u64,
-    /// Knuth's pair that runs through Luby's sequence.
-    luby: (u64, u64),
-    most_clauses: usize,
+    schedule: Schedule,
+    path: Path,
+    lists: bool,
+    /// There is no solution below the limit.
+    is_refuted: bool,
     memory: usize,
+    learned_pairs: usize,
+    /// The clauses that the journal was told of, and how many of the root's literals were looked at for that.
+    noted_clauses: u32,
+    noted_facts: usize,
     nodes: u64,
 }
 
 impl<'a> Learner<'a> {
-    /// Its clauses stay within about `memory` bytes.
-    pub fn new(index: &'a Index<'a>, memory: usize) -> Self {
-        let num_vars = index.problem.num_vars();
-        let mut state = State::new(index, true);
+    /// It finds a solution below each limit that has one. Its clauses stay within about `memory` bytes.
+    pub fn new(problem: &'a Problem, memory: usize) -> Self {
+        let num_vars = problem.num_vars();
+        let (mut trail, propagators) = (Trail::new(num_vars), Propagators::new(problem));
+        trail.work += 20 * problem.size();
         Self {
-            exhausted: !state.reset(),
-            clauses: Clauses::new(&state),
-            state,
+            is_refuted: propagators.rows.start(&mut trail).is_err(),
+            trail,
+            propagators,
+            analysis: Analysis::new(num_vars),
             order: Order::new(num_vars),
-            decisions: Vec::new(),
-            places: vec![Place::default(); num_vars],
-            placed: 0,
-            phases: (0..num_vars).map(|var| index.chosen(var)).collect(),
-            seen: vec![false; num_vars],
-            learned: Vec::new(),
-            scratch: Vec::new(),
-            conflicts: 0,
-            next_restart: 100,
-            luby: (1, 1),
-            most_clauses: 2000,
-            memory: memory.min(1 << 30),
+            phases: (0..num_vars).map(|var| Lit::new(var, false)).collect(),
+            schedule: Schedule::default(),
+            path: Path::new(Vec::new()),
+            lists: false,
+            memory: memory.clamp(LEAST_MEMORY, MOST_MEMORY),
+            learned_pairs: 0,
+            noted_clauses: 0,
+            noted_facts: 0,
             nodes: 0,
         }
     }
 
-    /// Returns a clause or constraint that fails.
-    fn propagate(&mut self) -> Option<usize> {
-        let mut failed = None;
-        while failed.is_none() && self.state.counted < self.state.trail.len() {
-            let fallen = !self.state.trail[self.state.counted];
-            failed = self.state.count_next();
-            failed = failed.or_else(|| self.clauses.propagate(&mut self.state, fallen));
-        }
-        let level = self.decisions.len() as u32;
-        for (position, lit) in self.state.trail.iter().enumerate().skip(self.placed) {
-            self.places[lit.var()] = Place { level, position: position as u32 };
-        }
-        self.placed = self.state.trail.len();
-        failed
+    /// Makes it find each solution once, and of those that agree on the distinguishing variables only one.
+    pub fn listing(self, is_distinguishing: Vec<bool>) -> Self {
+        Self { path: Path::new(is_distinguishing), lists: true, ..self }
+    }
+
+    /// About how many bytes it holds before it has learned anything.
+    pub fn bytes(problem: &Problem) -> usize {
+        let nodes: usize = problem.connections.iter().map(|it| it.nodes.len()).sum();
+        40 * problem.num_terms() + 250 * problem.num_vars() + 60 * (problem.num_constraints() + nodes)
     }
 
     fn jump_back(&mut self, level: usize) {
-        let Some(&len) = self.decisions.get(level) else { return };
-        for &lit in &self.state.trail[len..] {
+        let Some(&len) = self.trail.levels.get(level) else { return };
+        for &lit in &self.trail.lits[len as usize..] {
             self.phases[lit.var()] = lit;
             self.order.insert(lit.var());
         }
-        self.state.work += 15 * (self.state.trail.len() - len) as u64;
-        self.state.undo(len);
-        self.decisions.truncate(level);
-        self.placed = len;
+        self.trail.work += 15 * (self.trail.lits.len() as u64 - u64::from(len));
+        self.propagators.undo(&self.trail, len as usize);
+        self.trail.undo(level);
     }
 
-    /// The literals of a reason that were false before a position, but for those false from the start.
-    fn causes(&self, id: usize, before: usize) -> impl Iterator<Item = Lit> + '_ {
-        self.clauses.lits(&self.state, id).iter().copied().filter(move |&lit| {
-            let place = self.places[lit.var()];
-            self.state.value(lit) == Some(false)
-                && place.level > 0
-                && (place.position as usize) < before
-        })
-    }
-
-    /// Resolves back to the first literal of this level through which the whole conflict passes.
-    fn analyse(&mut self, failed: usize) {
-        let level = self.decisions.len() as u32;
-        let (mut reason, mut position, mut pending) = (failed, self.state.trail.len(), 0);
-        let mut scratch = std::mem::take(&mut self.scratch);
-        self.learned.clear();
-        let pivot = loop {
-            scratch.clear();
-            scratch.extend(self.causes(reason, position));
-            self.state.work += 30 + 4 * self.clauses.lits(&self.state, reason).len() as u64;
-            for &lit in &scratch {
-                if !std::mem::replace(&mut self.seen[lit.var()], true) {
-                    self.order.bump(lit.var());
-                    match self.places[lit.var()].level == level {
-                        true => pending += 1,
-                        false => self.learned.push(lit),
-                    }
-                }
-            }
-            let latest = self.state.trail[..position].iter().rposition(|lit| self.seen[lit.var()]);
-            position = latest.expect("a conflict involves the latest decision level");
-            let lit = self.state.trail[position];
-            self.seen[lit.var()] = false;
-            pending -= 1;
-            if pending == 0 {
-                break !lit;
-            }
-            reason = self.state.reasons[lit.var()] as usize;
-        };
-        scratch.clear();
-        scratch.push(pivot);
-        scratch.extend(self.learned.iter().filter(|&&lit| !self.is_implied(lit)));
-        self.learned.iter().for_each(|lit| self.seen[lit.var()] = false);
-        self.state.work += 40 * self.learned.len() as u64;
-        self.scratch = std::mem::replace(&mut self.learned, scratch);
-    }
-
-    /// Whether the clause's other literals make this one false.
-    fn is_implied(&self, lit: Lit) -> bool {
-        let (reason, place) = (self.state.reasons[lit.var()], self.places[lit.var()]);
-        reason != UNFORCED
-            && self.causes(reason as usize, place.position as usize).all(|l| self.seen[l.var()])
-    }
-
-    /// Adds the learned clause, goes back to where it forces its first literal, and assigns that.
-    fn assert_learned(&mut self, is_lasting: bool) {
-        let level = |lit: &Lit| self.places[lit.var()].level;
-        self.learned[1..].sort_unstable_by_key(|lit| std::cmp::Reverse(level(lit)));
-        let glue = self.learned.chunk_by(|one, other| level(one) == level(other)).count() as u32;
-        self.jump_back(self.learned.get(1).map_or(0, level) as usize);
-        let reason = match self.learned.len() {
-            1 => UNFORCED,
-            _ => self.clauses.add(&self.learned, if is_lasting { 0 } else { glue }),
-        };
-        self.state.assign(self.learned[0], reason);
-    }
-
-    fn restart_if_due(&mut self) {
-        let is_full = self.clauses.bytes() > self.memory.max(1 << 16);
-        if self.conflicts < self.next_restart {
+    /// Learns a clause, goes back to where it implies a literal, and assigns that.
+    fn resolve(&mut self, Conflict(reason, also): Conflict) {
+        let causes = &mut self.analysis.causes;
+        causes.extend(also);
+        self.propagators.explain(&mut self.trail, reason, None, causes);
+        let level = causes.iter().map(|&lit| self.trail.place(lit).level).fold(0, u32::max);
+        if level == 0 {
+            self.is_refuted = true;
             return;
         }
-        let (count, length) = self.luby;
-        let is_run_over = count & count.wrapping_neg() == length;
-        self.luby = if is_run_over { (count + 1, 1) } else { (count, 2 * length) };
-        self.next_restart = self.conflicts + 100 * self.luby.1;
-        self.jump_back(0);
-        if is_full || self.clauses.len() > self.most_clauses {
-            self.state.work += self.clauses.bytes() as u64 / 4;
-            self.clauses.halve();
-            self.most_clauses = (self.most_clauses + 200).max(self.clauses.len() + 1000);
+        self.jump_back(level as usize);
+        let glue = self.analysis.learn(&mut self.trail, &mut self.propagators, &mut self.order);
+        self.schedule.note_conflict(glue);
+        let level = self.analysis.learned.get(1).map_or(0, |&lit| self.trail.place(lit).level);
+        self.jump_back(level as usize);
+
+        let learned = &self.analysis.learned[..];
+        let reason = match *learned {
+            [_] => Reason::None,
+            // Pairs are never forgotten.
+            [one, other] if self.learned_pairs * BYTES_PER_PAIR < self.memory / 4 => {
+                self.learned_pairs += 1;
+                self.propagators.pairs.add(one, other);
+                Reason::Pair(other)
+            }
+            _ => Reason::Clause(self.propagators.clauses.add(learned, glue, self.noted_clauses)),
+        };
+        self.trail.assign(learned[0], reason);
+        self.trail.journal.note(|| Event::Learned(learned.into()));
+        self.noted_clauses += u32::from(self.trail.journal.is_kept());
+    }
+
+    /// Later clauses leave out the literals of the root, so a proof needs each as a clause of its own.
+    fn note_facts(&mut self) {
+        while let Some(&lit) = self.trail.lits.get(self.noted_facts) {
+            self.noted_facts += 1;
+            let reason = self.trail.place(lit).reason;
+            if reason != Reason::None {
+                self.propagators.explain(&mut self.trail, reason, Some(lit), &mut Vec::new());
+                self.trail.journal.note(|| Event::Learned([lit].into()));
+                self.noted_clauses += 1;
+            }
         }
     }
 
-    fn exclude_solution(&mut self) {
-        self.learned.clear();
-        self.learned.extend(self.decisions.iter().rev().map(|&at| !self.state.trail[at]));
-        self.exhausted = self.learned.is_empty();
-        if !self.exhausted {
-            self.assert_learned(true);
+    /// The most active of the free variables, with its phase.
+    fn next_decision(&mut self) -> Option<Lit> {
+        loop {
+            let lit = self.phases[self.order.first()?];
+            if self.trail.is_free(lit) {
+                return Some(lit);
+            }
+            self.trail.work += 40;
+            self.order.pop();
         }
+    }
+
+    fn forget_or_restart(&mut self) {
+        let is_short = self.propagators.clauses.learned_bytes() > self.memory;
+        if is_short || self.schedule.take_forgetting() {
+            self.jump_back(0);
+            self.propagators.clauses.forget(&mut self.trail, is_short);
+        } else if self.schedule.take_restart()
+            && let Some(next) = self.next_decision()
+        {
+            // The decisions that would come first again stay (van der Tak, Ramos and Heule).
+            let decided = |level| self.trail.decision_after(level).var() as u32;
+            let stays = |&level: &usize| self.order.is_above(decided(level), next.var() as u32);
+            let kept = (self.path.len()..self.trail.level()).take_while(stays).count();
+            self.jump_back(self.path.len() + kept);
+        }
+    }
+
+    fn decide(&mut self) {
+        let level = self.trail.level();
+        match self.path.assumption_after(level).or_else(|| self.next_decision()) {
+            Some(lit) if self.trail.is_false(lit) => self.leave_branch(level + 1),
+            Some(lit) => self.trail.decide(lit),
+            None => {}
+        }
+        self.trail.work += 40;
+        self.nodes += 1;
     }
 }
 
 impl Search for Learner<'_> {
-    fn advance(&mut self, _limit: i64, until: u64, values: &mut Vec<bool>) -> Step {
-        while !self.exhausted {
-            if self.state.work >= until {
+    fn advance(&mut self, limit: i64, until: u64, values: &mut Vec<bool>) -> Step {
+        if limit < self.propagators.rows.limit() {
+            self.jump_back(0);
+            self.is_refuted |= self.propagators.rows.lower_limit(&mut self.trail, limit).is_err();
+        }
+        while !self.is_refuted && !self.path.is_done {
+            if self.trail.work >= until {
                 return Step::Paused;
             }
-            if let Some(failed) = self.propagate() {
-                self.exhausted = self.decisions.is_empty();
-                if !self.exhausted {
-                    self.analyse(failed);
-                    self.state.journal.note(|| Event::Learned(self.learned[..].into()));
-                    self.assert_learned(false);
-                    self.order.decay();
-                    self.conflicts += 1;
-                }
-                continue;
+            let propagated = self.propagators.propagate(&mut self.trail);
+            if self.trail.journal.is_kept() && self.trail.level() == 0 {
+                self.note_facts();
             }
-            self.restart_if_due();
-            let mut by_activity = std::iter::from_fn(|| self.order.pop());
-            let Some(var) = by_activity.find(|&var| self.state.is_free(self.phases[var])) else {
-                let cost = self.state.cost;
-                self.state.write_values(values);
-                self.exclude_solution();
+            if let Err(conflict) = propagated {
+                self.resolve(conflict);
+            } else if self.trail.is_complete() && self.trail.level() >= self.path.len() {
+                self.trail.write_values(values);
+                self.trail.work += 2 * values.len() as u64;
+                let cost = self.propagators.rows.cost();
+                if self.lists {
+                    self.pass_solution();
+                }
                 return Step::Found(cost);
-            };
-            self.nodes += 1;
-            self.state.work += 100;
-            self.decisions.push(self.state.trail.len());
-            self.state.assign(self.phases[var], UNFORCED);
+            } else {
+                self.forget_or_restart();
+                self.decide();
+            }
         }
-        self.state.journal.note(|| Event::Refuted);
+        self.trail.journal.note(|| Event::Refuted);
         Step::Exhausted
     }
 
     fn work(&self) -> u64 {
-        self.state.work
+        self.trail.work
     }
 
     fn take_nodes(&mut self) -> u64 {
@@ -236,6 +231,17 @@ impl Search for Learner<'_> {
     }
 
     fn journal(&mut self) -> &mut Journal {
-        &mut self.state.journal
+        &mut self.trail.journal
+    }
+}
+
+impl<'a> Tree<'a> for Learner<'a> {
+    fn restart(&mut self) {
+        self.jump_back(0);
+        self.path.rewind();
+    }
+
+    fn split(&mut self) -> Option<AnyTree<'a>> {
+        None
     }
 }

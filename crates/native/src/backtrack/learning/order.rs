@@ -39,8 +39,12 @@ impl Order {
         }
     }
 
-    pub fn pop(&mut self) -> Option<usize> {
-        let (top, last) = (*self.heap.first()?, self.heap.pop()?);
+    pub fn first(&self) -> Option<usize> {
+        self.heap.first().map(|&var| var as usize)
+    }
+
+    pub fn pop(&mut self) {
+        let (Some(top), Some(last)) = (self.heap.first().copied(), self.heap.pop()) else { return };
         if top != last {
             let mut hole = 0;
             while let Some(&left) = self.heap.get(2 * hole + 1) {
@@ -56,7 +60,6 @@ impl Order {
             self.put(hole, last);
         }
         self.places[top as usize] = ABSENT;
-        Some(top as usize)
     }
 
     fn lift(&mut self, mut hole: usize, var: u32) {
@@ -67,7 +70,7 @@ impl Order {
         self.put(hole, var);
     }
 
-    fn is_above(&self, one: u32, other: u32) -> bool {
+    pub fn is_above(&self, one: u32, other: u32) -> bool {
         self.activities[one as usize] > self.activities[other as usize]
     }
 

@@ -57,20 +57,11 @@ pub(crate) fn derive(
     })
 }
 
-pub(crate) fn derive_by_learning(
-    log: &mut Log<'_>,
-    obligation: Obligation<'_>,
-    settings: &Settings,
-) -> Result<Id, Unproved> {
-    with_cliques(log, obligation, settings, |log, obligation, index| {
-        let writer = Writer::new(log, obligation, index);
-        write_all(
-            log,
-            obligation,
-            writer,
-            &mut Learner::new(index, obligation.request.memory_limit / 4),
-        )
-    })
+pub(crate) fn derive_by_learning(log: &mut Log<'_>, obligation: Obligation<'_>) -> Result<Id, Unproved> {
+    let Obligation { problem, request, .. } = obligation;
+    let index = Index::new(problem);
+    let writer = Writer::new(log, obligation, &index);
+    write_all(log, obligation, writer, &mut Learner::new(problem, request.memory_limit / 4))
 }
 
 fn with_cliques(

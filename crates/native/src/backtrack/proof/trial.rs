@@ -91,7 +91,7 @@ fn checking_time(problem: &Problem, event: &Event) -> u64 {
                 + CHECKING_PER_TERM * problem.constraint(*id as usize).lits.len() as u64
         }
         Event::Sum(_) => CHECKING_PER_TERM * problem.num_vars() as u64,
-        Event::Decided(_) => 0,
+        Event::Decided(_) | Event::Forgotten(_) | Event::Cut(_) => 0,
         Event::Refuted | Event::Learned(_) => CHECKING_PER_NODE,
     }
 }

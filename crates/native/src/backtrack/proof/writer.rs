@@ -21,6 +21,11 @@ pub(super) struct Writer<'a> {
     hints: Vec<Id>,
     multiples: Vec<Multiple>,
     refutation: Id,
+    learned: Vec<Id>,
+    /// The first constraint after the latest learned clause.
+    unlearned: Id,
+    /// What a learned clause rests on. Without costs it is nothing, so that the checker can keep its units.
+    premise: Option<Lit>,
 }
 
 impl<'a> Writer<'a> {
@@ -32,11 +37,14 @@ impl<'a> Writer<'a> {
             rows: obligation.rows.to_vec(),
             limit: cheaper.definition.if_true,
             path: vec![!cheaper.lit],
+            premise: index.has_costs().then_some(!cheaper.lit),
             cheaper,
             firsts: Vec::new(),
             hints: Vec::new(),
             multiples: Vec::new(),
             refutation: TRIVIAL,
+            learned: Vec::new(),
+            unlearned: log.next_id(),
         }
     }
 
@@ -100,13 +108,25 @@ impl<'a> Writer<'a> {
                 Event::Sum(of_limit) => {
                     _ = log.sum(self.multiples.drain(..).chain([(self.limit, of_limit)]))
                 }
-                Event::Learned(lits) => {
-                    log.clause(lits.iter().map(|&lit| named(&self.names, lit)), &[]);
-                    log.stats.add("learned clauses", 1);
+                Event::Learned(lits) => self.learn(log, &lits),
+                Event::Forgotten(serials) => {
+                    log.stats.add("forgotten clauses", serials.len() as u64);
+                    log.delete(&mut serials.iter().map(|&at| self.learned[at as usize]).collect());
                 }
+                Event::Cut(cut) => log.rely_on(*cut),
             }
         }
         log.stats.add("nodes", nodes);
+    }
+
+    fn learn(&mut self, log: &mut Log<'_>, lits: &[Lit]) {
+        let lits = lits.iter().map(|&lit| named(&self.names, lit));
+        let id = log.clause(lits.chain(self.premise), &[]);
+        log.stats.add("learned clauses", 1);
+        log.stats.add("grouped sums", id - self.unlearned);
+        log.delete_between(self.unlearned, id);
+        self.learned.push(id);
+        self.unlearned = id + 1;
     }
 
     fn refute_node(&mut self, log: &mut Log<'_>) {

@@ -1,7 +1,7 @@
 //! `GRIDPROOF_ROUNDS` multiplies the number of random programs, as in the conformance suite.
 
 pub(super) mod programs;
-mod reference;
+pub(super) mod reference;
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
@@ -13,10 +13,9 @@ use gridproof_program::{Assignment, Claim, Limit, Program, Relation, Request, St
 use programs::{GENERATORS, domination, independence, knight, queen};
 
 use super::index::Index;
-use super::learning::Learner;
 use super::plan::Planner;
 use super::symmetry::{Stabiliser, Symmetries};
-use super::tree::{Search, SearchMode, Step};
+use super::tree::{SearchMode, Step};
 use super::{Settings, improve, search};
 use crate::BUILTINS;
 use crate::problem::{Problem, least_cost};
@@ -98,26 +97,6 @@ fn the_pieces_of_a_split_tree_hold_each_solution_once() {
             assert_eq!(found, count, "dual {dual}, bitsets {bitsets}\n{}", describe(program));
         }
     });
-}
-
-#[test]
-fn the_learner_alone_lists_each_solution_once_however_much_it_forgets() {
-    let mut program = independence(8, queen);
-    program.costs_mut().fill(0);
-    for row in 0..8 {
-        let squares: Vec<Var> = (8 * row..8 * row + 8).map(Var::new).collect();
-        program.add_unit_row(&squares, Relation::AtLeast, 1);
-    }
-    let problem = Problem::from_program(&program);
-    let index = Index::new(&problem);
-    for memory in [0, usize::MAX] {
-        let (mut learner, mut values) = (Learner::new(&index, memory), Vec::new());
-        let mut listed = HashSet::new();
-        while learner.advance(1, u64::MAX, &mut values) != Step::Exhausted {
-            assert!(problem.accepts(&values) && listed.insert(values.clone()));
-        }
-        assert_eq!(listed.len(), 92, "OEIS A000170");
-    }
 }
 
 #[test]

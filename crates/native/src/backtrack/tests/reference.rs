@@ -10,7 +10,7 @@ struct Walk<'a> {
     best: Option<(i64, u64)>,
 }
 
-pub(super) fn optima(program: &Program) -> Option<(i64, u64)> {
+pub fn optima(program: &Program) -> Option<(i64, u64)> {
     let mut columns = vec![Vec::new(); program.num_vars()];
     let mut ranges = vec![(0, 0); program.num_rows()];
     for (id, row) in program.rows().enumerate() {

@@ -1,0 +1,52 @@
+//! The constraints in which one false literal makes all others true: clauses of two, and at-most-one rows.
+//!
+//! They need no watches and no counters, and their reasons are a single literal, so they go first.
+
+use smallvec::SmallVec;
+
+use super::by_lit::ByLit;
+use super::trail::{Propagated, Trail};
+use crate::problem::{Lit, Problem};
+
+pub(super) struct Pairs<'a> {
+    /// For each literal, those that are true if it is false.
+    implied: Vec<SmallVec<[Lit; 4]>>,
+    /// For each literal, the longer rows that hold it.
+    rows: ByLit<&'a [Lit]>,
+}
+
+impl<'a> Pairs<'a> {
+    pub fn new(problem: &'a Problem) -> Self {
+        let rows = problem.constraints().filter(|row| row.is_at_most_one()).map(|row| row.lits);
+        let long = rows.clone().filter(|lits| lits.len() > 2);
+        let entries = long.flat_map(|lits| lits.iter().map(move |&lit| (lit, lits)));
+        let mut pairs = Self {
+            implied: vec![SmallVec::new(); 2 * problem.num_vars()],
+            rows: ByLit::new(problem.num_vars(), entries),
+        };
+        rows.filter(|lits| lits.len() == 2).for_each(|lits| pairs.add(lits[0], lits[1]));
+        pairs
+    }
+
+    /// Adds the clause of two literals.
+    pub fn add(&mut self, one: Lit, other: Lit) {
+        self.implied[one.index()].push(other);
+        self.implied[other.index()].push(one);
+    }
+
+    #[inline]
+    pub fn propagate(&self, trail: &mut Trail, fallen: Lit) -> Propagated {
+        let implied = &self.implied[fallen.index()];
+        trail.work += 10 + 2 * implied.len() as u64;
+        for &lit in implied {
+            trail.imply(lit, fallen)?;
+        }
+        for &row in self.rows.of(fallen) {
+            trail.work += 5 + 2 * row.len() as u64;
+            for &lit in row.iter().filter(|&&lit| lit != fallen) {
+                trail.imply(lit, fallen)?;
+            }
+        }
+        Ok(())
+    }
+}
