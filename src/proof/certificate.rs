@@ -1,5 +1,6 @@
 //! The three files of a certificate. They grow under temporary names, and get their own only once all are whole.
 
+use std::borrow::Cow;
 use std::fmt::{self, Display};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -12,7 +13,7 @@ use tempfile::NamedTempFile;
 
 use super::legend::Legend;
 use super::record::Record;
-use super::{Proof, Subject, formula};
+use super::{Proof, Subject, connectivity, formula};
 use crate::error::unchecked;
 use crate::files::draft;
 use crate::{Error, ErrorKind};
@@ -45,7 +46,7 @@ impl Certificate {
         meter: Meter<'_>,
     ) -> Result<(), Error> {
         let drafts = proof.and_then(|proof| {
-            let described = describe(folder, subject, proof.cost, meter.with_grace());
+            let described = describe(folder, subject, &proof, meter.with_grace());
             Ok((described.map_err(|cause| unwritten(folder, &meter, cause))?, proof))
         });
         let ([formula, record], proof) = drafts.or_else(|error| {
@@ -69,9 +70,8 @@ impl Certificate {
         checker: &Checker,
         meter: Meter<'_>,
     ) -> Result<Option<i64>, Error> {
-        let (record, objective) =
-            (Record::read(&self.record)?, subject.ground.program().objective());
-        formula::compare(&self.formula, subject, meter).map_err(|error| {
+        let (record, program) = (Record::read(&self.record)?, subject.ground.program());
+        let names = formula::compare(&self.formula, subject, meter).map_err(|error| {
             match record.difference(subject) {
                 Some(hint) if error.kind() == ErrorKind::Refuted => error.after(hint),
                 _ => error,
@@ -80,8 +80,11 @@ impl Certificate {
         std::fs::File::open(&self.proof).map_err(|cause| unread(&self.proof, cause))?;
         let cost =
             checker.optimum(&self.formula, &self.proof, &meter.request).map_err(unchecked)?;
-        let value = cost.map(|cost| objective.value(cost));
-        match record.disagreement(objective, value) {
+        if let Some(cost) = cost.filter(|_| !program.graphs().is_empty()) {
+            connectivity::check_solution(&self.proof, (program, &names), cost)?;
+        }
+        let value = cost.map(|cost| program.objective().value(cost));
+        match record.disagreement(program.objective(), value) {
             Some(cause) => Err(Error::refuted(format!("{}: {cause}", self.record.display()))),
             None => Ok(value),
         }
@@ -111,14 +114,15 @@ impl Display for Certificate {
 fn describe(
     folder: &Path,
     subject: Subject<'_>,
-    cost: Option<i64>,
+    proof: &Proof,
     meter: Meter<'_>,
 ) -> io::Result<[NamedTempFile; 2]> {
     let (mut formula, record) = (draft(folder)?, draft(folder)?);
-    let (program, legend) = (subject.ground.program(), Legend::new(subject));
-    write_certificate_opb(program, Some(&legend), meter, formula.as_file_mut())?;
+    let (mut program, legend) = (Cow::Borrowed(subject.ground.program()), Legend::new(subject));
+    proof.cuts.iter().for_each(|cut| _ = program.to_mut().add_clause(cut));
+    write_certificate_opb(&program, Some(&legend), meter, formula.as_file_mut())?;
     let mut out = BufWriter::new(record);
-    serde_json::to_writer_pretty(&mut out, &Record::new(subject, cost))?;
+    serde_json::to_writer_pretty(&mut out, &Record::new(subject, proof.cost))?;
     writeln!(out)?;
     Ok([formula, out.into_inner()?])
 }

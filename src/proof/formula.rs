@@ -1,4 +1,5 @@
-//! Whether a certificate's formula is a board's program, up to the order of variables, terms and rows.
+//! Whether a certificate's formula is a board's program, up to the order of variables, terms and rows, and to
+//! any number of cuts.
 //!
 //! The comments only suggest which variable is which: under any one-to-one match, equal formulas have equal
 //! optima. The reader takes just the plain lines that it is sure VeriPB reads in the same way.
@@ -7,13 +8,13 @@ use std::ops::Range;
 use std::path::Path;
 
 use gridproof_host::export::Labels;
-use gridproof_program::{Limit, Meter, Relation, RowId, Var};
+use gridproof_program::{Limit, Meter, Program, Relation, RowId, Var};
 use gridproof_puzzle::text::{excerpt, printable};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::Subject;
 use super::certificate::unread;
 use super::legend::{Legend, identity};
+use super::{Subject, connectivity};
 use crate::Error;
 
 /// `Σ weight·variable >= rhs`, with the variables in ascending order.
@@ -25,11 +26,12 @@ const BYTES_PER_INEQUALITY: usize = 96;
 /// What the words and terms of a line take, for each of its bytes.
 const BYTES_PER_BYTE: usize = 8;
 
+/// Returns the variable that each name stands for, where the program has graphs.
 pub(super) fn compare(
     path: &Path,
     subject: Subject<'_>,
     mut meter: Meter<'_>,
-) -> Result<(), Error> {
+) -> Result<FxHashMap<String, Var>, Error> {
     let limits = meter;
     let stopped = |limit| Error::stopped(&limits, limit);
     let size = std::fs::metadata(path).map_err(|cause| unread(path, cause))?.len();
@@ -52,7 +54,12 @@ pub(super) fn compare(
             Err(limit) => stopped(limit),
         })?;
     }
-    comparison.finish(&legend).map_err(|cause| refuse(String::new(), cause))
+    comparison.finish(&legend).map_err(|cause| refuse(String::new(), cause))?;
+    let mut names = FxHashMap::default();
+    if !comparison.program.graphs().is_empty() {
+        names.extend(comparison.named.iter().map(|(&name, &var)| (name.to_owned(), var)));
+    }
+    Ok(names)
 }
 
 /// The program's labels and inequalities, end to end: millions of small allocations take seconds to free.
@@ -100,7 +107,7 @@ impl Expected {
 type InequalityRef<'a> = (&'a [(Var, i64)], i64);
 
 struct Comparison<'a> {
-    costs: &'a [i64],
+    program: &'a Program,
     /// For each label, the first of its variables that no comment has named yet.
     unnamed: FxHashMap<&'a str, Option<Var>>,
     /// For each variable, the next with the same label.
@@ -121,7 +128,7 @@ impl<'a> Comparison<'a> {
     ) -> Result<Self, Limit> {
         let program = subject.ground.program();
         let mut comparison = Self {
-            costs: program.costs(),
+            program,
             unnamed: FxHashMap::with_capacity_and_hasher(program.num_vars(), FxBuildHasher),
             namesakes: vec![None; program.num_vars()],
             named: FxHashMap::with_capacity_and_hasher(program.num_vars(), FxBuildHasher),
@@ -162,10 +169,10 @@ impl<'a> Comparison<'a> {
             [] => Ok(()),
             ["min:", ref terms @ .., ";"] => self.objective(self.terms(terms, meter)?),
             [ref terms @ .., ">=", rhs, ";"] => {
-                self.row(self.terms(terms, meter)?, Relation::AtLeast, rhs)
+                self.row(self.terms(terms, meter)?, Relation::AtLeast, rhs, meter)
             }
             [ref terms @ .., "=", rhs, ";"] => {
-                self.row(self.terms(terms, meter)?, Relation::Equal, rhs)
+                self.row(self.terms(terms, meter)?, Relation::Equal, rhs, meter)
             }
             _ => Err("the line is no comment, objective or row".into()),
         }
@@ -183,7 +190,7 @@ impl<'a> Comparison<'a> {
     }
 
     fn objective(&mut self, terms: Vec<(Var, i64)>) -> Result<(), String> {
-        let costs = self.costs.iter().enumerate().filter(|&(_, &cost)| cost != 0);
+        let costs = self.program.costs().iter().enumerate().filter(|&(_, &cost)| cost != 0);
         let is_same = costs.map(|(var, &cost)| (Var::new(var), cost)).eq(terms);
         match (std::mem::replace(&mut self.has_objective, true), is_same) {
             (true, _) => Err("there is a second objective".into()),
@@ -192,10 +199,14 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    fn row(&mut self, terms: Vec<(Var, i64)>, relation: Relation, rhs: &str) -> Result<(), String> {
+    fn row(&mut self, terms: Vec<(Var, i64)>, relation: Relation, rhs: &str, meter: &mut Meter<'_>) -> Result<(), String> {
         for (terms, rhs) in inequalities(terms, relation, number(rhs)?) {
-            let at = *self.expected.get(&(&terms[..], rhs)).ok_or("the board has no such row")?;
-            self.missing[at] = None;
+            match self.expected.get(&(&terms[..], rhs)).copied() {
+                Some(at) => self.missing[at] = None,
+                None if self.program.graphs().is_empty() => return Err("the board has no such row".into()),
+                None if connectivity::is_cut(self.program, (&terms, rhs), meter) == Ok(true) => {}
+                None => return Err("the board has no such row, and it is no cut of what must be connected".into()),
+            }
         }
         Ok(())
     }
@@ -215,7 +226,7 @@ impl<'a> Comparison<'a> {
         Ok(terms)
     }
 
-    fn finish(self, legend: &Legend<'_>) -> Result<(), String> {
+    fn finish(&self, legend: &Legend<'_>) -> Result<(), String> {
         let mut lacking = String::new();
         if let Some(&var) = self.unnamed.values().flatten().min() {
             lacking += "the variable ";

@@ -40,6 +40,9 @@ impl Labels for Legend<'_> {
     }
 
     fn row(&self, row: RowId, text: &mut String) {
+        if row.index() >= self.subject.ground.program().num_rows() {
+            return text.push_str("cut");
+        }
         // The prefix keeps a rule's name from passing for a variable's comment.
         *text += "rule: ";
         self.subject.row(row, text);

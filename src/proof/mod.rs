@@ -3,6 +3,7 @@
 
 mod certificate;
 mod check;
+mod connectivity;
 mod formula;
 mod legend;
 mod prover;

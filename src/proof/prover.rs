@@ -4,9 +4,9 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use gridproof_native::{Unproved, certify};
+use gridproof_native::{Proved, Unproved, certify};
 use gridproof_program::threshold::WithoutCutoff;
-use gridproof_program::{Cancel, Claim, Engine, Family, Limit, Meter, Outcome, Program, Request};
+use gridproof_program::{Cancel, Claim, Engine, Family, Limit, Literal, Meter, Outcome, Program, Request};
 use tempfile::NamedTempFile;
 
 use super::certificate::unwritten;
@@ -18,6 +18,8 @@ pub(crate) struct Proof {
     pub(super) file: NamedTempFile,
     /// The least cost, if there is a solution.
     pub(super) cost: Option<i64>,
+    /// The clauses that its formula has after the program's rows.
+    pub(super) cuts: Vec<Vec<Literal>>,
 }
 
 pub(crate) struct Prover {
@@ -82,7 +84,7 @@ impl Prover {
             listener: &self.listener,
         };
         report(&self.listener, Phase::Writing, 0);
-        let stats = certify(program, outcome, &meter.request, &mut out)?;
+        let Proved { stats, cuts } = certify(program, outcome, &meter.request, &mut out)?;
         drop(out);
         outcome.stats = stats;
         outcome.stats.add("proof bytes", file.as_file().metadata()?.len());
@@ -90,7 +92,7 @@ impl Prover {
             Claim::Optimal(solution) => Some(program.cost(solution)),
             _ => None,
         };
-        Ok(Proof { file, cost })
+        Ok(Proof { file, cost, cuts })
     }
 }
 
@@ -127,6 +129,10 @@ impl Engine for Prover {
 
     fn family(&self) -> Family {
         self.engine.family()
+    }
+
+    fn takes_graphs(&self) -> bool {
+        self.engine.takes_graphs()
     }
 
     fn solve(&self, program: &Program, request: &Request<'_>) -> Outcome {

@@ -14,7 +14,9 @@ use super::certificate::unread;
 use crate::Error;
 
 /// Covers all three files. Every release verifies every earlier version.
-const FORMAT_VERSION: u64 = 1;
+const PLAIN_VERSION: u64 = 1;
+/// That of a program with graphs, of which VeriPB alone does not confirm the optimum.
+const CONNECTED_VERSION: u64 = 2;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Record {
@@ -74,9 +76,10 @@ impl Puzzle {
 impl Record {
     /// `cost` is the least, or `None` where there is no solution.
     pub fn new(subject: Subject<'_>, cost: Option<i64>) -> Self {
-        let objective = subject.ground.program().objective();
+        let program = subject.ground.program();
+        let objective = program.objective();
         Self {
-            format_version: FORMAT_VERSION,
+            format_version: if program.graphs().is_empty() { PLAIN_VERSION } else { CONNECTED_VERSION },
             written_by: concat!("gridproof ", env!("CARGO_PKG_VERSION")).to_owned(),
             status: status(cost),
             value: cost.map(|cost| objective.value(cost)),
@@ -95,12 +98,12 @@ impl Record {
         let text = text.map_err(|cause| unread(path, cause))?;
         let malformed = |cause| Error::refuted(format!("{}: {cause}", path.display()));
         match serde_json::from_str(&text).map_err(malformed)? {
-            Versioned { format_version: FORMAT_VERSION } => {
+            Versioned { format_version: PLAIN_VERSION | CONNECTED_VERSION } => {
                 serde_json::from_str(&text).map_err(malformed)
             }
             Versioned { format_version } => Err(Error::bad_input(format!(
                 "{}: format version {format_version} is unknown to this release, which reads \
-                 version {FORMAT_VERSION}",
+                 versions {PLAIN_VERSION} and {CONNECTED_VERSION}",
                 path.display()
             ))),
         }

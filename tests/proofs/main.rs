@@ -5,6 +5,7 @@ mod common;
 
 mod accepted;
 mod checked;
+mod connected;
 mod refused;
 mod writing;
 

@@ -5,7 +5,7 @@ use std::fs;
 use crate::{CITY, Folder, has_veripb};
 
 #[track_caller]
-fn assert_refused(folder: &Folder, puzzle: &str, board: &str, cause: &str) {
+pub fn assert_refused(folder: &Folder, puzzle: &str, board: &str, cause: &str) {
     let ended = folder.verify(&format!("{puzzle} --format json"), board);
     assert!(ended.code == 1 && ended.err.contains(cause), "expected `{cause}` in {ended:#?}");
     let report = &ended.json()[0];
@@ -141,7 +141,7 @@ fn a_missing_file_is_named_and_the_other_boards_are_checked() {
 fn a_later_format_version_is_named() {
     if has_veripb() {
         let folder = Folder::proving("firenet", CITY);
-        folder.edit("json", |_| r#"{"format_version": 2}"#.into());
-        folder.verify("firenet", CITY).assert_refused("format version 2");
+        folder.edit("json", |_| r#"{"format_version": 3}"#.into());
+        folder.verify("firenet", CITY).assert_refused("format version 3");
     }
 }
