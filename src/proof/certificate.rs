@@ -71,12 +71,13 @@ impl Certificate {
         meter: Meter<'_>,
     ) -> Result<Option<i64>, Error> {
         let (record, program) = (Record::read(&self.record)?, subject.ground.program());
-        let names = formula::compare(&self.formula, subject, meter).map_err(|error| {
-            match record.difference(subject) {
-                Some(hint) if error.kind() == ErrorKind::Refuted => error.after(hint),
-                _ => error,
-            }
-        })?;
+        let names =
+            formula::compare(&self.formula, subject, meter).map_err(|error| {
+                match record.difference(subject) {
+                    Some(hint) if error.kind() == ErrorKind::Refuted => error.after(hint),
+                    _ => error,
+                }
+            })?;
         std::fs::File::open(&self.proof).map_err(|cause| unread(&self.proof, cause))?;
         let cost =
             checker.optimum(&self.formula, &self.proof, &meter.request).map_err(unchecked)?;

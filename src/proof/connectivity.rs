@@ -30,7 +30,8 @@ pub(super) fn is_cut(
     if !is_clause {
         return Ok(false);
     }
-    let clause: Vec<_> = terms.iter().map(|&(var, weight)| Literal { var, value: weight > 0 }).collect();
+    let clause: Vec<_> =
+        terms.iter().map(|&(var, weight)| Literal { var, value: weight > 0 }).collect();
     for (place, graph) in program.graphs().iter().enumerate() {
         if is_cut_of(place, graph, &clause, meter)? {
             return Ok(true);
@@ -40,7 +41,12 @@ pub(super) fn is_cut(
 }
 
 /// If the clause were false, some nodes would be absent and some present. The former must part two of the latter.
-fn is_cut_of(place: usize, graph: &Graph, clause: &[Literal], meter: &mut Meter<'_>) -> Result<bool, Limit> {
+fn is_cut_of(
+    place: usize,
+    graph: &Graph,
+    clause: &[Literal],
+    meter: &mut Meter<'_>,
+) -> Result<bool, Limit> {
     let holds = |literal: Literal| clause.binary_search(&literal).is_ok();
     let (mut separator, mut present, mut always) = (Vec::new(), Vec::new(), Vec::new());
     meter.spend(graph.nodes().len())?;
@@ -75,7 +81,8 @@ pub(super) fn check_solution(
     let end = read_end(proof, BYTES_OF_FOOTER + BYTES_PER_LITERAL * program.num_vars());
     let end = end.map_err(|cause| unread(proof, cause))?;
     let conclusion = end.rsplit_once("conclusion").and_then(|(_, rest)| rest.split(';').next());
-    let words = conclusion.unwrap_or_default().split(|it: char| it == ':' || it.is_ascii_whitespace());
+    let words =
+        conclusion.unwrap_or_default().split(|it: char| it == ':' || it.is_ascii_whitespace());
     let mut solution = Assignment::all_false(program.num_vars());
     words.filter_map(|word| names.get(word)).for_each(|&var| solution[var] = true);
     let fault = if !program.graphs().iter().all(|graph| graph.holds(&solution)) {

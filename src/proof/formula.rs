@@ -199,13 +199,26 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    fn row(&mut self, terms: Vec<(Var, i64)>, relation: Relation, rhs: &str, meter: &mut Meter<'_>) -> Result<(), String> {
+    fn row(
+        &mut self,
+        terms: Vec<(Var, i64)>,
+        relation: Relation,
+        rhs: &str,
+        meter: &mut Meter<'_>,
+    ) -> Result<(), String> {
         for (terms, rhs) in inequalities(terms, relation, number(rhs)?) {
             match self.expected.get(&(&terms[..], rhs)).copied() {
                 Some(at) => self.missing[at] = None,
-                None if self.program.graphs().is_empty() => return Err("the board has no such row".into()),
+                None if self.program.graphs().is_empty() => {
+                    return Err("the board has no such row".into());
+                }
                 None if connectivity::is_cut(self.program, (&terms, rhs), meter) == Ok(true) => {}
-                None => return Err("the board has no such row, and it is no cut of what must be connected".into()),
+                None => {
+                    return Err(
+                        "the board has no such row, and it is no cut of what must be connected"
+                            .into(),
+                    );
+                }
             }
         }
         Ok(())

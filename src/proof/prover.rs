@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 
 use gridproof_native::{Proved, Unproved, certify};
 use gridproof_program::threshold::WithoutCutoff;
-use gridproof_program::{Cancel, Claim, Engine, Family, Limit, Literal, Meter, Outcome, Program, Request};
+use gridproof_program::{
+    Cancel, Claim, Engine, Family, Limit, Literal, Meter, Outcome, Program, Request,
+};
 use tempfile::NamedTempFile;
 
 use super::certificate::unwritten;

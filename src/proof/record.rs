@@ -79,7 +79,11 @@ impl Record {
         let program = subject.ground.program();
         let objective = program.objective();
         Self {
-            format_version: if program.graphs().is_empty() { PLAIN_VERSION } else { CONNECTED_VERSION },
+            format_version: if program.graphs().is_empty() {
+                PLAIN_VERSION
+            } else {
+                CONNECTED_VERSION
+            },
             written_by: concat!("gridproof ", env!("CARGO_PKG_VERSION")).to_owned(),
             status: status(cost),
             value: cost.map(|cost| objective.value(cost)),

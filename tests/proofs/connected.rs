@@ -31,7 +31,9 @@ fn forge(folder: &Folder, rows: &str, cost: i64, solution: &str) {
     let mut record: Value = serde_json::from_str(&folder.read("json")).unwrap();
     record["value"] = cost.into();
     fs::write(folder.path("json"), record.to_string()).unwrap();
-    let veripb = std::process::Command::new("veripb").args(["opb", "pbp"].map(|it| folder.path(it))).output();
+    let veripb = std::process::Command::new("veripb")
+        .args(["opb", "pbp"].map(|it| folder.path(it)))
+        .output();
     assert!(veripb.unwrap().status.success());
 }
 
@@ -63,9 +65,14 @@ fn a_loop_and_numbered_pieces_are_certified() {
         ("sudoku", "4 4\n1 2 - -\n- - 3 -\n- - - -\n- - - -\n", "infeasible"),
     ];
     for (model, board, status) in puzzles {
-        let ended = run(&format!("solve {model} --engine auto --require certified --format json"), board);
+        let ended =
+            run(&format!("solve {model} --engine auto --require certified --format json"), board);
         let answer = &ended.json()[0];
-        assert_eq!(json!([answer["status"], answer["certified"]]), json!([status, true]), "{ended:?}");
+        assert_eq!(
+            json!([answer["status"], answer["certified"]]),
+            json!([status, true]),
+            "{ended:?}"
+        );
     }
 }
 

@@ -16,8 +16,8 @@ use super::task::{Halt, Task};
 use super::thresholds::{ONSETS, Onsets};
 use super::{backtrack, cost_splitting, counting, dp, matching};
 use crate::thresholds::{
-    COUNTABLE_WIDTH, DP_TERMS_PER_VAR, FIRST_COUNTING_TURN, FIRST_LEARNING_PER_ITEM, LEAST_SEARCH_EFFORT, NARROW_WIDTH,
-    SATISFYING_EFFORT_PER_TERM, SEARCHABLE_VARS, WIDE_WIDTH,
+    COUNTABLE_WIDTH, DP_TERMS_PER_VAR, FIRST_COUNTING_TURN, FIRST_LEARNING_PER_ITEM,
+    LEAST_SEARCH_EFFORT, NARROW_WIDTH, SATISFYING_EFFORT_PER_TERM, SEARCHABLE_VARS, WIDE_WIDTH,
 };
 
 pub(super) const BUILTIN: Builtin = Builtin {
@@ -152,7 +152,11 @@ impl Method for Choice {
 }
 
 /// Runs the dynamic program stage by stage, with a search after each in proportion to its chances.
-fn take_turns<'t>(task: &mut Task<'t>, onsets: Onsets, learning: &mut Learning<'t>) -> Result<(), Halt> {
+fn take_turns<'t>(
+    task: &mut Task<'t>,
+    onsets: Onsets,
+    learning: &mut Learning<'t>,
+) -> Result<(), Halt> {
     let mut optimiser = dp::Optimiser::new(task, dp::Settings::new(onsets))?;
     while !task.is_settled() {
         let work = optimiser.advance(task)?;
@@ -169,7 +173,11 @@ fn take_turns<'t>(task: &mut Task<'t>, onsets: Onsets, learning: &mut Learning<'
     Ok(())
 }
 
-fn search_awhile<'t>(task: &mut Task<'t>, effort: u64, learning: &mut Learning<'t>) -> Result<(), Halt> {
+fn search_awhile<'t>(
+    task: &mut Task<'t>,
+    effort: u64,
+    learning: &mut Learning<'t>,
+) -> Result<(), Halt> {
     match backtrack::search_with(task, &Default::default(), Some(effort), learning) {
         Err(Halt::Effort) => Ok(()),
         ended => ended,

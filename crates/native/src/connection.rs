@@ -53,7 +53,8 @@ impl Connection {
     }
 
     pub fn holds(&self, values: &[bool]) -> bool {
-        let is_present = |node: &Presence| node.lit().map_or(*node == Presence::Always, |lit| lit.holds(values));
+        let is_present =
+            |node: &Presence| node.lit().map_or(*node == Presence::Always, |lit| lit.holds(values));
         let mut unreached: Vec<_> = self.nodes.iter().map(is_present).collect();
         let mut open = Vec::from_iter(unreached.iter().position(|&is_present| is_present));
         while let Some(node) = open.pop() {

@@ -127,7 +127,10 @@ impl Problem {
 
     /// The same variables and graphs.
     pub fn without_constraints(&self) -> Self {
-        Self { connections: self.connections.clone(), ..Self::over(self.costs.clone(), self.origins.clone()) }
+        Self {
+            connections: self.connections.clone(),
+            ..Self::over(self.costs.clone(), self.origins.clone())
+        }
     }
 
     /// Negates the variables of negative cost and splits the equalities. The program's cost is the

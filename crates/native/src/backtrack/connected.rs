@@ -11,7 +11,11 @@ use crate::problem::Problem;
 use crate::task::{Halt, Known, Task};
 use crate::thresholds::{FIRST_LEARNING_PER_ITEM, LEARNING_SHARE};
 
-pub(super) fn solve<'t>(task: &mut Task<'t>, settings: &Settings, learning: &mut Learning<'t>) -> Result<(), Halt> {
+pub(super) fn solve<'t>(
+    task: &mut Task<'t>,
+    settings: &Settings,
+    learning: &mut Learning<'t>,
+) -> Result<(), Halt> {
     let mut effort = FIRST_LEARNING_PER_ITEM * task.problem.size();
     learning.run(task, effort)?;
     if task.is_settled() {
@@ -38,7 +42,8 @@ fn relax(
     settings: &Settings,
     effort: u64,
 ) -> Result<(), Halt> {
-    let (request, best, mut stats) = (task.request, task.known().best.clone(), std::mem::take(task.stats));
+    let (request, best, mut stats) =
+        (task.request, task.known().best.clone(), std::mem::take(task.stats));
     let mut listener = |known: &Known| {
         if let Some(best) = known.best.as_ref().filter(|best| best.cost < task.cutoff())
             && task.problem.accepts(&best.values)

@@ -75,7 +75,15 @@ impl<'a> Lister<'a> {
         };
         let pause = tree.work() + if settings.plain_search_first { WORK_PER_SLICE } else { 0 };
         let is_alone = needs_learner || index.has_costs();
-        Self { values: Vec::new(), planner, limit, tree, pause, is_alone, race: Race::new(is_alone) }
+        Self {
+            values: Vec::new(),
+            planner,
+            limit,
+            tree,
+            pause,
+            is_alone,
+            race: Race::new(is_alone),
+        }
     }
 
     pub fn rewind(&mut self) {

@@ -74,7 +74,8 @@ impl<'a> Product<'a> {
         let mut product = BigUint::from(1_u8);
         for (part, optimum) in &self.parts {
             let index = Index::new(part);
-            let mut lister = Lister::new(&index, *optimum, self.distinguishing, self.settings, self.request);
+            let mut lister =
+                Lister::new(&index, *optimum, self.distinguishing, self.settings, self.request);
             let mut count = 0_u64;
             while lister.next()? {
                 count += 1;
@@ -90,7 +91,8 @@ impl<'a> Product<'a> {
         let mut values = self.fixed.clone();
         let mut listers = Vec::new();
         for (index, (part, optimum)) in indexes.iter().zip(&self.parts) {
-            let mut lister = Lister::new(index, *optimum, self.distinguishing, self.settings, self.request);
+            let mut lister =
+                Lister::new(index, *optimum, self.distinguishing, self.settings, self.request);
             if !lister.next()? {
                 return Ok(());
             }

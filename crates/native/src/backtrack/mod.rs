@@ -128,7 +128,8 @@ pub(super) fn search_with<'t>(
 
 /// Looks for cheaper solutions by local search. With no effort, it only makes greedy choices.
 pub(super) fn improve(task: &mut Task<'_>, effort: u64) {
-    if task.is_settled() || task.problem.has_graphs() || effort == 0 && task.known().best.is_some() {
+    if task.is_settled() || task.problem.has_graphs() || effort == 0 && task.known().best.is_some()
+    {
         return;
     }
     let index = Index::new(task.problem);

@@ -14,7 +14,12 @@ use crate::certify::Justification;
 use crate::task::{Halt, Task};
 use crate::thresholds::MOST_SYMMETRY_EFFORT;
 
-pub(super) fn solve<'t>(task: &mut Task<'t>, settings: &Settings, effort: u64, learning: &mut Learning<'t>) -> Result<(), Halt> {
+pub(super) fn solve<'t>(
+    task: &mut Task<'t>,
+    settings: &Settings,
+    effort: u64,
+    learning: &mut Learning<'t>,
+) -> Result<(), Halt> {
     let index = Index::new(task.problem);
     let threads = task.request.threads.max(1).min(task.request.memory_limit / index.bytes().max(1));
     if threads == 0 {

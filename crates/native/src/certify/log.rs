@@ -48,8 +48,17 @@ pub(crate) struct Log<'a> {
 impl<'a> Log<'a> {
     pub fn new(sink: &'a mut dyn Write, program_vars: usize, constraints: Id) -> Self {
         let (text, cuts, stats) = Default::default();
-        let mut log =
-            Self { sink, text, failure: None, last: 0, program_vars, own_vars: 0, cuts, cut_bytes: 0, stats };
+        let mut log = Self {
+            sink,
+            text,
+            failure: None,
+            last: 0,
+            program_vars,
+            own_vars: 0,
+            cuts,
+            cut_bytes: 0,
+            stats,
+        };
         log.extend_formula(constraints);
         log
     }

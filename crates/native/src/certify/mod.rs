@@ -19,7 +19,8 @@ pub(crate) mod tests;
 use std::io::{self, Write};
 
 use gridproof_program::{
-    Cancel, Claim, Cut, Limit, Literal, Meter, Outcome, Program, Relation, Request, RowId, Stats, witnessed_bound,
+    Cancel, Claim, Cut, Limit, Literal, Meter, Outcome, Program, Relation, Request, RowId, Stats,
+    witnessed_bound,
 };
 pub(crate) use justification::Justification;
 pub(crate) use log::{Definition, Id, Log, Multiple, TRIVIAL, Term};

@@ -29,7 +29,8 @@ impl Levels {
         self.stamp += 1;
         self.stamps.resize(self.stamps.len().max(trail.level() + 1), 0);
         let levels = lits.iter().map(|&lit| trail.place(lit).level as usize);
-        let is_new = |&level: &usize| std::mem::replace(&mut self.stamps[level], self.stamp) != self.stamp;
+        let is_new =
+            |&level: &usize| std::mem::replace(&mut self.stamps[level], self.stamp) != self.stamp;
         levels.filter(|&level| level > 0).filter(is_new).count() as u32
     }
 
@@ -60,7 +61,12 @@ impl Analysis {
     }
 
     /// Learns from the `causes`, of which one is of the latest level, and returns the clause's glue.
-    pub fn learn(&mut self, trail: &mut Trail, propagators: &mut Propagators<'_>, order: &mut Order) -> u32 {
+    pub fn learn(
+        &mut self,
+        trail: &mut Trail,
+        propagators: &mut Propagators<'_>,
+        order: &mut Order,
+    ) -> u32 {
         let asserted = self.resolve(trail, propagators);
         self.marked.iter().for_each(|lit| order.bump(lit.var()));
         order.decay();
@@ -73,7 +79,8 @@ impl Analysis {
 
         let glue = self.levels.count(trail, &learned);
         learned.insert(0, asserted);
-        if let Some(latest) = (1..learned.len()).max_by_key(|&at| trail.place(learned[at]).position) {
+        if let Some(latest) = (1..learned.len()).max_by_key(|&at| trail.place(learned[at]).position)
+        {
             learned.swap(1, latest);
         }
         self.learned = learned;
@@ -111,7 +118,13 @@ impl Analysis {
     }
 
     /// Whether a false literal's reason holds only literals that are false if the clause is.
-    fn follows(&mut self, trail: &mut Trail, propagators: &mut Propagators<'_>, lit: Lit, depth: u32) -> bool {
+    fn follows(
+        &mut self,
+        trail: &mut Trail,
+        propagators: &mut Propagators<'_>,
+        lit: Lit,
+        depth: u32,
+    ) -> bool {
         let reason = match trail.place(lit).reason {
             Reason::None => return false,
             // A cut takes a pass over its graph, which a shorter clause does not repay.

@@ -96,7 +96,8 @@ impl Clauses {
                 continue;
             }
             work += len / 2;
-            if let Some(word) = rest.iter_mut().find(|word| !trail.is_false(Lit::from_index(**word)))
+            if let Some(word) =
+                rest.iter_mut().find(|word| !trail.is_false(Lit::from_index(**word)))
             {
                 (watched[0], watched[1]) = (other.index() as u32, *word);
                 self.watches[*word as usize].push(Watch { blocker: other, ..watch });

@@ -96,7 +96,12 @@ impl<'a> Graphs<'a> {
             let due = other_work + (trail.work - before) / SWEEPING_PER_WORK;
             self.schedules[graph] = Schedule { has_changed: false, swept_at: len, due };
             let mut record = |separation| {
-                self.inferences.push(Inference { graph, separation, len: len as u32, clause: None });
+                self.inferences.push(Inference {
+                    graph,
+                    separation,
+                    len: len as u32,
+                    clause: None,
+                });
                 Reason::Cut(self.inferences.len() as u32 - 1)
             };
             swept.map_err(|separation| Conflict(record(separation), None))?;
@@ -121,7 +126,13 @@ impl<'a> Graphs<'a> {
         self.inferences[id as usize].clause.is_some()
     }
 
-    pub fn explain(&mut self, trail: &mut Trail, id: u32, implied: Option<Lit>, out: &mut Vec<Lit>) {
+    pub fn explain(
+        &mut self,
+        trail: &mut Trail,
+        id: u32,
+        implied: Option<Lit>,
+        out: &mut Vec<Lit>,
+    ) {
         let inference = &mut self.inferences[id as usize];
         let (connection, separation) = (&self.connections[inference.graph], inference.separation);
         let clause = inference.clause.get_or_insert_with(|| {

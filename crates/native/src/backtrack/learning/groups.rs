@@ -19,7 +19,10 @@ pub(super) enum Basis {
     AtMostOne(u32),
     /// The row holds the negations of literals of which exactly one is true, by this clause. Each of those literals
     /// weighs what its negation lacks of the heaviest.
-    AtLeastOne { clause: u32, heaviest: i64 },
+    AtLeastOne {
+        clause: u32,
+        heaviest: i64,
+    },
 }
 
 pub(super) struct Group {
@@ -79,7 +82,8 @@ impl<'a> Grouper<'a> {
         let mut loose: Vec<_> = constraint.terms().map(Some).collect();
         let mut sum = Sum { constraint: id, degree: constraint.degree, groups: Vec::new() };
         for (run, clause) in candidates {
-            let mut terms: SmallVec<[_; 2]> = run.iter().filter_map(|it| loose[it.position]).collect();
+            let mut terms: SmallVec<[_; 2]> =
+                run.iter().filter_map(|it| loose[it.position]).collect();
             let basis = match clause.filter(|_| run[0].is_negated) {
                 None if terms.len() > 1 => Basis::AtMostOne(run[0].row),
                 Some(clause) if terms.len() == run.len() => {

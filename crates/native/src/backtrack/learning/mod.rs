@@ -90,7 +90,9 @@ impl<'a> Learner<'a> {
     /// About how many bytes it holds before it has learned anything.
     pub fn bytes(problem: &Problem) -> usize {
         let nodes: usize = problem.connections.iter().map(|it| it.nodes.len()).sum();
-        40 * problem.num_terms() + 250 * problem.num_vars() + 60 * (problem.num_constraints() + nodes)
+        40 * problem.num_terms()
+            + 250 * problem.num_vars()
+            + 60 * (problem.num_constraints() + nodes)
     }
 
     fn jump_back(&mut self, level: usize) {

@@ -85,11 +85,19 @@ impl<'a> Propagators<'a> {
     /// Adds the other literals of the clause that implied a literal, or all of one that failed. They were false before,
     /// and those that are false at the root may be left out.
     #[inline]
-    pub fn explain(&mut self, trail: &mut Trail, reason: Reason, implied: Option<Lit>, out: &mut Vec<Lit>) {
+    pub fn explain(
+        &mut self,
+        trail: &mut Trail,
+        reason: Reason,
+        implied: Option<Lit>,
+        out: &mut Vec<Lit>,
+    ) {
         match reason {
             Reason::None => {}
             Reason::Pair(lit) => out.push(lit),
-            Reason::Clause(id) => out.extend(self.clauses.lits(id).filter(|&lit| implied != Some(lit))),
+            Reason::Clause(id) => {
+                out.extend(self.clauses.lits(id).filter(|&lit| implied != Some(lit)))
+            }
             Reason::Row(id) => self.rows.explain(trail, id, implied, out),
             Reason::Sum(id) => self.sums.explain(trail, id, implied, out),
             Reason::Cut(id) => self.graphs.explain(trail, id, implied, out),

@@ -56,9 +56,9 @@ impl Rows {
             slack: row.allowance,
             heaviest: row.terms.first().map_or(0, |term| term.1),
         };
-        let entries = (0..).zip(&rows).flat_map(|(id, row)| {
-            row.terms.iter().map(move |&(lit, weight)| (lit, (id, weight)))
-        });
+        let entries = (0..)
+            .zip(&rows)
+            .flat_map(|(id, row)| row.terms.iter().map(move |&(lit, weight)| (lit, (id, weight))));
         let occurrences = ByLit::new(problem.num_vars(), entries);
         Self { counters: rows.iter().map(counter).collect(), occurrences, rows }
     }
@@ -112,7 +112,8 @@ impl Rows {
     pub fn explain(&self, trail: &mut Trail, id: u32, implied: Option<Lit>, out: &mut Vec<Lit>) {
         let (row, len) = (&self.rows[id as usize], trail.len_before(implied));
         trail.work += 5 * row.terms.len() as u64;
-        let lost = row.terms.iter().filter(|term| trail.was_false(term.0, len) || implied == Some(term.0));
+        let lost =
+            row.terms.iter().filter(|term| trail.was_false(term.0, len) || implied == Some(term.0));
         let mut spare = lost.map(|term| term.1).sum::<i64>() - row.allowance - 1;
         debug_assert!(spare >= 0);
         for &(lit, weight) in row.terms.iter().rev() {

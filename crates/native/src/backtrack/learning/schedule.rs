@@ -40,7 +40,8 @@ impl Schedule {
 
     /// The same for forgetting, whose intervals grow so that every search ends.
     pub fn take_forgetting(&mut self) -> bool {
-        let is_due = self.conflicts >= self.forgot_at + FIRST_FORGETTING * (self.forgettings + 1).isqrt();
+        let is_due =
+            self.conflicts >= self.forgot_at + FIRST_FORGETTING * (self.forgettings + 1).isqrt();
         if is_due {
             (self.forgot_at, self.forgettings) = (self.conflicts, self.forgettings + 1);
         }

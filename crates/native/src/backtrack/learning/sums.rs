@@ -96,7 +96,13 @@ impl Sums {
     }
 
     /// Adds false literals without which, and without the implied one, the groups fall short.
-    pub fn explain(&mut self, trail: &mut Trail, id: u32, implied: Option<Lit>, out: &mut Vec<Lit>) {
+    pub fn explain(
+        &mut self,
+        trail: &mut Trail,
+        id: u32,
+        implied: Option<Lit>,
+        out: &mut Vec<Lit>,
+    ) {
         let (sum, len) = (&self.sums[id as usize], trail.len_before(implied));
         trail.work += 30 * sum.groups.len() as u64;
         self.caps.clear();

@@ -100,7 +100,8 @@ impl Sweep {
             if let Some(&node) = unvisited {
                 time += 1;
                 times[node as usize] = time;
-                let child = Visit { node, looked_at: 0, low: time, witness: witnesses[node as usize] };
+                let child =
+                    Visit { node, looked_at: 0, low: time, witness: witnesses[node as usize] };
                 stack.push(std::mem::replace(&mut visit, child));
                 continue;
             }
@@ -111,9 +112,14 @@ impl Sweep {
                 && child.witness != NO_WITNESS
                 && witnesses[visit.node as usize] == NO_WITNESS
             {
-                found.push(Separation { from: child.witness.1, to: start, blocked: Some(visit.node) });
+                found.push(Separation {
+                    from: child.witness.1,
+                    to: start,
+                    blocked: Some(visit.node),
+                });
             }
-            (visit.low, visit.witness) = (visit.low.min(child.low), visit.witness.min(child.witness));
+            (visit.low, visit.witness) =
+                (visit.low.min(child.low), visit.witness.min(child.witness));
         }
     }
 }

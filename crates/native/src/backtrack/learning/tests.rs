@@ -125,7 +125,8 @@ fn with_graphs_and_helpers_it_finds_what_enumeration_finds() {
         let rng = &mut Rng::with_seed(seed);
         let program = connected(rng);
         let all = (0..1 << 13).map(|bits| Vec::from_iter((0..13).map(|at| bits >> at & 1 == 1)));
-        let solutions: Vec<_> = all.map(Assignment::from).filter(|it| program.accepts(it)).collect();
+        let solutions: Vec<_> =
+            all.map(Assignment::from).filter(|it| program.accepts(it)).collect();
         let optimum = solutions.iter().map(|it| program.cost(it)).min();
         assert_eq!(least(&program), optimum, "seed {seed}");
         let Some(optimum) = optimum else { continue };

@@ -26,7 +26,8 @@ impl<'a> Learning<'a> {
         if self.0.is_none() && Learner::bytes(task.problem) > memory {
             return Err(Halt::Limit(Limit::Memory));
         }
-        let learner = self.0.get_or_insert_with(|| Box::new(Learner::new(task.problem, memory / 4)));
+        let learner =
+            self.0.get_or_insert_with(|| Box::new(Learner::new(task.problem, memory / 4)));
         let mut values = Vec::new();
         while learner.work() < until && !task.is_settled() {
             task.check_time()?;

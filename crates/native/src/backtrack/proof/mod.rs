@@ -57,7 +57,10 @@ pub(crate) fn derive(
     })
 }
 
-pub(crate) fn derive_by_learning(log: &mut Log<'_>, obligation: Obligation<'_>) -> Result<Id, Unproved> {
+pub(crate) fn derive_by_learning(
+    log: &mut Log<'_>,
+    obligation: Obligation<'_>,
+) -> Result<Id, Unproved> {
     let Obligation { problem, request, .. } = obligation;
     let index = Index::new(problem);
     let writer = Writer::new(log, obligation, &index);
