@@ -20,7 +20,9 @@ pub(super) enum Event {
     RoundedRow(u32, i64, Box<[Lit]>),
     /// Those rows and this multiple of the limit, in units of the costs' grain, refute the node or force literals in it.
     Sum(i128),
-    /// A clause that holds below the limit. The sums since the one before it were only for this one.
+    /// A clause that holds below the limit, and that only the next learned one needs.
+    Lemma(Box<[Lit]>),
+    /// The same for a clause that stays. The sums since the one before it were only for this one.
     Learned(Box<[Lit]>),
     /// These of the learned clauses, counted from 0, are needed no more.
     Forgotten(Box<[u32]>),

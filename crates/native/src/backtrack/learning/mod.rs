@@ -34,7 +34,7 @@ use super::tree::{AnyTree, Search, Step, Tree};
 use crate::problem::{Lit, Problem};
 
 /// The learned clauses get so much memory in any case, and no more than their 32-bit places can reach.
-const LEAST_MEMORY: usize = 1 << 16;
+const LEAST_MEMORY: usize = 1 << 20;
 const MOST_MEMORY: usize = 1 << 30;
 const BYTES_PER_PAIR: usize = 16;
 

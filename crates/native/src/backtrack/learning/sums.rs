@@ -114,6 +114,7 @@ impl Sums {
         }));
         let mut spare = sum.degree - 1 - self.caps.iter().map(|cap| cap.1).sum::<i64>();
         debug_assert!(spare >= 0);
+        let start = out.len();
         for (group, (lost, cap)) in sum.groups.iter().zip(&mut self.caps) {
             for &(lit, weight) in &group.terms[..*lost] {
                 if implied == Some(lit) || trail.place(lit).level == 0 {
@@ -128,6 +129,10 @@ impl Sums {
         }
         if trail.journal.is_kept() {
             self.note(trail, sum);
+            // Only with the literal false would the checker see that the rest of its group is.
+            if let Some(lit) = implied {
+                trail.journal.note(|| Event::Lemma([&out[start..], &[lit]].concat().into()));
+            }
         }
     }
 

@@ -79,7 +79,7 @@ fn connected(rng: &mut Rng) -> Program {
 /// The least cost, by lowering the limit to each solution.
 fn least(program: &Program) -> Option<i64> {
     let problem = Problem::from_program(program);
-    let (mut learner, mut values, mut best) = (Learner::new(&problem, 0), Vec::new(), None);
+    let (mut learner, mut values, mut best) = (Learner::new(&problem, usize::MAX), Vec::new(), None);
     while let Step::Found(cost) = learner.advance(best.unwrap_or(i64::MAX), u64::MAX, &mut values) {
         assert!(problem.accepts(&values) && problem.cost(&values) == cost);
         best = Some(cost);
@@ -112,7 +112,7 @@ fn it_finds_and_lists_what_a_plain_recursion_finds() {
             let optima = reference::optima(&program);
             assert_eq!(least(&program), optima.map(|it| it.0), "{}", describe(&program));
             if let Some((optimum, count)) = optima {
-                let found = listed(&program, optimum, program.num_vars(), 0).len() as u64;
+                let found = listed(&program, optimum, program.num_vars(), usize::MAX).len() as u64;
                 assert_eq!(found, count, "{}", describe(&program));
             }
         }
@@ -188,7 +188,7 @@ fn a_counting_argument_settles_a_part_with_a_graph() {
 #[test]
 fn its_proofs_are_accepted() {
     let settle = &|task: &mut Task<'_>| Learning::default().run(task, u64::MAX);
-    prove_many(settle, &[banded, numbered, connected], 40, &["grouped sums", "cuts"]);
+    prove_many(settle, &[banded, numbered, connected], 40, &["lemmas", "cuts"]);
     prove_many(settle, &[|_| connected_domination(6)], 1, &["forgotten clauses"]);
 }
 

@@ -108,6 +108,10 @@ impl<'a> Writer<'a> {
                 Event::Sum(of_limit) => {
                     _ = log.sum(self.multiples.drain(..).chain([(self.limit, of_limit)]))
                 }
+                Event::Lemma(lits) => {
+                    self.clause(log, &lits);
+                    log.stats.add("lemmas", 1);
+                }
                 Event::Learned(lits) => self.learn(log, &lits),
                 Event::Forgotten(serials) => {
                     log.stats.add("forgotten clauses", serials.len() as u64);
@@ -119,11 +123,13 @@ impl<'a> Writer<'a> {
         log.stats.add("nodes", nodes);
     }
 
+    fn clause(&self, log: &mut Log<'_>, lits: &[Lit]) -> Id {
+        log.clause(lits.iter().map(|&lit| named(&self.names, lit)).chain(self.premise), &[])
+    }
+
     fn learn(&mut self, log: &mut Log<'_>, lits: &[Lit]) {
-        let lits = lits.iter().map(|&lit| named(&self.names, lit));
-        let id = log.clause(lits.chain(self.premise), &[]);
+        let id = self.clause(log, lits);
         log.stats.add("learned clauses", 1);
-        log.stats.add("grouped sums", id - self.unlearned);
         log.delete_between(self.unlearned, id);
         self.learned.push(id);
         self.unlearned = id + 1;
