@@ -119,7 +119,7 @@ fn describe(
     meter: Meter<'_>,
 ) -> io::Result<[NamedTempFile; 2]> {
     let (mut formula, record) = (draft(folder)?, draft(folder)?);
-    let (mut program, legend) = (Cow::Borrowed(subject.ground.program()), Legend::new(subject));
+    let (mut program, legend) = (Cow::Borrowed(&**subject.ground.program()), Legend::new(subject));
     proof.cuts.iter().for_each(|cut| _ = program.to_mut().add_clause(cut));
     write_certificate_opb(&program, Some(&legend), meter, formula.as_file_mut())?;
     let mut out = BufWriter::new(record);
