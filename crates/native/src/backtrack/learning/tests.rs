@@ -79,7 +79,8 @@ fn connected(rng: &mut Rng) -> Program {
 /// The least cost, by lowering the limit to each solution.
 fn least(program: &Program) -> Option<i64> {
     let problem = Problem::from_program(program);
-    let (mut learner, mut values, mut best) = (Learner::new(&problem, usize::MAX), Vec::new(), None);
+    let (mut learner, mut values, mut best) =
+        (Learner::new(&problem, usize::MAX), Vec::new(), None);
     while let Step::Found(cost) = learner.advance(best.unwrap_or(i64::MAX), u64::MAX, &mut values) {
         assert!(problem.accepts(&values) && problem.cost(&values) == cost);
         best = Some(cost);
