@@ -62,7 +62,7 @@ fn trials(count: u64) -> impl Iterator<Item = Trial> {
         let shown = format!("seed {seed}\n{}\n{}", puzzle.model, puzzle.board);
         let model = Model::parse(&puzzle.model).unwrap_or_else(|fault| panic!("{shown}{fault}"));
         let board = model.board(puzzle.board.lines()).unwrap();
-        let ground = Ground::new(&model, &board).unwrap();
+        let ground = Ground::new(&model, &board).unwrap_or_else(|fault| panic!("{shown}{fault:?}"));
         Trial { seed, shown, model, board, ground }
     })
 }

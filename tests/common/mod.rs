@@ -8,6 +8,10 @@ use std::process::{Command, Stdio};
 
 use gridproof::{Answer, Model, Settings, Solver, engine};
 
+/// The embedded models whose boards have layers, margins or patterns.
+pub const NOT_GENERATED: [&str; 7] =
+    ["heyawake", "kakuro", "killer-sudoku", "nonogram", "skyscrapers", "tents", "yajilin"];
+
 /// One engine of each family, each of which takes any program.
 pub const ENGINES: [&str; 3] = ["sat", "ilp", "backtrack"];
 

@@ -3,7 +3,7 @@
 use gridproof::{Model, Status};
 use sha2::{Digest, Sha256};
 
-use crate::common::{Scratch, run, solver};
+use crate::common::{NOT_GENERATED, Scratch, run, solver};
 
 #[track_caller]
 fn generate(arguments: &str) -> String {
@@ -130,6 +130,11 @@ fn contest_files_have_their_headers_and_ends() {
 #[test]
 fn every_embedded_model_reads_its_generated_boards() {
     for name in Model::embedded_names() {
+        if NOT_GENERATED.contains(&name) {
+            run(&format!("generate {name} --size 6"), "")
+                .assert_refused("no boards can be generated");
+            continue;
+        }
         let (model, text) =
             (Model::embedded(name).unwrap(), generate(&format!("{name} --size 11x12 --count 2")));
         let sizes = model

@@ -5,7 +5,7 @@ use std::process::Command;
 use gridproof::Model;
 use serde_json::{Value, json};
 
-use crate::common::{Scratch, quoted, root, run, shared};
+use crate::common::{NOT_GENERATED, Scratch, quoted, root, run, shared};
 use crate::{CITY, Folder, has_veripb};
 
 fn claims(lines: Vec<Value>) -> Vec<Value> {
@@ -18,15 +18,20 @@ fn seeded_boards_of_every_model_are_certified_with_the_answers_of_sat() {
         return;
     }
     let mut all = Vec::new();
-    for model in Model::embedded_names() {
+    for model in Model::embedded_names().filter(|name| !NOT_GENERATED.contains(name)) {
         let mut boards = String::new();
+        let has_one_tile = run(&format!("generate {model} --size 2 --density 0.5"), "")
+            .err
+            .contains("only one tile");
         for (size, density, count) in
             [("1x2", 0.5, 5), ("3x4", 0.3, 10), ("4", 0.1, 6), ("4x6", 0.2, 5)]
         {
-            let made = run(
-                &format!("generate {model} --size {size} --density {density} --count {count}"),
-                "",
-            );
+            let order = if has_one_tile {
+                String::new()
+            } else {
+                format!("--density {density} --count {count}")
+            };
+            let made = run(&format!("generate {model} --size {size} {order}"), "");
             assert_eq!(made.code, 0, "{made:?}");
             boards += &(made.out + "\n");
         }

@@ -40,7 +40,8 @@ fn written(kind: &str, answer: &Answer, cell: (usize, usize)) -> String {
         .collect();
     words.sort();
     words.dedup();
-    if words.is_empty() { "-".into() } else { words.concat() }
+    let nothing = if kind == "skyscrapers" { "0" } else { "-" };
+    if words.is_empty() { nothing.into() } else { words.concat() }
 }
 
 fn reproduce(kind: &str, model: &Model, path: &Path, engine: &str) {

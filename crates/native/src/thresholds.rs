@@ -111,6 +111,10 @@ pub(crate) const USEFUL_GLUE: u32 = 6;
 pub(crate) const FIRST_FORGETTING: u64 = 1000;
 /// Fewer leave a poor branch sooner, and repeat more propagation.
 pub(crate) const CONFLICTS_BETWEEN_RESTARTS: u64 = 20;
+/// The learner starts again with counters of the cost after this much work. Lower loses what it learned on more easy parts.
+pub(crate) const WORK_BEFORE_COUNTERS: u64 = 10_000_000;
+/// More give larger parts shorter refutations, and slow each step of the search.
+pub(crate) const MOST_COUNTER_CLAUSES: usize = 100_000;
 /// Sweeps of a graph may take this many times the rest of the work. Higher finds its conflicts sooner, and more slowly.
 pub(crate) const SWEEPING_PER_WORK: u64 = 2;
 /// A row in groups is read whole at each change. Higher prunes more by longer rows, and takes longer over each.

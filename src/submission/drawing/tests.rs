@@ -86,7 +86,7 @@ fn grids_of_awkward_models_are_read_back() {
         let mut dice = fastrand::Rng::with_seed(seed);
         let (tiles, board) = TILES[dice.usize(..TILES.len())];
         let mut source = format!("{tiles} satisfy {}\n", ["board wraps", "", ""][dice.usize(..3)]);
-        for name in &["d", "dd", "n"][..dice.usize(1..=3)] {
+        for name in &["d", "dd", "nn"][..dice.usize(1..=3)] {
             let piece = PIECES[dice.usize(..PIECES.len())];
             let piece = if piece.contains("ON") { piece.to_owned() } else { format!("{piece} ON") };
             source += &format!("piece {name} {}\n", piece.replace("ON", "on cells"));

@@ -18,7 +18,9 @@ pub(crate) enum Justification {
     Tables(dp::Settings),
     Search(backtrack::Settings),
     /// Clause learning has found nothing cheaper.
-    Learning,
+    Learning {
+        has_counters: bool,
+    },
     /// The reductions, and the bound of each part that they leave.
     Parts(Preparation, Arc<[(i64, Self)]>),
     /// The bound of the relaxation that prices a budget, and keeps the constraints that are marked.
@@ -51,7 +53,9 @@ impl Justification {
             Self::Matching => matching::derive(log, obligation),
             Self::Tables(settings) => dp::derive(log, obligation, *settings),
             Self::Search(settings) => backtrack::derive(log, obligation, settings),
-            Self::Learning => backtrack::derive_by_learning(log, obligation),
+            Self::Learning { has_counters } => {
+                backtrack::derive_by_learning(log, obligation, *has_counters)
+            }
             Self::Parts(preparation, bounds) => {
                 pipeline::derive(log, obligation, *preparation, bounds)
             }

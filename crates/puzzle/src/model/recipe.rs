@@ -91,7 +91,9 @@ impl Parser<'_> {
         let first = self.tokens.peek();
         let tiles = self.tiles()?;
         if !self.model.tile_set(tiles).is_numeric() {
-            return Err(first.fault("only a tile of digits or `numbers` can be revealed"));
+            return Err(first.fault(
+                "a cell without a number cannot be revealed; name a tile of digits or `numbers`",
+            ));
         }
         self.model.recipe.reveals = Some(tiles);
         Ok(())

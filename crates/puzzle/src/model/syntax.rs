@@ -70,13 +70,13 @@ type Level<'a> = fn(&mut Parser<'a>) -> Parsed<Node<'a>>;
 
 impl<'a> Parser<'a> {
     pub fn expression(&mut self) -> Parsed<Node<'a>> {
-        self.to_the_right("iff", Self::implication)
+        self.right_associative("iff", Self::implication)
     }
 
     fn implication(&mut self) -> Parsed<Node<'a>> {
         let disjunction: Level<'a> =
             |this| this.chain("or", |this| this.chain("and", Self::negation));
-        self.to_the_right("implies", disjunction)
+        self.right_associative("implies", disjunction)
     }
 
     fn negation(&mut self) -> Parsed<Node<'a>> {
@@ -117,7 +117,7 @@ impl<'a> Parser<'a> {
 
     /// An expression that is no condition, unless it stands in brackets.
     pub fn range(&mut self) -> Parsed<Node<'a>> {
-        self.to_the_right("..", |this| this.chain("|", Self::addition))
+        self.right_associative("..", |this| this.chain("|", Self::addition))
     }
 
     fn addition(&mut self) -> Parsed<Node<'a>> {
@@ -249,7 +249,11 @@ impl<'a> Parser<'a> {
         Ok(loops)
     }
 
-    fn to_the_right(&mut self, operator: &'static str, operand: Level<'a>) -> Parsed<Node<'a>> {
+    fn right_associative(
+        &mut self,
+        operator: &'static str,
+        operand: Level<'a>,
+    ) -> Parsed<Node<'a>> {
         let (mut earlier, mut last) = (Vec::new(), (self.tokens.peek(), operand(self)?));
         while self.tokens.eat(operator) {
             if earlier.len() == MAX_NESTING {

@@ -50,14 +50,14 @@ pub(super) struct Graphs<'a> {
 }
 
 impl<'a> Graphs<'a> {
-    pub fn new(problem: &'a Problem) -> Self {
+    pub fn new(problem: &'a Problem, num_vars: usize) -> Self {
         let connections = &problem.connections[..];
         let entries = (0..).zip(connections).flat_map(|(graph, connection)| {
             connection.lits().flat_map(move |lit| [(lit, graph), (!lit, graph)])
         });
         Self {
             connections,
-            occurrences: ByLit::new(problem.num_vars(), entries),
+            occurrences: ByLit::new(num_vars, entries),
             schedules: vec![Schedule { has_changed: true, swept_at: 0, due: 0 }; connections.len()],
             sweep: Sweep::default(),
             sweeping_work: 0,

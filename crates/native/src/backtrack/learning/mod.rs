@@ -1,11 +1,13 @@
 //! Conflict-driven clause learning on the constraints as they are.
 //!
 //! No row or graph is turned into clauses. Each has a propagator, which gives the clause behind a literal only if a conflict
-//! leads back to it. The limit on the cost is one more row. It only ever falls, so what was learned stays true.
+//! leads back to it. The limit on the cost is one more row, or rests on [`counters`]. It only ever falls, so what was
+//! learned stays true.
 
 mod analysis;
 mod by_lit;
 mod clauses;
+mod counters;
 mod graphs;
 mod groups;
 mod order;
@@ -22,6 +24,8 @@ mod trail;
 mod turns;
 
 use analysis::Analysis;
+use counters::Counter;
+pub(super) use counters::Counters;
 use order::Order;
 use path::Path;
 use propagators::Propagators;
@@ -48,6 +52,11 @@ pub(super) struct Learner<'a> {
     schedule: Schedule,
     path: Path,
     lists: bool,
+    /// The problem's own.
+    num_vars: usize,
+    limit: i64,
+    /// Where there are any, they keep the limit.
+    totals: Vec<Counter>,
     /// There is no solution below the limit.
     is_refuted: bool,
     memory: usize,
@@ -61,9 +70,14 @@ pub(super) struct Learner<'a> {
 impl<'a> Learner<'a> {
     /// It finds a solution below each limit that has one. Its clauses stay within about `memory` bytes.
     pub fn new(problem: &'a Problem, memory: usize) -> Self {
-        let num_vars = problem.num_vars();
-        let (mut trail, propagators) = (Trail::new(num_vars), Propagators::new(problem));
-        trail.work += 20 * problem.size();
+        Self::with_counters(problem, &Counters::default(), memory)
+    }
+
+    /// The same for limits that are no higher than the counters go.
+    pub fn with_counters(problem: &'a Problem, counters: &Counters, memory: usize) -> Self {
+        let num_vars = problem.num_vars() + counters.added.len();
+        let (mut trail, propagators) = (Trail::new(num_vars), Propagators::new(problem, counters));
+        trail.work += 20 * (problem.size() + 3 * counters.additions.len() as u64);
         Self {
             is_refuted: propagators.rows.start(&mut trail).is_err(),
             trail,
@@ -74,6 +88,9 @@ impl<'a> Learner<'a> {
             schedule: Schedule::default(),
             path: Path::new(Vec::new()),
             lists: false,
+            num_vars: problem.num_vars(),
+            limit: problem.ceiling(),
+            totals: counters.totals.clone(),
             memory: memory.clamp(LEAST_MEMORY, MOST_MEMORY),
             learned_pairs: 0,
             noted_clauses: 0,
@@ -104,6 +121,20 @@ impl<'a> Learner<'a> {
         self.trail.work += 15 * (self.trail.lits.len() as u64 - u64::from(len));
         self.propagators.undo(&self.trail, len as usize);
         self.trail.undo(level);
+    }
+
+    fn lower_limit(&mut self, limit: i64) {
+        self.jump_back(0);
+        self.limit = limit;
+        if self.totals.is_empty() || limit <= 0 {
+            self.is_refuted |= self.propagators.rows.lower_limit(&mut self.trail, limit).is_err();
+        }
+        for total in self.totals.iter().filter(|total| total.cost >= limit) {
+            self.is_refuted |= self.trail.is_true(total.lit);
+            if self.trail.is_free(total.lit) {
+                self.trail.assign(!total.lit, Reason::None);
+            }
+        }
     }
 
     /// Learns a clause, goes back to where it implies a literal, and assigns that.
@@ -193,9 +224,8 @@ impl<'a> Learner<'a> {
 
 impl Search for Learner<'_> {
     fn advance(&mut self, limit: i64, until: u64, values: &mut Vec<bool>) -> Step {
-        if limit < self.propagators.rows.limit() {
-            self.jump_back(0);
-            self.is_refuted |= self.propagators.rows.lower_limit(&mut self.trail, limit).is_err();
+        if limit < self.limit {
+            self.lower_limit(limit);
         }
         while !self.is_refuted && !self.path.is_done {
             if self.trail.work >= until {
@@ -209,6 +239,7 @@ impl Search for Learner<'_> {
                 self.resolve(conflict);
             } else if self.trail.is_complete() && self.trail.level() >= self.path.len() {
                 self.trail.write_values(values);
+                values.truncate(self.num_vars);
                 self.trail.work += 2 * values.len() as u64;
                 let cost = self.propagators.rows.cost();
                 if self.lists {

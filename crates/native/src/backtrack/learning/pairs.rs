@@ -16,13 +16,13 @@ pub(super) struct Pairs<'a> {
 }
 
 impl<'a> Pairs<'a> {
-    pub fn new(problem: &'a Problem) -> Self {
+    pub fn new(problem: &'a Problem, num_vars: usize) -> Self {
         let rows = problem.constraints().filter(|row| row.is_at_most_one()).map(|row| row.lits);
         let long = rows.clone().filter(|lits| lits.len() > 2);
         let entries = long.flat_map(|lits| lits.iter().map(move |&lit| (lit, lits)));
         let mut pairs = Self {
-            implied: vec![SmallVec::new(); 2 * problem.num_vars()],
-            rows: ByLit::new(problem.num_vars(), entries),
+            implied: vec![SmallVec::new(); 2 * num_vars],
+            rows: ByLit::new(num_vars, entries),
         };
         rows.filter(|lits| lits.len() == 2).for_each(|lits| pairs.add(lits[0], lits[1]));
         pairs

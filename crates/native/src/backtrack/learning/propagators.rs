@@ -1,6 +1,7 @@
 //! Gives each constraint to the propagator that suits it, and runs the cheapest first.
 
 use super::clauses::Clauses;
+use super::counters::{Addition, Counters};
 use super::graphs::Graphs;
 use super::groups::Grouper;
 use super::pairs::Pairs;
@@ -25,7 +26,8 @@ fn is_long_clause(constraint: Constraint<'_>) -> bool {
 }
 
 impl<'a> Propagators<'a> {
-    pub fn new(problem: &'a Problem) -> Self {
+    pub fn new(problem: &'a Problem, counters: &Counters) -> Self {
+        let num_vars = problem.num_vars() + counters.added.len();
         let (mut grouper, mut rows, mut sums) = (None, Vec::new(), Vec::new());
         for (id, constraint) in (0..).zip(problem.constraints()) {
             if constraint.is_at_most_one() || is_long_clause(constraint) {
@@ -38,12 +40,19 @@ impl<'a> Propagators<'a> {
             }
         }
         let clauses = problem.constraints().filter(|&it| is_long_clause(it)).map(|it| it.lits);
+        let (mut pairs, mut triples) = (Pairs::new(problem, num_vars), Vec::new());
+        for &Addition { halves, sum } in &counters.additions {
+            match halves {
+                [Some(one), Some(other)] => triples.push([!one, !other, sum]),
+                _ => halves.into_iter().flatten().for_each(|half| pairs.add(!half, sum)),
+            }
+        }
         Self {
-            pairs: Pairs::new(problem),
-            clauses: Clauses::new(problem.num_vars(), clauses),
-            rows: Rows::new(problem, &rows),
-            sums: Sums::new(problem.num_vars(), sums),
-            graphs: Graphs::new(problem),
+            pairs,
+            clauses: Clauses::new(num_vars, clauses.chain(triples.iter().map(|lits| &lits[..]))),
+            rows: Rows::new(problem, num_vars, &rows),
+            sums: Sums::new(num_vars, sums),
+            graphs: Graphs::new(problem, num_vars),
             paired: 0,
             counted: 0,
         }

@@ -47,7 +47,7 @@ impl Row {
 }
 
 impl Rows {
-    pub fn new(problem: &Problem, constraints: &[Constraint<'_>]) -> Self {
+    pub fn new(problem: &Problem, num_vars: usize, constraints: &[Constraint<'_>]) -> Self {
         let savings = (0..problem.num_vars()).map(|var| (Lit::new(var, false), problem.costs[var]));
         let limit = Row::new(savings.filter(|&(_, cost)| cost > 0), problem.ceiling() - 1);
         let rows = constraints.iter().map(|row| Row::new(row.terms(), row.slack));
@@ -59,7 +59,7 @@ impl Rows {
         let entries = (0..)
             .zip(&rows)
             .flat_map(|(id, row)| row.terms.iter().map(move |&(lit, weight)| (lit, (id, weight))));
-        let occurrences = ByLit::new(problem.num_vars(), entries);
+        let occurrences = ByLit::new(num_vars, entries);
         Self { counters: rows.iter().map(counter).collect(), occurrences, rows }
     }
 
@@ -69,7 +69,7 @@ impl Rows {
     }
 
     /// Solutions cost less than this.
-    pub fn limit(&self) -> i64 {
+    fn limit(&self) -> i64 {
         self.rows[self.rows.len() - 1].allowance + 1
     }
 

@@ -12,6 +12,7 @@ use super::*;
 use crate::BUILTINS;
 use crate::backtrack::tests::programs::{GENERATORS, domination, independence, queen};
 use crate::backtrack::tests::reference;
+use crate::certify::Justification;
 use crate::certify::tests::{banded, prove_many};
 use crate::problem::least_cost;
 use crate::task::Task;
@@ -79,11 +80,21 @@ fn connected(rng: &mut Rng) -> Program {
 /// The least cost, by lowering the limit to each solution.
 fn least(program: &Program) -> Option<i64> {
     let problem = Problem::from_program(program);
-    let (mut learner, mut values, mut best) =
-        (Learner::new(&problem, usize::MAX), Vec::new(), None);
-    while let Step::Found(cost) = learner.advance(best.unwrap_or(i64::MAX), u64::MAX, &mut values) {
-        assert!(problem.accepts(&values) && problem.cost(&values) == cost);
-        best = Some(cost);
+    let descend = |mut learner: Learner<'_>, limit| {
+        let (mut values, mut best) = (Vec::new(), None);
+        while let Step::Found(cost) = learner.advance(best.unwrap_or(limit), u64::MAX, &mut values)
+        {
+            assert!(problem.accepts(&values) && problem.cost(&values) == cost);
+            best = Some(cost);
+        }
+        best
+    };
+    let best = descend(Learner::new(&problem, usize::MAX), i64::MAX);
+    for limit in [best.unwrap_or(0), best.unwrap_or(0) + 1, problem.ceiling() - 1] {
+        if let Some(counters) = Counters::new(&problem, limit, 20_000) {
+            let found = descend(Learner::with_counters(&problem, &counters, usize::MAX), limit);
+            assert_eq!(found, best.filter(|&cost| cost < limit), "{}", describe(program));
+        }
     }
     best.map(|cost| cost + least_cost(program))
 }
@@ -191,6 +202,20 @@ fn its_proofs_are_accepted() {
     let settle = &|task: &mut Task<'_>| Learning::default().run(task, u64::MAX);
     prove_many(settle, &[banded, numbered, connected], 40, &["lemmas", "cuts"]);
     prove_many(settle, &[|_| connected_domination(6)], 1, &["forgotten clauses"]);
+}
+
+#[test]
+fn its_proofs_with_counters_are_accepted() {
+    let settle = &|task: &mut Task<'_>| {
+        let mut learner = Learner::new(task.problem, usize::MAX);
+        let mut values = Vec::new();
+        while learner.advance(task.cutoff(), u64::MAX, &mut values) != Step::Exhausted {
+            task.offer(&values);
+        }
+        task.settle(Justification::Learning { has_counters: true });
+        Ok(())
+    };
+    prove_many(settle, &[banded, numbered, connected], 40, &["counters"]);
 }
 
 #[test]

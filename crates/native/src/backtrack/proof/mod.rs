@@ -11,13 +11,13 @@ use writer::Writer;
 use super::branch_and_bound::BranchAndBound;
 use super::index::Index;
 use super::journal::Event;
-use super::learning::Learner;
+use super::learning::{Counters, Learner};
 use super::plan::Planner;
 use super::symmetry::{Stabiliser, Symmetries};
 use super::tree::{Search, SearchMode, Step};
 use super::{Settings, cliques};
 use crate::certify::{Id, Log, Obligation, Unproved};
-use crate::thresholds::{MOST_SYMMETRY_EFFORT, ONSETS, WORK_PER_SLICE};
+use crate::thresholds::{MOST_COUNTER_CLAUSES, MOST_SYMMETRY_EFFORT, ONSETS, WORK_PER_SLICE};
 
 /// Meets an obligation by the plain search, if that takes no more than `effort` beyond a few passes over the problem.
 pub(crate) fn derive_plainly(
@@ -60,11 +60,16 @@ pub(crate) fn derive(
 pub(crate) fn derive_by_learning(
     log: &mut Log<'_>,
     obligation: Obligation<'_>,
+    has_counters: bool,
 ) -> Result<Id, Unproved> {
-    let Obligation { problem, request, .. } = obligation;
+    let Obligation { problem, request, bound, .. } = obligation;
     let index = Index::new(problem);
-    let writer = Writer::new(log, obligation, &index);
-    write_all(log, obligation, writer, &mut Learner::new(problem, request.memory_limit / 4))
+    let counters = has_counters.then(|| Counters::new(problem, bound, MOST_COUNTER_CLAUSES));
+    let counters = counters.flatten().unwrap_or_default();
+    let mut writer = Writer::new(log, obligation, &index);
+    writer.define_counters(log, &counters, bound);
+    let learner = &mut Learner::with_counters(problem, &counters, request.memory_limit / 4);
+    write_all(log, obligation, writer, learner)
 }
 
 fn with_cliques(

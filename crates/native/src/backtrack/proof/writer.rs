@@ -3,7 +3,8 @@
 use super::orbits::Breaker;
 use crate::backtrack::index::Index;
 use crate::backtrack::journal::Event;
-use crate::certify::{Cheaper, Id, Log, Multiple, Obligation, TRIVIAL, named};
+use crate::backtrack::learning::Counters;
+use crate::certify::{Cheaper, Definition, Id, Log, Multiple, Obligation, TRIVIAL, named};
 use crate::problem::Lit;
 
 pub(super) struct Writer<'a> {
@@ -83,6 +84,34 @@ impl<'a> Writer<'a> {
         });
         self.limit = log.sum(costs.chain([(self.limit, 1)]));
         log.delete_between(first, end);
+    }
+
+    /// Gives each counter a variable, derives their clauses, and refutes the totals from `bound` on.
+    pub fn define_counters(&mut self, log: &mut Log<'_>, counters: &Counters, bound: i64) {
+        let (costs, first) = (&self.index.problem.costs, log.next_id());
+        let mut definitions = vec![Definition::default(); self.names.len()];
+        for counter in &counters.added {
+            let terms = counter.vars.clone().map(|var| (self.names[var], costs[var].into()));
+            let (terms, name) = (Vec::from_iter(terms), log.fresh());
+            definitions.push(log.define(name, &terms, counter.cost.into()));
+            self.names.push(name);
+        }
+        let mut used = Vec::from_iter(first..log.next_id());
+        let if_true = |lit: Lit| (definitions[lit.var()].if_true, 1);
+        for addition in &counters.additions {
+            let halves = addition.halves.into_iter().flatten().map(if_true);
+            let sum = log.sum(halves.chain([(definitions[addition.sum.var()].if_false, 1)]));
+            log.clause(addition.clause().map(|lit| named(&self.names, lit)), &[sum]);
+            used.push(sum);
+        }
+        for total in counters.totals.iter().filter(|total| total.cost >= bound) {
+            let sum = log.sum([if_true(total.lit), (self.limit, self.index.grain.into())]);
+            log.clause([!named(&self.names, total.lit), !self.cheaper.lit], &[sum]);
+            used.push(sum);
+        }
+        log.stats.add("counters", counters.added.len() as u64);
+        log.delete(&mut used);
+        self.unlearned = log.next_id();
     }
 
     pub fn write(&mut self, log: &mut Log<'_>, events: Vec<Event>) {
