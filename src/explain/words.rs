@@ -1,5 +1,7 @@
 //! Rows and arguments as sentences.
 
+use std::collections::BTreeSet;
+
 use gridproof_program::{Cut, Objective, Program, Relation, Row, RowId, Sense, Var, Witness};
 use gridproof_puzzle::board::{Board, Cell};
 use gridproof_puzzle::ground::Ground;
@@ -21,6 +23,15 @@ pub(super) struct RowWording<'a> {
 
 impl RowWording<'_> {
     pub fn rows(&self, ids: &[RowId]) -> Wording {
+        let rows = || ids.iter().map(|&id| self.ground.program().row(id));
+        // The weights of such rows come from the encoding of logic, and would tell a reader nothing.
+        if ids.len() > 1 && rows().any(|row| !row.is_unit() && !is_clause(row)) {
+            let vars: BTreeSet<_> = rows().flat_map(|row| row.vars().iter().copied()).collect();
+            return (
+                format!("allows only some choices of {}", self.names(&Vec::from_iter(vars))),
+                Vec::new(),
+            );
+        }
         let said = ids.iter().take(MOST_ROWS).map(|&id| self.row(self.ground.program().row(id)));
         let mut said: Vec<_> = said.collect();
         said.extend((ids.len() > MOST_ROWS).then(|| format!("and {} more", ids.len() - MOST_ROWS)));
@@ -30,7 +41,10 @@ impl RowWording<'_> {
     /// With the cut that the other members force, if it is one of this graph.
     pub fn graph(&self, graph: usize, cut: Option<&Cut>) -> Wording {
         let Some(Cut { from, to, separator, .. }) = cut.filter(|cut| cut.graph == graph) else {
-            return ("needs all of them in one group".into(), Vec::new());
+            return (
+                "needs one connected group, and the rest leaves no way to join it".into(),
+                Vec::new(),
+            );
         };
         let cell = |node: &u32| self.ground.node_cell(graph, *node);
         let name =
@@ -56,13 +70,8 @@ impl RowWording<'_> {
         if length == 0 {
             return "no placement counts here, and without one it fails".into();
         }
-        let shown = if length > MOST_TERMS { MOST_TERMS / 2 } else { length };
-        let more = (length > shown).then(|| format!("{} more", grouped(length - shown)));
-        let negated = row.terms().filter(|&(_, weight)| weight == -1).count() as i64;
-        if negated > 0
-            && row.terms().all(|(_, weight)| weight.abs() == 1)
-            && (row.relation(), rhs) == (Relation::AtLeast, 1 - negated)
-        {
+        let (shown, more) = abridged(length);
+        if !row.is_unit() && is_clause(row) {
             let literal = |(var, weight): (Var, i64)| {
                 format!("{}{}", if weight < 0 { "no " } else { "" }, self.var(var))
             };
@@ -76,9 +85,7 @@ impl RowWording<'_> {
             let terms: Vec<_> = row.terms().take(shown).map(term).chain(more).collect();
             return format!("a total of {amount} {rhs}, counting {}", terms.join(", "));
         }
-        let names: Vec<_> =
-            row.vars()[..shown].iter().map(|&var| self.var(var)).chain(more).collect();
-        let (names, is_one) = (names.join(", "), length == 1);
+        let (names, is_one) = (self.names(row.vars()), length == 1);
         match (row.relation(), rhs) {
             (Relation::AtMost | Relation::Equal, 0) if is_one => format!("rules out {names}"),
             (Relation::AtMost | Relation::Equal, 0) => format!("rules out each of {names}"),
@@ -88,6 +95,11 @@ impl RowWording<'_> {
         }
     }
 
+    fn names(&self, vars: &[Var]) -> String {
+        let (shown, more) = abridged(vars.len());
+        vars[..shown].iter().map(|&var| self.var(var)).chain(more).collect::<Vec<_>>().join(", ")
+    }
+
     fn var(&self, var: Var) -> String {
         let Self { model, board, ground } = *self;
         match ground.placements().get(var.index()) {
@@ -95,6 +107,18 @@ impl RowWording<'_> {
             None => format!("condition {}", ground.var_name(model, board, var)),
         }
     }
+}
+
+/// How many of a list's items are shown, and the words for the rest.
+fn abridged(length: usize) -> (usize, Option<String>) {
+    let shown = if length > MOST_TERMS { MOST_TERMS / 2 } else { length };
+    (shown, (length > shown).then(|| format!("{} more", grouped(length - shown))))
+}
+
+fn is_clause(row: Row<'_>) -> bool {
+    let negated = row.terms().filter(|&(_, weight)| weight == -1).count() as i64;
+    row.terms().all(|(_, weight)| weight.abs() == 1)
+        && (row.relation(), row.rhs()) == (Relation::AtLeast, 1 - negated)
 }
 
 pub(super) fn conflict(members: usize, is_minimal: bool) -> String {

@@ -178,7 +178,7 @@ fn faulty_clauses_are_refused() {
         ("board scatters d", "there is no tile `d`"),
         ("board scatters b, scatters c", "stands twice"),
         ("board carves p up to k", "there is no parameter `k`"),
-        ("board reveals b", "only a tile of digits"),
+        ("board reveals b", "cannot be revealed"),
         ("piece q on a reaches rays((0,1)) through a board carves q", "cannot carve"),
     ];
     for (clause, cause) in faults {

@@ -13,7 +13,10 @@ impl Author {
 
     pub fn definitions(&mut self) -> Vec<String> {
         self.scope.push(Holds::Cell);
+        // An argument may be off the board, where a layer has nothing to read.
+        let has_parts = std::mem::take(&mut self.has_parts);
         let (condition, count) = (self.condition(1), self.count());
+        self.has_parts = has_parts;
         self.scope.clear();
         self.has_definitions = true;
         vec![format!("let test(v0) = {condition}"), format!("let tally(v0) = {count}")]
