@@ -45,6 +45,19 @@ fn a_pencil_example_has_only_the_solution_that_it_was_made_from() {
     }
 }
 
+#[test]
+fn a_sudoku_may_have_zeros_dots_and_no_separators() {
+    let (spaced, solution) = (page("../examples/sudoku.in"), page("../examples/sudoku.solution"));
+    let (header, rows) = spaced.split_once('\n').unwrap();
+    for blank in ["-", ".", "0"] {
+        for separator in [" ", ""] {
+            let board = format!("{header}\n{}", rows.replace('-', blank).replace(' ', separator));
+            let solved = run("solve sudoku --engine auto --format grid", &board);
+            assert_eq!((&*solved.out, &*solved.err), (&*solution, ""), "{board}");
+        }
+    }
+}
+
 /// A model and its optima from side 1 on, as the OEIS entry in its title has them.
 const SEQUENCES: [(&str, [i64; 5]); 9] = [
     ("connected-domination", [1, 2, 3, 7, 11]),

@@ -29,7 +29,7 @@ impl Fault {
 pub(super) enum Digits {
     Never,
     Always,
-    /// When there are so many of them.
+    /// When there are so many of them, or of digits and other cells.
     Exactly(usize),
 }
 
@@ -146,10 +146,10 @@ impl Board {
             }
             let is_run = !is_spaced
                 && match digits {
+                    Digits::Exactly(count) if word.len() == count => true,
                     _ if !is_digits(word) => alphabet.has_labels() && !is_number(word),
-                    Digits::Never => false,
+                    Digits::Never | Digits::Exactly(_) => false,
                     Digits::Always => true,
-                    Digits::Exactly(count) => word.len() == count,
                 };
             if alphabet.has_numbers() && !is_run && is_number(word) {
                 let number = parse_number(word)?;
