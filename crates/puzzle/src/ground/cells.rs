@@ -7,7 +7,7 @@ use crate::board::Cell;
 use crate::model::{Cells, Point, Shape, TilesId};
 
 /// Up to this size a board's lists of cells are too small to be worth measuring first.
-const UNCOUNTED_CELLS: usize = 1 << 12;
+const UNCOUNTED_CELLS: usize = 1 << 16;
 
 impl Pass<'_> {
     /// At least the number of cells on some tiles.
