@@ -65,6 +65,16 @@ impl TileSet {
         words.fold(0, |mask, word| mask << 8 | word.wrapping_mul(GATHER) >> 56)
     }
 
+    /// The place of the first member.
+    #[inline]
+    pub(super) fn position(&self, symbols: &[Symbol]) -> Option<usize> {
+        match self.few {
+            Some([a, b, c, d]) if [b, c, d] == [a; 3] => memchr::memchr(a, symbols),
+            Some([a, b, c, d]) if d == a || d == b => memchr::memchr3(a, b, c, symbols),
+            _ => symbols.iter().position(|&symbol| self.contains(symbol)),
+        }
+    }
+
     #[inline]
     pub(super) fn contains_all(&self, symbols: &[Symbol]) -> bool {
         let block = |block: &[Symbol; 16], few| {

@@ -12,11 +12,16 @@ impl Board {
         tiles.mask(symbols).unbounded_shl(missing.min(64) as u32)
     }
 
-    /// Each stretch of 64 cells, as its first cell and the mask of those on `tiles`.
+    /// Stretches of 64 cells that hold all on `tiles`, each as its first cell and the mask of those.
     #[inline]
     pub(crate) fn masks_on(&self, tiles: &TileSet) -> impl Iterator<Item = (Cell, u64)> {
-        let firsts = (0..).step_by(64).map(Cell);
-        firsts.zip(self.symbols.chunks(64).map(|stretch| tiles.mask(stretch)))
+        let mut next = 0;
+        std::iter::from_fn(move || {
+            let rest = self.symbols.get(next..).filter(|rest| !rest.is_empty())?;
+            let (first, mask) = (Cell(next as u32), tiles.mask(rest));
+            next += if mask == 0 { tiles.position(rest).unwrap_or(rest.len()) } else { 64 };
+            Some((first, mask))
+        })
     }
 
     /// The first cell on `tiles` that `is_wanted`.
@@ -28,7 +33,7 @@ impl Board {
 
     /// Appends the cells that lie on `tiles`, in row-major order.
     pub(crate) fn cells_on(&self, tiles: &TileSet, cells: &mut Vec<Cell>) {
-        for (first, mask) in self.masks_on(tiles).filter(|&(_, mask)| mask != 0) {
+        for (first, mask) in self.masks_on(tiles) {
             cells.extend(first.and_after(mask));
         }
     }

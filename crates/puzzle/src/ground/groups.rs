@@ -35,7 +35,7 @@ fn flat_run_starts(board: &Board, tiles: &TileSet, (down, right): Offset, starts
     for (first, on) in board.masks_on(tiles) {
         let mut entries = 0;
         while entry < first.index() + 64 {
-            entries |= 1 << (entry - first.index());
+            entries |= entry.checked_sub(first.index()).map_or(0, |bit| 1 << bit);
             entry += cols;
         }
         if on != 0 {
