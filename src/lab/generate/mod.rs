@@ -54,7 +54,10 @@ pub(crate) fn default_density(model: &Model) -> f64 {
 
 /// Why a model has no random boards, if it has none.
 pub(crate) fn obstacle(model: &Model) -> Option<String> {
-    let palette = Palette::of(model);
+    obstacle_for(model, &Palette::of(model))
+}
+
+fn obstacle_for(model: &Model, palette: &Palette) -> Option<String> {
     let mut faces = palette.scattered.iter().flatten().chain(&palette.ground);
     let cause = match model.blank_board(1, 1) {
         Err(fault) => fault.cause,
@@ -75,9 +78,9 @@ pub(crate) fn check_density(density: f64) -> Result<f64> {
 
 pub(super) fn generate_within(model: &Model, spec: &BoardSpec, attempts: usize) -> Result<Board> {
     let (rows, cols) = spec.size;
-    obstacle(model).map_or(Ok(()), |cause| Err(LabError(cause)))?;
-    let blank = model.blank_board(rows, cols).map_err(|fault| LabError(fault.cause))?;
     let (palette, mut dice) = (Palette::of(model), Dice::new(spec.seed));
+    obstacle_for(model, &palette).map_or(Ok(()), |cause| Err(LabError(cause)))?;
+    let blank = model.blank_board(rows, cols).map_err(|fault| LabError(fault.cause))?;
     if spec.density > 0.0 && palette.scattered.is_empty() {
         return Err(LabError("the model has only one tile, so the density can only be 0".into()));
     }
