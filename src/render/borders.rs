@@ -5,8 +5,6 @@ use gridproof_puzzle::board::{Board, Cell, TileSet};
 use gridproof_puzzle::check::Referee;
 use gridproof_puzzle::model::{Cells, Condition, Entry, Expr, Family, Grouping, Model, Part};
 
-use super::clues::visit_all;
-
 #[derive(Clone, Copy)]
 pub(super) enum Division<'a> {
     /// Of this height and width.
@@ -56,7 +54,7 @@ pub(super) fn labelled_tiles(model: &Model) -> Option<&TileSet> {
 /// The layers whose labels the rules only read as numbers.
 pub(super) fn data_layers(model: &Model) -> Vec<usize> {
     let (mut read, mut compared) = (Vec::new(), Vec::new());
-    visit_all(model, &mut |part| match part {
+    model.visit(&mut |part| match part {
         Part::Number(Expr::Read(Entry::Layer(layer, _))) => read.push(*layer),
         Part::Family(Family::Regions(layer))
         | Part::Cells(Cells::Region(layer, _))

@@ -44,21 +44,8 @@ pub(super) fn smallest_tiles(model: &Model) -> Vec<Option<usize>> {
     (0..=Symbol::MAX).map(smallest).collect()
 }
 
-/// Shows `look` each part of the rules and of the objective.
-pub(super) fn visit_all<'a>(model: &'a Model, look: &mut dyn FnMut(Part<'a>)) {
-    for rule in &model.rules {
-        rule.over.variables.iter().for_each(|it| Part::Family(&it.family).visit(look));
-        rule.visit(look);
-    }
-    Part::Number(&model.objective).visit(look);
-}
-
 pub(super) fn reads_values(model: &Model) -> bool {
-    let mut found = false;
-    visit_all(model, &mut |part| {
-        found |= matches!(part, Part::Number(Expr::Read(Entry::Value(_))))
-    });
-    found
+    model.contains(|part| matches!(part, Part::Number(Expr::Read(Entry::Value(_)))))
 }
 
 /// The cells whose clues only repeat the numbers placed on them. If one clue does not, the others do by chance.

@@ -167,13 +167,9 @@ impl Solver {
 
 /// Whether the broken rule speaks of helpers.
 fn may_be_helped(model: &Model, breach: &Breach) -> bool {
-    let mut has_helper = false;
-    if let Some(rule) = breach.rule_index {
-        model.rules[rule].visit(&mut |part| {
-            has_helper |= matches!(part, Part::Pieces(list) if model.has_helper_in(list))
-        });
-    }
-    has_helper
+    let has_helper =
+        |part: Part<'_>| matches!(part, Part::Pieces(list) if model.has_helper_in(list));
+    breach.rule_index.is_some_and(|rule| model.rules[rule].contains(has_helper))
 }
 
 fn lack_of_helpers(model: &Model, breaches: &[Breach]) -> String {

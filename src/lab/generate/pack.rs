@@ -48,9 +48,7 @@ fn only_family(rule: &Rule) -> Option<&Family> {
 }
 
 fn reads_clue(rule: &Rule, clues: TilesId) -> bool {
-    let mut reads_value = false;
-    rule.visit(&mut |part| reads_value |= matches!(part, Part::Number(Expr::Read(_))));
-    reads_value
+    rule.contains(|part| matches!(part, Part::Number(Expr::Read(_))))
         && matches!(only_family(rule), Some(&Family::Cells(Cells::Tiles(tiles))) if tiles == clues)
 }
 

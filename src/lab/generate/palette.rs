@@ -54,9 +54,5 @@ impl Palette {
 }
 
 fn speaks_of_regions(model: &Model) -> bool {
-    let mut found = false;
-    model.visit(&mut |part| {
-        found |= matches!(part, Part::Family(Family::Groups(Grouping::Regions, _)))
-    });
-    found
+    model.contains(|part| matches!(part, Part::Family(Family::Groups(Grouping::Regions, _))))
 }

@@ -11,7 +11,7 @@ use gridproof_puzzle::ground::Geometry;
 use gridproof_puzzle::model::{Model, Placement};
 
 use super::Paint;
-use super::clues::givens;
+use super::clues::{givens, is_closed};
 use super::looks::{Looks, Shown};
 use super::notation::Notation;
 
@@ -106,7 +106,7 @@ impl Sketch<'_> {
             return (self.notation.shown(term) + sharing, self.style(term.piece));
         }
         let (text, mark) = (board.text(cell), self.notation.signs.reached);
-        let can_hold = model.pieces.iter().any(|piece| board.is_on(cell, model.tile_set(piece.on)));
+        let can_hold = !is_closed(model, board.symbol(cell));
         match self.is_reached[cell.index()] {
             true if can_hold && (text == "." || text == "-") => (mark.into(), REACHED),
             true => (format!("{text}{mark}"), REACHED),

@@ -41,13 +41,7 @@ pub(super) struct Lines<'a> {
 /// The lines of a board's file between its header and its tiles, and those after the tiles.
 pub(super) fn around_tiles(board: &Board) -> [Vec<String>; 2] {
     let Some(layout) = board.layout() else { return Default::default() };
-    let height = |part: &FilePart| match part {
-        FilePart::Margin(_, margin) if margin.has_lists => {
-            [board.rows(), board.cols()][margin.axis]
-        }
-        FilePart::Margin(..) => 1,
-        _ => board.rows(),
-    };
+    let height = |part: &FilePart| part.num_lines([board.rows(), board.cols()]);
     let above = layout.parts.iter().take_while(|part| **part != FilePart::Tiles).map(height).sum();
     let file = board.to_string();
     let mut lines = file.lines().skip(1).map(String::from);

@@ -48,7 +48,7 @@ pub enum FilePart {
 }
 
 impl FilePart {
-    pub(super) fn num_lines(&self, size: [usize; 2]) -> usize {
+    pub fn num_lines(&self, size: [usize; 2]) -> usize {
         match self {
             Self::Tiles | Self::Layer(_) => size[0],
             Self::Margin(_, margin) if margin.has_lists => size[margin.axis],

@@ -253,7 +253,7 @@ impl Parser {
                 .map_err(Fault::from),
         };
         if let Err(mut fault) = pushed {
-            fault.cause = format!("expected {}: {}", part.describe(read, size), fault.cause);
+            fault.cause = format!("{}: {}", self.shortfall(), fault.cause);
             return Err(fault);
         }
         self.rows_missing = part.num_lines(size) - read - 1;

@@ -32,10 +32,8 @@ impl<'a> Part<'a> {
         }
     }
 
-    pub fn contains(self, mut is_wanted: impl FnMut(Part<'a>) -> bool) -> bool {
-        let mut found = false;
-        self.visit(&mut |part| found |= is_wanted(part));
-        found
+    pub fn contains(self, is_wanted: impl Fn(Part<'a>) -> bool) -> bool {
+        is_shown(|look| self.visit(look), is_wanted)
     }
 
     /// Whether it depends on the placements.
@@ -44,7 +42,18 @@ impl<'a> Part<'a> {
     }
 }
 
+/// Whether `visit` shows a part that `is_wanted`.
+fn is_shown<'a>(visit: impl FnOnce(Look<'_, 'a>), is_wanted: impl Fn(Part<'a>) -> bool) -> bool {
+    let mut found = false;
+    visit(&mut |part| found |= is_wanted(part));
+    found
+}
+
 impl Rule {
+    pub fn contains<'a>(&'a self, is_wanted: impl Fn(Part<'a>) -> bool) -> bool {
+        is_shown(|look| self.visit(look), is_wanted)
+    }
+
     /// Shows `look` all but the families of the rule's own variables.
     pub fn visit<'a>(&'a self, look: Look<'_, 'a>) {
         conditions(&self.over.filter, look);
@@ -57,6 +66,11 @@ impl Rule {
 }
 
 impl Model {
+    #[doc(hidden)]
+    pub fn contains<'a>(&'a self, is_wanted: impl Fn(Part<'a>) -> bool) -> bool {
+        is_shown(|look| self.visit(look), is_wanted)
+    }
+
     /// Shows `look` each part of the rules and of the objective.
     #[doc(hidden)]
     pub fn visit<'a>(&'a self, look: Look<'_, 'a>) {
@@ -80,10 +94,9 @@ impl Model {
     /// Whether only grounding can tell that the rules have a meaning on a board, and loops that end in time.
     #[doc(hidden)]
     pub fn needs_grounding(&self) -> bool {
-        let mut needs =
-            self.has_parts() || self.rules.iter().any(|rule| rule.over.variables.len() > 1);
-        self.visit(&mut |part| {
-            needs |= match part {
+        self.has_parts()
+            || self.rules.iter().any(|rule| rule.over.variables.len() > 1)
+            || self.contains(|part| match part {
                 Part::Number(Expr::Sum(sum)) => sum.0.variables.len() > 1,
                 Part::Number(expr) => {
                     matches!(expr, Expr::Read(_) | Expr::Quotient(_) | Expr::Remainder(_))
@@ -93,9 +106,7 @@ impl Model {
                     matches!(family, Family::Range(_) | Family::Blocks(_) | Family::Lines(_))
                 }
                 Part::Cells(_) | Part::Pieces(_) => false,
-            }
-        });
-        needs
+            })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Gives each constraint to the propagator that suits it, and runs the cheapest first.
 
 use super::clauses::Clauses;
-use super::counters::{Addition, Counters};
+use super::counters::Counters;
 use super::graphs::Graphs;
 use super::groups::Grouper;
 use super::pairs::Pairs;
@@ -41,15 +41,15 @@ impl<'a> Propagators<'a> {
         }
         let clauses = problem.constraints().filter(|&it| is_long_clause(it)).map(|it| it.lits);
         let (mut pairs, mut triples) = (Pairs::new(problem, num_vars), Vec::new());
-        for &Addition { halves, sum } in &counters.additions {
-            match halves {
-                [Some(one), Some(other)] => triples.push([!one, !other, sum]),
-                _ => halves.into_iter().flatten().for_each(|half| pairs.add(!half, sum)),
+        for addition in &counters.additions {
+            match Vec::from_iter(addition.clause())[..] {
+                [one, other] => pairs.add(one, other),
+                ref lits => triples.extend_from_slice(lits),
             }
         }
         Self {
             pairs,
-            clauses: Clauses::new(num_vars, clauses.chain(triples.iter().map(|lits| &lits[..]))),
+            clauses: Clauses::new(num_vars, clauses.chain(triples.chunks(3))),
             rows: Rows::new(problem, num_vars, &rows),
             sums: Sums::new(num_vars, sums),
             graphs: Graphs::new(problem, num_vars),
