@@ -3,7 +3,11 @@
 //! None of them can change an answer, only its time and memory. Work is counted in elementary steps, such as a visit to
 //! a term. Step sizes and tolerances of one numerical method stand beside it.
 
+mod search;
+
 use std::time::Duration;
+
+pub(crate) use search::*;
 
 /// Thresholds above the size of any program that can be enumerated. They are passed in, so that tests can also lower them.
 #[derive(Clone, Copy, Debug)]
@@ -66,66 +70,8 @@ pub(crate) const MOST_TABLES_PER_ROW: usize = 80;
 /// With more open rows no join can be made, so they are not ranked. Higher only slows planning.
 pub(crate) const HOPELESS_BOUNDARY: usize = 96;
 
-// Search
+// Large neighbourhoods
 
-/// With so few choices to make, trying them on bitsets is quicker than any relaxation, whose nodes are dear.
-pub(crate) const FEW_CHOICES: i64 = 7;
-/// With more, the bitsets' counting bound is too weak to be worth an estimate against the relaxation's.
-pub(crate) const MANY_CHOICES: i64 = 20;
-/// About an hour. A bitset tree that looks larger is dropped; higher spends more on comparing it with the relaxation.
-pub(crate) const HOPELESS_WORK: f64 = 4e12;
-/// Up to this size a part is listed by the plain search, which takes least to set up and prunes least.
-pub(crate) const PLAINLY_LISTED_VARS: usize = 16;
-/// Higher finds the symmetries of larger parts, and loses more time where there are none.
-pub(crate) const MOST_SYMMETRY_EFFORT: u64 = 20_000_000;
-/// A tree is shared once it has taken this much work. Lower starts threads for trees that are soon done.
-pub(crate) const WORK_BEFORE_THREADS: u64 = 1_000_000;
-/// The work between two looks at the clock and at other threads. Lower answers sooner, and is interrupted more.
-pub(crate) const WORK_PER_SLICE: u64 = 100_000;
-/// The conflicts inside a longer at-most-one row are not listed. Higher finds larger cliques, in quadratic time.
-pub(crate) const LONGEST_CLIQUE_ROW: usize = 64;
-/// With more, no cliques are merged, which gives up a stronger bound to save the graph's memory and time.
-pub(crate) const MOST_CONFLICTS: usize = 4_000_000;
-/// With more entries a pivot costs more than an exact bound is worth, and the gradient method's looser one is taken.
-pub(crate) const LARGEST_TABLEAU: usize = 250_000;
-/// The symmetries that are listed, times the variables. More skip more branches, and slow each node near the root.
-pub(crate) const LISTED_IMAGES: usize = 400_000;
-/// The longest path in the search for symmetries, and its recursion. Higher finds more of a large group.
-pub(crate) const DEEPEST_SYMMETRY_PATH: usize = 40;
-/// Higher gives larger programs the quick nodes of bitsets, with a table that grows as the square of the variables.
-pub(crate) const MOST_EXACT_COVER_VARS: usize = 8192;
-/// A node reads all open rows, which is quicker than keeping counts only while they are few.
-pub(crate) const MOST_EXACT_COVER_BITS: usize = 1 << 21;
-
-// Clause learning
-
-/// The learner's first turn, where it goes first. Higher spares more parts the other methods' setting up, and delays those.
-pub(crate) const FIRST_LEARNING_PER_ITEM: u64 = 2000;
-/// Without a solution, or with graphs, the learner gets this many times the work of the other searches.
-pub(crate) const LEARNING_SHARE: u64 = 4;
-/// A clause with no more glue is kept for ever. Higher keeps more, and slows propagation.
-pub(crate) const LASTING_GLUE: u32 = 2;
-/// A clause with no more glue outlasts two rounds of forgetting after each use, and any other one.
-pub(crate) const USEFUL_GLUE: u32 = 6;
-/// The conflicts before the first round of forgetting. More keeps more clauses, and slows propagation.
-pub(crate) const FIRST_FORGETTING: u64 = 1000;
-/// Fewer leave a poor branch sooner, and repeat more propagation.
-pub(crate) const CONFLICTS_BETWEEN_RESTARTS: u64 = 20;
-/// The learner starts again with counters of the cost after this much work. Lower loses what it learned on more easy parts.
-pub(crate) const WORK_BEFORE_COUNTERS: u64 = 10_000_000;
-/// More give larger parts shorter refutations, and slow each step of the search.
-pub(crate) const MOST_COUNTER_CLAUSES: usize = 100_000;
-/// Sweeps of a graph may take this many times the rest of the work. Higher finds its conflicts sooner, and more slowly.
-pub(crate) const SWEEPING_PER_WORK: u64 = 2;
-/// A row in groups is read whole at each change. Higher prunes more by longer rows, and takes longer over each.
-pub(crate) const LONGEST_GROUPED_ROW: usize = 512;
-
-// Finding solutions
-
-/// The candidates that local search compares. More make each move better, and slower.
-pub(crate) const SAMPLED_MOVES: usize = 48;
-/// A longer row, unless a clause, is not kept in its variables' scores. That makes flips cheap and reading a score dear.
-pub(crate) const LONGEST_SCORED_ROW: usize = 200;
 /// The variables in a region that is solved anew, for one sweep each. Larger regions gain more, and take longer.
 pub(crate) const REGION_SIZES: [usize; 4] = [80, 320, 900, 1800];
 /// A region does not spread along a longer row. Higher frees more distant variables, and makes regions wider.
