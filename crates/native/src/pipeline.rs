@@ -195,9 +195,10 @@ impl<'a, 'b> Assembly<'a, 'b> {
                 }
                 self.task.check_time()?;
                 let (request, part) = (self.task.request, &self.parts[at]);
-                let known = self.known[at].clone();
+                let (known, wants_proof) = (self.known[at].clone(), self.task.wants_proof);
                 let mut listener = |known: &Known| self.hear(at, known);
-                let mut task = Task::new(part, known, request, stats, &mut listener);
+                let mut task = Task::new(part, known, request, stats, &mut listener)
+                    .wanting_proof(wants_proof);
                 let mut ended = Ok(());
                 if starting {
                     method.start(&mut task);

@@ -36,6 +36,8 @@ pub(crate) struct Task<'a> {
     /// For its limits. Solutions and bounds go through [`Self::offer`] and [`Self::raise`].
     pub request: &'a Request<'a>,
     pub stats: &'a mut Stats,
+    /// Whether its bounds will be written as a proof, so that only techniques which can write one may raise them.
+    pub wants_proof: bool,
     known: Known,
     ceiling: i64,
     listener: &'a mut (dyn FnMut(&Known) + Send),
@@ -51,7 +53,12 @@ impl<'a> Task<'a> {
         listener: &'a mut (dyn FnMut(&Known) + Send),
     ) -> Self {
         let ceiling = problem.ceiling();
-        Self { problem, request, stats, known, ceiling, listener }
+        Self { problem, request, stats, wants_proof: false, known, ceiling, listener }
+    }
+
+    /// A task whose bounds become another's must take that one's [`wants_proof`](Self::wants_proof).
+    pub fn wanting_proof(self, wants_proof: bool) -> Self {
+        Self { wants_proof, ..self }
     }
 
     pub fn known(&self) -> &Known {

@@ -44,6 +44,7 @@ fn relax(
 ) -> Result<(), Halt> {
     let (request, best, mut stats) =
         (task.request, task.known().best.clone(), std::mem::take(task.stats));
+    let wants_proof = task.wants_proof;
     let mut listener = |known: &Known| {
         if let Some(best) = known.best.as_ref().filter(|best| best.cost < task.cutoff())
             && task.problem.accepts(&best.values)
@@ -52,7 +53,8 @@ fn relax(
         }
         task.raise(known.bound, known.justification.clone());
     };
-    let mut inner = Task::new(rows, std::mem::take(known), request, &mut stats, &mut listener);
+    let mut inner = Task::new(rows, std::mem::take(known), request, &mut stats, &mut listener)
+        .wanting_proof(wants_proof);
     best.inspect(|best| inner.offer(&best.values));
     let ended = search(&mut inner, settings, Some(effort));
     *known = inner.into_known();

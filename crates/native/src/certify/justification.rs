@@ -13,6 +13,8 @@ pub(crate) enum Justification {
     /// No cost is negative.
     #[default]
     Zero,
+    /// A technique that writes no proof, and so does not run where a task wants one.
+    Unwritten,
     CostSplitting,
     Matching,
     Tables(dp::Settings),
@@ -49,6 +51,9 @@ impl Justification {
         match self {
             _ if obligation.bound <= 0 => Ok(log.sum([])),
             Self::Zero => Err(Unproved::Refuted),
+            Self::Unwritten => {
+                Err(Unproved::Unsolved("the bound rests on no written proof".into()))
+            }
             Self::CostSplitting => Ok(cost_splitting::derive(log, obligation)),
             Self::Matching => matching::derive(log, obligation),
             Self::Tables(settings) => dp::derive(log, obligation, *settings),

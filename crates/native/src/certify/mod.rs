@@ -189,13 +189,10 @@ fn justify(
         }
     };
     let (until_reached, mut stats) = (request.with_cancel(Some(&reached)), Stats::default());
-    let ended = settle(&mut Task::new(
-        problem,
-        Known::default(),
-        &until_reached,
-        &mut stats,
-        &mut listener,
-    ));
+    let ended = settle(
+        &mut Task::new(problem, Known::default(), &until_reached, &mut stats, &mut listener)
+            .wanting_proof(true),
+    );
     found.ok_or(match ended {
         _ if request.should_stop() => Unproved::Stopped(Limit::Time),
         Err(Halt::Limit(limit)) => Unproved::Stopped(limit),
