@@ -200,6 +200,30 @@ impl Problem {
         self.heads.push(Head { start, end, degree, slack, source });
     }
 
+    /// The same inequality with each variable once, in ascending order.
+    pub fn merge_terms(mut terms: Vec<(Lit, i64)>, mut degree: i64) -> (Vec<(Lit, i64)>, i64) {
+        terms.sort_unstable();
+        terms.dedup_by(|next, kept| {
+            if next.0 == kept.0 {
+                kept.1 += next.1;
+            } else if next.0 == !kept.0 {
+                // One of a literal and its negation is always true.
+                degree -= kept.1.min(next.1);
+                *kept = (if next.1 > kept.1 { next.0 } else { kept.0 }, (kept.1 - next.1).abs());
+            }
+            next.0.var() == kept.0.var()
+        });
+        terms.retain(|&(_, weight)| weight > 0);
+        (terms, degree)
+    }
+
+    /// Adds a variable that costs nothing and stands for none of the program's.
+    pub fn add_helper(&mut self) -> Lit {
+        self.costs.push(0);
+        self.origins.push(Lit::new(self.origins.last().map_or(0, |last| last.var() + 1), true));
+        Lit::new(self.costs.len() - 1, true)
+    }
+
     pub fn num_vars(&self) -> usize {
         self.costs.len()
     }

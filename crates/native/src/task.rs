@@ -61,6 +61,11 @@ impl<'a> Task<'a> {
         Self { wants_proof, ..self }
     }
 
+    /// Only solutions that cost less than `ceiling` are of interest.
+    pub fn below(self, ceiling: i64) -> Self {
+        Self { ceiling: self.ceiling.min(ceiling), ..self }
+    }
+
     pub fn known(&self) -> &Known {
         &self.known
     }
@@ -71,7 +76,7 @@ impl<'a> Task<'a> {
 
     /// Only solutions that cost less than this are of interest.
     pub fn cutoff(&self) -> i64 {
-        self.known.best.as_ref().map_or(self.ceiling, |best| best.cost)
+        self.known.best.as_ref().map_or(self.ceiling, |best| best.cost.min(self.ceiling))
     }
 
     /// Whether the best solution is optimal, or there is none.

@@ -5,59 +5,85 @@
 
 use gridproof_program::Limit;
 
-use super::learning::Learning;
-use super::{Settings, search};
+use super::{Progress, Settings, search_with};
 use crate::problem::Problem;
 use crate::task::{Halt, Known, Task};
 use crate::thresholds::{FIRST_LEARNING_PER_ITEM, LEARNING_SHARE};
 
-pub(super) fn solve<'t>(
-    task: &mut Task<'t>,
-    settings: &Settings,
-    learning: &mut Learning<'t>,
-) -> Result<(), Halt> {
-    let mut effort = FIRST_LEARNING_PER_ITEM * task.problem.size();
-    learning.run(task, effort)?;
-    if task.is_settled() {
-        return Ok(());
-    }
-    let (mut rows, mut known) = (task.problem.clone(), Known::default());
-    rows.connections.clear();
-    while !task.is_settled() {
-        effort = effort.saturating_mul(2);
-        match relax(task, &rows, &mut known, settings, effort / LEARNING_SHARE) {
-            Err(Halt::Effort) => learning.run(task, effort)?,
-            Ok(()) | Err(Halt::Limit(Limit::Memory)) => learning.run(task, u64::MAX)?,
-            ended => return ended,
-        }
-    }
-    Ok(())
+/// The rows alone, and what their searches have found.
+pub(super) struct Relaxed {
+    rows: Problem,
+    known: Known,
+    progress: Progress,
+    /// The effort of the learner's latest turn.
+    turn: u64,
+    is_over: bool,
 }
 
-/// Searches the `rows` from what is `known` of them, and tells the task what holds for it too.
-fn relax(
+pub(super) fn solve(
     task: &mut Task<'_>,
-    rows: &Problem,
-    known: &mut Known,
     settings: &Settings,
     effort: u64,
+    progress: &mut Progress,
 ) -> Result<(), Halt> {
-    let (request, best, mut stats) =
-        (task.request, task.known().best.clone(), std::mem::take(task.stats));
-    let wants_proof = task.wants_proof;
-    let mut listener = |known: &Known| {
-        if let Some(best) = known.best.as_ref().filter(|best| best.cost < task.cutoff())
-            && task.problem.accepts(&best.values)
-        {
-            task.offer(&best.values);
+    let Progress { learning, relaxed, .. } = progress;
+    let first_turn = FIRST_LEARNING_PER_ITEM * task.problem.size();
+    let (mut left, mut turn) = (effort, first_turn.saturating_sub(learning.work()));
+    loop {
+        learning.run(task, settings, turn.min(left))?;
+        left = left.saturating_sub(turn);
+        if task.is_settled() {
+            return Ok(());
+        } else if left == 0 {
+            return Err(Halt::Effort);
         }
-        task.raise(known.bound, known.justification.clone());
-    };
-    let mut inner = Task::new(rows, std::mem::take(known), request, &mut stats, &mut listener)
-        .wanting_proof(wants_proof);
-    best.inspect(|best| inner.offer(&best.values));
-    let ended = search(&mut inner, settings, Some(effort));
-    *known = inner.into_known();
-    *task.stats = stats;
-    ended
+        let relaxed =
+            relaxed.get_or_insert_with(|| Box::new(Relaxed::new(task.problem, first_turn)));
+        relaxed.turn = relaxed.turn.saturating_mul(2).min(left);
+        turn = relaxed.turn;
+        if !relaxed.is_over {
+            left -= turn / LEARNING_SHARE;
+            match relaxed.search(task, settings, turn / LEARNING_SHARE) {
+                Err(Halt::Effort) => {}
+                Ok(()) | Err(Halt::Limit(Limit::Memory)) => relaxed.is_over = true,
+                ended => return ended,
+            }
+        }
+    }
+}
+
+impl Relaxed {
+    fn new(problem: &Problem, turn: u64) -> Self {
+        let mut rows = problem.clone();
+        rows.connections.clear();
+        Self { rows, known: Known::default(), progress: Progress::default(), turn, is_over: false }
+    }
+
+    /// Searches the rows, and tells the task what holds for it too.
+    fn search(
+        &mut self,
+        task: &mut Task<'_>,
+        settings: &Settings,
+        effort: u64,
+    ) -> Result<(), Halt> {
+        let Self { rows, known, progress, .. } = self;
+        let (request, best, mut stats) =
+            (task.request, task.known().best.clone(), std::mem::take(task.stats));
+        let wants_proof = task.wants_proof;
+        let mut listener = |known: &Known| {
+            if let Some(best) = known.best.as_ref().filter(|best| best.cost < task.cutoff())
+                && task.problem.accepts(&best.values)
+            {
+                task.offer(&best.values);
+            }
+            task.raise(known.bound, known.justification.clone());
+        };
+        let mut inner = Task::new(rows, std::mem::take(known), request, &mut stats, &mut listener)
+            .wanting_proof(wants_proof);
+        best.inspect(|best| inner.offer(&best.values));
+        let ended = search_with(&mut inner, settings, Some(effort), progress);
+        *known = inner.into_known();
+        *task.stats = stats;
+        ended
+    }
 }

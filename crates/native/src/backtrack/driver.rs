@@ -2,14 +2,13 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::Settings;
 use super::bitsets::Estimate;
 use super::index::Index;
-use super::learning::Learning;
 use super::local::Local;
 use super::parallel::{ParallelSearch, StopOnDrop, Turn};
 use super::plan::{TreeChoice, should_yield};
 use super::tree::{AnyTree, Step};
+use super::{Progress, Settings};
 use crate::certify::Justification;
 use crate::task::{Halt, Task};
 use crate::thresholds::{LEARNING_SHARE, WORK_BEFORE_THREADS, WORK_PER_SLICE};
@@ -17,7 +16,8 @@ use crate::thresholds::{LEARNING_SHARE, WORK_BEFORE_THREADS, WORK_PER_SLICE};
 pub(super) struct Driver<'r, 't> {
     pub task: &'r mut Task<'t>,
     local: Option<Local<'r>>,
-    learning: &'r mut Learning<'t>,
+    index: &'r Index<'r>,
+    progress: &'r mut Progress,
     has_conditions: bool,
     settings: Settings,
     threads: u64,
@@ -25,6 +25,9 @@ pub(super) struct Driver<'r, 't> {
     learning_work: u64,
     /// The leading thread's alone.
     tree_work: u64,
+    /// How much of that the others have kept pace with, and their work in that.
+    paced_work: u64,
+    pacing_work: u64,
     effort: u64,
 }
 
@@ -32,14 +35,15 @@ impl<'r, 't> Driver<'r, 't> {
     pub fn new(
         task: &'r mut Task<'t>,
         index: &'r Index<'r>,
-        learning: &'r mut Learning<'t>,
+        progress: &'r mut Progress,
         settings: &Settings,
         threads: usize,
         effort: u64,
     ) -> Self {
         Self {
             local: settings.local.then(|| Local::new(index, task)),
-            learning,
+            index,
+            progress,
             has_conditions: index.has_conditions(),
             task,
             settings: *settings,
@@ -47,6 +51,8 @@ impl<'r, 't> Driver<'r, 't> {
             setup_work: 0,
             learning_work: 0,
             tree_work: 0,
+            paced_work: 0,
+            pacing_work: 0,
             effort,
         }
     }
@@ -191,6 +197,9 @@ impl<'r, 't> Driver<'r, 't> {
         }
         let share = if self.task.known().best.is_none() { LEARNING_SHARE } else { 1 };
         self.learn(share * self.tree_work)?;
+        let lead = self.setup_work + self.tree_work - self.paced_work;
+        self.paced_work += lead;
+        self.pacing_work += self.progress.keep_pace(self.task, self.index, &self.settings, lead)?;
         if self.task.is_settled() { Ok(()) } else { self.check_limits() }
     }
 
@@ -200,16 +209,27 @@ impl<'r, 't> Driver<'r, 't> {
         if !self.settings.learning || self.task.known().best.is_some() && !self.has_conditions {
             return Ok(());
         }
-        let before = self.learning.work();
-        let ended = self.learning.assist(self.task, until.saturating_sub(self.learning_work));
-        self.learning_work += self.learning.work() - before;
+        let learning = &mut self.progress.learning;
+        let before = learning.work();
+        let ended =
+            learning.assist(self.task, &self.settings, until.saturating_sub(self.learning_work));
+        self.learning_work += learning.work() - before;
         ended
     }
 
     fn check_limits(&self) -> Result<(), Halt> {
         self.task.check_time()?;
+        if self.spent() >= self.effort { Err(Halt::Effort) } else { Ok(()) }
+    }
+
+    fn spent(&self) -> u64 {
         let local_work = self.local.as_ref().map_or(0, Local::work);
-        let spent = self.setup_work + self.tree_work + local_work + self.learning_work;
-        if spent >= self.effort { Err(Halt::Effort) } else { Ok(()) }
+        self.setup_work + self.tree_work + local_work + self.learning_work + self.pacing_work
+    }
+}
+
+impl Drop for Driver<'_, '_> {
+    fn drop(&mut self) {
+        self.progress.work += self.spent();
     }
 }

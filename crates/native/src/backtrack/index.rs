@@ -65,8 +65,7 @@ impl<'a> Index<'a> {
     }
 
     /// About how many bytes the searches hold for each thread, at the least.
-    pub fn bytes(&self) -> usize {
-        let problem = self.problem;
+    pub fn bytes_for(problem: &Problem) -> usize {
         32 * problem.num_terms() + 250 * problem.num_vars() + 100 * problem.num_constraints()
     }
 

@@ -47,7 +47,7 @@ pub(super) fn check_time(request: &Request<'_>) -> Result<(), Unfinished> {
     if request.should_stop() { Err(Unfinished::Stopped(Limit::Time)) } else { Ok(()) }
 }
 
-fn learner<'a>(planner: &Planner<'a, '_>, is_distinguishing: Vec<bool>) -> Learner<'a> {
+fn learner(planner: &Planner<'_, '_>, is_distinguishing: Vec<bool>) -> Learner {
     Learner::new(planner.index.problem, planner.request.memory_limit / 4).listing(is_distinguishing)
 }
 

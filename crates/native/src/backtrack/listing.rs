@@ -5,7 +5,8 @@ use num_bigint::BigUint;
 
 use super::index::Index;
 use super::lister::{Lister, check_time};
-use super::{Settings, cliques, tighten};
+use super::tighten::Packings;
+use super::{Settings, cliques};
 use crate::parts::split;
 use crate::pipeline::solve_by_parts;
 use crate::problem::{Problem, least_cost};
@@ -61,9 +62,11 @@ impl<'a> Product<'a> {
                 *part = merged;
             }
             if settings.packing
-                && let Some(tight) = tighten::without_costs(&Index::new(part), *optimum)
+                && *optimum > 0
+                && let packings = Packings::find(&Index::new(part))
+                && packings.bound == *optimum
             {
-                (*part, *optimum) = (tight, 0);
+                (*part, *optimum) = (packings.without_costs(part), 0);
             }
         }
         let distinguishing = program.distinguishing();

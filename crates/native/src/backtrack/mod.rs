@@ -13,9 +13,10 @@ mod listing;
 mod local;
 mod parallel;
 mod plan;
+mod progress;
 mod proof;
 mod settings;
-pub(super) use proof::{derive, derive_by_learning, derive_plainly};
+pub(super) use proof::{derive, derive_by_learning, derive_by_tightening, derive_plainly};
 mod solve;
 mod state;
 mod symmetry;
@@ -28,10 +29,10 @@ use std::sync::Arc;
 
 use gridproof_program::{Builtin, Engine, Family, Outcome, Program, Request, Unfinished, Visitor};
 use index::Index;
-pub(super) use learning::Learning;
 use listing::Product;
 use local::{Local, offer_greedy};
 use num_bigint::BigUint;
+pub(super) use progress::Progress;
 pub(super) use settings::Settings;
 
 use super::pipeline::{self, Method};
@@ -45,6 +46,8 @@ pub(super) const BUILTIN: Builtin = Builtin {
     in_all: true,
     build: |name, options| Arc::new(Backtrack { name, settings: Settings::from_options(options) }),
 };
+
+pub(super) type Learning<'a> = Progress;
 
 struct Backtrack {
     name: String,
@@ -100,29 +103,28 @@ impl Method for Settings {
     }
 }
 
-/// Searches exactly, from what the task knows. `effort` is in units of about a nanosecond, and a part with graphs
-/// takes all that it needs.
+/// Searches exactly, from what the task knows. `effort` is in units of about a nanosecond.
 pub(super) fn search(
     task: &mut Task<'_>,
     settings: &Settings,
     effort: Option<u64>,
 ) -> Result<(), Halt> {
-    search_with(task, settings, effort, &mut Learning::default())
+    search_with(task, settings, effort, &mut Progress::default())
 }
 
-/// The same, with what the learner has from its earlier turns.
-pub(super) fn search_with<'t>(
-    task: &mut Task<'t>,
+/// The same, with what the searches have from their earlier turns.
+pub(super) fn search_with(
+    task: &mut Task<'_>,
     settings: &Settings,
     effort: Option<u64>,
-    learning: &mut Learning<'t>,
+    progress: &mut Progress,
 ) -> Result<(), Halt> {
     if task.is_settled() {
         Ok(())
     } else if task.problem.has_graphs() {
-        connected::solve(task, settings, learning)
+        connected::solve(task, settings, effort.unwrap_or(u64::MAX), progress)
     } else {
-        solve::solve(task, settings, effort.unwrap_or(u64::MAX), learning)
+        solve::solve(task, settings, effort.unwrap_or(u64::MAX), progress)
     }
 }
 

@@ -5,23 +5,26 @@ use gridproof_program::Limit;
 use super::branch_and_bound::BranchAndBound;
 use super::driver::Driver;
 use super::index::Index;
-use super::learning::Learning;
 use super::plan::Planner;
 use super::symmetry::{Stabiliser, Symmetries};
 use super::tree::{Search, SearchMode, Step, Tree};
-use super::{Settings, cliques};
+use super::{Progress, Settings, cliques};
 use crate::certify::Justification;
 use crate::task::{Halt, Task};
 use crate::thresholds::MOST_SYMMETRY_EFFORT;
 
-pub(super) fn solve<'t>(
-    task: &mut Task<'t>,
+pub(super) fn solve(
+    task: &mut Task<'_>,
     settings: &Settings,
     effort: u64,
-    learning: &mut Learning<'t>,
+    progress: &mut Progress,
 ) -> Result<(), Halt> {
     let index = Index::new(task.problem);
-    let threads = task.request.threads.max(1).min(task.request.memory_limit / index.bytes().max(1));
+    let threads = task
+        .request
+        .threads
+        .max(1)
+        .min(task.request.memory_limit / Index::bytes_for(task.problem).max(1));
     if threads == 0 {
         return Err(Halt::Limit(Limit::Memory));
     }
@@ -36,13 +39,15 @@ pub(super) fn solve<'t>(
         setup_work += search_plainly(task, &index, settings, effort);
     }
 
-    let mut driver = Driver::new(task, &index, learning, settings, threads, effort);
+    let mut driver = Driver::new(task, &index, progress, settings, threads, effort);
     driver.charge(setup_work + 20 * index.size());
     if driver.open(&index)? {
         return Ok(());
     }
     let symmetries = match settings.symmetry {
-        true => Symmetries::find(&index, (effort / 4).min(MOST_SYMMETRY_EFFORT)),
+        true => {
+            Symmetries::find(&index, (effort / 4).min(MOST_SYMMETRY_EFFORT), driver.task.request)
+        }
         false => Symmetries::default(),
     };
     driver.task.stats.raise("symmetries", symmetries.len() as u64);

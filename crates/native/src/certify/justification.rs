@@ -23,6 +23,8 @@ pub(crate) enum Justification {
     Learning {
         has_counters: bool,
     },
+    /// A packing's bound, or clause learning on the rows that a solution of that cost meets exactly.
+    Tightening(backtrack::Settings),
     /// The reductions, and the bound of each part that they leave.
     Parts(Preparation, Arc<[(i64, Self)]>),
     /// The bound of the relaxation that prices a budget, and keeps the constraints that are marked.
@@ -60,6 +62,9 @@ impl Justification {
             Self::Search(settings) => backtrack::derive(log, obligation, settings),
             Self::Learning { has_counters } => {
                 backtrack::derive_by_learning(log, obligation, *has_counters)
+            }
+            Self::Tightening(settings) => {
+                backtrack::derive_by_tightening(log, obligation, settings)
             }
             Self::Parts(preparation, bounds) => {
                 pipeline::derive(log, obligation, *preparation, bounds)

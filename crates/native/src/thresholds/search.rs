@@ -60,3 +60,36 @@ pub(crate) const LONGEST_GROUPED_ROW: usize = 512;
 pub(crate) const SAMPLED_MOVES: usize = 48;
 /// A longer row, unless a clause, is not kept in its variables' scores. That makes flips cheap and reading a score dear.
 pub(crate) const LONGEST_SCORED_ROW: usize = 200;
+
+// Searches beside the tree
+
+/// The tree's work before a specialist is set up. Lower sets up more of them for parts that are soon settled.
+pub(crate) const WORK_BEFORE_SPECIALISTS_PER_ITEM: u64 = 300;
+/// A specialist gets this many times the tree's work. Higher slows the parts on which the tree wins after all.
+pub(crate) const SPECIALIST_SHARE: u64 = 4;
+/// Greedy passes for a packing. More find more rows that must be exact, and delay the search and each listing.
+pub(crate) const PACKING_ATTEMPTS: u8 = 4;
+/// The tree's work before symmetric solutions are sought. Lower slows parts that are settled in milliseconds.
+pub(crate) const WORK_BEFORE_QUOTIENTS: u64 = 3_000_000;
+/// Their search gets this many times the tree's work, until it ends. Higher delays proofs more.
+pub(crate) const QUOTIENT_SHARE: u64 = 1;
+/// A quotient's first turn. Shorter ones go mostly into setting up.
+pub(crate) const FIRST_QUOTIENT_TURN_PER_ITEM: u64 = 1000;
+/// The quotients that are open at a time. More try more kinds of symmetry, each more slowly.
+pub(crate) const MOST_QUOTIENTS: usize = 6;
+/// After so many random symmetries that give no new quotient, no more are drawn. Fewer miss more kinds.
+pub(crate) const QUOTIENT_DRAWS: u32 = 24;
+/// A hard part's search for symmetries gets this much more. Higher finds those of parts with a larger diameter.
+pub(crate) const SYMMETRY_EFFORT_PER_ITEM: u64 = 200;
+/// The learner's work before it looks for symmetries. Lower loses more time where there are none.
+pub(crate) const WORK_BEFORE_LEADERS_PER_ITEM: u64 = 2000;
+/// Of a group this large only the generators get clauses. Higher cuts off more, and slows propagation.
+pub(crate) const LARGEST_GROUP_BROKEN_WHOLE: usize = 32;
+/// The variables in which a solution is compared with its image. More cut off ever less.
+pub(crate) const LONGEST_LEX_COMPARISON: usize = 100;
+/// The conflicts in the learner's first focused stretch, and in its first stable one. Fewer disturb more easy parts.
+pub(crate) const FIRST_STRETCH: u64 = 1000;
+/// The fewest conflicts between restarts in a stable stretch. More stay longer in a poor branch.
+pub(crate) const STABLE_RESTART_UNIT: u64 = 256;
+/// The learner works this many times as long under the cutoff as under a lower limit. Higher leaves weaker bounds.
+pub(crate) const ASCENT_SHARE: u64 = 3;

@@ -1,7 +1,7 @@
 //! A set of fixed width, which lives in registers.
 
 use std::array::from_fn;
-use std::ops::{BitAnd, Sub};
+use std::ops::{BitAnd, BitOr, Sub};
 
 #[derive(Clone, Copy)]
 pub(super) struct Bits<const N: usize>([u64; N]);
@@ -45,6 +45,18 @@ impl<const N: usize> Bits<N> {
     }
 
     #[inline(always)]
+    pub fn first(self) -> Option<usize> {
+        let at = self.0.iter().position(|&word| word != 0)?;
+        Some(64 * at + self.0[at].trailing_zeros() as usize)
+    }
+
+    #[inline(always)]
+    pub fn last(self) -> Option<usize> {
+        let at = self.0.iter().rposition(|&word| word != 0)?;
+        Some(64 * at + self.0[at].ilog2() as usize)
+    }
+
+    #[inline(always)]
     pub fn for_each(self, mut visit: impl FnMut(usize)) {
         for (at, mut word) in self.0.into_iter().enumerate() {
             while word != 0 {
@@ -79,6 +91,15 @@ impl<const N: usize> BitAnd for Bits<N> {
     #[inline(always)]
     fn bitand(self, other: Self) -> Self {
         Self(from_fn(|at| self.0[at] & other.0[at]))
+    }
+}
+
+impl<const N: usize> BitOr for Bits<N> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(from_fn(|at| self.0[at] | other.0[at]))
     }
 }
 

@@ -4,10 +4,12 @@ mod bits;
 mod cover;
 mod estimate;
 mod exact;
+mod stable;
 
 use cover::Cover;
 pub(super) use estimate::{Estimate, Walkable};
 use exact::Exact;
+pub(super) use stable::stable_sets;
 
 use super::index::Index;
 use super::symmetry::Stabiliser;

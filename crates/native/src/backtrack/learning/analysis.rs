@@ -64,7 +64,7 @@ impl Analysis {
     pub fn learn(
         &mut self,
         trail: &mut Trail,
-        propagators: &mut Propagators<'_>,
+        propagators: &mut Propagators,
         order: &mut Order,
     ) -> u32 {
         let asserted = self.resolve(trail, propagators);
@@ -88,7 +88,7 @@ impl Analysis {
     }
 
     /// Resolves until one literal of the latest level is left, and returns it. The earlier ones are then `learned`.
-    fn resolve(&mut self, trail: &mut Trail, propagators: &mut Propagators<'_>) -> Lit {
+    fn resolve(&mut self, trail: &mut Trail, propagators: &mut Propagators) -> Lit {
         let (latest, mut position, mut pending) = (trail.level() as u32, trail.lits.len(), 0);
         self.learned.clear();
         loop {
@@ -121,7 +121,7 @@ impl Analysis {
     fn follows(
         &mut self,
         trail: &mut Trail,
-        propagators: &mut Propagators<'_>,
+        propagators: &mut Propagators,
         lit: Lit,
         depth: u32,
     ) -> bool {

@@ -47,6 +47,11 @@ impl Counters {
         }
         let mut counters = Self::default();
         counters.totals = counters.count(problem, &costly, limit, most)?;
+        // So that one literal can stand for a lower limit.
+        let steps = counters.totals.windows(2);
+        let steps =
+            steps.map(|pair| Addition { halves: [Some(pair[1].lit), None], sum: pair[0].lit });
+        counters.additions.extend(steps);
         Some(counters)
     }
 

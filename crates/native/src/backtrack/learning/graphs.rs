@@ -38,8 +38,8 @@ enum Side {
     Border,
 }
 
-pub(super) struct Graphs<'a> {
-    connections: &'a [Connection],
+pub(super) struct Graphs {
+    connections: Vec<Connection>,
     /// For each literal, the graphs that have a node of its variable.
     occurrences: ByLit<u32>,
     schedules: Vec<Schedule>,
@@ -49,14 +49,14 @@ pub(super) struct Graphs<'a> {
     sides: Vec<Side>,
 }
 
-impl<'a> Graphs<'a> {
-    pub fn new(problem: &'a Problem, num_vars: usize) -> Self {
+impl Graphs {
+    pub fn new(problem: &Problem, num_vars: usize) -> Self {
         let connections = &problem.connections[..];
         let entries = (0..).zip(connections).flat_map(|(graph, connection)| {
             connection.lits().flat_map(move |lit| [(lit, graph), (!lit, graph)])
         });
         Self {
-            connections,
+            connections: connections.to_vec(),
             occurrences: ByLit::new(num_vars, entries),
             schedules: vec![Schedule { has_changed: true, swept_at: 0, due: 0 }; connections.len()],
             sweep: Sweep::default(),

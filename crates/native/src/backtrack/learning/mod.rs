@@ -13,6 +13,7 @@ mod groups;
 mod order;
 mod pairs;
 mod path;
+mod phases;
 mod propagators;
 mod rows;
 mod schedule;
@@ -28,10 +29,11 @@ use counters::Counter;
 pub(super) use counters::Counters;
 use order::Order;
 use path::Path;
+use phases::Phases;
 use propagators::Propagators;
 use schedule::Schedule;
 use trail::{Conflict, Reason, Trail};
-pub(crate) use turns::Learning;
+pub(super) use turns::Learning;
 
 use super::journal::{Event, Journal};
 use super::tree::{AnyTree, Search, Step, Tree};
@@ -42,13 +44,12 @@ const LEAST_MEMORY: usize = 1 << 20;
 const MOST_MEMORY: usize = 1 << 30;
 const BYTES_PER_PAIR: usize = 16;
 
-pub(super) struct Learner<'a> {
+pub(super) struct Learner {
     trail: Trail,
-    propagators: Propagators<'a>,
+    propagators: Propagators,
     analysis: Analysis,
     order: Order,
-    /// The literal that each variable last had.
-    phases: Vec<Lit>,
+    phases: Phases,
     schedule: Schedule,
     path: Path,
     lists: bool,
@@ -67,14 +68,14 @@ pub(super) struct Learner<'a> {
     nodes: u64,
 }
 
-impl<'a> Learner<'a> {
+impl Learner {
     /// It finds a solution below each limit that has one. Its clauses stay within about `memory` bytes.
-    pub fn new(problem: &'a Problem, memory: usize) -> Self {
+    pub fn new(problem: &Problem, memory: usize) -> Self {
         Self::with_counters(problem, &Counters::default(), memory)
     }
 
     /// The same for limits that are no higher than the counters go.
-    pub fn with_counters(problem: &'a Problem, counters: &Counters, memory: usize) -> Self {
+    pub fn with_counters(problem: &Problem, counters: &Counters, memory: usize) -> Self {
         let num_vars = problem.num_vars() + counters.added.len();
         let (mut trail, propagators) = (Trail::new(num_vars), Propagators::new(problem, counters));
         trail.work += 20 * (problem.size() + 3 * counters.additions.len() as u64);
@@ -84,7 +85,7 @@ impl<'a> Learner<'a> {
             propagators,
             analysis: Analysis::new(num_vars),
             order: Order::new(num_vars),
-            phases: (0..num_vars).map(|var| Lit::new(var, false)).collect(),
+            phases: Phases::new(num_vars),
             schedule: Schedule::default(),
             path: Path::new(Vec::new()),
             lists: false,
@@ -115,7 +116,7 @@ impl<'a> Learner<'a> {
     fn jump_back(&mut self, level: usize) {
         let Some(&len) = self.trail.levels.get(level) else { return };
         for &lit in &self.trail.lits[len as usize..] {
-            self.phases[lit.var()] = lit;
+            self.phases.save(lit);
             self.order.insert(lit.var());
         }
         self.trail.work += 15 * (self.trail.lits.len() as u64 - u64::from(len));
@@ -137,6 +138,16 @@ impl<'a> Learner<'a> {
         }
     }
 
+    /// Looks only below `limit` from now on, or without one everywhere again. What it learns holds either way. Returns
+    /// the limit that it took, which is the next that has a counter.
+    fn assume_below(&mut self, limit: Option<i64>) -> Option<i64> {
+        let total = limit.and_then(|limit| self.totals.iter().find(|total| total.cost >= limit));
+        let total = total.map(|total| (total.lit, total.cost));
+        self.jump_back(0);
+        self.path.confine(total.map(|(lit, _)| !lit));
+        total.map(|(_, cost)| cost)
+    }
+
     /// Learns a clause, goes back to where it implies a literal, and assigns that.
     fn resolve(&mut self, Conflict(reason, also): Conflict) {
         let causes = &mut self.analysis.causes;
@@ -148,6 +159,10 @@ impl<'a> Learner<'a> {
             return;
         }
         self.jump_back(level as usize);
+        if self.schedule.is_stable() {
+            self.phases
+                .note_trail(&self.trail.lits[..self.trail.levels[level as usize - 1] as usize]);
+        }
         let glue = self.analysis.learn(&mut self.trail, &mut self.propagators, &mut self.order);
         self.schedule.note_conflict(glue);
         let level = self.analysis.learned.get(1).map_or(0, |&lit| self.trail.place(lit).level);
@@ -185,7 +200,7 @@ impl<'a> Learner<'a> {
     /// The most active of the free variables, with its phase.
     fn next_decision(&mut self) -> Option<Lit> {
         loop {
-            let lit = self.phases[self.order.first()?];
+            let lit = self.phases.of(self.order.first()?, self.schedule.is_stable());
             if self.trail.is_free(lit) {
                 return Some(lit);
             }
@@ -199,6 +214,9 @@ impl<'a> Learner<'a> {
         if is_short || self.schedule.take_forgetting() {
             self.jump_back(0);
             self.propagators.clauses.forget(&mut self.trail, is_short);
+        } else if self.schedule.take_switch() {
+            self.jump_back(self.path.len());
+            self.phases.release_target();
         } else if self.schedule.take_restart()
             && let Some(next) = self.next_decision()
         {
@@ -222,7 +240,7 @@ impl<'a> Learner<'a> {
     }
 }
 
-impl Search for Learner<'_> {
+impl Search for Learner {
     fn advance(&mut self, limit: i64, until: u64, values: &mut Vec<bool>) -> Step {
         if limit < self.limit {
             self.lower_limit(limit);
@@ -268,7 +286,7 @@ impl Search for Learner<'_> {
     }
 }
 
-impl<'a> Tree<'a> for Learner<'a> {
+impl<'a> Tree<'a> for Learner {
     fn restart(&mut self) {
         self.jump_back(0);
         self.path.rewind();

@@ -8,21 +8,28 @@ use super::by_lit::ByLit;
 use super::trail::{Propagated, Trail};
 use crate::problem::{Lit, Problem};
 
-pub(super) struct Pairs<'a> {
+pub(super) struct Pairs {
     /// For each literal, those that are true if it is false.
     implied: Vec<SmallVec<[Lit; 4]>>,
-    /// For each literal, the longer rows that hold it.
-    rows: ByLit<&'a [Lit]>,
+    /// For each literal, where the longer rows that hold it start and end in `members`.
+    rows: ByLit<(u32, u32)>,
+    members: Vec<Lit>,
 }
 
-impl<'a> Pairs<'a> {
-    pub fn new(problem: &'a Problem, num_vars: usize) -> Self {
+impl Pairs {
+    pub fn new(problem: &Problem, num_vars: usize) -> Self {
         let rows = problem.constraints().filter(|row| row.is_at_most_one()).map(|row| row.lits);
         let long = rows.clone().filter(|lits| lits.len() > 2);
-        let entries = long.flat_map(|lits| lits.iter().map(move |&lit| (lit, lits)));
+        let members = long.clone().flatten().copied().collect();
+        let spans = long.scan(0, |end, lits| {
+            *end += lits.len() as u32;
+            Some((lits, (*end - lits.len() as u32, *end)))
+        });
+        let entries = spans.flat_map(|(lits, span)| lits.iter().map(move |&lit| (lit, span)));
         let mut pairs = Self {
             implied: vec![SmallVec::new(); 2 * num_vars],
             rows: ByLit::new(num_vars, entries),
+            members,
         };
         rows.filter(|lits| lits.len() == 2).for_each(|lits| pairs.add(lits[0], lits[1]));
         pairs
@@ -41,7 +48,8 @@ impl<'a> Pairs<'a> {
         for &lit in implied {
             trail.imply(lit, fallen)?;
         }
-        for &row in self.rows.of(fallen) {
+        for &(start, end) in self.rows.of(fallen) {
+            let row = &self.members[start as usize..end as usize];
             trail.work += 5 + 2 * row.len() as u64;
             for &lit in row.iter().filter(|&&lit| lit != fallen) {
                 trail.imply(lit, fallen)?;

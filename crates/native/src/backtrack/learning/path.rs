@@ -28,13 +28,19 @@ impl Path {
         self.steps.get(level).map(|step| step.0)
     }
 
+    /// Confines the search to the solutions that have this literal, if there is one.
+    pub fn confine(&mut self, lit: Option<Lit>) {
+        self.rewind();
+        self.steps.extend(lit.map(|lit| (lit, true)));
+    }
+
     pub fn rewind(&mut self) {
         self.steps.clear();
         self.is_done = false;
     }
 }
 
-impl Learner<'_> {
+impl Learner {
     /// Moves past the solution on the trail, and all that differ from it only in other variables.
     pub(super) fn pass_solution(&mut self) {
         while self.path.len() < self.trail.level() {

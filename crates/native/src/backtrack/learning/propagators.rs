@@ -10,12 +10,12 @@ use super::sums::Sums;
 use super::trail::{Propagated, Reason, Trail};
 use crate::problem::{Constraint, Lit, Problem};
 
-pub(super) struct Propagators<'a> {
-    pub pairs: Pairs<'a>,
+pub(super) struct Propagators {
+    pub pairs: Pairs,
     pub clauses: Clauses,
     pub rows: Rows,
     sums: Sums,
-    pub graphs: Graphs<'a>,
+    pub graphs: Graphs,
     /// How much of the trail the pairs have seen, and how much the others.
     paired: usize,
     counted: usize,
@@ -25,8 +25,8 @@ fn is_long_clause(constraint: Constraint<'_>) -> bool {
     constraint.is_clause() && constraint.lits.len() > 2
 }
 
-impl<'a> Propagators<'a> {
-    pub fn new(problem: &'a Problem, counters: &Counters) -> Self {
+impl Propagators {
+    pub fn new(problem: &Problem, counters: &Counters) -> Self {
         let num_vars = problem.num_vars() + counters.added.len();
         let (mut grouper, mut rows, mut sums) = (None, Vec::new(), Vec::new());
         for (id, constraint) in (0..).zip(problem.constraints()) {

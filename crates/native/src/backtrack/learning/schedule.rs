@@ -1,9 +1,11 @@
 //! When to restart, and when to forget clauses.
 //!
 //! A search restarts when its latest clauses have more glue than usual (Audemard and Simon), by Biere and Fröhlich's moving
-//! averages.
+//! averages. That focuses it on one hard spot. It alternates with stable stretches, which restart seldom (Oh).
 
-use crate::thresholds::{CONFLICTS_BETWEEN_RESTARTS, FIRST_FORGETTING};
+use crate::thresholds::{
+    CONFLICTS_BETWEEN_RESTARTS, FIRST_FORGETTING, FIRST_STRETCH, STABLE_RESTART_UNIT,
+};
 
 /// The conflicts over which the two averages are taken.
 const RECENT: u64 = 32;
@@ -18,6 +20,9 @@ pub(super) struct Schedule {
     restarted_at: u64,
     forgot_at: u64,
     forgettings: u64,
+    switched_at: u64,
+    switches: u64,
+    stable_restarts: u64,
 }
 
 impl Schedule {
@@ -28,12 +33,32 @@ impl Schedule {
         }
     }
 
+    #[inline]
+    pub fn is_stable(&self) -> bool {
+        self.switches % 2 == 1
+    }
+
     /// True once each time that it is due.
+    pub fn take_switch(&mut self) -> bool {
+        let is_due = self.conflicts >= self.switched_at + FIRST_STRETCH * (self.switches / 2 + 1);
+        if is_due {
+            (self.switched_at, self.switches) = (self.conflicts, self.switches + 1);
+        }
+        is_due
+    }
+
+    /// The same for restarts.
     pub fn take_restart(&mut self) -> bool {
-        let is_due = self.conflicts >= self.restarted_at + CONFLICTS_BETWEEN_RESTARTS
-            && self.recent_glue > MARGIN * self.usual_glue;
+        let since = self.conflicts - self.restarted_at;
+        let is_due = match self.is_stable() {
+            true => since >= STABLE_RESTART_UNIT << (self.stable_restarts + 1).trailing_zeros(),
+            false => {
+                since >= CONFLICTS_BETWEEN_RESTARTS && self.recent_glue > MARGIN * self.usual_glue
+            }
+        };
         if is_due {
             self.restarted_at = self.conflicts;
+            self.stable_restarts += u64::from(self.is_stable());
         }
         is_due
     }

@@ -10,6 +10,7 @@ use gridproof_program::{Assignment, Claim, Graph, Literal, Program, Request, Var
 
 use super::*;
 use crate::BUILTINS;
+use crate::backtrack::Settings;
 use crate::backtrack::tests::programs::{GENERATORS, domination, independence, queen};
 use crate::backtrack::tests::reference;
 use crate::certify::Justification;
@@ -80,7 +81,7 @@ fn connected(rng: &mut Rng) -> Program {
 /// The least cost, by lowering the limit to each solution.
 fn least(program: &Program) -> Option<i64> {
     let problem = Problem::from_program(program);
-    let descend = |mut learner: Learner<'_>, limit| {
+    let descend = |mut learner: Learner, limit| {
         let (mut values, mut best) = (Vec::new(), None);
         while let Step::Found(cost) = learner.advance(best.unwrap_or(limit), u64::MAX, &mut values)
         {
@@ -94,6 +95,18 @@ fn least(program: &Program) -> Option<i64> {
         if let Some(counters) = Counters::new(&problem, limit, 20_000) {
             let found = descend(Learner::with_counters(&problem, &counters, usize::MAX), limit);
             assert_eq!(found, best.filter(|&cost| cost < limit), "{}", describe(program));
+        }
+    }
+    if let Some(cost) = best
+        && let Some(counters) = Counters::new(&problem, cost + 2, 20_000)
+    {
+        let mut learner = Learner::with_counters(&problem, &counters, usize::MAX);
+        for assumed in [cost / 2, cost, cost + 1, cost - 1] {
+            let limit = learner.assume_below(Some(assumed)).unwrap();
+            match learner.advance(cost + 2, u64::MAX, &mut Vec::new()) {
+                Step::Found(found) => assert!(found < limit, "{}", describe(program)),
+                _ => assert!(cost >= limit, "{}", describe(program)),
+            }
         }
     }
     best.map(|cost| cost + least_cost(program))
@@ -199,7 +212,8 @@ fn a_counting_argument_settles_a_part_with_a_graph() {
 
 #[test]
 fn its_proofs_are_accepted() {
-    let settle = &|task: &mut Task<'_>| Learning::default().run(task, u64::MAX);
+    let settle =
+        &|task: &mut Task<'_>| Learning::default().run(task, &Settings::default(), u64::MAX);
     prove_many(settle, &[banded, numbered, connected], 40, &["lemmas", "cuts"]);
     prove_many(settle, &[|_| connected_domination(6)], 1, &["forgotten clauses"]);
 }

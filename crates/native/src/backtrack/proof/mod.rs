@@ -14,6 +14,7 @@ use super::journal::Event;
 use super::learning::{Counters, Learner};
 use super::plan::Planner;
 use super::symmetry::{Stabiliser, Symmetries};
+use super::tighten::Packings;
 use super::tree::{Search, SearchMode, Step};
 use super::{Settings, cliques};
 use crate::certify::{Id, Log, Obligation, Unproved};
@@ -70,6 +71,29 @@ pub(crate) fn derive_by_learning(
     writer.define_counters(log, &counters, bound);
     let learner = &mut Learner::with_counters(problem, &counters, request.memory_limit / 4);
     write_all(log, obligation, writer, learner)
+}
+
+pub(crate) fn derive_by_tightening(
+    log: &mut Log<'_>,
+    obligation: Obligation<'_>,
+    settings: &Settings,
+) -> Result<Id, Unproved> {
+    with_cliques(log, obligation, settings, |log, obligation, index| {
+        let packings = Packings::find(index);
+        let tight = packings.without_costs(index.problem);
+        let mut writer = Writer::new(log, obligation, index);
+        writer.tighten(log, &packings, &tight);
+        if obligation.bound <= packings.bound {
+            writer.write(log, vec![Event::Refuted]);
+            return Ok(writer.finish(log));
+        }
+        write_all(
+            log,
+            obligation,
+            writer,
+            &mut Learner::new(&tight, obligation.request.memory_limit / 4),
+        )
+    })
 }
 
 fn with_cliques(

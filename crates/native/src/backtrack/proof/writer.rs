@@ -4,8 +4,9 @@ use super::orbits::Breaker;
 use crate::backtrack::index::Index;
 use crate::backtrack::journal::Event;
 use crate::backtrack::learning::Counters;
+use crate::backtrack::tighten::Packings;
 use crate::certify::{Cheaper, Definition, Id, Log, Multiple, Obligation, TRIVIAL, named};
-use crate::problem::Lit;
+use crate::problem::{Lit, Problem};
 
 pub(super) struct Writer<'a> {
     index: &'a Index<'a>,
@@ -111,6 +112,34 @@ impl<'a> Writer<'a> {
         }
         log.stats.add("counters", counters.added.len() as u64);
         log.delete(&mut used);
+        self.unlearned = log.next_id();
+    }
+
+    /// States the rows that `tight` has beyond the problem's. The bound must be at most a grain above the packings'.
+    pub fn tighten(&mut self, log: &mut Log<'_>, packings: &Packings, tight: &Problem) {
+        let problem = self.index.problem;
+        let mut exact_rows = vec![TRIVIAL; problem.num_constraints()];
+        for claims in &packings.all {
+            let mut multiples = vec![(self.limit, self.index.grain.into())];
+            for &(id, level) in &claims.rows {
+                let row = problem.constraint(id as usize);
+                let terms =
+                    Vec::from_iter(row.lits.iter().map(|&lit| (named(&self.names, lit), 1)));
+                let has_surplus = log.fresh();
+                let definition = log.define(has_surplus, &terms, (row.degree + 1).into());
+                // The row, with one more to meet if it has a surplus.
+                let both = [(definition.if_true, 1), (self.rows[id as usize], row.degree.into())];
+                multiples.push((log.begin_sum(both).divide(row.degree + 1).derive(), level.into()));
+                exact_rows[id as usize] = definition.if_false;
+            }
+            // Under the limit, this leaves no room for a surplus or for an unclaimed cost.
+            log.sum(multiples);
+        }
+        let added = tight.constraints().skip(problem.num_constraints());
+        self.rows.extend(
+            added.map(|row| if row.slack > 0 { exact_rows[row.source as usize] } else { TRIVIAL }),
+        );
+        log.stats.add("tight packings", packings.all.len() as u64);
         self.unlearned = log.next_id();
     }
 

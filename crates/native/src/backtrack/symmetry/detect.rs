@@ -3,6 +3,8 @@
 //! One path singles out variables until all colours differ. Another path that singles out other
 //! variables, and sees the same colours, suggests a permutation.
 
+use gridproof_program::Request;
+
 use super::super::index::Index;
 use super::Permutation;
 use super::verify::Verifier;
@@ -29,11 +31,16 @@ struct Detector<'a> {
     index: &'a Index<'a>,
     row_colours: Vec<u64>,
     effort_left: u64,
+    request: &'a Request<'a>,
 }
 
-pub(super) fn generators(index: &Index<'_>, effort: u64) -> Vec<Permutation> {
+pub(super) fn generators(
+    index: &Index<'_>,
+    effort: u64,
+    request: &Request<'_>,
+) -> Vec<Permutation> {
     let row_colours = vec![0; index.problem.num_constraints()];
-    let mut detector = Detector { index, row_colours, effort_left: effort };
+    let mut detector = Detector { index, row_colours, effort_left: effort, request };
     let mut found = Vec::new();
     let Some((path, leaf)) = detector.first_path().filter(|(path, _)| !path.is_empty()) else {
         return found;
@@ -71,13 +78,16 @@ fn ranking(colours: &[u64]) -> Vec<u32> {
     vars
 }
 
-/// The number of colours, and the commonest one if any is shared.
-fn census(colours: &[u64]) -> (usize, Option<u64>) {
+/// The number of colours, and the first variable that shares its own. With variables singled out in their order, the
+/// generators are those that cut off most in a lexicographic comparison, such as swaps of neighbouring rows.
+fn census(colours: &[u64]) -> (usize, Option<usize>) {
     let mut sorted = colours.to_vec();
     sorted.sort_unstable();
-    let cells = || sorted.chunk_by(|one, other| one == other);
-    let largest = cells().filter(|cell| cell.len() > 1).max_by_key(|cell| cell.len());
-    (cells().count(), largest.map(|cell| cell[0]))
+    let count = sorted.chunk_by(|one, other| one == other).count();
+    let is_shared = |colour: &u64| {
+        sorted.get(sorted.partition_point(|other| other < colour) + 1) == Some(colour)
+    };
+    (count, if count < colours.len() { colours.iter().position(is_shared) } else { None })
 }
 
 impl Detector<'_> {
@@ -87,11 +97,12 @@ impl Detector<'_> {
         let mut colours: Vec<u64> = problem.costs.iter().map(|&cost| mix(cost as u64)).collect();
         let (_, mut shared) = self.settle(&mut colours)?;
         let mut path = Vec::new();
-        while let Some(colour) = shared {
-            let singled_out =
-                cell(&colours, colour).next().filter(|_| path.len() < DEEPEST_SYMMETRY_PATH)?;
+        while let Some(singled_out) = shared {
+            if path.len() == DEEPEST_SYMMETRY_PATH {
+                return None;
+            }
             let before = colours.clone();
-            colours[singled_out] = mix(!colour);
+            colours[singled_out] = mix(!colours[singled_out]);
             let rounds;
             (rounds, shared) = self.settle(&mut colours)?;
             path.push(Level { colours: before, singled_out, rounds, checksum: checksum(&colours) });
@@ -99,8 +110,8 @@ impl Detector<'_> {
         Some((path, ranking(&colours)))
     }
 
-    /// Refines until no colour splits. Returns the number of rounds, and the commonest shared colour.
-    fn settle(&mut self, colours: &mut [u64]) -> Option<(usize, Option<u64>)> {
+    /// Refines until no colour splits. Returns the number of rounds, and the first variable that shares its colour.
+    fn settle(&mut self, colours: &mut [u64]) -> Option<(usize, Option<usize>)> {
         let (mut count, mut rounds) = (0, 0);
         loop {
             self.refine(colours)?;
@@ -116,7 +127,8 @@ impl Detector<'_> {
     /// Passes the colours to the rows and back. `None` once the effort is spent.
     fn refine(&mut self, colours: &mut [u64]) -> Option<()> {
         let cost = 2 * self.index.size() + 15 * colours.len() as u64;
-        self.effort_left = self.effort_left.checked_sub(cost)?;
+        self.effort_left =
+            self.effort_left.checked_sub(cost).filter(|_| !self.request.should_stop())?;
         let label =
             |lit: Lit, weight: i64| 4 * weight as u64 + 1 + 2 * u64::from(lit.is_positive());
         for (colour, row) in self.row_colours.iter_mut().zip(self.index.problem.constraints()) {

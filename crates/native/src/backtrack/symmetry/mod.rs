@@ -4,16 +4,31 @@
 //! under a symmetry that fixes `D`. This holds for each symmetry alone, so the list may be incomplete.
 
 mod detect;
+mod leaders;
+mod quotient;
 mod verify;
 
 use gridproof_program::Request;
+pub(super) use leaders::lex_leaders;
+pub(super) use quotient::Quotients;
 use rustc_hash::FxHashSet;
 
 use super::index::Index;
-use crate::thresholds::{GROUP_ROOM_FACTOR, LISTED_IMAGES};
+use crate::thresholds::{
+    GROUP_ROOM_FACTOR, LISTED_IMAGES, MOST_SYMMETRY_EFFORT, SYMMETRY_EFFORT_PER_ITEM,
+};
 
 /// The image of each variable.
 type Permutation = Vec<u32>;
+
+/// For a search that has gone on long enough to afford a thorough look. The detection sees no graphs.
+fn generators_of_hard_problem(index: &Index<'_>, request: &Request<'_>) -> Vec<Permutation> {
+    if index.problem.has_graphs() {
+        return Vec::new();
+    }
+    let effort = 3 * MOST_SYMMETRY_EFFORT + SYMMETRY_EFFORT_PER_ITEM * index.size();
+    detect::generators(index, effort, request)
+}
 
 /// Permutations of the variables, other than the identity, that keep the costs and the constraints.
 #[derive(Default)]
@@ -21,13 +36,13 @@ pub(super) struct Symmetries(pub Vec<Permutation>);
 
 impl Symmetries {
     /// Those that about `effort` is enough to find.
-    pub fn find(index: &Index<'_>, effort: u64) -> Self {
-        Self::products(&detect::generators(index, effort), index.problem.num_vars(), 1).0
+    pub fn find(index: &Index<'_>, effort: u64, request: &Request<'_>) -> Self {
+        Self::products(&detect::generators(index, effort, request), index.problem.num_vars(), 1).0
     }
 
     /// A whole group, which a proof needs. It has as many of the generators as there is room for.
     pub fn find_group(index: &Index<'_>, effort: u64, request: &Request<'_>) -> Self {
-        let (generators, mut group) = (detect::generators(index, effort), Self::default());
+        let (generators, mut group) = (detect::generators(index, effort, request), Self::default());
         // Each permutation is held twice while they are listed, and all of them get a quarter of the memory.
         let affordable = request.memory_limit / (4 * 2 * size_of::<u32>() * LISTED_IMAGES);
         for len in (1..=generators.len()).take_while(|_| !request.should_stop()) {

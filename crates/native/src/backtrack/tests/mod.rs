@@ -2,6 +2,7 @@
 
 pub(super) mod programs;
 pub(super) mod reference;
+mod specialists;
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
@@ -125,7 +126,12 @@ fn published_counts_come_out() {
 #[test]
 fn a_square_has_seven_symmetries_and_one_cost_can_break_them() {
     let count = |program: &Program| {
-        Symmetries::find(&Index::new(&Problem::from_program(program)), u64::MAX).len()
+        Symmetries::find(
+            &Index::new(&Problem::from_program(program)),
+            u64::MAX,
+            &Request::default(),
+        )
+        .len()
     };
     let mut program = domination(7, queen);
     assert_eq!(count(&program), 7);

@@ -1,0 +1,168 @@
+//! The searches that start only on hard parts, each alone on programs that a plain recursion can check.
+
+use fastrand::Rng;
+use gridproof_conformance::programs::{Generator, with_costs};
+use gridproof_conformance::{describe, rounds};
+use gridproof_program::Relation::{AtLeast, AtMost};
+use gridproof_program::{Program, Request, Var};
+
+use super::programs::{GENERATORS, domination, knight};
+use super::{for_each_program, reference, with_task};
+use crate::backtrack::bitsets::stable_sets;
+use crate::backtrack::index::Index;
+use crate::backtrack::learning::Learner;
+use crate::backtrack::symmetry::{Quotients, lex_leaders};
+use crate::backtrack::tree::{Search, Step};
+use crate::backtrack::{Progress, Settings, search};
+use crate::certify::tests::prove_many;
+use crate::problem::{Problem, least_cost};
+use crate::task::{Halt, Task};
+
+/// The least cost, by lowering the limit to each solution.
+fn descend(search: &mut dyn Search, problem: &Problem) -> Option<i64> {
+    let (mut values, mut best) = (Vec::new(), None);
+    loop {
+        match search.advance(best.unwrap_or(problem.ceiling()), search.work() + 500, &mut values) {
+            Step::Found(cost) => {
+                let values = &values[..problem.num_vars()];
+                assert!(problem.accepts(values) && problem.cost(values) == cost);
+                best = Some(cost);
+            }
+            Step::Paused => {}
+            Step::Exhausted => return best,
+        }
+    }
+}
+
+fn largest_stable_set(neighbours: &[Vec<bool>], among: &[usize]) -> usize {
+    let Some((&first, rest)) = among.split_first() else { return 0 };
+    let apart = Vec::from_iter(rest.iter().copied().filter(|&other| !neighbours[first][other]));
+    let with = 1 + largest_stable_set(neighbours, &apart);
+    if apart.len() + 1 >= rest.len() {
+        with
+    } else {
+        with.max(largest_stable_set(neighbours, rest))
+    }
+}
+
+#[test]
+fn the_stable_set_search_finds_what_a_plain_recursion_finds() {
+    for (vertices, percent, seeds) in
+        [(30, 12, 300), (40, 20, 200), (70, 50, 20), (270, 85, 1), (520, 95, 1)]
+    {
+        for seed in 0..seeds * rounds() {
+            let rng = &mut Rng::with_seed(seed);
+            let (price, mut neighbours) = (rng.i64(1..=3), vec![vec![false; vertices]; vertices]);
+            let mut program = with_costs(vec![price; vertices]);
+            for (one, row) in neighbours.iter_mut().enumerate() {
+                for other in (one + 1..vertices).filter(|_| rng.u32(..100) < percent) {
+                    row[other] = true;
+                    program.add_unit_row(&[one, other].map(Var::new), AtLeast, 1);
+                }
+            }
+            let problem = &Problem::from_program(&program);
+            let cover = vertices - largest_stable_set(&neighbours, &Vec::from_iter(0..vertices));
+            let found = descend(stable_sets(&Index::new(problem)).unwrap().as_mut(), problem);
+            assert_eq!(found, Some(price * cover as i64), "{vertices} vertices, seed {seed}");
+        }
+    }
+}
+
+/// Pairs or triples that each need a member, and short rows across them. At times one member is dearer.
+fn grouped(rng: &mut Rng) -> Program {
+    let (size, price) = (rng.usize(2..=3), rng.i64(1..=3));
+    let mut program = with_costs((0..18).map(|_| price * (1 + i64::from(rng.usize(..12) == 0))));
+    for first in (0..18).step_by(size) {
+        let group = Vec::from_iter((first..first + size).map(Var::new));
+        program.add_unit_row(&group, AtLeast, size as i64 - 1);
+    }
+    for _ in 0..rng.usize(20..70) {
+        let mut vars = rng.choose_multiple((0..18).map(Var::new), 3);
+        vars.sort();
+        let terms = Vec::from_iter(vars.into_iter().zip([1, 1, [1, 1, 1, 2, -1][rng.usize(..5)]]));
+        program.add_row(&terms, AtLeast, i64::from(terms[2].1 > 0));
+    }
+    program
+}
+
+fn specialists_first(task: &mut Task<'_>) -> Result<(), Halt> {
+    let settings = &Settings { symmetry: false, ..Settings::default() };
+    Progress::default().keep_pace(task, &Index::new(task.problem), settings, 1 << 40).map(drop)
+}
+
+#[test]
+fn a_tight_packing_is_met_or_refuted_as_a_plain_recursion_finds() {
+    let (mut met, mut refuted) = (0, 0);
+    let few = GENERATORS.iter().map(|&generate| (generate, 6));
+    for (generate, seeds) in few.chain([(grouped as Generator, 200)]) {
+        for program in (0..seeds * rounds()).map(|seed| generate(&mut Rng::with_seed(seed))) {
+            let Some((optimum, _)) = reference::optima(&program) else { continue };
+            with_task(&program, |task| {
+                specialists_first(task).unwrap();
+                let (optimum, bound) = (optimum - least_cost(&program), task.known().bound);
+                assert!(bound <= optimum && optimum <= task.cutoff(), "{}", describe(&program));
+                met += u32::from(task.is_settled());
+                refuted += u32::from(!task.is_settled() && bound == optimum);
+            });
+        }
+    }
+    assert!(met > 20 && refuted > 20, "{met} met and {refuted} refuted");
+}
+
+#[test]
+fn tight_packings_are_accepted() {
+    let settle = &|task: &mut Task<'_>| {
+        specialists_first(task)?;
+        search(task, &Settings::default(), None)
+    };
+    prove_many(settle, &[grouped], 60, &["tight packings", "learned clauses"]);
+}
+
+/// A matrix in which no two rows share two columns, whose rows and columns can all be permuted.
+fn without_rectangles(rows: usize, cols: usize) -> Program {
+    let mut program = with_costs(vec![-1; rows * cols]);
+    let pairs =
+        |len: usize| (0..len).flat_map(move |one| (one + 1..len).map(move |other| (one, other)));
+    for ((top, bottom), (left, right)) in
+        pairs(rows).flat_map(|it| pairs(cols).map(move |pair| (it, pair)))
+    {
+        let corners = [(top, left), (top, right), (bottom, left), (bottom, right)];
+        program.add_unit_row(&corners.map(|(row, col)| Var::new(row * cols + col)), AtMost, 3);
+    }
+    program
+}
+
+#[test]
+fn lex_leaders_keep_an_optimum() {
+    let broken = std::cell::Cell::new(0);
+    let check = |program: &Program, optima: Option<(i64, u64)>| {
+        let problem = &Problem::from_program(program);
+        let Some(leaders) = lex_leaders(&Index::new(problem), &Request::default()) else { return };
+        let found = descend(&mut Learner::new(&leaders, usize::MAX), problem);
+        assert_eq!(found, optima.map(|it| it.0 - least_cost(program)), "{}", describe(program));
+        broken.set(broken.get() + 1);
+    };
+    for_each_program(8, check);
+    for program in [without_rectangles(4, 5), without_rectangles(4, 4), domination(5, knight)] {
+        check(&program, reference::optima(&program));
+    }
+    assert!(broken.get() > 12);
+}
+
+#[test]
+fn quotients_give_solutions_and_no_bound() {
+    let exhaust = |task: &mut Task<'_>| {
+        let mut quotients = Quotients::default();
+        while !quotients.is_done() {
+            quotients.take_turn(task, &Settings::default()).unwrap();
+        }
+        assert_eq!(task.known().bound, 0);
+        task.known()
+            .best
+            .as_ref()
+            .inspect(|best| assert!(task.problem.accepts(&best.values)))
+            .map(|best| best.cost)
+    };
+    for_each_program(4, |program, _| _ = with_task(program, exhaust));
+    assert_eq!(with_task(&domination(10, knight), exhaust), Some(16), "OEIS A006075");
+}
