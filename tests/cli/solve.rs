@@ -164,3 +164,20 @@ fn bad_usage_names_its_cause() {
     run("solve firenet --size 2 --time-limit nan", "").assert_refused("number of seconds");
     run("solve firenet --size 2 examples/firenet.in", "").assert_refused("cannot be used with");
 }
+
+#[test]
+fn the_textbook_engines_call_their_solver_where_the_others_need_none() {
+    for (engine, is_called) in
+        [("sat", false), ("sat:textbook=on", true), ("ilp:textbook=on", true)]
+    {
+        let ended = run(
+            &format!("solve firenet --format json --engine {engine}"),
+            "1\n.\n4\n.X..\n....\nXX..\n....\n0\n",
+        );
+        assert_eq!(ended.json().len(), 2, "{ended:?}");
+        for (answer, value) in ended.json().iter().zip([1, 5]) {
+            assert_eq!(answer["value"], value);
+            assert_eq!(answer["engines"][0]["stats"]["calls"] != 0, is_called, "{answer}");
+        }
+    }
+}

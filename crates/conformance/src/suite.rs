@@ -41,7 +41,8 @@ fn variants(builtin: &Builtin) -> Vec<Arc<dyn Engine>> {
     for option in builtin.options {
         let settings = option.values[1..].iter().map(|value| format!(":{}={value}", option.key));
         specs.extend(settings.clone().map(|setting| format!("{}{setting}", builtin.name)));
-        all_changed.extend(settings);
+        // `textbook` would hide the other changes.
+        all_changed.extend(settings.filter(|_| option.key != "textbook"));
     }
     if builtin.options.len() > 1 {
         specs.push(all_changed);

@@ -8,6 +8,7 @@ use super::backend::Backend;
 #[derive(Clone, Copy)]
 pub(super) struct IlpOptions {
     pub backend: Backend,
+    pub textbook: bool,
     pub reductions: bool,
     pub parts: bool,
     pub start: bool,

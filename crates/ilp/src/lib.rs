@@ -38,6 +38,7 @@ const BYTES_PER_ITEM: usize = 70;
 const SLOW_TO_PRESOLVE: usize = 200_000;
 
 const OPTIONS: &[OptionSpec] = &[
+    OptionSpec::textbook("give the rows straight to the back end; only `presolve` applies"),
     OptionSpec::switch("reductions", "fix columns, and drop dominated columns and rows"),
     OptionSpec::switch("parts", "solve independent blocks apart, sharing out one linking row"),
     OptionSpec::switch("start", "find solutions by diving and by local search"),
@@ -72,12 +73,15 @@ struct Ilp {
 
 impl Ilp {
     fn build(name: String, backend: Backend, options: &Options) -> Arc<dyn Engine> {
+        let textbook = options.is_on("textbook");
+        let is_on = |key| options.is_on(key) && !textbook;
         let options = IlpOptions {
             backend,
-            reductions: options.is_on("reductions"),
-            parts: options.is_on("parts"),
-            start: options.is_on("start"),
-            probing: options.is_on("probing"),
+            textbook,
+            reductions: is_on("reductions"),
+            parts: is_on("parts"),
+            start: is_on("start"),
+            probing: is_on("probing"),
             backend_presolve: options.is_on("presolve"),
         };
         Arc::new(Self { name, options })
@@ -95,7 +99,7 @@ fn model_of(program: &Program, job: &Job<'_>) -> Result<Model, Abort> {
     let items = program.num_vars() + program.num_rows() + program.num_terms() + graphs;
     job.check_memory(items.saturating_mul(BYTES_PER_ITEM))?;
     job.check_time()?;
-    Ok(Model::new(program))
+    Ok(if job.options.textbook { Model::verbatim(program) } else { Model::new(program) })
 }
 
 /// For each column, whether it tells solutions apart.
@@ -149,6 +153,9 @@ impl Engine for Ilp {
             };
             if self.options.start && model.size() > SLOW_TO_PRESOLVE {
                 dive::dive(&model).inspect(|values| listener(Improvement::Incumbent(values)));
+            }
+            if self.options.textbook {
+                return master::solve_whole(&model, &mut job, &mut listener);
             }
             master::optimise(&model, true, &mut job, &mut listener)
         });

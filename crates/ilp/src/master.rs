@@ -59,7 +59,11 @@ pub(super) fn optimise(
 }
 
 /// Solves a model that is not split any further.
-fn solve_whole(model: &Model, job: &mut Job<'_>, listener: &mut Listener<'_>) -> Optimum {
+pub(super) fn solve_whole(
+    model: &Model,
+    job: &mut Job<'_>,
+    listener: &mut Listener<'_>,
+) -> Optimum {
     if job.options.probing && model.costs.iter().all(|&cost| cost == 0) {
         satisfy(model, job)
     } else if model.graphs.is_empty() {

@@ -95,14 +95,19 @@ pub(super) struct Model {
 
 impl Model {
     pub fn new(program: &Program) -> Self {
+        let model = Self::verbatim(program);
+        Self { rows: model.rows.into_iter().filter_map(Range::strengthened).collect(), ..model }
+    }
+
+    /// With the rows as they stand.
+    pub fn verbatim(program: &Program) -> Self {
         let ranges = program.rows().map(|row| Range {
             terms: row.terms().map(|(var, weight)| (var.index(), weight)).collect(),
             lower: (row.relation() != Relation::AtMost).then_some(row.rhs()),
             upper: (row.relation() != Relation::AtLeast).then_some(row.rhs()),
         });
-        let rows = ranges.filter_map(Range::strengthened).collect();
         let graphs = program.graphs().iter().map(Topology::new).collect();
-        Self { costs: program.costs().to_vec(), rows, graphs }
+        Self { costs: program.costs().to_vec(), rows: ranges.collect(), graphs }
     }
 
     pub fn width(&self) -> usize {

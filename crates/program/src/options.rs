@@ -13,6 +13,11 @@ impl OptionSpec {
     pub const fn switch(key: &'static str, help: &'static str) -> Self {
         Self { key, values: &["on", "off"], help }
     }
+
+    /// The option that leaves an engine's own techniques out.
+    pub const fn textbook(help: &'static str) -> Self {
+        Self { key: "textbook", values: &["off", "on"], help }
+    }
 }
 
 /// A value for each of an engine's choices.

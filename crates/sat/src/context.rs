@@ -9,6 +9,7 @@ use super::oracle::Backend;
 #[derive(Clone, Copy)]
 pub(super) struct Settings {
     pub backend: Backend,
+    pub textbook: bool,
     pub linear: bool,
     pub at_most_one: AtMostOne,
     pub grouping: Grouping,

@@ -42,6 +42,9 @@ const BYTES_PER_ITEM: usize = 80;
 const SLOW_TO_SIMPLIFY: usize = 200_000;
 
 const OPTIONS: &[OptionSpec] = &[
+    OptionSpec::textbook(
+        "give the clauses straight to the SAT solver; only `search` and `amo` apply",
+    ),
     OptionSpec {
         key: "search",
         values: &["core", "linear"],
@@ -93,8 +96,11 @@ struct Sat {
 
 impl Sat {
     fn build(name: String, backend: Backend, options: &Options) -> Arc<dyn Engine> {
+        let textbook = options.is_on("textbook");
+        let is_on = |key| options.is_on(key) && !textbook;
         let settings = Settings {
             backend,
+            textbook,
             linear: options.get("search") == "linear",
             at_most_one: match options.get("amo") {
                 "pairwise" => AtMostOne::Pairwise,
@@ -105,17 +111,18 @@ impl Sat {
                 _ => AtMostOne::Auto,
             },
             grouping: match options.get("groups") {
+                _ if textbook => Grouping::Off,
                 "matching" => Grouping::Matching,
                 "greedy" => Grouping::Greedy,
                 _ => Grouping::Off,
             },
-            minimize: options.is_on("minimize"),
-            exhaust: options.is_on("exhaust"),
-            stratify: options.is_on("stratify"),
-            disjoint: options.is_on("disjoint"),
-            start: options.is_on("start"),
-            reductions: options.is_on("reductions"),
-            parts: options.is_on("parts"),
+            minimize: is_on("minimize"),
+            exhaust: is_on("exhaust"),
+            stratify: is_on("stratify"),
+            disjoint: is_on("disjoint"),
+            start: is_on("start"),
+            reductions: is_on("reductions"),
+            parts: is_on("parts"),
         };
         Arc::new(Self { name, settings })
     }
@@ -202,7 +209,11 @@ impl Engine for Sat {
                 }
             }
             let cut = if self.settings.parts { Cut::AcrossBudget } else { Cut::Nothing };
-            let answer = assemble::solve(problem, cut, Goal::Optimum, &mut context, &mut record);
+            let answer = if self.settings.textbook {
+                search::solve(&problem, Goal::Optimum, &mut context, &mut record)
+            } else {
+                assemble::solve(problem, cut, Goal::Optimum, &mut context, &mut record)
+            };
             stats = context.stats;
             answer
         });

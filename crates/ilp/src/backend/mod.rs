@@ -51,7 +51,9 @@ impl Backend {
         to: &mut Listener<'_>,
     ) -> Optimum {
         job.check_time()?;
-        if model.rows.is_empty() {
+        if model.width() == 0 {
+            return Ok(model.is_met_by(&[]).then(Vec::new));
+        } else if model.rows.is_empty() && !job.options.textbook {
             return Ok(Some(model.costs.iter().map(|&cost| cost < 0).collect()));
         }
         let unit = common_divisor(model.costs.iter().copied());
