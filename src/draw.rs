@@ -24,6 +24,7 @@ impl Solved<'_> {
     /// The board with its best solution as an SVG document. An infeasible board shows a conflict, if a minimal one is
     /// found within a second. A board of more than a million cells is [`ErrorKind::TooLarge`].
     pub fn svg(&self) -> Result<String, Error> {
+        self.require_board("drawn")?;
         let mut explainer = Explainer::of(self);
         let deadline = &mut explainer.meter.request.deadline;
         let latest = deadline.map(|deadline| deadline + GRACE);
@@ -36,6 +37,7 @@ impl Solved<'_> {
 
     /// As [`svg`](Self::svg), with the members of this explanation marked and of no other.
     pub fn svg_with(&self, explanation: Option<&Explanation>) -> Result<String, Error> {
+        self.require_board("drawn")?;
         let (model, board) = (self.model(), self.board());
         if board.num_cells() > MOST_CELLS {
             let cause = format!("no picture past {} cells", grouped(MOST_CELLS));

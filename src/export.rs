@@ -69,6 +69,11 @@ impl Labels for Subject<'_> {
             text.push_str("defines ");
             return self.variable(auxiliary, text);
         }
+        if let Some(place) =
+            self.model.program_file().and_then(|file| self.ground.place_in_file(file, row))
+        {
+            return text.push_str(&place);
+        }
         let origin = self.ground.origin(row);
         text.push_str(origin.rule_name(self.model));
         if let Some(instance) = origin.instance(self.model, self.board) {

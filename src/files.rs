@@ -1,4 +1,4 @@
-//! Files that nobody sees a part of: they grow under a temporary name.
+//! Files that nobody sees a part of: they grow under a temporary name. And names for their contents.
 
 use std::fs::Permissions;
 use std::io::{self, Write};
@@ -18,4 +18,11 @@ pub(crate) fn write_whole(path: &Path, contents: impl AsRef<[u8]>) -> io::Result
     let mut file = draft(path.parent().unwrap_or(Path::new("")))?;
     file.as_file_mut().write_all(contents.as_ref())?;
     file.persist(path).map(drop).map_err(|failure| failure.error)
+}
+
+/// 128 bits of SHA-256, in hexadecimal.
+pub(crate) fn hash(text: &str) -> String {
+    use sha2::Digest;
+
+    sha2::Sha256::digest(text).iter().take(16).map(|byte| format!("{byte:02x}")).collect()
 }

@@ -32,7 +32,21 @@
 //! | referee a solution | [`Solver::verify_solutions`], [`Solver::verify_placements`] |
 //! | export for another solver | [`Solver::export`] |
 //! | generate a board | [`BoardSpec::generate`] |
+//! | solve an OPB, WCNF or PACE file | [`Model::from_program_file`], [`Model::program_board`], and then as for a board |
 //! | solve a program of your own | [`program::Program::builder`] |
+//!
+//! A program in a competition's format is a model with one board:
+//!
+//! ```
+//! use gridproof::{Model, Settings, Solver};
+//!
+//! let model = Model::read_program("p ds 3 2\n1 2\n2 3\n".as_bytes())?;
+//! let board = model.program_board().unwrap();
+//! let solved = Solver::new(model, Settings::default()).decide(&board)?;
+//! assert_eq!(solved.answer().true_variables(), [2]);
+//! assert_eq!(solved.competition_output().unwrap(), "1\n2\n");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 //!
 //! What goes wrong after the model and the board are read has an [`ErrorKind`] to match on.
 //!
@@ -67,6 +81,7 @@ pub use gridproof_host::export::Format as ExportFormat;
 pub use gridproof_puzzle::board::{Board, BoardError, BoardReader, InputFormat};
 pub use gridproof_puzzle::check::{Crosscheck, Status};
 pub use gridproof_puzzle::model::{Model, ModelError, RuleSource};
+pub use gridproof_puzzle::program_file::ProgramFormat;
 pub use lab::generate::BoardSpec;
 pub use num_bigint::BigUint;
 pub use proof::Certificate;

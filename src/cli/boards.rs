@@ -64,14 +64,24 @@ impl Boards {
 
     pub fn single(model: Arc<Model>, board: Board) -> Self {
         let file = format!("{}x{}", board.rows(), board.cols()).into();
-        let entry = Entry { board, place: Place { file, board: 1, line: None } };
+        Self::alone(model, Entry { board, place: Place { file, board: 1, ..Place::default() } })
+    }
+
+    /// The one board of a program that was read from `path`.
+    pub fn of_program(model: Arc<Model>, path: &Path) -> Self {
+        let board = model.program_board().expect("the model is a program");
+        let place =
+            Place { file: path.to_string_lossy().into(), board: 1, line: None, is_program: true };
+        Self::alone(model, Entry { board, place })
+    }
+
+    fn alone(model: Arc<Model>, entry: Entry) -> Self {
         Self { paths: VecDeque::new(), ahead: Some(Ok(entry)), ..Self::in_files(model, &[], None) }
     }
 
     /// Something to read into.
     pub fn blank_entry(&self) -> Entry {
-        let place = Place { file: Arc::default(), board: 0, line: None };
-        Entry { board: Board::empty(self.model.alphabet.clone()), place }
+        Entry { board: Board::empty(self.model.alphabet.clone()), place: Place::default() }
     }
 
     /// Whether another board can be had without waiting.

@@ -45,6 +45,7 @@ enum Format {
 #[command(after_help = "Examples:
   gridproof ground firenet examples/firenet.in
   gridproof ground knights --size 3 --format json")]
+#[command(mut_arg("program", |program| program.hide(true)))]
 pub(super) struct GroundArgs {
     #[command(flatten)]
     puzzle: PuzzleArgs,
@@ -59,6 +60,7 @@ pub(super) struct GroundArgs {
 
 impl GroundArgs {
     pub fn run(self) -> Result<Exit, Refusal> {
+        self.puzzle.require_boards("ground")?;
         let (model, mut boards) = self.puzzle.open()?;
         boards.stop = interrupt().clone();
         let solver = self.limits.solver(model);

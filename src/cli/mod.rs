@@ -47,7 +47,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Solve boards, and cross-check the answers
+    /// Solve boards or a 0-1 program, and cross-check the answers
     Solve(solve::Args),
     /// List the embedded models, or print one
     Models(inspect::ModelsArgs),

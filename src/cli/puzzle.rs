@@ -1,5 +1,6 @@
 //! The arguments that name a model and its boards.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -49,8 +50,8 @@ impl TileArgs {
 #[derive(clap::Args)]
 pub(crate) struct ModelArgs {
     /// An embedded model's name (see `gridproof models`), or the path of a .gp file
-    #[arg(value_name = "MODEL")]
-    pub model: PathBuf,
+    #[arg(value_name = "MODEL", required = true)]
+    model: Option<PathBuf>,
 
     /// Change a parameter of the model
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = parse_setting)]
@@ -62,7 +63,7 @@ pub(crate) struct ModelArgs {
 
 impl ModelArgs {
     pub fn load(&self) -> Result<Model, Refusal> {
-        let mut model = load_model(&self.model)?;
+        let mut model = load_model(self.model.as_ref().ok_or("no model is named")?)?;
         self.tiles.apply(&mut model)?;
         self.settings.iter().try_for_each(|(name, value)| model.set(name, *value))?;
         Ok(model)
@@ -78,6 +79,11 @@ pub(crate) struct PuzzleArgs {
     /// Files of boards; none, or `-`, is standard input
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
+
+    /// A 0-1 program in place of a model and boards: OPB, WCNF, or PACE's .gr or .hgr; `-` is standard input
+    #[arg(long, value_name = "FILE")]
+    #[arg(conflicts_with_all = ["model", "files", "settings", "tiles", "size", "input", "given"])]
+    pub program: Option<PathBuf>,
 
     /// A board of the model's first tile, in place of a file
     #[arg(long, value_name = "N|RxC", value_parser = parse_size, conflicts_with = "files")]
@@ -99,7 +105,13 @@ pub(crate) struct PuzzleArgs {
 impl PuzzleArgs {
     /// The model, with `--given` and `--bound` among its rules, and its boards, not yet read.
     pub fn open(&self) -> Result<(Arc<Model>, Boards), Refusal> {
-        let mut model = self.model.load()?;
+        let mut model = match &self.program {
+            Some(path) if is_stdin(path) => {
+                Model::read_program_named(&text::file_name("-"), io::stdin(), None)?
+            }
+            Some(path) => Model::from_program_file(path)?,
+            None => self.model.load()?,
+        };
         if let Some(path) = &self.given {
             let file = path.display().to_string();
             let given =
@@ -113,17 +125,39 @@ impl PuzzleArgs {
             return Err("`--input judge` needs a model whose `judge` statement has a header".into());
         }
         let model = Arc::new(model);
-        let boards = match self.size {
-            Some((rows, cols)) => {
+        let boards = match (self.size, &self.program) {
+            (_, Some(path)) => Boards::of_program(model.clone(), path),
+            (Some((rows, cols)), _) => {
                 let board = model
                     .blank_board(rows, cols)
                     .map_err(|fault| format!("--size: {}", fault.cause))?;
                 Boards::single(model.clone(), board)
             }
-            None => Boards::in_files(model.clone(), &self.files, self.input),
+            _ => Boards::in_files(model.clone(), &self.files, self.input),
         };
         Ok((model, boards))
     }
+
+    /// Refuses a program, for which `feature` has no meaning.
+    pub fn require_boards(&self, feature: &str) -> Result<(), Refusal> {
+        let refusal =
+            || format!("`{feature}` is for boards, and cannot go with `--program`").into();
+        self.program.as_ref().map_or(Ok(()), |_| Err(refusal()))
+    }
+
+    pub fn reads_stdin(&self) -> bool {
+        match &self.program {
+            Some(path) => is_stdin(path),
+            None => {
+                self.size.is_none()
+                    && (self.files.is_empty() || self.files.iter().any(|path| is_stdin(path)))
+            }
+        }
+    }
+}
+
+pub(crate) fn is_stdin(path: &Path) -> bool {
+    path.as_os_str() == "-"
 }
 
 pub(crate) fn parse_setting(text: &str) -> Result<(String, i64), String> {

@@ -23,7 +23,7 @@ use crate::solve::{Settings, Solved, Solver};
 pub(crate) enum Format {
     /// The solved board, each engine's claim and the verdict
     Text,
-    /// The contest's output and nothing else
+    /// The contest's or the competition's output, and nothing else
     Judge,
     /// One line for each board
     Json,
@@ -46,7 +46,8 @@ pub(super) enum Requirement {
   gridproof solve firenet examples/firenet.in
   gridproof solve lights examples/lights.in --format judge --engine auto
   gridproof solve sudoku examples/sudoku.in --format grid
-  gridproof solve queen-domination --size 8 --require agreed --time-limit 60")]
+  gridproof solve queen-domination --size 8 --require agreed --time-limit 60
+  gridproof solve --program examples/programs/knapsack.opb --format judge")]
 pub(super) struct Args {
     #[command(flatten)]
     puzzle: PuzzleArgs,
@@ -81,6 +82,12 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit, Refusal> {
+        if self.format == Format::Grid {
+            self.puzzle.require_boards("--format grid")?;
+        }
+        if self.svg.is_some() {
+            self.puzzle.require_boards("--svg")?;
+        }
         let (model, mut boards) = self.puzzle.open()?;
         let needs_agreement = self.require.contains(&Requirement::Agreed);
         let must_certify = self.require.contains(&Requirement::Certified);
@@ -231,10 +238,16 @@ impl Job {
         out: &mut Vec<u8>,
     ) {
         match self.format {
+            Format::Judge if let Some(lines) = solved.competition_lines(exit == Exit::Done) => {
+                out.extend_from_slice(lines.as_bytes())
+            }
             Format::Judge if exit == Exit::Done => {
                 self.model.judge.print(place.board, solved.value(), out)
             }
             Format::Judge => {}
+            Format::Json if place.is_program => {
+                render::program_line(place, solved, out).expect("memory takes any JSON")
+            }
             Format::Json => {
                 let summary = solved.summary();
                 let placements = solved.solution().unwrap_or_default();
@@ -254,12 +267,15 @@ impl Job {
                 let headline = self
                     .paint
                     .apply(Style::new().bold(), render::headline(&self.model, board, place));
-                let drawn = picture.draw(board, solved.solution().unwrap_or_default());
+                let drawn = match solved.solution() {
+                    None if place.is_program => String::new(),
+                    solution => picture.draw(board, solution.unwrap_or_default()) + "\n",
+                };
                 let remedy = if self.needs_either { "" } else { "--require checked" };
                 let report =
                     render::report(&solved.summary(), self.model.sense(), remedy, self.paint);
                 let gap = if place.board == 1 { "" } else { "\n" };
-                out.extend_from_slice(format!("{gap}{headline}\n\n{drawn}\n{report}").as_bytes());
+                out.extend_from_slice(format!("{gap}{headline}\n\n{drawn}{report}").as_bytes());
                 out.extend(receipt.into_iter().flat_map(|it| (it.line + "\n").into_bytes()));
             }
         }

@@ -124,6 +124,7 @@ impl Failure {
 impl Solved<'_> {
     /// Says why the board has no solution, or none better than the optimum. The answer must be proved.
     pub fn explain(&self) -> Result<Explanation, Error> {
+        self.require_board("explained")?;
         self.require_proof()?;
         let (explainer, ground) = (Explainer::of(self), self.subject().ground);
         let objective = ground.program().objective();

@@ -12,6 +12,7 @@ pub(super) struct Answer {
     pub value: Option<i64>,
     pub bound: Option<i64>,
     /// Left as text: a large board has a million of them.
+    #[serde(alias = "true_variables")]
     pub placements: Box<RawValue>,
     pub crosscheck: Crosscheck,
     #[serde(default)]

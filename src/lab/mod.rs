@@ -17,6 +17,7 @@ use gridproof_host::slurm::SlurmError;
 use gridproof_host::supervisor::{Signal, Supervision};
 
 use crate::engine::{Cancel, Request};
+use crate::files::hash;
 
 /// Why the work cannot start or go on.
 #[derive(Debug, thiserror::Error)]
@@ -52,13 +53,6 @@ impl<T, E: Display> AtPath<T> for std::result::Result<T, E> {
 fn write_whole(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     let made = std::fs::create_dir_all(path.parent().unwrap_or(Path::new("")));
     made.and_then(|()| crate::files::write_whole(path, contents)).at("write", path)
-}
-
-/// 128 bits of SHA-256, in hexadecimal.
-fn hash(text: &str) -> String {
-    use sha2::Digest;
-
-    sha2::Sha256::digest(text).iter().take(16).map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// The running program, which serves as its own child.

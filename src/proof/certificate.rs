@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 
 use gridproof_host::export::write_certificate_opb;
 use gridproof_host::veripb::Checker;
-use gridproof_program::Meter;
 use gridproof_program::meter::limit_behind;
+use gridproof_program::{Meter, Objective};
 use tempfile::NamedTempFile;
 
 use super::legend::Legend;
+use super::own_formula::OwnFormula;
 use super::record::Record;
 use super::{Proof, Subject, connectivity, formula};
 use crate::error::unchecked;
@@ -45,8 +46,8 @@ impl Certificate {
         proof: Result<Proof, Error>,
         meter: Meter<'_>,
     ) -> Result<(), Error> {
-        let drafts = proof.and_then(|proof| {
-            let described = describe(folder, subject, &proof, meter.with_grace());
+        let drafts = proof.and_then(|mut proof| {
+            let described = describe(folder, subject, &mut proof, meter.with_grace());
             Ok((described.map_err(|cause| unwritten(folder, &meter, cause))?, proof))
         });
         let ([formula, record], proof) = drafts.or_else(|error| {
@@ -71,21 +72,25 @@ impl Certificate {
         meter: Meter<'_>,
     ) -> Result<Option<i64>, Error> {
         let (record, program) = (Record::read(&self.record)?, subject.ground.program());
-        let names =
-            formula::compare(&self.formula, subject, meter).map_err(|error| {
-                match record.difference(subject) {
-                    Some(hint) if error.kind() == ErrorKind::Refuted => error.after(hint),
-                    _ => error,
-                }
-            })?;
+        let own = OwnFormula::of(subject.model);
+        let compared = match &own {
+            Some(own) => own.compare(&self.formula, meter).map(|()| Default::default()),
+            None => formula::compare(&self.formula, subject, meter),
+        };
+        let names = compared.map_err(|error| match record.difference(subject) {
+            Some(hint) if error.kind() == ErrorKind::Refuted => error.after(hint),
+            _ => error,
+        })?;
         std::fs::File::open(&self.proof).map_err(|cause| unread(&self.proof, cause))?;
-        let cost =
-            checker.optimum(&self.formula, &self.proof, &meter.request).map_err(unchecked)?;
+        let has_objective = own.is_none_or(|own| own.has_objective());
+        let cost = checker
+            .optimum(&self.formula, &self.proof, has_objective, &meter.request)
+            .map_err(unchecked)?;
         if let Some(cost) = cost.filter(|_| !program.graphs().is_empty()) {
             connectivity::check_solution(&self.proof, (program, &names), cost)?;
         }
-        let value = cost.map(|cost| program.objective().value(cost));
-        match record.disagreement(program.objective(), value) {
+        let value = cost.map(|cost| conversion(subject).value(cost));
+        match record.disagreement(conversion(subject), value) {
             Some(cause) => Err(Error::refuted(format!("{}: {cause}", self.record.display()))),
             None => Ok(value),
         }
@@ -111,17 +116,28 @@ impl Display for Certificate {
     }
 }
 
-/// The formula and the record.
+/// The way from the formula's objective to the model's value.
+pub(super) fn conversion(subject: Subject<'_>) -> Objective {
+    let own = OwnFormula::of(subject.model);
+    own.map_or(subject.ground.program().objective(), |own| own.conversion())
+}
+
+/// The formula and the record that go with a proof.
 fn describe(
     folder: &Path,
     subject: Subject<'_>,
-    proof: &Proof,
+    proof: &mut Proof,
     meter: Meter<'_>,
 ) -> io::Result<[NamedTempFile; 2]> {
     let (mut formula, record) = (draft(folder)?, draft(folder)?);
-    let (mut program, legend) = (Cow::Borrowed(&**subject.ground.program()), Legend::new(subject));
-    proof.cuts.iter().for_each(|cut| _ = program.to_mut().add_clause(cut));
-    write_certificate_opb(&program, Some(&legend), meter, formula.as_file_mut())?;
+    let mut program = Cow::Borrowed(&**subject.ground.program());
+    if let Some(own) = OwnFormula::of(subject.model) {
+        own.write(formula.as_file_mut(), meter)?;
+        own.restate_conclusion(proof.file.as_file_mut(), &program, proof.cost)?;
+    } else {
+        proof.cuts.iter().for_each(|cut| _ = program.to_mut().add_clause(cut));
+        write_certificate_opb(&program, Some(&Legend::new(subject)), meter, formula.as_file_mut())?;
+    }
     let mut out = BufWriter::new(record);
     serde_json::to_writer_pretty(&mut out, &Record::new(subject, proof.cost))?;
     writeln!(out)?;

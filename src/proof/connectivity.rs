@@ -78,7 +78,7 @@ pub(super) fn check_solution(
     (program, names): (&Program, &FxHashMap<String, Var>),
     cost: i64,
 ) -> Result<(), Error> {
-    let end = read_end(proof, BYTES_OF_FOOTER + BYTES_PER_LITERAL * program.num_vars());
+    let end = File::open(proof).and_then(|mut file| read_conclusion(&mut file, program));
     let end = end.map_err(|cause| unread(proof, cause))?;
     let conclusion = end.rsplit_once("conclusion").and_then(|(_, rest)| rest.split(';').next());
     let words =
@@ -95,8 +95,9 @@ pub(super) fn check_solution(
     Err(Error::refuted(format!("{}: {fault}", proof.display())))
 }
 
-fn read_end(path: &Path, len: usize) -> io::Result<String> {
-    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+/// Enough of a proof's end to hold its conclusion.
+pub(super) fn read_conclusion(file: &mut File, program: &Program) -> io::Result<String> {
+    let (len, mut bytes) = (BYTES_OF_FOOTER + BYTES_PER_LITERAL * program.num_vars(), Vec::new());
     file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(len as u64)))?;
     file.take(len as u64).read_to_end(&mut bytes)?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())

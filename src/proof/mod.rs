@@ -6,6 +6,7 @@ mod check;
 mod connectivity;
 mod formula;
 mod legend;
+mod own_formula;
 mod prover;
 mod record;
 #[cfg(test)]

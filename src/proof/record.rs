@@ -10,13 +10,16 @@ use gridproof_puzzle::model::RuleSource;
 use serde::{Deserialize, Serialize};
 
 use super::Subject;
-use super::certificate::unread;
+use super::certificate::{conversion, unread};
 use crate::Error;
+use crate::files::hash;
 
 /// Covers all three files. Every release verifies every earlier version.
 const PLAIN_VERSION: u64 = 1;
 /// That of a program with graphs, of which VeriPB alone does not confirm the optimum.
 const CONNECTED_VERSION: u64 = 2;
+/// That of a program's file, which has neither a model nor a board.
+const PROGRAM_FILE_VERSION: u64 = 3;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Record {
@@ -47,6 +50,9 @@ struct Puzzle {
     added_rules: Vec<String>,
     model: String,
     board: Vec<String>,
+    /// The hash of a program's file, without its comments.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    program: Option<String>,
 }
 
 impl From<Objective> for Conversion {
@@ -60,6 +66,8 @@ impl Puzzle {
         let parameters = model.params.iter().enumerate();
         let is_added =
             |source: &RuleSource| matches!(source, RuleSource::Given | RuleSource::Bound);
+        let program = model.program_file().map(|file| hash(&file.to_string()));
+        let rows = if program.is_some() { String::new() } else { board.to_string() };
         let added = model.rules.iter().filter(|rule| is_added(&rule.source));
         Self {
             parameters: parameters
@@ -68,7 +76,8 @@ impl Puzzle {
             tiles: model.added_tiles.clone(),
             added_rules: added.map(|rule| rule.name.clone()).collect(),
             model: model.source().to_owned(),
-            board: board.to_string().lines().map(String::from).collect(),
+            board: rows.lines().map(String::from).collect(),
+            program,
         }
     }
 }
@@ -79,7 +88,9 @@ impl Record {
         let program = subject.ground.program();
         let objective = program.objective();
         Self {
-            format_version: if program.graphs().is_empty() {
+            format_version: if subject.model.program_file().is_some() {
+                PROGRAM_FILE_VERSION
+            } else if program.graphs().is_empty() {
                 PLAIN_VERSION
             } else {
                 CONNECTED_VERSION
@@ -87,7 +98,7 @@ impl Record {
             written_by: concat!("gridproof ", env!("CARGO_PKG_VERSION")).to_owned(),
             status: status(cost),
             value: cost.map(|cost| objective.value(cost)),
-            objective: objective.into(),
+            objective: conversion(subject).into(),
             puzzle: Puzzle::new(subject),
         }
     }
@@ -102,12 +113,12 @@ impl Record {
         let text = text.map_err(|cause| unread(path, cause))?;
         let malformed = |cause| Error::refuted(format!("{}: {cause}", path.display()));
         match serde_json::from_str(&text).map_err(malformed)? {
-            Versioned { format_version: PLAIN_VERSION | CONNECTED_VERSION } => {
+            Versioned { format_version: PLAIN_VERSION..=PROGRAM_FILE_VERSION } => {
                 serde_json::from_str(&text).map_err(malformed)
             }
             Versioned { format_version } => Err(Error::bad_input(format!(
                 "{}: format version {format_version} is unknown to this release, which reads \
-                 versions {PLAIN_VERSION} and {CONNECTED_VERSION}",
+                 versions {PLAIN_VERSION} to {PROGRAM_FILE_VERSION}",
                 path.display()
             ))),
         }
@@ -117,6 +128,7 @@ impl Record {
     pub fn difference(&self, subject: Subject<'_>) -> Option<&'static str> {
         let (own, other) = (&self.puzzle, Puzzle::new(subject));
         let differences = [
+            (own.program != other.program, "it was written for another program"),
             (own.board != other.board, "it was written for another board"),
             (own.tiles != other.tiles, "it was written for another --tile"),
             (own.model != other.model, "it was written for another model"),

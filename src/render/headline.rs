@@ -8,6 +8,9 @@ use super::Place;
 
 /// `Watchtowers, board 2 (4x4, towns.in:6), budget = 2 (default)`
 pub(crate) fn headline(model: &Model, board: &Board, place: &Place) -> String {
+    if let Some(file) = model.program_file() {
+        return format!("{} ({place}): {}", file.format().title(), file.size());
+    }
     let name =
         model.title().map_or("Board".to_owned(), |title| format!("{}, board", printable(title)));
     let source =

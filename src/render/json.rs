@@ -90,7 +90,7 @@ mod tests {
 
     #[test]
     fn an_answer_is_written_as_serde_writes_it() {
-        let place = Place { file: r#""placements":[.in"#.into(), board: 1, line: None };
+        let place = Place { file: r#""placements":[.in"#.into(), board: 1, ..Place::default() };
         for seed in 0..300 {
             let puzzle = random_puzzle(seed);
             let model = Model::parse(&puzzle.model).unwrap();

@@ -2,6 +2,7 @@
 
 mod borders;
 mod clues;
+mod competition;
 pub(crate) mod grid;
 mod headline;
 mod json;
@@ -20,6 +21,7 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use anstyle::Style;
+pub(crate) use competition::{placed_line, program_line};
 pub(crate) use headline::headline;
 pub(crate) use json::{answer_line, json_line};
 pub(crate) use marked::marked;
@@ -28,7 +30,7 @@ pub(crate) use report::{duration, report, verdict};
 use serde::{Serialize, Serializer};
 
 /// Where a board stands in the input.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Place {
     #[serde(serialize_with = "as_str")]
     pub file: Arc<str>,
@@ -37,6 +39,9 @@ pub(crate) struct Place {
     /// The line on which it begins, unless it comes from no file.
     #[serde(skip)]
     pub line: Option<usize>,
+    /// It is the whole of a program's file.
+    #[serde(skip)]
+    pub is_program: bool,
 }
 
 fn as_str<S: Serializer>(text: &Arc<str>, to: S) -> Result<S::Ok, S::Error> {
@@ -47,6 +52,7 @@ impl Display for Place {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let file = gridproof_puzzle::text::file_name(&self.file);
         match self.line {
+            _ if self.is_program => write!(out, "{file}"),
             Some(line) => write!(out, "{file}:{line}: board {}", self.board),
             None => write!(out, "board {}", self.board),
         }

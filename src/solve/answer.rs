@@ -39,6 +39,13 @@ pub struct Answer {
     pub engines: Vec<EngineReport>,
 }
 
+impl Answer {
+    /// The numbers of the variables that are true in the best solution of a [program](Model::read_program).
+    pub fn true_variables(&self) -> Vec<usize> {
+        self.placements.iter().filter_map(|placed| placed.variable).collect()
+    }
+}
+
 /// One piece of a solution. Rows and columns count from 1.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -60,6 +67,9 @@ pub struct PlacedPiece {
     /// The row and column of each of its cells, if the piece `fills`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cells: Vec<(usize, usize)>,
+    /// The number of the variable that it makes true, in a [program](Model::read_program).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub variable: Option<usize>,
 }
 
 impl PlacedPiece {
@@ -80,6 +90,7 @@ impl PlacedPiece {
             mirrored: kind.mirrored,
             number: piece.numbers.as_ref().map(|_| placement.number.into()),
             cells,
+            variable: model.program_file().map(|_| col),
         }
     }
 }

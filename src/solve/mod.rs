@@ -194,6 +194,10 @@ impl Solver {
 
 /// Refuses a board whose cells would mean something else under this model.
 pub(crate) fn check_tiles(model: &Model, board: &Board) -> Result<(), SolveError> {
+    if model.program_file().is_some_and(|file| (board.rows(), board.cols()) != (1, file.num_vars()))
+    {
+        return Err(SolveError(Error::bad_input("a program is solved on its `program_board`")));
+    }
     if Arc::ptr_eq(board.alphabet(), &model.alphabet) || *board.alphabet() == model.alphabet {
         return Ok(());
     }

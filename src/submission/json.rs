@@ -19,6 +19,8 @@ struct Record {
     status: Option<Status>,
     value: Option<i64>,
     placements: Option<Vec<Placed>>,
+    /// In the place of a program's placements.
+    true_variables: Option<Vec<i64>>,
     /// Marks the line that ends a list.
     count: Option<String>,
 }
@@ -96,7 +98,7 @@ pub(super) fn of_pieces(
 fn parse(text: &str) -> serde_json::Result<Vec<Record>> {
     if !text.trim_start().starts_with('[') {
         Deserializer::from_str(text).into_iter().collect()
-    } else if text.contains("\"placements\"") {
+    } else if text.contains("\"placements\"") || text.contains("\"true_variables\"") {
         serde_json::from_str(text)
     } else {
         let record = |placements| Record { placements: Some(placements), ..Record::default() };
@@ -114,11 +116,14 @@ impl Record {
                 size.0, size.1
             ));
         }
-        if self.placements.is_none() && self.status != Some(Status::Infeasible) {
-            return Err("the solution has no `placements`".into());
-        }
         let mut submission =
             Submission { status: self.status, value: self.value, ..Default::default() };
+        if let Some((numbers, file)) = self.true_variables.as_ref().zip(model.program_file()) {
+            numbers.iter().for_each(|&number| submission.choose(number, file));
+        } else if self.placements.is_none() && self.status != Some(Status::Infeasible) {
+            let field = model.program_file().map_or("placements", |_| "true_variables");
+            return Err(format!("the solution has no `{field}`"));
+        }
         for placed in self.placements.iter().flatten() {
             match placed.resolve(model, board, piece_named(model, &placed.piece)?) {
                 Ok(placement) => submission.placements.push(placement),

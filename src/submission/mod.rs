@@ -1,5 +1,6 @@
-//! Somebody's answers to some boards, as JSON or drawn in.
+//! Somebody's answers to some boards, as JSON, drawn in, or as a competition wants them.
 
+mod competition;
 mod drawing;
 mod json;
 mod judgement;
@@ -59,6 +60,9 @@ pub(crate) fn read(
     match text.trim_start().chars().next() {
         None => Err(Unreadable::whole("it is empty")),
         Some(first @ ('{' | '[')) if !model.alphabet.has(first) => json::read(text, model, boards),
+        _ if let Some(file) = model.program_file() => {
+            Ok(vec![vec![competition::read(text, file)?]])
+        }
         _ if text.contains("\":") => json::read(text, model, boards),
         _ => drawing::read(text, model, boards),
     }

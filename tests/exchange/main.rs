@@ -11,5 +11,8 @@ mod isolation;
 mod outside;
 #[cfg(target_os = "linux")]
 mod processes;
+mod program_cases;
+mod program_commands;
+mod programs;
 
 use common::has_tool;

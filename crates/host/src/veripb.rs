@@ -36,10 +36,12 @@ impl Checker {
     }
 
     /// The least cost of the formula as the proof shows it, or `None` if it shows that there is no solution.
+    /// A solution of a formula without an objective costs 0.
     pub fn optimum(
         &self,
         formula: &Path,
         proof: &Path,
+        has_objective: bool,
         request: &Request<'_>,
     ) -> Result<Option<i64>, Unchecked> {
         let mut command = Command::new(&self.0);
@@ -54,13 +56,15 @@ impl Checker {
                 Err(Unchecked::Stopped(limit, cause))
             }
             None => Err(Unchecked::Died(finished.status)),
-            Some(code) => verdict(code == 0, &String::from_utf8_lossy(&finished.stdout))
-                .map_err(|cause| Unchecked::Refused(format!("{}: {cause}", proof.display()))),
+            Some(code) => {
+                verdict(code == 0, has_objective, &String::from_utf8_lossy(&finished.stdout))
+                    .map_err(|cause| Unchecked::Refused(format!("{}: {cause}", proof.display())))
+            }
         }
     }
 }
 
-fn verdict(has_succeeded: bool, output: &str) -> Result<Option<i64>, String> {
+fn verdict(has_succeeded: bool, has_objective: bool, output: &str) -> Result<Option<i64>, String> {
     let said = || output.lines().filter(|line| !line.is_empty() && !line.starts_with("Running "));
     if !has_succeeded {
         let complaint = said().filter(|&line| line != "Caused by:").take(2);
@@ -75,6 +79,8 @@ fn verdict(has_succeeded: bool, output: &str) -> Result<Option<i64>, String> {
     };
     let bounds = conclusion.strip_prefix("s VERIFIED BOUNDS ");
     match bounds.and_then(|bounds| bounds.split_once(" <= obj <= ")) {
+        None if !has_objective && conclusion == "s VERIFIED SATISFIABLE" => Ok(Some(0)),
+        None if !has_objective && conclusion == "s VERIFIED UNSATISFIABLE" => Ok(None),
         Some(("INF", "INF")) => Ok(None),
         Some((lower, upper)) if lower == upper && lower.parse::<i64>().is_ok() => {
             Ok(lower.parse().ok())
@@ -90,9 +96,11 @@ mod tests {
     #[test]
     fn only_one_verdict_of_equal_bounds_counts() {
         let tight = "Running VeriPB version 3.0.2\ns VERIFIED BOUNDS -2 <= obj <= -2\n";
-        assert_eq!(verdict(true, tight), Ok(Some(-2)));
-        assert_eq!(verdict(true, "s VERIFIED BOUNDS INF <= obj <= INF\n"), Ok(None));
-        assert!(verdict(false, tight).is_err());
+        assert_eq!(verdict(true, true, tight), Ok(Some(-2)));
+        assert_eq!(verdict(true, true, "s VERIFIED BOUNDS INF <= obj <= INF\n"), Ok(None));
+        assert!(verdict(false, true, tight).is_err());
+        assert_eq!(verdict(true, false, "s VERIFIED SATISFIABLE\n"), Ok(Some(0)));
+        assert_eq!(verdict(true, false, "s VERIFIED UNSATISFIABLE\n"), Ok(None));
         for output in [
             "",
             "s VERIFIED NO CONCLUSION\n",
@@ -102,7 +110,7 @@ mod tests {
             &format!("{tight}{tight}"),
             &format!("{tight}Warning: The proof used unchecked assumptions.\n"),
         ] {
-            assert!(verdict(true, output).is_err(), "{output}");
+            assert!(verdict(true, true, output).is_err(), "{output}");
         }
     }
 }

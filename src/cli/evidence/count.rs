@@ -43,7 +43,8 @@ enum Requirement {
   gridproof count queens --size 8 --distinct
   gridproof count firenet examples/firenet.in --unique
   gridproof count queens --size 6 --common
-  gridproof count queens --size 6 --list --format json")]
+  gridproof count queens --size 6 --list --format json
+  gridproof count --program examples/programs/petersen.gr")]
 pub(crate) struct Args {
     #[command(flatten)]
     puzzle: PuzzleArgs,
@@ -97,6 +98,9 @@ impl Args {
                 "`--common` prints placements"
             };
             return Err(format!("{flag}, so it needs `--format text` or `json`").into());
+        }
+        if self.distinct {
+            self.puzzle.require_boards("--distinct")?;
         }
         let (model, boards) = self.puzzle.open()?;
         let settings = self.engines.settings(self.require.is_some())?;
@@ -165,7 +169,7 @@ impl Args {
                     let placements: Vec<_> = placements.iter().map(placed).collect();
                     let line =
                         json!({ "solution": number, "value": value, "placements": placements });
-                    render::json_line(&entry.place, &line, &mut text)
+                    render::placed_line(model, &entry.place, &line, &mut text)
                         .expect("memory takes any JSON");
                 }
                 written = out.write_all(&text);
@@ -208,8 +212,13 @@ impl Args {
             (Format::Json, count) => {
                 let unique =
                     count.as_ref().filter(|_| self.unique).map(|count| *count == 1_u8.into());
-                render::json_line(&entry.place, &Summary { tally, unique }, &mut printed.out)
-                    .expect("memory takes any JSON");
+                render::placed_line(
+                    model,
+                    &entry.place,
+                    &Summary { tally, unique },
+                    &mut printed.out,
+                )
+                .expect("memory takes any JSON");
             }
             (Format::Text, _) => {
                 let picture = Picture::new(model, output::paint());
@@ -218,11 +227,13 @@ impl Args {
                     printed.out.extend(format!("solution {number}\n{drawn}\n").bytes());
                 }
                 if let Some(Common { placements: (always, never), .. }) = &tally.common {
-                    let drawn = picture.draw(&entry.board, always);
+                    let drawn = (!entry.place.is_program)
+                        .then(|| picture.draw(&entry.board, always) + "\n");
+                    let drawn = drawn.unwrap_or_default();
                     let [always, never] =
                         [always, never].map(|all| names(model, &entry.board, all));
                     printed.out.extend(
-                        format!("{drawn}\n  in every solution: {always}\n  in none: {never}\n\n")
+                        format!("{drawn}  in every solution: {always}\n  in none: {never}\n\n")
                             .bytes(),
                     );
                 }

@@ -18,6 +18,7 @@ const MOST_MEMBERS_SHOWN: usize = 60;
   gridproof explain lights examples/lights.in
   gridproof explain firenet examples/firenet.in --svg pictures
   gridproof explain firenet --size 3 --bound 4 --format json")]
+#[command(mut_arg("program", |program| program.hide(true)))]
 pub(crate) struct Args {
     #[command(flatten)]
     puzzle: PuzzleArgs,
@@ -47,6 +48,7 @@ struct Report<'a> {
 
 impl Args {
     pub fn run(self) -> Result<Exit, Refusal> {
+        self.puzzle.require_boards("explain")?;
         let (model, boards) = self.puzzle.open()?;
         let (settings, pictures) =
             (self.engines.settings(false)?, PictureFolder::open(self.svg.clone())?);

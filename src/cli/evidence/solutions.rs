@@ -104,10 +104,13 @@ fn text(judgement: &Judgement, model: &Model, entry: &Entry, submission: &Submis
     if judgement.broken.len() > MOST_BREACHES_SHOWN {
         text += "  … `--format json` lists them all\n";
     }
+    let subject = if entry.place.is_program { "program" } else { "board" };
     let (value, best) = (judgement.value.unwrap_or_default(), judgement.best.unwrap_or_default());
     text += &match (judgement.legal, judgement.optimal) {
         (Some(false), _) => format!("\nillegal: {}", counted(judgement.broken.len(), "fault")),
-        (Some(true), _) if model.sense() == Sense::Satisfy => "legal: it solves the board".into(),
+        (Some(true), _) if model.sense() == Sense::Satisfy => {
+            format!("legal: it solves the {subject}")
+        }
         (Some(true), Some(true)) => format!("legal and optimal: {value}"),
         (Some(true), Some(false)) if judgement.status == Some(Status::Optimal) => {
             format!("legal, but not optimal: its value is {value}, and the optimum is {best}")
@@ -116,9 +119,9 @@ fn text(judgement: &Judgement, model: &Model, entry: &Entry, submission: &Submis
             format!("legal, but not optimal: its value is {value}, and another solution has {best}")
         }
         (Some(true), None) => format!("legal: {value}; whether that is the optimum is unknown"),
-        (None, Some(true)) => "right: the board is infeasible".into(),
-        (None, Some(false)) => "wrong: the board has a solution".into(),
-        (None, None) => "whether the board is infeasible is unknown".into(),
+        (None, Some(true)) => format!("right: the {subject} is infeasible"),
+        (None, Some(false)) => format!("wrong: the {subject} has a solution"),
+        (None, None) => format!("whether the {subject} is infeasible is unknown"),
     };
     text + "\n"
 }

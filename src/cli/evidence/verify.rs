@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::{certificates, solutions};
+use crate::cli::puzzle::is_stdin;
 use crate::cli::{EngineArgs, Exit, PuzzleArgs, Refusal};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -19,7 +20,8 @@ pub(super) enum Format {
     after_help = "Examples:
   gridproof solve firenet examples/firenet.in --proof proofs
   gridproof verify firenet examples/firenet.in --proof proofs
-  gridproof verify queens --size 4 --solution examples/queens.solution"
+  gridproof verify queens --size 4 --solution examples/queens.solution
+  gridproof verify --program examples/programs/petersen.gr --solution examples/programs/petersen.solution"
 )]
 pub(crate) struct Args {
     #[command(flatten)]
@@ -29,7 +31,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "DIR", group = "evidence")]
     proof: Option<PathBuf>,
 
-    /// Referee the solutions in this file: JSON as `solve` prints it, or the boards with the pieces drawn in
+    /// Referee the solutions in this file: JSON as `solve` prints it, the boards with the pieces drawn in, or a competition's output
     #[arg(long, value_name = "FILE", group = "evidence")]
     solution: Option<PathBuf>,
 
@@ -46,16 +48,15 @@ pub(crate) struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit, Refusal> {
+        if self.puzzle.reads_stdin() && self.solution.as_deref().is_some_and(is_stdin) {
+            return Err(
+                "the boards and their solutions cannot both come from standard input".into()
+            );
+        }
         let (model, boards) = self.puzzle.open()?;
-        let (files, is_stdin) = (&self.puzzle.files, |path: &PathBuf| path.as_os_str() == "-");
-        let reads_stdin =
-            self.puzzle.size.is_none() && (files.is_empty() || files.iter().any(is_stdin));
         match (&self.proof, &self.solution) {
             (Some(folder), _) => {
                 certificates::verify(&model, boards, folder, &self.engines.limits, self.format)
-            }
-            (_, Some(path)) if reads_stdin && is_stdin(path) => {
-                Err("the boards and their solutions cannot both come from standard input".into())
             }
             (_, Some(path)) => {
                 solutions::verify(&model, boards, path, self.engines.settings(false)?, self.format)

@@ -11,7 +11,8 @@ use crate::export::can_state;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gridproof export queen-domination --size 8 --to lp
-  gridproof export firenet examples/firenet.in --board 1 --to cnf --bound 5")]
+  gridproof export firenet examples/firenet.in --board 1 --to cnf --bound 5
+  gridproof export --program examples/programs/petersen.gr --to opb")]
 pub(in crate::cli) struct Args {
     #[command(flatten)]
     puzzle: PuzzleArgs,

@@ -49,11 +49,12 @@ pub(super) fn execute(
     let (case, setup) = (&plan.cases[run.case], &plan.setups[run.setup]);
     let call = |subcommand: &str, options: Vec<String>, time: Duration| {
         let mut command = Command::new(program);
-        command
-            .arg(subcommand)
-            .arg(folder.model(&case.model_hash))
-            .arg(folder.board(&case.board_hash));
-        command.args(["--input=grid", "--format=json"]).args(options);
+        if case.is_program {
+            command.args([subcommand, "--program"]);
+        } else {
+            command.args([subcommand, "--input=grid"]).arg(folder.model(&case.model_hash));
+        }
+        command.arg(folder.board(&case.board_hash)).arg("--format=json").args(options);
         command.args(case.parameters.iter().map(|(name, value)| format!("--set={name}={value}")));
         command.args(case.tile_settings().map(|setting| format!("--tile={setting}")));
         if setup.certify {
@@ -84,8 +85,9 @@ pub(super) fn execute(
     if let Some(Answer { value: Some(value), placements, .. }) = &answer {
         let path = folder.solution(case, *value);
         if !path.exists() {
+            let field = if case.is_program { "true_variables" } else { "placements" };
             let solution =
-                format!("{{\"format\":{FORMAT},\"value\":{value},\"placements\":{placements}}}\n");
+                format!("{{\"format\":{FORMAT},\"value\":{value},\"{field}\":{placements}}}\n");
             write_whole(&path, solution)?;
         }
     }

@@ -35,7 +35,8 @@ pub(super) struct Settings {
 #[serde(deny_unknown_fields)]
 pub(super) struct Group {
     pub name: Option<String>,
-    pub model: Spanned<String>,
+    pub model: Option<Spanned<String>>,
+    pub programs: Option<Spanned<Vec<Spanned<PathBuf>>>>,
     pub files: Option<Spanned<Vec<Spanned<PathBuf>>>>,
     pub sizes: Option<Spanned<Vec<Spanned<WrittenSize>>>>,
     pub densities: Option<Spanned<Vec<Spanned<f64>>>>,
@@ -75,11 +76,8 @@ pub(super) enum Values {
 
 impl Group {
     pub fn model_name(&self) -> String {
-        Path::new(self.model.get_ref())
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned()
+        let Some(model) = &self.model else { return "programs".into() };
+        Path::new(model.get_ref()).file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }
 
     pub fn series_name(&self) -> String {

@@ -6,6 +6,7 @@ mod file;
 mod folder;
 mod journal;
 mod plan;
+mod programs;
 mod record;
 mod runner;
 mod slurm;

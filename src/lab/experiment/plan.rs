@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use gridproof_program::Sense;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -14,6 +15,16 @@ pub(crate) enum Direction {
     Minimize,
     Maximize,
     Satisfy,
+}
+
+impl From<Sense> for Direction {
+    fn from(sense: Sense) -> Self {
+        match sense {
+            Sense::Minimize => Self::Minimize,
+            Sense::Maximize => Self::Maximize,
+            Sense::Satisfy => Self::Satisfy,
+        }
+    }
 }
 
 /// Where a board came from: a file, or the generator.
@@ -46,6 +57,9 @@ pub(crate) struct Case {
     /// The characters added to the model's tiles.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub tiles: BTreeMap<String, String>,
+    /// Its board is a program's file, its model that file's format, and its columns the variables.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_program: bool,
 }
 
 impl Case {
@@ -66,6 +80,9 @@ impl Case {
 
     /// The case in a line, for people.
     pub fn label(&self) -> String {
+        if let Some(file) = self.origin.file.as_ref().filter(|_| self.is_program) {
+            return file.clone();
+        }
         let mut label = format!("{} {}x{}", self.model, self.rows, self.cols);
         let origin = &self.origin;
         label.extend(origin.file.as_ref().map(|file| format!(", {file}")));

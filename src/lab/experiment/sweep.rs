@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, HashMap};
 use std::num::NonZeroU32;
 
 use gridproof_host::veripb::Checker;
-use gridproof_program::Sense;
 use gridproof_puzzle::board::Board;
 use gridproof_puzzle::limits::grouped;
 use gridproof_puzzle::model::Model;
@@ -13,7 +12,7 @@ use toml::Spanned;
 use super::file::Group;
 use super::plan::{Origin, Run, Series, Setup, run_key};
 use super::sources::{assumed_density, origin_of};
-use super::{Case, Direction, Experiment, FORMAT, Folder, Plan};
+use super::{Case, Experiment, FORMAT, Folder, Plan};
 use crate::lab::{LabError, Result, hash};
 
 pub(super) const MAX_RUNS: usize = 1_000_000;
@@ -43,17 +42,19 @@ impl<'a> Sweep<'a> {
         let mut sweep = Self { experiment, plan, models, boards, case_at, run_at, warnings };
         let groups = experiment.entries(&experiment.settings.boards)?;
         // Names are checked before boards are made, which takes longer.
-        let checked =
-            groups.iter().map(|group| Ok((sweep.setups(group)?, sweep.model(group.get_ref())?)));
+        let checked = groups.iter().map(|group| Ok((sweep.setups(group)?, sweep.model(group)?)));
         let checked = checked.collect::<Result<Vec<_>>>()?;
         for (group, (setups, model)) in groups.iter().zip(&checked) {
-            sweep.add_group(group, model, setups)?;
+            if let Some(model) = model {
+                sweep.add_group(group, model, setups)?;
+            } else if let Some(programs) = &group.get_ref().programs {
+                sweep.add_programs(group, programs, setups)?;
+            }
         }
-        let models = checked.iter().map(|(_, model)| model);
-        sweep
-            .plan
-            .assumptions
-            .extend(assumed_density(groups.iter().map(Spanned::get_ref).zip(models)));
+        let with_models = groups.iter().zip(&checked);
+        let with_models =
+            with_models.filter_map(|(group, (_, model))| Some((group.get_ref(), model.as_ref()?)));
+        sweep.plan.assumptions.extend(assumed_density(with_models));
         Ok(sweep)
     }
 
@@ -69,20 +70,31 @@ impl<'a> Sweep<'a> {
         Ok(self.plan)
     }
 
-    fn model(&self, group: &Group) -> Result<Model> {
-        let name = group.model.get_ref();
+    /// `None` for a table of programs.
+    fn model(&self, table: &Spanned<Group>) -> Result<Option<Model>> {
+        let group = table.get_ref();
+        let written = match (&group.model, &group.programs) {
+            (Some(written), None) => written,
+            (None, Some(_)) => return Ok(None),
+            _ => {
+                return Err(self
+                    .experiment
+                    .fault(table, "a table has either a `model` or `programs`"));
+            }
+        };
+        let name = written.get_ref();
         let is_path = name.contains(['/', '.']);
         let model = if is_path {
             Model::from_file(self.experiment.resolve(name))
         } else {
             Model::embedded(name)
         };
-        let mut model = model.map_err(|cause| self.experiment.fault(&group.model, cause))?;
+        let mut model = model.map_err(|cause| self.experiment.fault(written, cause))?;
         for (name, characters) in &group.tile {
             let added = model.add_to_tile(name, characters.get_ref());
             added.map_err(|cause| self.experiment.fault(characters, cause))?;
         }
-        Ok(model)
+        Ok(Some(model))
     }
 
     /// Adds a group's setups to the plan, and returns their places there.
@@ -141,11 +153,6 @@ impl<'a> Sweep<'a> {
 
         let model_hash = hash(model.source());
         self.models.insert(model_hash.clone(), model.source().to_owned());
-        let goal = match model.sense() {
-            Sense::Minimize => Direction::Minimize,
-            Sense::Maximize => Direction::Maximize,
-            Sense::Satisfy => Direction::Satisfy,
-        };
         let variants = group.set.values().map(|values| values.get_ref().all().len());
         let variants = variants.fold(1, usize::saturating_mul);
         let runs_per_board = variants.saturating_mul(setups.len());
@@ -173,16 +180,16 @@ impl<'a> Sweep<'a> {
                     key: String::new(),
                     model: group.model_name(),
                     model_hash: model_hash.clone(),
-                    goal,
+                    goal: model.sense().into(),
                     board_hash: hash(&text),
                     rows: board.rows(),
                     cols: board.cols(),
                     origin,
                     parameters: parameters(&model, &board),
                     tiles: model.added_tiles.clone(),
+                    is_program: false,
                 };
-                self.boards.insert(case.board_hash.clone(), text);
-                runs.extend(self.add_case(case.with_key(), setups));
+                runs.extend(self.add_case(case, text, setups));
             }
         }
         self.add_to_series(&group.series_name(), runs);
@@ -190,7 +197,9 @@ impl<'a> Sweep<'a> {
     }
 
     /// Returns the places of the case's runs. Tables that overlap share theirs.
-    fn add_case(&mut self, case: Case, setups: &[usize]) -> Vec<usize> {
+    pub fn add_case(&mut self, case: Case, board: String, setups: &[usize]) -> Vec<usize> {
+        let case = case.with_key();
+        self.boards.insert(case.board_hash.clone(), board);
         let Plan { cases, runs, setups: all_setups, .. } = &mut self.plan;
         let at = *self.case_at.entry(case.key.clone()).or_insert_with(|| {
             cases.push(case);
@@ -205,7 +214,7 @@ impl<'a> Sweep<'a> {
         setups.iter().map(place).collect()
     }
 
-    fn add_to_series(&mut self, name: &str, runs: Vec<usize>) {
+    pub fn add_to_series(&mut self, name: &str, runs: Vec<usize>) {
         let all = &mut self.plan.series;
         let at = all.iter().position(|series| series.name == name).unwrap_or_else(|| {
             all.push(Series { name: name.to_owned(), runs: Vec::new() });

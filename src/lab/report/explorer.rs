@@ -62,6 +62,7 @@ pub(super) fn data(folder: &Folder, results: &Results) -> Value {
             "model": case.model,
             "series": series.collect::<Vec<_>>(),
             "hash": case.board_hash,
+            "isProgram": case.is_program,
             "rows": case.rows,
             "cols": case.cols,
             "origin": case.origin,

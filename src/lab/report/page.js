@@ -79,7 +79,7 @@ const varied = origins.filter((column) => rows.some((row) => column.key(row) !==
 function nameCell(row) {
   const said = varied.filter((column) => column.key(row) !== null);
   const origin = said.map((column) => (column.isText ? "" : `${column.name}\u00a0`) + textOf(column, row));
-  return html("td", {}, html("a", { href: `#board-${row.key}` }, `${row.rows}x${row.cols}`), " ", html("small", {}, origin.join(", ")));
+  return html("td", {}, html("a", { href: `#board-${row.key}` }, row.isProgram ? `${row.cols} variables` : `${row.rows}x${row.cols}`), " ", html("small", {}, origin.join(", ")));
 }
 
 const columns = [
@@ -158,6 +158,7 @@ function picture(board) {
   if (board.value !== null) {
     files.append(" · ", fileLink("The solution's file", "solutions", `${board.key}.${board.value}.json`, "application/json", board.solution));
   }
+  if (board.isProgram) return [files];
   if (!board.picture) return [html("p", {}, "The page has no picture of this board: it is too large, or its file is gone."), files];
 
   const drawing = new DOMParser().parseFromString(board.picture, "image/svg+xml").documentElement;

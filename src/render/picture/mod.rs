@@ -51,6 +51,9 @@ impl<'a> Picture<'a> {
 
     /// The board, and under it what its marks mean.
     pub fn draw(&self, board: &Board, placements: &[Placement]) -> String {
+        if let Some(format) = self.looks.model.program_format() {
+            return super::competition::true_variables(format, placements);
+        }
         if board.rows().max(board.cols()) > LONGEST_SIDE {
             return format!(
                 "  (not drawn past {LONGEST_SIDE} cells a side; `--format json` lists the pieces)\n"

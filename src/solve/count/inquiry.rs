@@ -53,7 +53,8 @@ impl Inquiry {
         let (known, mut meter) = (solved.solution().unwrap_or_default(), solved.meter());
         let case = Case::new((&model, solved.board()), &ground, shuffled.as_deref());
         let mut candidates = Vec::new();
-        if question == Question::Distinct {
+        // The order of a program's variables is no geometry.
+        if question == Question::Distinct && model.program_file().is_none() {
             let (value, mut referee) =
                 (case.program.objective().value(optimum), Referee::default());
             candidates = Motion::all(case, &mut meter, |motion| {

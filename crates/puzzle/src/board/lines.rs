@@ -8,7 +8,7 @@ pub(super) const HEAD_BYTES: usize = 4 << 10;
 const FIRST_CAPACITY: usize = 4 << 10;
 const USUAL_CAPACITY: usize = 128 << 10;
 
-pub(super) struct Lines<'a> {
+pub(crate) struct Lines<'a> {
     source: Box<dyn Read + Send + 'a>,
     buffer: Vec<u8>,
     start: usize,

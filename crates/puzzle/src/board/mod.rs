@@ -23,6 +23,7 @@ use std::sync::Arc;
 pub use alphabet::{Alphabet, Symbol, TileSet};
 pub use edit::{Face, face_of_number, face_of_symbol};
 pub use layout::{FilePart, Header, Layout, Margin};
+pub(crate) use lines::Lines;
 pub use reader::{BoardReader, InputFormat, Polled};
 pub use writer::BoardWriter;
 
@@ -122,6 +123,13 @@ impl Board {
         (board.rows, board.cols) = (rows as u32, cols as u32);
         board.fill(symbol);
         Ok(board)
+    }
+
+    /// A single row of any length.
+    pub(crate) fn one_row(alphabet: Arc<Alphabet>, cols: usize, symbol: Symbol) -> Self {
+        let mut board = Self { rows: 1, cols: cols as u32, ..Self::empty(alphabet) };
+        board.fill(symbol);
+        board
     }
 
     fn fill(&mut self, symbol: Symbol) {

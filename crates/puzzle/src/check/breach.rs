@@ -2,12 +2,13 @@
 
 use super::evaluate::Scope;
 use super::groups::Gap;
+use super::program_file::FileFault;
 use crate::board::{Board, Cell};
 use crate::model::{Family, Model, Placement, Rule};
 use crate::text::printable;
 
 /// A broken instance of a rule, or a placement that cannot be.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Breach {
     /// The position in the model's rules. None for a placement that does not fit, or stands twice.
     pub rule_index: Option<usize>,
@@ -17,6 +18,8 @@ pub struct Breach {
     pub held: Vec<Held>,
     /// Cells that should hang together with this one, or else with the outside.
     pub cut_off: Option<(Vec<Cell>, Option<Cell>)>,
+    /// All that there is to say, where a program's file is broken.
+    pub in_file: Option<FileFault>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +34,11 @@ pub enum Held {
 impl Breach {
     pub(super) fn of_placement(model: &Model, Placement { cell, kind, .. }: Placement) -> Self {
         let held = vec![Held::Piece(model.kind(kind).piece), Held::Cells(cell, cell)];
-        Self { rule_index: None, cells: vec![cell], held, cut_off: None }
+        Self { rule_index: None, cells: vec![cell], held, ..Self::default() }
+    }
+
+    pub(super) fn in_file(fault: FileFault) -> Self {
+        Self { in_file: Some(fault), ..Self::default() }
     }
 
     #[cold]
@@ -56,10 +63,14 @@ impl Breach {
             cells,
             held,
             cut_off: gap.map(|gap| (gap.cells, gap.from)),
+            in_file: None,
         }
     }
 
     pub fn describe(&self, model: &Model, board: &Board) -> String {
+        if let Some((fault, format)) = self.in_file.zip(model.program_format()) {
+            return fault.describe(format);
+        }
         let rule = self.rule_index.map(|rule| &model.rules[rule]);
         let words = |(at, &held): (usize, &Held)| {
             let name = rule.map_or("", |rule| &rule.over.variables[at].name);

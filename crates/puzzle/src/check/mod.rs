@@ -8,6 +8,7 @@ mod evaluate;
 mod families;
 mod groups;
 mod marks;
+mod program_file;
 mod referee;
 mod walk;
 

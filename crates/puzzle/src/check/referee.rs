@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use smallvec::SmallVec;
 
-use super::Breach;
 use super::evaluate::{Evaluator, Scope, Workspace};
 use super::walk::Walker;
+use super::{Breach, program_file};
 use crate::board::{Board, Cell};
 use crate::model::{
     Cells, Demand, Expr, Family, Model, Part, Piece, Placement, Point, Rule, Shape, TilesId,
@@ -41,12 +41,15 @@ impl Referee {
         board: &Board,
         placements: &[Placement],
     ) -> Result<i64, Breach> {
+        let mut first = None;
+        let mut report = |breach| _ = first.get_or_insert(breach);
+        if let Some(file) = model.program_file() {
+            let value = program_file::examine(model, file, placements, &mut report);
+            return first.map_or(Ok(value), Err);
+        }
         let mut evaluator =
             Evaluator { walker: Walker { model, board }, placements, space: &mut self.space };
-        let mut first = None;
-        evaluator.examine(Some(self.cells_per_mark), &mut |breach| {
-            first.get_or_insert(breach);
-        });
+        evaluator.examine(Some(self.cells_per_mark), &mut report);
         first.map_or_else(|| Ok(evaluator.value(&model.objective, &Scope::EMPTY) as i64), Err)
     }
 
@@ -60,7 +63,11 @@ impl Referee {
         let mut evaluator =
             Evaluator { walker: Walker { model, board }, placements, space: &mut self.space };
         let mut all = Vec::new();
-        evaluator.examine(None, &mut |breach| all.push(breach));
+        let mut report = |breach| all.push(breach);
+        match model.program_file() {
+            Some(file) => _ = program_file::examine(model, file, placements, &mut report),
+            None => evaluator.examine(None, &mut report),
+        }
         all
     }
 }

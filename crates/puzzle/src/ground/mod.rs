@@ -21,6 +21,7 @@ mod names;
 mod numbers;
 mod origins;
 mod placements;
+mod program_file;
 mod rows;
 mod rules;
 mod runs;
@@ -127,6 +128,9 @@ impl Ground {
             member: Member::NONE,
             pending_terms: 0,
         };
+        if let Some(file) = model.program_file() {
+            return pass.program_file(file);
+        }
         pass.place()?;
         for rule in &model.rules {
             pass.rule(rule).map_err(|halt| halt.within(&format!("rule \"{}\"", rule.name)))?;

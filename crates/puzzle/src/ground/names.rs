@@ -10,11 +10,14 @@ use crate::model::Model;
 
 impl Ground {
     /// A name that no other variable has: `lamp_r2_c3`, `special_r2_c3_t90`, `F_r1_c2_t0m`,
-    /// `digit_r1_c2_n5` or `aux1`.
+    /// `digit_r1_c2_n5`, `aux1`, or `x7` in a program's file.
     pub fn var_name(&self, model: &Model, board: &Board, var: Var) -> String {
         let Some(placement) = self.placements().get(var.index()) else {
             return format!("aux{}", var.index() - self.placements().len() + 1);
         };
+        if model.program_file().is_some() {
+            return format!("x{}", var.index() + 1);
+        }
         let (piece, kind) = (model.piece_of(placement.kind), model.kind(placement.kind));
         let (row, col) = board.position(placement.cell);
         let mut name = format!("{}_r{}_c{}", piece.name, row + 1, col + 1);
@@ -38,6 +41,9 @@ impl Ground {
             forms[var.index() - self.placements().len()] = Some(form);
         }
         move |at| {
+            if model.program_file().is_some() {
+                return self.soft_clause_meaning(at);
+            }
             let form = forms[at].expect("each auxiliary variable has a condition");
             let is_lower = form.terms.iter().all(|&(_, weight)| weight < 0);
             let (sign, relation) = if is_lower { (-1, ">=") } else { (1, "<=") };

@@ -19,6 +19,10 @@ impl ModelError {
         Self { shown, line: None }
     }
 
+    pub(super) fn on_line(file: &str, line: usize, cause: &str) -> Self {
+        Self { shown: format!("{file}:{line}: {cause}"), line: Some(line) }
+    }
+
     /// The line of the fault, counting from 1, if it lies in a text.
     pub fn line(&self) -> Option<usize> {
         self.line

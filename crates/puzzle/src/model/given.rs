@@ -27,6 +27,9 @@ impl Model {
 
     #[doc(hidden)]
     pub fn give_named(&mut self, file: &str, text: &str) -> Result<(), ModelError> {
+        if self.program_file().is_some() {
+            return Err(ModelError::plain("a program has no pieces to place or forbid".into()));
+        }
         let text = with_plain_line_ends(text);
         let rules = self.given_rules(&text).map_err(|fault| fault.in_file(file, &text))?;
         self.rules.extend(rules);

@@ -7,6 +7,7 @@ mod given;
 mod judge;
 mod parser;
 mod pieces;
+mod program;
 pub mod random;
 mod recipe;
 mod resolve;
@@ -33,6 +34,7 @@ use crate::board::{
     Alphabet, Board, BoardError, BoardReader, BoardWriter, InputFormat, Layout, TileSet,
 };
 use crate::limits::MAX_MAGNITUDE;
+use crate::program_file::ProgramFile;
 use crate::text;
 
 /// A number with a name.
@@ -70,7 +72,7 @@ impl Param {
     }
 }
 
-/// A puzzle's rules, compiled from the `.gp` language.
+/// A puzzle's rules, compiled from the `.gp` language; or [a 0-1 program](Self::read_program) in a competition's format.
 ///
 /// ```
 /// # use gridproof_puzzle::model as gridproof;
@@ -125,6 +127,8 @@ pub struct Model {
     /// The most variables that one statement has.
     #[doc(hidden)]
     pub num_bindings: usize,
+    /// It takes the place of the rules and the objective.
+    program_file: Option<Arc<ProgramFile>>,
 }
 
 impl Model {
@@ -155,7 +159,7 @@ impl Model {
         self.title.as_deref()
     }
 
-    /// The text that it was compiled from.
+    /// The text that it was compiled from. That of a program is not kept.
     pub fn source(&self) -> &str {
         &self.source
     }

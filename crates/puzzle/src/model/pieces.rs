@@ -87,6 +87,9 @@ impl Model {
     /// `lamp (2,3)`, `digit[5] (1,1)` or `special (2,1) 90°`.
     #[doc(hidden)]
     pub fn placement_name(&self, board: &Board, placement: Placement) -> String {
+        if let Some(format) = self.program_format() {
+            return format.variable_name(placement.cell.index() + 1);
+        }
         let (piece, kind) = (self.piece_of(placement.kind), self.kind(placement.kind));
         let number =
             piece.numbers.as_ref().map(|_| format!("[{}]", placement.number)).unwrap_or_default();
