@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
-"""Solve one bare grid with a peer on one thread; print its name, status, value, bound and seconds.
+"""Solve one bare grid, or with the PUZZLE `opb` an export, with a peer on one thread; print its name, status, value, bound and seconds.
 
-usage: peer.py PEER PUZZLE GRID_FILE [SECONDS]
+usage: peer.py PEER PUZZLE FILE [SECONDS]
 needs: pip install ortools scipy pyscipopt python-sat
-PEER is cpsat-lp, cpsat-raw, cpsat-core, highs, scip, rc2, scipy-matching (Fire Net only) or best.
+PEER is cpsat-lp, cpsat-raw, cpsat-core, highs, scip, rc2 (grids only), scipy-matching (Fire Net only) or best.
 No one set-up is good on every board, so `best` tries the first six and reports the fastest proof,
 or else the best value and the best bound that any of them reached.
 The time is the solver's alone: reading the grid and building the model are left out.
@@ -20,6 +20,7 @@ from pathlib import Path
 from typing import Any
 
 from boards import PUZZLES, Program
+from opb import read_export
 
 Result = tuple[str, float | None, float | None, float]
 
@@ -33,7 +34,12 @@ def cpsat(program: Program, limit: float, **parameters: int) -> Result:
         model.add_at_most_one(x[i] for i in row)
     for row in program.at_least_one:
         model.add_bool_or([x[i] for i in row])
-    (model.maximize if program.maximize else model.minimize)(cp_model.LinearExpr.sum(x))
+    for each in program.linear:
+        total = cp_model.LinearExpr.weighted_sum([x[i] for i in each.variables], each.weights)
+        model.add(total == each.least if each.is_equal else total >= each.least)
+    if any(program.objective()):
+        value = cp_model.LinearExpr.weighted_sum(x, program.objective())
+        (model.maximize if program.maximize else model.minimize)(value)
     solver = cp_model.CpSolver()
     for name, setting in {"num_workers": 1, "max_time_in_seconds": limit, **parameters}.items():
         setattr(solver.parameters, name, setting)
@@ -57,11 +63,14 @@ def scip(program: Program, limit: float) -> Result:
 
     model = Model()
     model.hideOutput()
-    x = [model.addVar(vtype="B", obj=1) for _ in range(program.variables)]
+    x = [model.addVar(vtype="B", obj=value) for value in program.objective()]
     for row in program.at_most_one:
         model.addCons(quicksum(x[i] for i in row) <= 1)
     for row in program.at_least_one:
         model.addCons(quicksum(x[i] for i in row) >= 1)
+    for each in program.linear:
+        total = quicksum(weight * x[i] for i, weight in zip(each.variables, each.weights, strict=True))
+        model.addCons(total == each.least if each.is_equal else total >= each.least)
     if program.maximize:
         model.setMaximize()
     if max(map(len, program.at_most_one), default=0) > 1000:
@@ -117,15 +126,19 @@ def highs(program: Program, limit: float) -> Result:
     from scipy.sparse import csr_array
 
     rows = program.at_most_one + program.at_least_one
+    weights = [1] * sum(map(len, rows)) + [weight for each in program.linear for weight in each.weights]
+    rows += [each.variables for each in program.linear]
     columns = [i for row in rows for i in row]
     starts = np.cumsum([0] + [len(row) for row in rows])
-    matrix = csr_array((np.ones(len(columns)), columns, starts), shape=(len(rows), program.variables))
+    matrix = csr_array((np.array(weights, dtype=float), columns, starts), shape=(len(rows), program.variables))
     lower = [0] * len(program.at_most_one) + [1] * len(program.at_least_one)
     upper = [1] * len(program.at_most_one) + [np.inf] * len(program.at_least_one)
+    lower += [each.least for each in program.linear]
+    upper += [each.least if each.is_equal else np.inf for each in program.linear]
     sign = -1 if program.maximize else 1
     start = time.perf_counter()
     result = milp(
-        np.full(program.variables, sign),
+        sign * np.array(program.objective()),
         constraints=LinearConstraint(matrix, lower, upper),
         integrality=np.ones(program.variables),
         bounds=Bounds(0, 1),
@@ -166,19 +179,22 @@ GENERAL: dict[str, Callable[[Program, float], Result]] = {
     "scip": scip,
     "highs": highs,
 }
+# The likely winner goes first, which shortens the others' runs.
+FAVOURITES = {"firenet": "cpsat-lp", "lights": "cpsat-lp", "queen-domination": "cpsat-raw", "knight-domination": "rc2"}
 PEERS: dict[str, Callable[[Program, float], Result]] = {**GENERAL, "scipy-matching": scipy_matching}
 
 
 def one(peer: str, program: Program, limit: float) -> dict[str, Any]:
     status, value, bound, seconds = PEERS[peer](program, limit)
     value = None if value is None else round(value)
-    return {"peer": peer, "status": status, "value": value, "bound": bound, "seconds": round(seconds, 4)}
+    answer = {"peer": peer, "status": status, "value": value, "bound": bound, "seconds": round(seconds, 4)}
+    return answer | {"maximize": program.maximize}
 
 
 def best(puzzle: str, path: str, maximize: bool, limit: float) -> dict[str, Any]:
     """Each peer is a child, because some overrun their limit; none gets longer than the fastest proof so far."""
     proof, stopped = None, []
-    for peer in GENERAL:
+    for peer in sorted(GENERAL, key=lambda peer: peer != FAVOURITES.get(puzzle)):
         command = [sys.executable, __file__, peer, puzzle, path, str(limit)]
         try:
             answer = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True, timeout=limit + 6).stdout)
@@ -204,7 +220,8 @@ def main() -> None:
         sys.exit(__doc__)
     peer, puzzle, path = sys.argv[1:4]
     limit = float(sys.argv[4]) if len(sys.argv) == 5 else 20
-    program = PUZZLES[puzzle](Path(path).read_text().split())
+    text = Path(path).read_text()
+    program = read_export(text) if puzzle == "opb" else PUZZLES[puzzle](text.split())
     print(json.dumps(best(puzzle, path, program.maximize, limit) if peer == "best" else one(peer, program, limit)))
 
 

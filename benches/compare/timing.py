@@ -40,18 +40,18 @@ def run_once(command: Sequence[Argument], stdin: Path | None = None) -> Run:
         return Run(seconds, code, output.read())
 
 
-def run(command: Sequence[Argument], stdin: Path | None = None) -> Run:
+def run(command: Sequence[Argument], stdin: Path | None = None, seconds: float = REPEAT_SECONDS) -> Run:
     """The run with the median time."""
     runs = [run_once(command, stdin)]
-    while len(runs) < REPEATS and sum(each.seconds for each in runs) < REPEAT_SECONDS:
+    while len(runs) < REPEATS and sum(each.seconds for each in runs) < seconds:
         runs.append(run_once(command, stdin))
     return sorted(runs, key=lambda each: each.seconds)[len(runs) // 2]
 
 
-def in_turns(*runners: Callable[[], float]) -> list[float]:
+def in_turns(*runners: Callable[[], float], turns: int = TURNS) -> list[float]:
     """The median times of a close race. Taking turns lets a shared machine's slow spells fall on all."""
-    turns = [[runner() for runner in runners] for _ in range(TURNS)]
-    return [median(times) for times in zip(*turns, strict=True)]
+    rounds = [[runner() for runner in runners] for _ in range(turns)]
+    return [median(times) for times in zip(*rounds, strict=True)]
 
 
 def megabytes(command: Sequence[Argument]) -> float:
@@ -74,6 +74,11 @@ def duration(seconds: float) -> str:
 def ratio(slower: float, faster: float) -> str:
     times = slower / faster
     return f"{times:.0f}×" if times >= 10 else f"{times:.1f}×"
+
+
+def note(text: str) -> None:
+    """Progress, which is no part of a table."""
+    print(text, file=sys.stderr, flush=True)
 
 
 def heading(title: str, columns: Sequence[str]) -> None:
