@@ -21,7 +21,7 @@ pub(super) enum Format {
   gridproof solve firenet examples/firenet.in --proof proofs
   gridproof verify firenet examples/firenet.in --proof proofs
   gridproof verify queens --size 4 --solution examples/queens.solution
-  gridproof verify --program examples/programs/petersen.gr --solution examples/programs/petersen.solution"
+  gridproof verify --program graph.gr --solution graph.solution"
 )]
 pub(crate) struct Args {
     #[command(flatten)]
