@@ -49,7 +49,8 @@ def cpsat(program: Program, limit: float, **parameters: int) -> Result:
     if status == cp_model.INFEASIBLE:
         return "infeasible", None, None, seconds
     if status == cp_model.UNKNOWN:
-        return "limit", None, None, seconds
+        # The bound is 0 until there is one.
+        return "limit", None, solver.best_objective_bound or None, seconds
     return (
         "optimal" if status == cp_model.OPTIMAL else "limit",
         solver.objective_value,
@@ -82,7 +83,7 @@ def scip(program: Program, limit: float) -> Result:
     if model.getStatus() == "infeasible":
         return "infeasible", None, None, seconds
     if not model.getNSols():
-        return "limit", None, None, seconds
+        return "limit", None, None if model.isInfinity(abs(model.getDualbound())) else model.getDualbound(), seconds
     return "optimal" if model.getStatus() == "optimal" else "limit", model.getObjVal(), model.getDualbound(), seconds
 
 

@@ -34,7 +34,7 @@ def against_peers(bench: Bench) -> None:
         gains.append(theirs["seconds"] / seconds)
         proofs.append(is_proved(theirs))
     if gains:
-        print(f"\nGeometric mean {geometric_mean(gains):.0f}×, least {min(gains):.1f}×.", end=" ")
+        print(f"\nGeometric mean {geometric_mean(gains):.1f}×, least {min(gains):.1f}×.", end=" ")
         print(f"Proved: gridproof {sum(map(is_proved, answers))}, the peers {sum(proofs)}.")
 
 

@@ -10,18 +10,18 @@ from bench import ALONE, SHARED, Answer, Bench, claim, is_proved, require_consis
 from timing import duration, heading, note, ratio, require, row, run_once
 
 PEERS = ["cpsat-lp", "scip", "highs"]
-# Where the search for each model's largest side begins. A poor guess only costs time.
+# Where the search for each model's largest side begins. A guess that is too low costs less time than one too high.
 GUESSES = {
-    "connected-domination": 6,
-    "costas": 13,
-    "gardner-queens": 8,
-    "hexagon-rooks": 13,
-    "no-square": 7,
+    "connected-domination": 5,
+    "costas": 11,
+    "gardner-queens": 7,
+    "hexagon-rooks": 12,
+    "no-square": 6,
     "no-three-adjacent": 7,
-    "no-three-in-line": 11,
-    "snake": 6,
-    "still-life": 8,
-    "zarankiewicz": 6,
+    "no-three-in-line": 10,
+    "snake": 5,
+    "still-life": 7,
+    "zarankiewicz": 5,
 }
 FURTHER = 4
 
@@ -56,17 +56,22 @@ def ask(bench: Bench, peer: str, model: str, side: int, limit: float) -> Answer:
 def peers_reach(bench: Bench, model: str) -> Reach:
     """A peer is dropped at the first side that it misses, and gets no longer than the fastest proof of a side."""
 
+    missed: dict[str, int] = {}
+
     def proof(peer: str, side: int, limit: float = bench.limit) -> Answer | None:
+        if side >= missed.get(peer, math.inf):
+            return None
         answer = ask(bench, peer, model, side, limit)
-        return answer if is_proved(answer) and answer["seconds"] <= limit else None
+        if is_proved(answer) and answer["seconds"] <= limit:
+            return answer
+        missed[peer] = side
+        return None
 
     side = GUESSES[model]
     while not (best := proof(PEERS[0], side)):
         require(side > 1, f"{PEERS[0]} proves no side of {model}")
         side -= 1
     for peer in PEERS:
-        if peer == PEERS[0] and side < GUESSES[model]:
-            continue
         while larger := proof(peer, side + 1):
             side, best = side + 1, larger
     for peer in PEERS:
