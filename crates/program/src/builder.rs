@@ -40,6 +40,17 @@ fn within_magnitude(sum: u64, number: i64) -> Result<u64, ProgramError> {
     if sum <= MAX_MAGNITUDE.unsigned_abs() { Ok(sum) } else { Err(ProgramError::NumbersTooLarge) }
 }
 
+/// Brings terms into the form of a row: in order, each variable once, and no weight of 0.
+pub fn merge_terms(terms: &mut Vec<(Var, i64)>) {
+    terms.sort_unstable();
+    terms.dedup_by(|next, kept| {
+        let is_repeated = next.0 == kept.0;
+        kept.1 += if is_repeated { next.1 } else { 0 };
+        is_repeated
+    });
+    terms.retain(|&(_, weight)| weight != 0);
+}
+
 impl ProgramBuilder {
     /// Adds a variable that adds `value` to the objective when it is true.
     /// Under [`Sense::Satisfy`] there is no objective, and the value is ignored.
@@ -67,13 +78,7 @@ impl ProgramBuilder {
             return Err(ProgramError::UnknownVariable(var));
         }
         terms.iter().map(|term| term.1).chain([rhs]).try_fold(0, within_magnitude)?;
-        terms.sort_unstable();
-        terms.dedup_by(|next, kept| {
-            let is_repeated = next.0 == kept.0;
-            kept.1 += if is_repeated { next.1 } else { 0 };
-            is_repeated
-        });
-        terms.retain(|&(_, weight)| weight != 0);
+        merge_terms(&mut terms);
         if program.num_rows() == MAX_ROWS || program.num_terms() + terms.len() > MAX_TERMS {
             return Err(ProgramError::TooLarge);
         }

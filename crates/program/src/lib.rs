@@ -19,7 +19,7 @@ mod without_graphs;
 mod witness;
 
 pub use assignment::Assignment;
-pub use builder::{ProgramBuilder, ProgramError};
+pub use builder::{ProgramBuilder, ProgramError, merge_terms};
 pub use builtin::Builtin;
 pub use engine::{Engine, Family, Unfinished, Visitor};
 pub use meter::Meter;

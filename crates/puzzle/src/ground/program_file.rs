@@ -1,7 +1,7 @@
 //! The rows of a program's file. Its variables keep their numbers, and the constraints of OPB their order, so that a
 //! proof speaks of the file itself.
 
-use gridproof_program::{Relation, RowId, Var};
+use gridproof_program::{Relation, RowId, Var, merge_terms};
 
 use super::budget::{Grounded, Halt, Table, reserve};
 use super::scope::Member;
@@ -21,13 +21,7 @@ fn sum(terms: impl Iterator<Item = (Literal, i64)>) -> Sum {
         (Var::new(literal.index()), if literal.is_positive() { weight } else { -weight })
     };
     let mut terms: Vec<_> = terms.map(term).collect();
-    terms.sort_unstable();
-    terms.dedup_by(|next, kept| {
-        let is_repeated = next.0 == kept.0;
-        kept.1 += if is_repeated { next.1 } else { 0 };
-        is_repeated
-    });
-    terms.retain(|&(_, weight)| weight != 0);
+    merge_terms(&mut terms);
     (terms, constant)
 }
 
