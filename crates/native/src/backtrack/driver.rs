@@ -6,12 +6,12 @@ use super::bitsets::Estimate;
 use super::index::Index;
 use super::local::Local;
 use super::parallel::{ParallelSearch, StopOnDrop, Turn};
-use super::plan::{TreeChoice, should_yield};
+use super::plan::{Challenger, TreeChoice, should_yield};
 use super::tree::{AnyTree, Step};
 use super::{Progress, Settings};
 use crate::certify::Justification;
 use crate::task::{Halt, Task};
-use crate::thresholds::{LEARNING_SHARE, WORK_BEFORE_THREADS, WORK_PER_SLICE};
+use crate::thresholds::{CHALLENGER_SHARE, LEARNING_SHARE, WORK_BEFORE_THREADS, WORK_PER_SLICE};
 
 pub(super) struct Driver<'r, 't> {
     pub task: &'r mut Task<'t>,
@@ -19,16 +19,32 @@ pub(super) struct Driver<'r, 't> {
     index: &'r Index<'r>,
     progress: &'r mut Progress,
     has_conditions: bool,
+    mostly_counts: bool,
     settings: Settings,
     threads: u64,
     setup_work: u64,
     learning_work: u64,
     /// The leading thread's alone.
     tree_work: u64,
-    /// How much of that the others have kept pace with, and their work in that.
+    /// How much of that the specialists have kept pace with.
     paced_work: u64,
-    pacing_work: u64,
+    /// That of the challenger, the specialists and the quotients.
+    other_work: u64,
     effort: u64,
+}
+
+/// A challenger in one round.
+struct Challenge<'c, 'a> {
+    challenger: &'c mut Challenger<'a>,
+    /// Its work before the round.
+    start: u64,
+    has_won: bool,
+}
+
+impl<'c, 'a> Challenge<'c, 'a> {
+    fn new(challenger: &'c mut Challenger<'a>) -> Self {
+        Self { start: challenger.tree.work(), challenger, has_won: false }
+    }
 }
 
 impl<'r, 't> Driver<'r, 't> {
@@ -45,6 +61,7 @@ impl<'r, 't> Driver<'r, 't> {
             index,
             progress,
             has_conditions: index.has_conditions(),
+            mostly_counts: index.mostly_counts(),
             task,
             settings: *settings,
             threads: threads as u64,
@@ -52,7 +69,7 @@ impl<'r, 't> Driver<'r, 't> {
             learning_work: 0,
             tree_work: 0,
             paced_work: 0,
-            pacing_work: 0,
+            other_work: 0,
             effort,
         }
     }
@@ -74,14 +91,14 @@ impl<'r, 't> Driver<'r, 't> {
     /// Searches under limits that rise from the bound, at first by `stride`.
     pub fn deepen(&mut self, mut plan: TreeChoice<'_>, mut stride: i64) -> Result<(), Halt> {
         let mut last_work = 0;
+        if self.task.known().best.is_some() {
+            plan.adapt(self.task.known().bound.saturating_add(stride).min(self.task.cutoff()));
+        }
         while !self.task.is_settled() {
             let start = self.tree_work;
             let limit = self.task.known().bound.saturating_add(stride).min(self.task.cutoff());
-            if self.task.known().best.is_some() {
-                plan.adapt(limit);
-            }
+
             self.refute(&mut plan, limit)?;
-            self.task.raise(limit, Justification::Search(self.settings));
             // Rounds that grow slowly would repeat each other's work.
             if self.tree_work - start < 3 * last_work {
                 stride = stride.saturating_mul(2);
@@ -99,18 +116,54 @@ impl<'r, 't> Driver<'r, 't> {
             let bias = if plan.rival_won { 4 } else { 1 };
             let mut yields =
                 |work, busy| should_yield(work, bias * busy, rival.as_mut(), &mut estimate);
-            plan.rival_won = !self.round(&mut plan.tree, limit, &mut yields)?;
+            plan.rival_won = !self.round(&mut plan.tree, None, limit, &mut yields)?;
             if !plan.rival_won {
                 return Ok(());
             }
             let patience = 40 * bias * (self.tree_work - start) * self.threads;
-            if self.round(&mut rival.fork(), limit, &mut |work, busy| work * busy > patience)? {
+            if self
+                .round(&mut rival.fork(), None, limit, &mut |work, busy| work * busy > patience)?
+            {
                 return Ok(());
             }
             // Its estimates are not to be trusted on this problem.
             plan.rival = None;
         }
-        self.round(&mut plan.tree, limit, &mut |_, _| false).map(drop)
+        let mut challenge = plan.challenger.as_mut().map(Challenge::new);
+        let start = self.tree_work;
+        self.round(&mut plan.tree, challenge.as_mut(), limit, &mut |_, _| false)?;
+        if let Some(mut challenge) = challenge {
+            // A round is short beside the next, so it pays to find out which would have been quicker.
+            self.challenge(&mut challenge, limit, (self.tree_work - start) * self.threads)?;
+            challenge.challenger.tree.restart();
+            if challenge.has_won {
+                std::mem::swap(&mut plan.tree, &mut challenge.challenger.tree);
+            }
+        }
+        Ok(())
+    }
+
+    /// Lets the challenger go on until it has done this much work in the round.
+    fn challenge(
+        &mut self,
+        challenge: &mut Challenge<'_, '_>,
+        limit: i64,
+        work: u64,
+    ) -> Result<(), Halt> {
+        let (tree, mut values) = (&mut challenge.challenger.tree, Vec::new());
+        while tree.work() - challenge.start < work && !challenge.has_won && !self.task.is_settled()
+        {
+            self.check_limits()?;
+            let (before, limit) = (tree.work(), limit.min(self.task.cutoff()));
+            match tree.advance(limit, before + WORK_PER_SLICE, &mut values) {
+                Step::Found(_) => self.task.offer(&values),
+                Step::Paused => {}
+                Step::Exhausted => challenge.has_won = true,
+            }
+            self.other_work += tree.work() - before;
+            self.task.stats.add("nodes", tree.take_nodes());
+        }
+        Ok(())
     }
 
     /// True when the tree is exhausted or the task is settled, and false when `give_up` says so of the
@@ -118,20 +171,25 @@ impl<'r, 't> Driver<'r, 't> {
     fn round<'a>(
         &mut self,
         tree: &mut AnyTree<'a>,
+        challenge: Option<&mut Challenge<'_, 'a>>,
         limit: i64,
         give_up: &mut dyn FnMut(u64, u64) -> bool,
     ) -> Result<bool, Halt> {
         let team = ParallelSearch::new(limit);
-        let ended = self.lead(tree, &team, give_up);
+        let ended = self.lead(tree, challenge, &team, give_up);
         self.collect(&team);
         self.task.stats.add("nodes", tree.take_nodes() + team.nodes.load(Relaxed));
         tree.restart();
+        if ended == Ok(true) {
+            self.task.raise(limit, Justification::Search(self.settings));
+        }
         ended
     }
 
     fn lead<'a>(
         &mut self,
         tree: &mut AnyTree<'a>,
+        mut challenge: Option<&mut Challenge<'_, 'a>>,
         team: &ParallelSearch<'a>,
         give_up: &mut dyn FnMut(u64, u64) -> bool,
     ) -> Result<bool, Halt> {
@@ -143,10 +201,18 @@ impl<'r, 't> Driver<'r, 't> {
             loop {
                 self.collect(team);
                 self.take_turns()?;
-                if self.task.is_settled() {
+                let limit =
+                    team.limit.fetch_min(self.task.cutoff(), Relaxed).min(self.task.cutoff());
+                if let Some(challenge) = &mut challenge {
+                    self.challenge(challenge, limit, (self.tree_work - start) / CHALLENGER_SHARE)?;
+                }
+                // Another search may have raised the bound to the limit.
+                if self.task.known().bound >= limit
+                    || self.task.is_settled()
+                    || challenge.as_ref().is_some_and(|it| it.has_won)
+                {
                     return Ok(true);
                 }
-                let limit = team.limit.fetch_min(self.task.cutoff(), Relaxed);
                 if !has_job {
                     // A helper leaves early only by a panic, which the scope passes on.
                     match team.ask() {
@@ -195,11 +261,15 @@ impl<'r, 't> Driver<'r, 't> {
             let eager = (4 * local.fruitful_work).min(self.tree_work + self.setup_work);
             local.run(self.task, eager.max(self.tree_work / 8));
         }
-        let share = if self.task.known().best.is_none() { LEARNING_SHARE } else { 1 };
+        let share = if self.task.known().best.is_none() && !self.mostly_counts {
+            LEARNING_SHARE
+        } else {
+            1
+        };
         self.learn(share * self.tree_work)?;
         let lead = self.setup_work + self.tree_work - self.paced_work;
         self.paced_work += lead;
-        self.pacing_work += self.progress.keep_pace(self.task, self.index, &self.settings, lead)?;
+        self.other_work += self.progress.keep_pace(self.task, self.index, &self.settings, lead)?;
         if self.task.is_settled() { Ok(()) } else { self.check_limits() }
     }
 
@@ -224,7 +294,7 @@ impl<'r, 't> Driver<'r, 't> {
 
     fn spent(&self) -> u64 {
         let local_work = self.local.as_ref().map_or(0, Local::work);
-        self.setup_work + self.tree_work + local_work + self.learning_work + self.pacing_work
+        self.setup_work + self.tree_work + local_work + self.learning_work + self.other_work
     }
 }
 

@@ -55,6 +55,14 @@ impl<'a> Index<'a> {
         self.problem.constraints().any(|constraint| constraint.lits.windows(2).any(differ))
     }
 
+    /// Whether most terms are in rows that count to more than one, of which a clause says little.
+    pub fn mostly_counts(&self) -> bool {
+        let rows =
+            self.problem.constraints().filter(|row| !row.is_clause() && !row.is_at_most_one());
+        let counting = rows.filter(|row| row.weights.iter().all(|&weight| weight == 1));
+        2 * counting.map(|row| row.lits.len()).sum::<usize>() > self.problem.num_terms()
+    }
+
     /// The constraints with a literal that costs, those that need the largest share of their weight first.
     pub fn tightest_first(&self) -> Vec<u32> {
         let row = |id: u32| self.problem.constraint(id as usize);

@@ -16,7 +16,7 @@ use super::plan::Planner;
 use super::symmetry::Stabiliser;
 use super::tree::{AnyTree, Search, SearchMode, Step};
 use crate::problem::Lit;
-use crate::thresholds::{PLAINLY_LISTED_VARS, WORK_PER_SLICE};
+use crate::thresholds::{LEARNING_SHARE, PLAINLY_LISTED_VARS, WORK_PER_SLICE};
 
 pub(super) struct Lister<'a> {
     pub values: Vec<bool>,
@@ -133,7 +133,12 @@ impl<'a> Race<'a> {
         {
             self.specialists.extend(planner.simplex().map(|tree| (Box::new(tree) as _, 0)));
         }
-        self.specialists.iter_mut().for_each(|(_, pause)| *pause += WORK_PER_SLICE);
+        // The learner is the first. It leads until solutions turn up faster than it would take to rule out the rest.
+        let lead =
+            if planner.settings.learning && self.shown.len() <= 2 { LEARNING_SHARE } else { 1 };
+        for ((_, pause), share) in self.specialists.iter_mut().zip([lead, 1]) {
+            *pause += share * WORK_PER_SLICE;
+        }
     }
 
     fn is_new(&mut self, values: &[bool], request: &Request<'_>) -> bool {

@@ -4,6 +4,7 @@ mod bitsets;
 mod branch_and_bound;
 mod cliques;
 mod connected;
+mod counting_argument;
 mod driver;
 mod index;
 mod journal;
@@ -16,7 +17,9 @@ mod plan;
 mod progress;
 mod proof;
 mod settings;
-pub(super) use proof::{derive, derive_by_learning, derive_by_tightening, derive_plainly};
+pub(super) use proof::{
+    derive, derive_by_counting, derive_by_learning, derive_by_tightening, derive_plainly,
+};
 mod solve;
 mod state;
 mod symmetry;

@@ -3,7 +3,7 @@
 use gridproof_program::Request;
 
 use super::Settings;
-use super::bitsets::{Estimate, Shape, Walkable};
+use super::bitsets::{Estimate, Shape, Walkable, quotas};
 use super::branch_and_bound::{BranchAndBound, Relaxation};
 use super::index::Index;
 use super::symmetry::Stabiliser;
@@ -27,21 +27,28 @@ pub(super) struct TreeChoice<'a> {
     /// A search with cheap nodes and a weak bound, which takes over where it looks quicker.
     pub rival: Option<Box<dyn Walkable<'a> + 'a>>,
     pub rival_won: bool,
-    /// The search without a relaxation, and the limit from which the relaxation is not worth its time.
-    plain: Option<(i64, AnyTree<'a>)>,
+    pub challenger: Option<Challenger<'a>>,
     pub bound: i64,
     pub work: u64,
 }
 
+/// A search without the relaxation where the tree has one, or the other way round. It runs beside the tree on a small share,
+/// and takes its place after a round in which it needs less work.
+pub(super) struct Challenger<'a> {
+    pub tree: AnyTree<'a>,
+    /// From this limit on it is the likelier winner.
+    favoured_from: i64,
+}
+
 impl<'a> TreeChoice<'a> {
     fn of(tree: AnyTree<'a>) -> Self {
-        Self { tree, rival: None, rival_won: false, plain: None, bound: 0, work: 0 }
+        Self { tree, rival: None, rival_won: false, challenger: None, bound: 0, work: 0 }
     }
 
-    /// Changes to the plain search if that suits this limit, and so all higher ones.
+    /// Starts with the challenger if that suits the first limit.
     pub fn adapt(&mut self, limit: i64) {
-        if let Some((_, plain)) = self.plain.take_if(|(from, _)| *from <= limit) {
-            self.tree = plain;
+        if let Some(challenger) = self.challenger.as_mut().filter(|it| it.favoured_from <= limit) {
+            std::mem::swap(&mut self.tree, &mut challenger.tree);
         }
     }
 
@@ -97,12 +104,13 @@ impl<'a> Planner<'a, '_> {
             Some(cover) if limit / index.grain <= MANY_CHOICES => {
                 TreeChoice { rival: Some(cover), ..self.relaxed(limit, effort) }
             }
-            None if !relaxes => TreeChoice::of(Box::new(self.plain())),
+            None if !relaxes => TreeChoice::of(self.unrelaxed()),
             _ => {
                 let plan = self.relaxed(limit, effort);
-                let weak_from = self.weak_from(plan.bound);
-                let plain = (weak_from <= limit).then(|| (weak_from, Box::new(self.plain()) as _));
-                TreeChoice { plain, ..plan }
+                let favoured_from = self.weak_from(plan.bound);
+                let challenger = (favoured_from <= limit)
+                    .then(|| Challenger { tree: self.unrelaxed(), favoured_from });
+                TreeChoice { challenger, ..plan }
             }
         }
     }
@@ -116,13 +124,21 @@ impl<'a> Planner<'a, '_> {
         });
         let relaxes = if has_costs { self.relaxes() } else { self.uses_simplex() };
         let relaxed = relaxes.then(|| Box::new(self.plain().relaxed(self.uses_simplex())) as _);
-        [on_bitsets.unwrap_or_else(|| Box::new(self.plain()))].into_iter().chain(relaxed).collect()
+        [on_bitsets.unwrap_or_else(|| self.unrelaxed())].into_iter().chain(relaxed).collect()
+    }
+
+    fn uses_bitsets(&self) -> bool {
+        self.settings.bitsets && self.memory() >= BITSET_MEMORY
     }
 
     fn shape(&self) -> Option<Shape<'a>> {
-        (self.settings.bitsets && self.memory() >= BITSET_MEMORY)
-            .then(|| Shape::of(self.index))
-            .flatten()
+        self.uses_bitsets().then(|| Shape::of(self.index)).flatten()
+    }
+
+    fn unrelaxed(&self) -> AnyTree<'a> {
+        let on_bitsets = (self.uses_bitsets() && self.index.has_costs())
+            .then(|| quotas(self.index, self.stabiliser.clone()));
+        on_bitsets.flatten().unwrap_or_else(|| Box::new(self.plain()))
     }
 
     /// The search on the simplex, if the problem suits it.

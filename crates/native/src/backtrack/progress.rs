@@ -2,7 +2,6 @@
 //!
 //! Each earns a share of the tree's work, and starts in debt for its setting up. So a part that is soon settled pays nothing.
 
-use super::Settings;
 use super::bitsets::stable_sets;
 use super::connected::Relaxed;
 use super::index::Index;
@@ -10,6 +9,7 @@ use super::learning::{Learner, Learning};
 use super::symmetry::Quotients;
 use super::tighten::Packings;
 use super::tree::{Search, Step};
+use super::{Settings, counting_argument};
 use crate::certify::Justification;
 use crate::task::{Halt, Task};
 use crate::thresholds::{
@@ -27,6 +27,9 @@ pub(crate) struct Progress {
     /// The work of the tree, which the others earn their shares of.
     clock: u64,
     specialists: Option<Vec<Specialist>>,
+    specialist_work: u64,
+    /// The work from which a counting argument is worth a look, once that is known.
+    counting_due: Option<u64>,
     quotients: Quotients,
     quotient_work: u64,
 }
@@ -40,9 +43,14 @@ struct Specialist {
 }
 
 impl Progress {
-    /// Gives the learner a turn, unless memory is short.
+    /// Gives the learner a turn, unless memory is short, and the searches that need no tree their share of it.
     pub fn assist(&mut self, task: &mut Task<'_>, effort: u64) -> Result<(), Halt> {
-        self.learning.assist(task, &Settings::default(), effort)
+        let settings = &Settings::default();
+        for _ in 0..8 {
+            self.learning.assist(task, settings, effort / 8)?;
+            self.take_side_turns(task, settings)?;
+        }
+        Ok(())
     }
 
     /// Lets the specialists and the quotients catch up with so much more work of the tree. Returns their work.
@@ -65,18 +73,32 @@ impl Progress {
             }
             specialists.retain(|specialist| specialist.limit > task.known().bound);
         }
-        let earned =
-            self.clock.saturating_sub(WORK_BEFORE_QUOTIENTS + 100 * index.size()) * QUOTIENT_SHARE;
+        self.specialist_work += work;
+        Ok(work + self.take_side_turns(task, settings)?)
+    }
+
+    /// The counting argument and the quotients earn their shares of all the other work. Returns their own.
+    fn take_side_turns(&mut self, task: &mut Task<'_>, settings: &Settings) -> Result<u64, Halt> {
+        let others = self.clock + self.specialist_work + self.learning.work();
+        let price = || counting_argument::price(task.problem, settings, task.request.memory_limit);
+        if others >= *self.counting_due.get_or_insert_with(|| price().unwrap_or(u64::MAX))
+            && !task.is_settled()
+        {
+            self.counting_due = Some(u64::MAX);
+            counting_argument::look_for(task);
+        }
+        let debt = WORK_BEFORE_QUOTIENTS + WORK_BEFORE_SPECIALISTS_PER_ITEM * task.problem.size();
+        let share = if task.known().best.is_some() { QUOTIENT_SHARE } else { 1 };
+        let (earned, before) = (others.saturating_sub(debt) / share, self.quotient_work);
         while settings.symmetry
             && self.quotient_work < earned
             && !self.quotients.is_done()
             && !task.is_settled()
         {
             task.check_time()?;
-            let spent = self.quotients.take_turn(task, settings)?;
-            (self.quotient_work, work) = (self.quotient_work + spent, work + spent);
+            self.quotient_work += self.quotients.take_turn(task, settings)?;
         }
-        Ok(work)
+        Ok(self.quotient_work - before)
     }
 }
 
@@ -91,7 +113,8 @@ fn specialists(task: &mut Task<'_>, index: &Index<'_>, settings: &Settings) -> V
             (Packings::find(index), Justification::Tightening(*settings));
         task.raise(packings.bound, justification.clone());
         if packings.bound > 0 && packings.bound == task.known().bound && !task.is_settled() {
-            let search = Box::new(Learner::new(&packings.without_costs(index.problem), memory / 2));
+            let search =
+                Box::new(Learner::simplified(&packings.without_costs(index.problem), memory / 2));
             specialists.push(Specialist {
                 search,
                 limit: packings.bound + index.grain,

@@ -22,9 +22,12 @@ pub(crate) enum Justification {
     /// Clause learning has found nothing cheaper.
     Learning {
         has_counters: bool,
+        eliminates: bool,
     },
     /// A packing's bound, or clause learning on the rows that a solution of that cost meets exactly.
     Tightening(backtrack::Settings),
+    /// A sum of the rows cannot hold.
+    CountingArgument,
     /// The reductions, and the bound of each part that they leave.
     Parts(Preparation, Arc<[(i64, Self)]>),
     /// The bound of the relaxation that prices a budget, and keeps the constraints that are marked.
@@ -60,12 +63,13 @@ impl Justification {
             Self::Matching => matching::derive(log, obligation),
             Self::Tables(settings) => dp::derive(log, obligation, *settings),
             Self::Search(settings) => backtrack::derive(log, obligation, settings),
-            Self::Learning { has_counters } => {
-                backtrack::derive_by_learning(log, obligation, *has_counters)
+            Self::Learning { has_counters, eliminates } => {
+                backtrack::derive_by_learning(log, obligation, *has_counters, *eliminates)
             }
             Self::Tightening(settings) => {
                 backtrack::derive_by_tightening(log, obligation, settings)
             }
+            Self::CountingArgument => backtrack::derive_by_counting(log, obligation),
             Self::Parts(preparation, bounds) => {
                 pipeline::derive(log, obligation, *preparation, bounds)
             }

@@ -71,8 +71,8 @@ pub(crate) const SPECIALIST_SHARE: u64 = 4;
 pub(crate) const PACKING_ATTEMPTS: u8 = 4;
 /// The tree's work before symmetric solutions are sought. Lower slows parts that are settled in milliseconds.
 pub(crate) const WORK_BEFORE_QUOTIENTS: u64 = 3_000_000;
-/// Their search gets this many times the tree's work, until it ends. Higher delays proofs more.
-pub(crate) const QUOTIENT_SHARE: u64 = 1;
+/// Until their search ends, the others get this many times its work. Lower delays proofs more.
+pub(crate) const QUOTIENT_SHARE: u64 = 2;
 /// A quotient's first turn. Shorter ones go mostly into setting up.
 pub(crate) const FIRST_QUOTIENT_TURN_PER_ITEM: u64 = 1000;
 /// The quotients that are open at a time. More try more kinds of symmetry, each more slowly.
@@ -81,8 +81,8 @@ pub(crate) const MOST_QUOTIENTS: usize = 6;
 pub(crate) const QUOTIENT_DRAWS: u32 = 24;
 /// A hard part's search for symmetries gets this much more. Higher finds those of parts with a larger diameter.
 pub(crate) const SYMMETRY_EFFORT_PER_ITEM: u64 = 200;
-/// The learner's work before it looks for symmetries. Lower loses more time where there are none.
-pub(crate) const WORK_BEFORE_LEADERS_PER_ITEM: u64 = 2000;
+/// The learner's work before it looks for symmetries and eliminates variables. Lower loses what it learned on more easy parts.
+pub(crate) const WORK_BEFORE_SIMPLIFYING_PER_ITEM: u64 = 2000;
 /// Of a group this large only the generators get clauses. Higher cuts off more, and slows propagation.
 pub(crate) const LARGEST_GROUP_BROKEN_WHOLE: usize = 32;
 /// The variables in which a solution is compared with its image. More cut off ever less.
@@ -93,3 +93,21 @@ pub(crate) const FIRST_STRETCH: u64 = 1000;
 pub(crate) const STABLE_RESTART_UNIT: u64 = 256;
 /// The learner works this many times as long under the cutoff as under a lower limit. Higher leaves weaker bounds.
 pub(crate) const ASCENT_SHARE: u64 = 3;
+/// An at-most-one row no longer than this counts as its pairs in an elimination. Higher lets more variables go, and makes more clauses.
+pub(crate) const LONGEST_ROW_AS_PAIRS: usize = 4;
+/// A variable with more pairs of clauses is not tried. Higher eliminates a few more, in quadratic time.
+pub(crate) const MOST_RESOLUTIONS: usize = 400;
+/// A variable stays if it would leave a longer clause, which propagates less.
+pub(crate) const LONGEST_RESOLVENT: usize = 16;
+/// The tree gets this many times its challenger's work. Higher waits longer where the challenger is the quicker.
+pub(crate) const CHALLENGER_SHARE: u64 = 8;
+/// A part without costs gets one simplex at the root up to this many entries. More refute larger parts, in a run that cannot pause.
+pub(crate) const LARGEST_ROOT_TABLEAU: u64 = 1_000_000;
+/// The rows other than conflicts that the search by quotas takes. It checks them at each node, and infers little from them.
+pub(crate) const MOST_COUNTING_ROWS: usize = 8;
+/// The learner probes after so many conflicts. Fewer probe more parts that are as good as solved.
+pub(crate) const CONFLICTS_BEFORE_PROBING: u64 = 4;
+/// The search gets this many times the work of probing that fixes nothing. Higher finds failed literals later.
+pub(crate) const PROBING_SHARE: u64 = 8;
+/// What probing earns by a fixed variable. More keeps it going where failed literals are rare.
+pub(crate) const PROBING_PER_FIXED_VAR: u64 = 5000;

@@ -1,14 +1,16 @@
-//! Searches on bitsets, for problems whose rows all say "at least one" or "at most one".
+//! Searches on bitsets, for problems whose rows say "at least one" or "at most one", or nearly all do.
 
 mod bits;
 mod cover;
 mod estimate;
 mod exact;
+mod quotas;
 mod stable;
 
 use cover::Cover;
 pub(super) use estimate::{Estimate, Walkable};
 use exact::Exact;
+pub(super) use quotas::quotas;
 pub(super) use stable::stable_sets;
 
 use super::index::Index;

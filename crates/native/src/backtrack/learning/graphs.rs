@@ -81,9 +81,9 @@ impl Graphs {
         while self.inferences.pop_if(|inference| inference.len as usize >= len).is_some() {}
     }
 
-    /// Sweeps until a graph implies something. None waits at the root, or when every variable has a value.
+    /// Sweeps until a graph implies something. None waits when every variable has a value.
     pub fn propagate(&mut self, trail: &mut Trail) -> Propagated {
-        let (len, is_urgent) = (trail.lits.len(), trail.level() == 0 || trail.is_complete());
+        let (len, is_urgent) = (trail.lits.len(), trail.is_complete());
         trail.work += self.connections.len() as u64;
         for graph in 0..self.connections.len() {
             let (schedule, before) = (self.schedules[graph], trail.work);

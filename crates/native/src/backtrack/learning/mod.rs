@@ -8,12 +8,14 @@ mod analysis;
 mod by_lit;
 mod clauses;
 mod counters;
+mod elimination;
 mod graphs;
 mod groups;
 mod order;
 mod pairs;
 mod path;
 mod phases;
+mod probing;
 mod propagators;
 mod rows;
 mod schedule;
@@ -27,9 +29,11 @@ mod turns;
 use analysis::Analysis;
 use counters::Counter;
 pub(super) use counters::Counters;
+pub(super) use elimination::{Elimination, eliminate};
 use order::Order;
 use path::Path;
 use phases::Phases;
+use probing::Probing;
 use propagators::Propagators;
 use schedule::Schedule;
 use trail::{Conflict, Reason, Trail};
@@ -51,10 +55,13 @@ pub(super) struct Learner {
     order: Order,
     phases: Phases,
     schedule: Schedule,
+    probing: Probing,
     path: Path,
     lists: bool,
     /// The problem's own.
     num_vars: usize,
+    /// What was eliminated to give that problem. Solutions are written for the problem before.
+    elimination: Option<Elimination>,
     limit: i64,
     /// Where there are any, they keep the limit.
     totals: Vec<Counter>,
@@ -87,9 +94,11 @@ impl Learner {
             order: Order::new(num_vars),
             phases: Phases::new(num_vars),
             schedule: Schedule::default(),
+            probing: Probing::new(num_vars),
             path: Path::new(Vec::new()),
             lists: false,
             num_vars: problem.num_vars(),
+            elimination: None,
             limit: problem.ceiling(),
             totals: counters.totals.clone(),
             memory: memory.clamp(LEAST_MEMORY, MOST_MEMORY),
@@ -97,6 +106,27 @@ impl Learner {
             noted_clauses: 0,
             noted_facts: 0,
             nodes: 0,
+        }
+    }
+
+    /// For a problem that an elimination has left.
+    pub fn after(self, elimination: Option<Elimination>) -> Self {
+        Self { elimination, ..self }
+    }
+
+    /// The same as [`new`](Self::new), but on fewer variables where many can be eliminated.
+    pub fn simplified(problem: &Problem, memory: usize) -> Self {
+        match eliminate(problem) {
+            Some((smaller, elimination)) => Self::new(&smaller, memory).after(Some(elimination)),
+            None => Self::new(problem, memory),
+        }
+    }
+
+    /// Makes its stable stretches steer for a solution.
+    fn guide(&mut self, values: &[bool]) {
+        match &self.elimination {
+            Some(elimination) => self.phases.note_solution(&elimination.restrict(values)),
+            None => self.phases.note_solution(values),
         }
     }
 
@@ -249,6 +279,10 @@ impl Search for Learner {
             if self.trail.work >= until {
                 return Step::Paused;
             }
+            if self.probing.is_on {
+                self.probe();
+                continue;
+            }
             let propagated = self.propagators.propagate(&mut self.trail);
             if self.trail.journal.is_kept() && self.trail.level() == 0 {
                 self.note_facts();
@@ -258,13 +292,14 @@ impl Search for Learner {
             } else if self.trail.is_complete() && self.trail.level() >= self.path.len() {
                 self.trail.write_values(values);
                 values.truncate(self.num_vars);
+                self.elimination.iter().for_each(|elimination| elimination.extend(values));
                 self.trail.work += 2 * values.len() as u64;
                 let cost = self.propagators.rows.cost();
                 if self.lists {
                     self.pass_solution();
                 }
                 return Step::Found(cost);
-            } else {
+            } else if !self.begin_probing() {
                 self.forget_or_restart();
                 self.decide();
             }

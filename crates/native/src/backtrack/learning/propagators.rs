@@ -61,6 +61,17 @@ impl Propagators {
     /// Extends the trail until nothing more is implied, or up to a conflict.
     pub fn propagate(&mut self, trail: &mut Trail) -> Propagated {
         loop {
+            self.propagate_rows(trail)?;
+            self.graphs.propagate(trail)?;
+            if self.counted == trail.lits.len() {
+                return Ok(());
+            }
+        }
+    }
+
+    /// The same without the graphs.
+    pub fn propagate_rows(&mut self, trail: &mut Trail) -> Propagated {
+        loop {
             while let Some(&lit) = trail.lits.get(self.paired) {
                 self.paired += 1;
                 self.pairs.propagate(trail, !lit)?;
@@ -74,9 +85,6 @@ impl Propagators {
                 continue;
             }
             self.sums.propagate(trail)?;
-            if self.counted == trail.lits.len() {
-                self.graphs.propagate(trail)?;
-            }
             if self.counted == trail.lits.len() {
                 return Ok(());
             }

@@ -14,7 +14,7 @@ const MARGIN: f64 = 1.1;
 
 #[derive(Default)]
 pub(super) struct Schedule {
-    conflicts: u64,
+    pub conflicts: u64,
     recent_glue: f64,
     usual_glue: f64,
     restarted_at: u64,

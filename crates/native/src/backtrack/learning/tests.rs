@@ -46,6 +46,24 @@ fn numbered(rng: &mut Rng) -> Program {
     program
 }
 
+/// Short clauses and at-most-one rows, over variables of which few cost anything.
+fn clausal(rng: &mut Rng) -> Program {
+    let mut program = with_costs((0..18).map(|_| [0, 0, 0, 0, 0, 1, -2][rng.usize(..7)]));
+    for _ in 0..rng.usize(20..60) {
+        let len = [2, 3, 3, 3, 4][rng.usize(..5)];
+        let mut vars = rng.choose_multiple((0..18).map(Var::new), len);
+        vars.sort();
+        let terms = Vec::from_iter(vars.into_iter().map(|var| (var, [1, -1][rng.usize(..2)])));
+        let least = terms.iter().map(|term| term.1.min(0)).sum::<i64>();
+        program.add_row(
+            &terms,
+            AtLeast,
+            least + if rng.usize(..12) == 0 { len as i64 - 1 } else { 1 },
+        );
+    }
+    program
+}
+
 fn grid(rows: u32, cols: u32, node: impl FnMut(u32) -> Option<Literal>) -> Graph {
     let across = (0..rows * cols).filter(|at| at % cols > 0).map(|at| (at - 1, at));
     let down = (cols..rows * cols).map(|at| (at - cols, at));
@@ -91,6 +109,12 @@ fn least(program: &Program) -> Option<i64> {
         best
     };
     let best = descend(Learner::new(&problem, usize::MAX), i64::MAX);
+    assert_eq!(
+        descend(Learner::simplified(&problem, usize::MAX), i64::MAX),
+        best,
+        "{}",
+        describe(program)
+    );
     for limit in [best.unwrap_or(0), best.unwrap_or(0) + 1, problem.ceiling() - 1] {
         if let Some(counters) = Counters::new(&problem, limit, 20_000) {
             let found = descend(Learner::with_counters(&problem, &counters, usize::MAX), limit);
@@ -131,7 +155,8 @@ fn listed(program: &Program, optimum: i64, shown: usize, memory: usize) -> HashS
 #[test]
 fn it_finds_and_lists_what_a_plain_recursion_finds() {
     let few = GENERATORS.iter().map(|&generate| (generate, 6));
-    for (generate, seeds) in few.chain([(banded as Generator, 50), (numbered, 300)]) {
+    for (generate, seeds) in few.chain([(banded as Generator, 50), (numbered, 300), (clausal, 300)])
+    {
         for seed in 0..seeds * rounds() {
             let program = generate(&mut Rng::with_seed(seed));
             let optima = reference::optima(&program);
@@ -226,10 +251,11 @@ fn its_proofs_with_counters_are_accepted() {
         while learner.advance(task.cutoff(), u64::MAX, &mut values) != Step::Exhausted {
             task.offer(&values);
         }
-        task.settle(Justification::Learning { has_counters: true });
+        task.settle(Justification::Learning { has_counters: true, eliminates: true });
         Ok(())
     };
     prove_many(settle, &[banded, numbered, connected], 40, &["counters"]);
+    prove_many(settle, &[clausal], 80, &["resolvents", "counters"]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use gridproof_program::Limit;
 
-use super::{Counters, Learner};
+use super::{Counters, Learner, eliminate};
 use crate::backtrack::Settings;
 use crate::backtrack::index::Index;
 use crate::backtrack::symmetry;
@@ -11,7 +11,7 @@ use crate::certify::Justification;
 use crate::problem::Problem;
 use crate::task::{Halt, Task};
 use crate::thresholds::{
-    ASCENT_SHARE, MOST_COUNTER_CLAUSES, WORK_BEFORE_COUNTERS, WORK_BEFORE_LEADERS_PER_ITEM,
+    ASCENT_SHARE, MOST_COUNTER_CLAUSES, WORK_BEFORE_COUNTERS, WORK_BEFORE_SIMPLIFYING_PER_ITEM,
     WORK_PER_SLICE,
 };
 
@@ -24,7 +24,8 @@ pub(in crate::backtrack) struct Learning {
     has_counters: bool,
     /// Counters that were too many may suit a lower limit.
     counters_tried_at: u64,
-    has_sought_leaders: bool,
+    has_simplified: bool,
+    eliminates: bool,
     /// The problem that keeps only the first of symmetric solutions.
     leaders: Option<Problem>,
     /// The cost of the solution that the learner steers for.
@@ -72,7 +73,7 @@ impl Learning {
                 task.known().best.as_ref().filter(|best| self.guide != Some(best.cost))
             {
                 self.guide = Some(best.cost);
-                learner.phases.note_solution(&best.values);
+                learner.guide(&best.values);
             }
             if self.has_counters && settings.deepening {
                 self.ascent.steer(learner, task);
@@ -107,37 +108,47 @@ impl Learning {
     fn justification(&self) -> Justification {
         match self.leaders {
             Some(_) => Justification::Unwritten,
-            None => Justification::Learning { has_counters: self.has_counters },
+            None => Justification::Learning {
+                has_counters: self.has_counters,
+                eliminates: self.eliminates,
+            },
         }
     }
 
-    /// Starts again with counters and without symmetric solutions, once the work so far shows that to be worth it.
+    /// Starts again with counters, or without symmetric solutions or eliminated variables, once the work so far shows that to be worth it.
     fn strengthen(&mut self, task: &mut Task<'_>, settings: &Settings) {
         let (work, memory) = (self.work(), task.request.memory_limit / 4);
         if work < WORK_BEFORE_COUNTERS {
             return;
         }
-        let mut has_new_leaders = false;
-        if work >= WORK_BEFORE_LEADERS_PER_ITEM * task.problem.size()
-            && !std::mem::replace(&mut self.has_sought_leaders, true)
-            && settings.symmetry
-            && !task.wants_proof
-        {
-            self.leaders = symmetry::lex_leaders(&Index::new(task.problem), task.request);
-            has_new_leaders = self.leaders.is_some();
-        }
-        if !has_new_leaders && (self.has_counters || work < 2 * self.counters_tried_at) {
+        let simplifies =
+            !self.has_simplified && work >= WORK_BEFORE_SIMPLIFYING_PER_ITEM * task.problem.size();
+        let lacks_counters = !self.has_counters && task.cutoff() < task.problem.ceiling();
+        if !(simplifies || lacks_counters && work >= 2 * self.counters_tried_at) {
             return;
         }
         self.counters_tried_at = work;
+        self.has_simplified |= simplifies;
+        if simplifies && settings.symmetry && !task.wants_proof {
+            self.leaders = symmetry::lex_leaders(&Index::new(task.problem), task.request);
+        }
         let problem = self.leaders.as_ref().unwrap_or(task.problem);
-        let most = MOST_COUNTER_CLAUSES.min(memory / BYTES_PER_COUNTER_CLAUSE);
-        let counters = Counters::new(problem, task.cutoff(), most);
-        if has_new_leaders || counters.is_some() {
-            (self.has_counters, self.guide, self.ascent) =
-                (counters.is_some(), None, Ascent::default());
+        let (smaller, elimination) =
+            (simplifies || self.eliminates).then(|| eliminate(problem)).flatten().unzip();
+        let problem = smaller.as_ref().unwrap_or(problem);
+        let counters = Counters::new(
+            problem,
+            task.cutoff(),
+            MOST_COUNTER_CLAUSES.min(memory / BYTES_PER_COUNTER_CLAUSE),
+        );
+        if simplifies && (self.leaders.is_some() || smaller.is_some())
+            || !self.has_counters && counters.is_some()
+        {
+            (self.has_counters, self.eliminates) = (counters.is_some(), smaller.is_some());
+            (self.guide, self.ascent) = Default::default();
             let mut learner =
-                Learner::with_counters(problem, &counters.unwrap_or_default(), memory);
+                Learner::with_counters(problem, &counters.unwrap_or_default(), memory)
+                    .after(elimination);
             learner.trail.work += work;
             self.learner = Some(Box::new(learner));
         }

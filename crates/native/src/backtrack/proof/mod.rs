@@ -11,13 +11,14 @@ use writer::Writer;
 use super::branch_and_bound::BranchAndBound;
 use super::index::Index;
 use super::journal::Event;
-use super::learning::{Counters, Learner};
+use super::learning::{Counters, Learner, eliminate};
 use super::plan::Planner;
 use super::symmetry::{Stabiliser, Symmetries};
 use super::tighten::Packings;
 use super::tree::{Search, SearchMode, Step};
-use super::{Settings, cliques};
+use super::{Settings, cliques, counting_argument};
 use crate::certify::{Id, Log, Obligation, Unproved};
+use crate::problem::Problem;
 use crate::thresholds::{MOST_COUNTER_CLAUSES, MOST_SYMMETRY_EFFORT, ONSETS, WORK_PER_SLICE};
 
 /// Meets an obligation by the plain search, if that takes no more than `effort` beyond a few passes over the problem.
@@ -62,15 +63,44 @@ pub(crate) fn derive_by_learning(
     log: &mut Log<'_>,
     obligation: Obligation<'_>,
     has_counters: bool,
+    eliminates: bool,
 ) -> Result<Id, Unproved> {
-    let Obligation { problem, request, bound, .. } = obligation;
-    let index = Index::new(problem);
-    let counters = has_counters.then(|| Counters::new(problem, bound, MOST_COUNTER_CLAUSES));
+    let index = Index::new(obligation.problem);
+    let writer = Writer::new(log, obligation, &index);
+    write_learning(log, obligation, writer, obligation.problem, has_counters, eliminates)
+}
+
+/// The writer has the names and the rows of `problem`.
+fn write_learning(
+    log: &mut Log<'_>,
+    obligation: Obligation<'_>,
+    mut writer: Writer<'_>,
+    problem: &Problem,
+    has_counters: bool,
+    eliminates: bool,
+) -> Result<Id, Unproved> {
+    let eliminated = eliminates.then(|| eliminate(problem)).flatten();
+    if let Some((smaller, elimination)) = &eliminated {
+        writer.eliminate(log, elimination, smaller);
+    }
+    let problem = eliminated.as_ref().map_or(problem, |(smaller, _)| smaller);
+    let counters =
+        has_counters.then(|| Counters::new(problem, obligation.bound, MOST_COUNTER_CLAUSES));
     let counters = counters.flatten().unwrap_or_default();
-    let mut writer = Writer::new(log, obligation, &index);
-    writer.define_counters(log, &counters, bound);
-    let learner = &mut Learner::with_counters(problem, &counters, request.memory_limit / 4);
+    writer.define_counters(log, &counters, &problem.costs, obligation.bound);
+    let learner =
+        &mut Learner::with_counters(problem, &counters, obligation.request.memory_limit / 4);
     write_all(log, obligation, writer, learner)
+}
+
+pub(crate) fn derive_by_counting(
+    log: &mut Log<'_>,
+    obligation: Obligation<'_>,
+) -> Result<Id, Unproved> {
+    let index = Index::new(obligation.problem);
+    let writer = Writer::new(log, obligation, &index);
+    log.stats.add("counting arguments", 1);
+    write_all(log, obligation, writer, &mut counting_argument::tree(&index))
 }
 
 pub(crate) fn derive_by_tightening(
@@ -87,12 +117,7 @@ pub(crate) fn derive_by_tightening(
             writer.write(log, vec![Event::Refuted]);
             return Ok(writer.finish(log));
         }
-        write_all(
-            log,
-            obligation,
-            writer,
-            &mut Learner::new(&tight, obligation.request.memory_limit / 4),
-        )
+        write_learning(log, obligation, writer, &tight, false, true)
     })
 }
 

@@ -3,7 +3,7 @@
 use super::orbits::Breaker;
 use crate::backtrack::index::Index;
 use crate::backtrack::journal::Event;
-use crate::backtrack::learning::Counters;
+use crate::backtrack::learning::{Counters, Elimination};
 use crate::backtrack::tighten::Packings;
 use crate::certify::{Cheaper, Definition, Id, Log, Multiple, Obligation, TRIVIAL, named};
 use crate::problem::{Lit, Problem};
@@ -88,8 +88,14 @@ impl<'a> Writer<'a> {
     }
 
     /// Gives each counter a variable, derives their clauses, and refutes the totals from `bound` on.
-    pub fn define_counters(&mut self, log: &mut Log<'_>, counters: &Counters, bound: i64) {
-        let (costs, first) = (&self.index.problem.costs, log.next_id());
+    pub fn define_counters(
+        &mut self,
+        log: &mut Log<'_>,
+        counters: &Counters,
+        costs: &[i64],
+        bound: i64,
+    ) {
+        let first = log.next_id();
         let mut definitions = vec![Definition::default(); self.names.len()];
         for counter in &counters.added {
             let terms = counter.vars.clone().map(|var| (self.names[var], costs[var].into()));
@@ -140,6 +146,17 @@ impl<'a> Writer<'a> {
             added.map(|row| if row.slack > 0 { exact_rows[row.source as usize] } else { TRIVIAL }),
         );
         log.stats.add("tight packings", packings.all.len() as u64);
+        self.unlearned = log.next_id();
+    }
+
+    /// Derives the resolvents, and takes the names and the rows of the problem that they leave.
+    pub fn eliminate(&mut self, log: &mut Log<'_>, elimination: &Elimination, smaller: &Problem) {
+        for clause in &elimination.derived {
+            self.rows.push(self.clause(log, clause));
+        }
+        log.stats.add("resolvents", elimination.derived.len() as u64);
+        self.rows = smaller.constraints().map(|row| self.rows[row.source as usize]).collect();
+        self.names = elimination.restrict(&self.names);
         self.unlearned = log.next_id();
     }
 

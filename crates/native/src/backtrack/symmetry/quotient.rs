@@ -3,10 +3,13 @@
 //! Such a solution has one value on each cycle of the symmetry, so it solves a quotient of the problem with half the variables
 //! or fewer. That is searched far sooner, and a symmetric problem often has a symmetric optimum. It gives no bound.
 
+use std::hash::BuildHasher;
+
 use fastrand::Rng;
 use gridproof_program::{Limit, Stats};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
+use super::detect::mix;
 use super::{Permutation, generators_of_hard_problem};
 use crate::backtrack::index::Index;
 use crate::backtrack::{Progress, Settings, improve, search_with};
@@ -20,8 +23,8 @@ use crate::thresholds::{FIRST_QUOTIENT_TURN_PER_ITEM, MOST_QUOTIENTS, QUOTIENT_D
 pub(in crate::backtrack) struct Quotients {
     /// The generators are sought at the first turn.
     group: Option<(Vec<Permutation>, Rng)>,
-    /// The sizes of the quotients so far. One of the same size is most likely the same but for a symmetry.
-    seen: FxHashSet<(usize, usize, usize)>,
+    /// Hashes of the cycles and of the sizes so far. A quotient of the same size is most likely the same but for a symmetry.
+    seen: FxHashSet<u64>,
     /// The draws since the last new quotient.
     misses: u32,
     open: Vec<Quotient>,
@@ -98,11 +101,15 @@ impl Quotients {
     /// The quotient, if it is new, much smaller than the problem and not plainly without solutions.
     fn admit(&mut self, task: &Task<'_>, symmetry: &[u32]) -> Option<Quotient> {
         let (cycles, count) = cycles(symmetry);
-        if 3 * count > 2 * cycles.len() {
+        if 3 * count > 2 * cycles.len() || !self.seen.insert(FxBuildHasher.hash_one(&cycles)) {
             return None;
         }
         let whole = divide(task.problem, &cycles, count);
-        if !self.seen.insert((count, whole.num_constraints(), whole.num_terms())) {
+        if !self.seen.insert(FxBuildHasher.hash_one((
+            count,
+            whole.num_constraints(),
+            whole.num_terms(),
+        ))) {
             return None;
         }
         let reduction = reduce(&whole, Keep::AnOptimum, task.request);
@@ -128,9 +135,12 @@ impl Quotient {
             if let Some(best) = &known.best {
                 let mut values = self.fixed.clone();
                 self.whole.take_values(&self.part, &best.values, &mut values);
-                task.offer(&Vec::from_iter(
-                    self.cycles.iter().map(|&cycle| values[cycle as usize]),
-                ));
+                let values =
+                    Vec::from_iter(self.cycles.iter().map(|&cycle| values[cycle as usize]));
+                // Repeated rows were told by a hash.
+                if task.problem.accepts(&values) {
+                    task.offer(&values);
+                }
             }
         };
         let (known, mut stats) = (std::mem::take(&mut self.known), Stats::default());
@@ -174,7 +184,9 @@ fn divide(problem: &Problem, cycles: &[u32], count: usize) -> Problem {
             .terms()
             .map(|(lit, weight)| (Lit::new(cycles[lit.var()] as usize, lit.is_positive()), weight));
         let (terms, degree) = Problem::merge_terms(renamed.collect(), row.degree);
-        if added.insert((terms.clone(), degree)) {
+        if added.insert(terms.iter().fold(degree as u64, |hash, &(lit, weight)| {
+            mix(mix(hash ^ lit.index() as u64) ^ weight as u64)
+        })) {
             quotient.add(terms.into_iter(), degree, id);
         }
     }

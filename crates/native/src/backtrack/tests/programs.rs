@@ -6,7 +6,7 @@ use gridproof_program::Relation::{AtLeast, AtMost, Equal};
 use gridproof_program::{Program, Relation, Var};
 
 pub const GENERATORS: &[Generator] =
-    &[covering, packing, partitioning, counting, knapsacks, toroidal, twins];
+    &[covering, packing, partitioning, counting, knapsacks, toroidal, twins, balanced];
 
 fn subset(rng: &mut Rng, num_vars: usize, size: usize) -> Vec<Var> {
     let mut vars = rng.choose_multiple((0..num_vars).map(Var::new), size);
@@ -102,6 +102,27 @@ fn toroidal(rng: &mut Rng) -> Program {
             program.add_unit_row(&vars, relation, rhs);
         }
     }
+    program
+}
+
+/// Two sides in conflict, of which the second must have about as many as the first. At times a shift keeps the conflicts.
+fn balanced(rng: &mut Rng) -> Program {
+    let price = rng.i64(1..=2);
+    let mut program = with_costs((0..22).map(|var| if var < 11 { -price } else { 0 }));
+    let shifts = [1, 11][rng.usize(..2)];
+    for _ in 0..rng.usize(22..55) / shifts {
+        let (one, other) = (rng.usize(..11), rng.usize(..11));
+        for shift in 0..shifts {
+            program.add_unit_row(
+                &[(one + shift) % 11, 11 + (other + shift) % 11].map(Var::new),
+                AtMost,
+                1,
+            );
+        }
+    }
+    add_rows(rng, &mut program, 3 * usize::from(shifts == 1), 4, AtMost);
+    let terms = Vec::from_iter((0..22).map(|var| (Var::new(var), if var < 11 { -1 } else { 1 })));
+    program.add_row(&terms, [Equal, AtLeast][rng.usize(..2)], rng.i64(-1..=1));
     program
 }
 

@@ -13,7 +13,7 @@ use crate::backtrack::index::Index;
 use crate::backtrack::learning::Learner;
 use crate::backtrack::symmetry::{Quotients, lex_leaders};
 use crate::backtrack::tree::{Search, Step};
-use crate::backtrack::{Progress, Settings, search};
+use crate::backtrack::{Progress, Settings, counting_argument, search};
 use crate::certify::tests::prove_many;
 use crate::problem::{Problem, least_cost};
 use crate::task::{Halt, Task};
@@ -116,6 +116,45 @@ fn tight_packings_are_accepted() {
         search(task, &Settings::default(), None)
     };
     prove_many(settle, &[grouped], 60, &["tight packings", "learned clauses"]);
+}
+
+/// Pigeons that each need a hole of their own, among a few.
+fn pigeons(rng: &mut Rng) -> Program {
+    let (pigeons, holes) = (rng.usize(4..7), rng.usize(3..7));
+    let mut program = with_costs(vec![0; pigeons * holes]);
+    for first in (0..pigeons * holes).step_by(holes) {
+        let allowed = (first..first + holes).filter(|_| rng.usize(..5) > 0);
+        program.add_unit_row(&Vec::from_iter(allowed.map(Var::new)), AtLeast, 1);
+    }
+    for hole in 0..holes {
+        program.add_unit_row(
+            &Vec::from_iter((hole..pigeons * holes).step_by(holes).map(Var::new)),
+            AtMost,
+            1,
+        );
+    }
+    program
+}
+
+#[test]
+fn a_counting_argument_refutes_exactly_the_pigeons_that_lack_holes() {
+    for program in (0..60 * rounds()).map(|seed| pigeons(&mut Rng::with_seed(seed))) {
+        with_task(&program, |task| {
+            counting_argument::look_for(task);
+            let mut learner = Learner::new(task.problem, usize::MAX);
+            assert_eq!(
+                task.is_settled(),
+                descend(&mut learner, task.problem).is_none(),
+                "{}",
+                describe(&program)
+            );
+        });
+    }
+    let settle = &|task: &mut Task<'_>| {
+        counting_argument::look_for(task);
+        Ok(())
+    };
+    prove_many(settle, &[pigeons], 20, &["counting arguments"]);
 }
 
 /// A matrix in which no two rows share two columns, whose rows and columns can all be permuted.
