@@ -1,5 +1,6 @@
 //! What an engine is asked, beyond the program: limits, and who is listening.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
@@ -62,6 +63,10 @@ pub struct Request<'a> {
     pub seed: u64,
     /// Hears of solutions and bounds as they are found.
     pub observer: Option<&'a dyn Observer>,
+    /// A known solution of the program, which the engine may begin from.
+    pub start: Option<&'a Assignment>,
+    /// A folder in which the engine may keep its state, for a later run on the same program to go on from.
+    pub checkpoints: Option<&'a Path>,
     /// Whether the process is killed if the engine does not stop, so that it need not pause to look.
     #[doc(hidden)]
     pub is_supervised: bool,
@@ -76,6 +81,8 @@ impl Default for Request<'_> {
             threads: 1,
             seed: 0,
             observer: None,
+            start: None,
+            checkpoints: None,
             is_supervised: false,
         }
     }
@@ -119,6 +126,18 @@ impl<'a> Request<'a> {
     #[must_use]
     pub fn with_observer(self, observer: Option<&'a dyn Observer>) -> Self {
         Self { observer, ..self }
+    }
+
+    /// The same request with another solution to begin from.
+    #[must_use]
+    pub fn with_start(self, start: Option<&'a Assignment>) -> Self {
+        Self { start, ..self }
+    }
+
+    /// The same request with another folder for the engine's state.
+    #[must_use]
+    pub fn with_checkpoints(self, checkpoints: Option<&'a Path>) -> Self {
+        Self { checkpoints, ..self }
     }
 
     /// Whether the run was cancelled or its deadline has passed.
