@@ -24,6 +24,7 @@
 //! |---|---|
 //! | solve | [`Solver::solve`], or [`Solver::decide`] for a [`Solved`] that can be asked further |
 //! | count or list the optimal solutions | [`Solver::count`], [`Solver::list`] |
+//! | tabulate optima or counts by size | [`Solver::table`], [`TableLayout`], [`BFile::compare`] |
 //! | explain an answer | [`Solved::explain`] |
 //! | certify it | [`Solved::certify`], [`Solved::write_certificate`] |
 //! | have a second family or VeriPB confirm it, whichever is quicker | [`Solved::check`] |
@@ -74,6 +75,7 @@ mod proof;
 mod render;
 mod solve;
 mod submission;
+mod table;
 
 pub use error::{Error, ErrorKind, SolveError};
 pub use explain::{Explanation, ExplanationKind, RuleInstance};
@@ -83,10 +85,11 @@ pub use gridproof_puzzle::check::{Crosscheck, Status};
 pub use gridproof_puzzle::model::{Model, ModelError, RuleSource};
 pub use gridproof_puzzle::program_file::ProgramFormat;
 pub use lab::generate::BoardSpec;
-pub use num_bigint::BigUint;
+pub use num_bigint::{BigInt, BigUint};
 pub use proof::Certificate;
 pub use solve::{
     Answer, Common, EngineReport, Listener, Phase, PlacedPiece, Progress, Question, Settings,
     Solved, Solver, Tally, TallyReport, Until,
 };
 pub use submission::{Judgement, Violation};
+pub use table::{BFile, Comparison, Sizes, TableFormat, TableLayout, Term};

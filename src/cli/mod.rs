@@ -21,6 +21,7 @@ mod progress;
 mod proofs;
 mod puzzle;
 mod solve;
+mod table;
 
 use std::process::ExitCode;
 
@@ -49,6 +50,8 @@ struct Cli {
 enum Command {
     /// Solve boards or a 0-1 program, and cross-check the answers
     Solve(solve::Args),
+    /// Tabulate the optimum or the count over a range of sizes
+    Table(table::Args),
     /// List the embedded models, or print one
     Models(inspect::ModelsArgs),
     /// Show a board's constraints under their rules' names
@@ -70,6 +73,7 @@ pub fn main() -> ExitCode {
     interrupt::survive_file_size_limit();
     let ended = match Cli::parse().command {
         Command::Solve(args) => args.run(),
+        Command::Table(args) => args.run(),
         Command::Models(args) => args.run(),
         Command::Ground(args) => args.run(),
         Command::Evidence(command) => command.run(),

@@ -18,6 +18,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub use answer::{Answer, EngineReport, Phase, PlacedPiece, Progress};
+pub(crate) use count::count_as_text;
 pub use count::{Common, Question, Tally, TallyReport};
 use gridproof_program::threshold::WithoutCutoff;
 use gridproof_program::{Limit, Meter, Request, WithoutGraphs};

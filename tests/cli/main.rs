@@ -11,5 +11,6 @@ mod limits;
 mod readings;
 mod solve;
 mod streams;
+mod table;
 mod tiles;
 mod tutorial;

@@ -17,6 +17,7 @@ use gridproof_puzzle::check::{Crosscheck, Status};
 use gridproof_puzzle::model::Placement;
 use inquiry::Inquiry;
 use num_bigint::BigUint;
+pub(crate) use tally::count_as_text;
 pub use tally::{Common, Tally, TallyReport};
 
 use super::{PlacedPiece, Solved, Solver, Until};

@@ -25,10 +25,10 @@ pub struct Tally {
     /// The value of the best solutions.
     pub value: Option<i64>,
     /// The answer to the [`Question`](super::Question), unless no engine finished or they disagreed.
-    #[serde(serialize_with = "as_text")]
+    #[serde(serialize_with = "count_as_text")]
     pub count: Option<BigUint>,
     /// The number of all optimal solutions, where it is known.
-    #[serde(serialize_with = "as_text")]
+    #[serde(serialize_with = "count_as_text")]
     pub total: Option<BigUint>,
     /// The turns and reflections up to which distinct solutions were counted.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -73,7 +73,7 @@ pub struct TallyReport {
     /// `Optimal` if it finished; else `Unknown`, `Declined` or `Failed`.
     pub status: Status,
     /// Its count.
-    #[serde(serialize_with = "as_text")]
+    #[serde(serialize_with = "count_as_text")]
     pub count: Option<BigUint>,
     /// What stopped it.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -85,7 +85,10 @@ pub struct TallyReport {
     pub seconds: f64,
 }
 
-fn as_text<S: Serializer>(count: &Option<BigUint>, to: S) -> Result<S::Ok, S::Error> {
+pub(crate) fn count_as_text<S: Serializer>(
+    count: &Option<BigUint>,
+    to: S,
+) -> Result<S::Ok, S::Error> {
     count.as_ref().map(BigUint::to_string).serialize(to)
 }
 

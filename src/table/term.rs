@@ -1,0 +1,93 @@
+//! One line of a table.
+
+use std::time::Duration;
+
+use num_bigint::{BigInt, BigUint};
+use serde::Serialize;
+
+use crate::program::Sense;
+use crate::solve::count_as_text;
+use crate::{Answer, Crosscheck, Status, Tally};
+
+/// What is known about one size. Counts serialise as strings.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Term {
+    /// Its [place](super::Sizes::index) in the sequence.
+    pub n: Option<usize>,
+    /// The board's rows.
+    pub rows: usize,
+    /// The board's columns.
+    pub cols: usize,
+    /// How far the search for the optimum got.
+    pub status: Status,
+    /// The value of the best solution.
+    pub value: Option<i64>,
+    /// No solution is better than this.
+    pub bound: Option<i64>,
+    /// The number of optimal solutions, if that was asked and found.
+    #[serde(serialize_with = "count_as_text")]
+    pub count: Option<BigUint>,
+    /// Whether independent engines stand behind the term.
+    pub crosscheck: Crosscheck,
+    /// Whether a proof checker has accepted a certificate of the term.
+    pub certified: bool,
+    /// The time taken for it, checks included.
+    pub seconds: f64,
+    #[serde(skip)]
+    pub(crate) is_count: bool,
+    #[serde(skip)]
+    pub(crate) maximizes: bool,
+}
+
+impl Term {
+    pub(crate) fn new(
+        answer: &Answer,
+        sense: Sense,
+        tally: Option<&Tally>,
+        time: Duration,
+    ) -> Self {
+        let Answer { rows, cols, status, value, bound, crosscheck, certified, .. } = *answer;
+        let (status, value, crosscheck) =
+            tally.map_or((status, value, crosscheck), |it| (it.status, it.value, it.crosscheck));
+        Self {
+            n: None,
+            rows,
+            cols,
+            status,
+            value,
+            bound: bound.filter(|_| crosscheck != Crosscheck::Disagreed),
+            count: tally.and_then(|tally| tally.count.clone()),
+            crosscheck,
+            certified: certified && tally.is_none(),
+            seconds: time.as_secs_f64(),
+            is_count: tally.is_some(),
+            maximizes: sense == Sense::Maximize,
+        }
+    }
+
+    /// The term itself, if it is proved: the count where that was asked, and else the optimum.
+    pub fn proved(&self) -> Option<BigInt> {
+        if self.is_count {
+            return self.count.clone().map(BigInt::from);
+        }
+        self.value.filter(|_| self.status == Status::Optimal).map(BigInt::from)
+    }
+
+    /// The least and the greatest value that the optimum can have.
+    pub(crate) fn range(&self) -> (Option<i64>, Option<i64>) {
+        if self.maximizes { (self.value, self.bound) } else { (self.bound, self.value) }
+    }
+
+    /// How it was checked, in a word or two.
+    pub(crate) fn check(&self) -> &'static str {
+        let is_settled = if self.is_count { self.count.is_some() } else { self.status.is_proved() };
+        match self.crosscheck {
+            Crosscheck::Disagreed => "disagreed",
+            _ if !is_settled => "not proved",
+            _ if self.certified => "certified",
+            Crosscheck::Agreed => "agreed",
+            _ => "unconfirmed",
+        }
+    }
+}
