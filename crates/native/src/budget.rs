@@ -1,76 +1,117 @@
-//! Prices a global budget, "at most k of these many variables", into the costs.
+//! Prices the few rows that link a whole problem, such as "at most k of these many variables", into the costs.
 //!
 //! A budgeted variable could go almost anywhere, so it keeps everything else from being forced. But no
-//! solution costs less than its cost plus `price·(used − k)`, and under those dearer costs most budgeted
-//! variables are dominated. The other packing constraints are left out until a solution breaks them.
-//! That relaxation's optimum is a lower bound, and spending what it left of the budget usually meets it.
+//! solution costs less than its cost plus `price·(used − k)`, and under those costs most budgeted
+//! variables are dominated. In a covering, the other packing constraints are left out until a solution breaks them.
+//! That relaxation's optimum is a lower bound, and spending what it left of the budgets usually meets it.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
-use gridproof_program::Stats;
+use gridproof_program::{MAX_MAGNITUDE, Request, Stats};
 
 use super::certify::{Id, Justification, Log, Obligation, Unproved};
 use super::neighbourhood;
 use super::pipeline::{Method, Preparation, solve_by_parts};
 use super::problem::{Constraint, Problem};
+use super::reduce::{Keep, reduce};
 use super::task::{Halt, Known, Task};
-use crate::thresholds::{BUDGET_SCARCITY, RELAXED_ATTEMPTS, SHORTEST_PRICED_ROW};
+use crate::thresholds::{BUDGET_SCARCITY, MOST_PRICED_ROWS, RELAXED_ATTEMPTS, SHORTEST_PRICED_ROW};
 
 fn is_packing(constraint: Constraint<'_>) -> bool {
     constraint.lits.iter().all(|lit| !lit.is_positive())
 }
 
-/// A budget of a covering problem.
-#[derive(Clone, Copy, Debug)]
+fn is_covering(constraint: Constraint<'_>) -> bool {
+    constraint.lits.iter().all(|lit| lit.is_positive())
+}
+
+/// Linking constraints, each with its price for a unit of weight.
+#[derive(Clone, Debug)]
 pub(crate) struct Budget {
-    constraint: usize,
-    price: i64,
+    rows: Arc<[(usize, i64)]>,
 }
 
 impl Budget {
-    pub fn find(problem: &Problem) -> Option<Self> {
-        let packings = problem.constraints().enumerate().filter(|(_, c)| is_packing(*c));
-        let (id, longest) = packings.max_by_key(|(_, constraint)| constraint.lits.len())?;
-        let len = longest.lits.len();
-        let is_covering =
-            |c: Constraint<'_>| c.is_clause() && c.lits.iter().all(|lit| lit.is_positive());
-        let price = longest.lits.iter().map(|lit| problem.costs[lit.var()]).min()?;
-        let fits = (SHORTEST_PRICED_ROW..problem.num_vars()).contains(&len)
-            && longest.degree + longest.slack == len as i64
-            && longest.slack * BUDGET_SCARCITY <= len as i64
-            && price > 0
-            && problem.costs.iter().sum::<i64>() <= gridproof_program::MAX_MAGNITUDE / 4
-            && problem.constraints().all(|c| is_packing(c) || is_covering(c));
-        fits.then_some(Self { constraint: id, price })
+    pub fn find(problem: &Problem, request: &Request<'_>) -> Option<Self> {
+        let is_budget = |row: &Constraint<'_>| {
+            (SHORTEST_PRICED_ROW..problem.num_vars()).contains(&row.lits.len())
+                && row.slack * (BUDGET_SCARCITY - 1) <= row.degree
+                && (is_packing(*row) || is_covering(*row))
+        };
+        let mut links: Vec<_> =
+            problem.constraints().enumerate().filter(|(_, row)| is_budget(row)).collect();
+        links.sort_by_key(|(_, row)| Reverse(row.lits.len()));
+        let longest = links.first()?.1.lits.len();
+        links.retain(|(_, row)| BUDGET_SCARCITY as usize * row.lits.len() >= longest);
+        if links.len() > MOST_PRICED_ROWS
+            || problem.ceiling() > MAX_MAGNITUDE / 4
+            || problem.has_graphs()
+        {
+            return None;
+        }
+        // The prices on a variable add up to no more than its cost, so no cost falls below 0.
+        let (mut unspent, mut rows) = (problem.costs.clone(), Vec::new());
+        for (id, row) in links {
+            let price = row.terms().map(|(lit, weight)| unspent[lit.var()] / weight).min()?;
+            row.terms().for_each(|(lit, weight)| unspent[lit.var()] -= price * weight);
+            rows.extend((price > 0).then_some((id, price)));
+        }
+        let budget = Some(Self { rows: rows.into() }).filter(|budget| !budget.rows.is_empty())?;
+        (is_plain_covering(problem) || budget.frees_reductions(problem, request)).then_some(budget)
+    }
+
+    /// Whether the prices let the reductions fix most budgeted variables, without which they only weaken the bound.
+    fn frees_reductions(&self, problem: &Problem, request: &Request<'_>) -> bool {
+        let relaxed = self.relaxation(problem, &self.first_rows(problem));
+        let values = reduce(&relaxed, Keep::AnOptimum, request).values;
+        let budgeted = || self.rows.iter().flat_map(|&(id, _)| problem.constraint(id).lits);
+        2 * budgeted().filter(|lit| values[lit.var()].is_some()).count() > budgeted().count()
+    }
+
+    /// Which constraints the first relaxation keeps.
+    fn first_rows(&self, problem: &Problem) -> Vec<bool> {
+        let is_lazy = is_plain_covering(problem);
+        let mut enforced: Vec<bool> =
+            problem.constraints().map(|row| !(is_lazy && is_packing(row))).collect();
+        self.rows.iter().for_each(|&(id, _)| enforced[id] = true);
+        enforced
     }
 
     /// Settles the task. `method` solves the relaxations.
-    pub fn settle(self, task: &mut Task<'_>, method: &dyn Method) -> Result<(), Halt> {
-        let mut enforced: Vec<bool> = task.problem.constraints().map(|c| !is_packing(c)).collect();
-        enforced[self.constraint] = true;
+    pub fn settle(&self, task: &mut Task<'_>, method: &dyn Method) -> Result<(), Halt> {
+        task.stats.raise("priced rows", self.rows.len() as u64);
+        let mut enforced = self.first_rows(task.problem);
         self.solve_lazily(task, &mut enforced, method)?;
-        // Without a price, the relaxation's optimum is the problem's.
-        Self { price: 0, ..self }.solve_lazily(task, &mut enforced, method)
+        // Without prices, the relaxation's optimum is the problem's.
+        Self { rows: [].into() }.solve_lazily(task, &mut enforced, method)
     }
 
-    /// Costs with half the price, under which a region spends the budget only where that pays.
-    fn thrifty_costs(self, problem: &Problem) -> Vec<i64> {
-        let mut costs: Vec<i64> = problem.costs.iter().map(|cost| 2 * cost).collect();
-        problem
-            .constraint(self.constraint)
-            .lits
-            .iter()
-            .for_each(|lit| costs[lit.var()] += self.price);
+    /// The costs, `times` as large, with the prices. At twice, a region spends a budget only where that pays.
+    fn costs(&self, problem: &Problem, times: i64) -> Vec<i64> {
+        let mut costs: Vec<i64> = problem.costs.iter().map(|cost| times * cost).collect();
+        for &(id, price) in self.rows.iter() {
+            for (lit, weight) in problem.constraint(id).terms() {
+                costs[lit.var()] += if lit.is_positive() { -price } else { price } * weight;
+            }
+        }
         costs
     }
 
+    /// No solution costs less than this and its cost under the prices.
+    fn offset(&self, problem: &Problem) -> i64 {
+        let rows = self.rows.iter().map(|&(id, price)| (problem.constraint(id), price));
+        rows.map(|(row, price)| price * if is_covering(row) { row.degree } else { -row.slack })
+            .sum()
+    }
+
     fn solve_lazily(
-        self,
+        &self,
         task: &mut Task<'_>,
         enforced: &mut [bool],
         method: &dyn Method,
     ) -> Result<(), Halt> {
-        let thrifty = self.thrifty_costs(task.problem);
+        let thrifty = self.costs(task.problem, 2);
         for attempt in 1.. {
             if task.is_settled() {
                 break;
@@ -93,13 +134,8 @@ impl Budget {
         Ok(())
     }
 
-    fn relaxation(self, problem: &Problem, enforced: &[bool]) -> Problem {
-        let mut relaxed = Problem::over(problem.costs.clone(), problem.origins.clone());
-        problem
-            .constraint(self.constraint)
-            .lits
-            .iter()
-            .for_each(|lit| relaxed.costs[lit.var()] += self.price);
+    fn relaxation(&self, problem: &Problem, enforced: &[bool]) -> Problem {
+        let mut relaxed = Problem::over(self.costs(problem, 1), problem.origins.clone());
         for (id, constraint) in
             (0..).zip(problem.constraints()).filter(|&(id, _)| enforced[id as usize])
         {
@@ -108,9 +144,9 @@ impl Budget {
         relaxed
     }
 
-    /// Adds the price times the budget to the relaxation's bound.
+    /// Adds the prices times their rows to the relaxation's bound.
     pub fn derive(
-        self,
+        &self,
         log: &mut Log<'_>,
         obligation: Obligation<'_>,
         enforced: &[bool],
@@ -119,22 +155,22 @@ impl Budget {
         let problem = &self.relaxation(obligation.problem, enforced);
         let rows: &Vec<_> =
             &problem.constraints().map(|row| obligation.rows[row.source as usize]).collect();
-        let bound =
-            obligation.bound + self.price * obligation.problem.constraint(self.constraint).slack;
+        let bound = obligation.bound - self.offset(obligation.problem);
         let relaxed =
             justification.derive(log, Obligation { problem, rows, bound, ..obligation })?;
-        log.stats.add("priced rows", 1);
-        Ok(log.sum([(relaxed, 1), (obligation.rows[self.constraint], self.price.into())]))
+        log.stats.add("priced rows", self.rows.len() as u64);
+        let priced = self.rows.iter().map(|&(id, price)| (obligation.rows[id], price.into()));
+        Ok(log.sum(priced.chain([(relaxed, 1)])))
     }
 
     fn solve_relaxation(
-        self,
+        &self,
         task: &mut Task<'_>,
         enforced: &[bool],
         method: &dyn Method,
     ) -> Result<Known, Halt> {
-        let (problem, request) = (task.problem, task.request);
-        let budget = problem.constraint(self.constraint);
+        let (problem, request, wants_proof) = (task.problem, task.request, task.wants_proof);
+        let offset = self.offset(problem);
         let (relaxed, enforced) =
             (self.relaxation(problem, enforced), Arc::<[bool]>::from(enforced));
 
@@ -147,14 +183,22 @@ impl Budget {
                     task.offer(&best.values);
                 }
             }
-            let justification =
-                Justification::Priced(self, enforced.clone(), known.justification.clone().into());
-            task.raise(known.bound - self.price * budget.slack, justification);
+            let justification = Justification::Priced(
+                self.clone(),
+                enforced.clone(),
+                known.justification.clone().into(),
+            );
+            task.raise(known.bound + offset, justification);
         };
-        let mut inner = Task::new(&relaxed, Known::default(), request, &mut stats, &mut listener);
+        let mut inner = Task::new(&relaxed, Known::default(), request, &mut stats, &mut listener)
+            .wanting_proof(wants_proof);
         let ended = solve_by_parts(&mut inner, Preparation::FULL, method);
         let known = inner.into_known();
         *task.stats = stats;
         ended.map(|()| known)
     }
+}
+
+fn is_plain_covering(problem: &Problem) -> bool {
+    problem.constraints().all(|row| is_packing(row) || row.is_clause() && is_covering(row))
 }

@@ -7,7 +7,14 @@ use gridproof_program::Builtin;
 use crate::engines;
 use crate::thresholds::Onsets;
 
-pub const EARLY: Onsets = Onsets { first_room: 8, cost_splitting_vars: 1, plainly_proved_work: 0 };
+pub const EARLY: Onsets = Onsets {
+    first_room: 8,
+    cost_splitting_vars: 1,
+    plainly_proved_work: 0,
+    regions_vars: 8,
+    checkpoint_work: 0,
+    uncollected_links: 0,
+};
 
 /// Engines that take even a program small enough to enumerate through all stages and bounds.
 pub const WITH_EARLY_ONSETS: &[Builtin] = &[

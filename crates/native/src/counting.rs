@@ -3,7 +3,6 @@
 use gridproof_program::{Limit, Program, Request, Unfinished};
 use num_bigint::BigUint;
 
-use super::dp;
 use super::parts::split;
 use super::pipeline::{Method, Preparation, solve_by_parts};
 use super::problem::{Problem, least_cost};
@@ -18,9 +17,6 @@ pub(super) fn count(
     method: &dyn Method,
     count_part: impl Fn(&Problem, i64) -> Result<BigUint, Halt>,
 ) -> Result<BigUint, Unfinished> {
-    if !program.graphs().is_empty() {
-        return Err(Unfinished::Declined(dp::NO_GRAPHS.into()));
-    }
     if program.distinguishing().is_some() {
         let reason = "its tables cannot count solutions that differ only in helpers as one";
         return Err(Unfinished::Declined(reason.into()));

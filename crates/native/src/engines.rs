@@ -53,6 +53,10 @@ pub(super) const DP: Builtin = Builtin {
     options: &[
         OptionSpec::switch("reductions", "fix forced and dominated variables, drop implied rows"),
         OptionSpec::switch("pricing", "price a global budget into the objective"),
+        OptionSpec::switch(
+            "tabulation",
+            "list the solutions of short rows, where that is narrower",
+        ),
         OptionSpec::switch("dominance", "drop states that another can stand in for"),
         OptionSpec::switch("bounds", "drop states by a Lagrangian bound and a beam's solution"),
     ],
@@ -73,7 +77,8 @@ impl Dp {
         let settings = dp::Settings {
             dominance: options.is_on("dominance"),
             bounds: options.is_on("bounds"),
-            onsets,
+            tabulates: options.is_on("tabulation"),
+            ..dp::Settings::new(onsets)
         };
         let reduces = options.is_on("reductions");
         Self { name, reduces, prices: reduces && options.is_on("pricing"), settings }
@@ -89,7 +94,7 @@ impl Method for Dp {
     }
 
     fn finish(&self, task: &mut Task<'_>) -> Result<(), Halt> {
-        match self.prices.then(|| Budget::find(task.problem)).flatten() {
+        match self.prices.then(|| Budget::find(task.problem, task.request)).flatten() {
             Some(budget) => budget.settle(task, &Self { prices: false, ..self.clone() }),
             None => dp::settle(task, self.settings),
         }
@@ -105,15 +110,11 @@ impl Engine for Dp {
         Family::Native
     }
 
-    /// It declines them at once, as their encoding would be too wide.
     fn takes_graphs(&self) -> bool {
         true
     }
 
     fn solve(&self, program: &Program, request: &Request<'_>) -> Outcome {
-        if !program.graphs().is_empty() {
-            return Claim::Declined(dp::NO_GRAPHS.into()).into();
-        }
         pipeline::solve(program, request, Preparation { reduce: self.reduces, split: true }, self)
     }
 

@@ -1,9 +1,14 @@
-//! Improves a solution by solving small regions exactly, with the rest of it held still.
+//! Large neighbourhood search: improves a solution by solving regions exactly, with the rest of it held still.
 
+use std::cell::Cell;
+
+use fastrand::Rng;
+
+use super::connection::Presence;
 use super::pipeline::{Method, Preparation, solve_by_parts};
 use super::problem::{Lit, Occurrences, Problem};
-use super::task::{Halt, Known, Solution, Task};
-use crate::thresholds::{LONGEST_ROW_IN_REGION, REGION_SIZES};
+use super::task::{Halt, Known, Task};
+use crate::thresholds::{LEAST_REGION_EFFORT, LONGEST_ROW_IN_REGION, REGION_SIZES};
 
 struct Sweep<'a> {
     problem: &'a Problem,
@@ -13,6 +18,10 @@ struct Sweep<'a> {
     values: Vec<bool>,
     /// The true weight in each constraint.
     sums: Vec<i64>,
+}
+
+fn by_parts(method: &dyn Method) -> impl Fn(&mut Task<'_>) -> Result<(), Halt> {
+    move |task| solve_by_parts(task, Preparation::FULL, method)
 }
 
 /// Offers the task a solution made from `values` by solving a region around each constraint that they
@@ -28,7 +37,7 @@ pub(super) fn mend(
         if sweep.sums[id] < constraint.degree {
             let mut region = sweep.region(constraint.lits[0].var(), REGION_SIZES[1]);
             region.sort_unstable();
-            if !sweep.optimise(&region, task, method)? {
+            if !sweep.optimise(&region, task, &by_parts(method), false)? {
                 return Ok(());
             }
         }
@@ -53,7 +62,7 @@ pub(super) fn improve(task: &mut Task<'_>, costs: &[i64], method: &dyn Method) -
             let mut region = sweep.region(centre, size);
             region.iter().take(size / 2).for_each(|&var| visited[var] = true);
             region.sort_unstable();
-            if sweep.optimise(&region, task, method)? {
+            if sweep.optimise(&region, task, &by_parts(method), false)? {
                 task.offer(&sweep.values);
             }
             if task.is_settled() {
@@ -62,6 +71,69 @@ pub(super) fn improve(task: &mut Task<'_>, costs: &[i64], method: &dyn Method) -
         }
     }
     Ok(())
+}
+
+/// Regions around random variables, in turns with other methods. They grow while they are solved with effort to spare.
+pub(super) struct Regions<'a> {
+    sweep: Sweep<'a>,
+    rng: Rng,
+    size: f64,
+    pub work: u64,
+    /// The work done by the time of the latest improvement.
+    pub fruitful_work: u64,
+}
+
+impl<'a> Regions<'a> {
+    /// `None` while the task has no solution.
+    pub fn new(task: &Task<'a>) -> Option<Self> {
+        let sweep =
+            Sweep::new(task.problem, &task.problem.costs, &task.known().best.as_ref()?.values);
+        Some(Self {
+            sweep,
+            rng: Rng::with_seed(task.request.seed),
+            size: REGION_SIZES[0] as f64,
+            work: 0,
+            fruitful_work: 0,
+        })
+    }
+
+    /// Works until its work reaches `until`. `solve` takes what it spends from the cell, and stops at 0.
+    pub fn run(
+        &mut self,
+        task: &mut Task<'_>,
+        until: u64,
+        solve: &dyn Fn(&mut Task<'_>, &Cell<u64>) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        let problem = self.sweep.problem;
+        if let Some(best) =
+            task.known().best.as_ref().filter(|best| best.cost < problem.cost(&self.sweep.values))
+        {
+            self.sweep = Sweep::new(problem, &problem.costs, &best.values);
+        }
+        while self.work < until && !task.is_settled() {
+            let mut region =
+                self.sweep.region(self.rng.usize(..problem.num_vars()), self.size as usize);
+            region.sort_unstable();
+            let effort = LEAST_REGION_EFFORT.max((self.work - self.fruitful_work) / 50);
+            let left = Cell::new(effort);
+            let is_better =
+                self.sweep.optimise(&region, task, &|inner| solve(inner, &left), true)?;
+            self.work += effort - left.get() + 2000 * region.len() as u64;
+            if is_better {
+                task.offer(&self.sweep.values);
+                self.fruitful_work = self.work;
+            }
+            let growth = if left.get() == 0 {
+                0.85
+            } else if 2 * left.get() > effort {
+                1.05
+            } else {
+                1.0
+            };
+            self.size = (self.size * growth).min(problem.num_vars() as f64 / 2.0).max(8.0);
+        }
+        Ok(())
+    }
 }
 
 impl<'a> Sweep<'a> {
@@ -93,24 +165,30 @@ impl<'a> Sweep<'a> {
     }
 
     /// Sets the region's variables as cheaply as the others allow, and says whether that is better than before.
+    /// One that `drifts` also takes other values of the same cost, from which a later region may gain.
     fn optimise(
         &mut self,
         region: &[usize],
         task: &mut Task<'_>,
-        method: &dyn Method,
+        solve: &dyn Fn(&mut Task<'_>) -> Result<(), Halt>,
+        drifts: bool,
     ) -> Result<bool, Halt> {
         let local = self.restrict(region);
         let values: Vec<bool> = region.iter().map(|&var| self.values[var]).collect();
         let cost = if local.accepts(&values) { local.cost(&values) } else { i64::MAX };
-        let known = Known {
-            best: (cost < i64::MAX).then_some(Solution { cost, values }),
-            ..Known::default()
-        };
+
         let (mut stats, mut listener) = (Default::default(), |_: &Known| {});
-        let mut inner = Task::new(&local, known, task.request, &mut stats, &mut listener);
-        solve_by_parts(&mut inner, Preparation::FULL, method)?;
+        let mut inner =
+            Task::new(&local, Known::default(), task.request, &mut stats, &mut listener);
+        if !drifts && cost < i64::MAX {
+            inner.offer(&values);
+        }
+        match solve(&mut inner) {
+            Err(Halt::Effort) => {}
+            ended => ended?,
+        }
         task.stats.add("regions", 1);
-        let Some(best) = inner.into_known().best.filter(|best| best.cost < cost) else {
+        let Some(best) = inner.into_known().best.filter(|best| best.cost <= cost) else {
             return Ok(false);
         };
         for (&var, value) in region.iter().zip(best.values) {
@@ -122,13 +200,23 @@ impl<'a> Sweep<'a> {
                 .weighted(Lit::new(var, value))
                 .for_each(|(id, weight)| self.sums[id] += weight);
         }
-        Ok(true)
+        Ok(best.cost < cost)
     }
 
     fn restrict(&self, region: &[usize]) -> Problem {
         let costs = region.iter().map(|&var| self.costs[var]).collect();
         let mut local =
             Problem::over(costs, region.iter().map(|&var| self.problem.origins[var]).collect());
+        for connection in &self.problem.connections {
+            let restricted = connection.map(|lit| match region.binary_search(&lit.var()) {
+                Ok(place) => Presence::If(Lit::new(place, lit.is_positive())),
+                Err(_) if lit.holds(&self.values) => Presence::Always,
+                Err(_) => Presence::Never,
+            });
+            if restricted.lits().next().is_some() {
+                local.connections.push(restricted);
+            }
+        }
         let mut terms = Vec::new();
         for (place, &var) in region.iter().enumerate() {
             for value in [true, false] {

@@ -6,12 +6,17 @@ use super::certify::{Id, Justification, Log, Obligation, Unproved};
 use super::parts::split;
 use super::problem::{Problem, least_cost};
 use super::reduce::{Keep, Reduced, Reduction, reduce};
-use super::task::{Halt, Known, Task};
+use super::task::{Halt, Known, Solution, Task};
 
 /// A way to solve one part.
 pub(crate) trait Method {
     /// Looks briefly for a solution, so that a stopped run has one for every part.
     fn start(&self, task: &mut Task<'_>);
+
+    /// Spends a bounded effort, so that a part gets a good solution and bound even if an earlier one is never settled.
+    fn attempt(&self, _task: &mut Task<'_>) -> Result<(), Halt> {
+        Ok(())
+    }
 
     /// Settles the task.
     fn finish(&self, task: &mut Task<'_>) -> Result<(), Halt>;
@@ -74,6 +79,14 @@ pub(crate) fn solve_with(
     };
     let mut stats = Stats::default();
     let mut task = Task::new(&problem, Known::default(), request, &mut stats, &mut publish);
+    if let Some(start) = request
+        .start
+        .filter(|start| start.values().len() == program.num_vars() && program.accepts(start))
+    {
+        let values: Vec<bool> =
+            problem.origins.iter().map(|origin| origin.holds(start.values())).collect();
+        task.offer(&values);
+    }
     let ended = settle(&mut task);
     let settled = task.is_settled();
     let known = task.into_known();
@@ -156,6 +169,24 @@ pub(crate) fn derive_after(
     Ok(log.sum(multiples))
 }
 
+#[derive(Clone, Copy)]
+enum Phase {
+    Start,
+    Attempt,
+    Finish,
+}
+
+/// A part's share of the task's best solution, unless the reductions have ruled that out.
+fn share_of(task: &Task<'_>, part: &Problem) -> Known {
+    let values = task.known().best.as_ref().map(|best| -> Vec<bool> {
+        part.origins.iter().map(|&origin| best.values[task.problem.var_of(origin)]).collect()
+    });
+    let best = values
+        .filter(|values| part.accepts(values))
+        .map(|values| Solution { cost: part.cost(&values), values });
+    Known { best, ..Known::default() }
+}
+
 /// The parts' answers, on their way into the answer for the whole.
 struct Assembly<'a, 'b> {
     task: &'a mut Task<'b>,
@@ -178,7 +209,7 @@ impl<'a, 'b> Assembly<'a, 'b> {
         Self {
             fixed_cost: reduction.cost(task.problem),
             values: reduction.values.iter().map(|value| value.unwrap_or(false)).collect(),
-            known: vec![Known::default(); parts.len()],
+            known: parts.iter().map(|part| share_of(task, part)).collect(),
             unreported_vars: 0,
             task,
             preparation,
@@ -188,23 +219,28 @@ impl<'a, 'b> Assembly<'a, 'b> {
 
     fn solve(&mut self, method: &dyn Method, stats: &mut Stats) -> Result<(), Halt> {
         let mut short_of_memory = Ok(());
-        for starting in [true, false] {
+        for phase in [Phase::Start, Phase::Attempt, Phase::Finish] {
+            let mut has_hard_part = false;
             for at in 0..self.parts.len() {
                 if self.task.is_settled() {
                     return Ok(());
                 }
                 self.task.check_time()?;
-                let (request, part) = (self.task.request, &self.parts[at]);
+                let (request, part, is_last) =
+                    (self.task.request, &self.parts[at], at + 1 == self.parts.len());
                 let (known, wants_proof) = (self.known[at].clone(), self.task.wants_proof);
                 let mut listener = |known: &Known| self.hear(at, known);
                 let mut task = Task::new(part, known, request, stats, &mut listener)
                     .wanting_proof(wants_proof);
                 let mut ended = Ok(());
-                if starting {
-                    method.start(&mut task);
-                } else if !task.is_settled() {
-                    ended = method.finish(&mut task);
+                match phase {
+                    _ if task.is_settled() => {}
+                    Phase::Start => method.start(&mut task),
+                    Phase::Attempt if is_last && !has_hard_part => {}
+                    Phase::Attempt => ended = method.attempt(&mut task),
+                    Phase::Finish => ended = method.finish(&mut task),
                 }
+                has_hard_part |= !task.is_settled();
                 if task.is_settled() && task.known().best.is_none() {
                     self.task.settle(self.justification());
                 }

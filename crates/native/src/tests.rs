@@ -9,6 +9,7 @@ use gridproof_program::Relation::{AtLeast, AtMost, Equal};
 use gridproof_program::{Cancel, Claim, Limit, Program, Relation, Request, Stats, Var};
 
 use super::dp::Optimiser;
+use super::neighbourhood::Regions;
 use super::problem::Problem;
 use super::task::{Halt, Known, Task};
 use crate::BUILTINS;
@@ -107,6 +108,26 @@ pub fn budgeted(rng: &mut Rng) -> Program {
     program
 }
 
+/// Two budgets, each on a scarce shape, in a covering or in a packing.
+pub fn twice_budgeted(rng: &mut Rng) -> Program {
+    let (cells, packs) = (cells(rng, 26, 2, 0.0), rng.bool());
+    let (sign, relation) = if packs { (-1, AtMost) } else { (1, AtLeast) };
+    let shapes = [3, 2 + 2 * usize::from(!packs), 2].map(|len| stencil(rng, len));
+    let mut program = with_costs((0..3 * cells.len()).map(|_| sign));
+    for &(row, col) in &cells {
+        let reaching = shapes.iter().enumerate().flat_map(|(kind, shape)| {
+            let from =
+                shape.iter().filter_map(|(dr, dc)| cells.binary_search(&(row - dr, col - dc)).ok());
+            from.map(move |cell| 3 * cell + kind)
+        });
+        add_row(&mut program, reaching, relation, 1);
+    }
+    for kind in [1, 2] {
+        add_row(&mut program, (kind..3 * cells.len()).step_by(3), AtMost, rng.i64(1..=3));
+    }
+    program
+}
+
 /// Holds the engines to the sweep, and returns for how many programs `dp`'s statistics meet `stat`.
 fn hold_to_sweep(
     generate: fn(&mut Rng) -> Program,
@@ -152,6 +173,40 @@ fn pruned_tables_keep_the_optimum_and_the_count() {
 fn a_priced_budget_keeps_the_optimum() {
     let priced = hold_to_sweep(budgeted, 30, |stats| stats.get("regions").is_some());
     assert!(priced >= 5, "only {priced} programs had budget left to spend");
+}
+
+#[test]
+fn several_priced_rows_keep_the_optimum() {
+    let priced = hold_to_sweep(twice_budgeted, 12, |stats| stats.get("priced rows") >= Some(2));
+    assert!(priced >= 6, "only {priced} programs had both rows priced");
+}
+
+#[test]
+fn a_start_is_the_first_solution() {
+    let (program, cancel) = (square_covering(6), Cancel::new());
+    let Claim::Optimal(start) = engine(BUILTINS, "dp").solve(&program, &Request::default()).claim
+    else {
+        panic!()
+    };
+    cancel.cancel();
+    let request = Request::default().with_cancel(Some(&cancel)).with_start(Some(&start));
+    let claim = engine(BUILTINS, "backtrack").solve(&program, &request).claim;
+    assert!(
+        matches!(&claim, Claim::Stopped { best: Some(best), .. } if *best == start),
+        "{claim:?}"
+    );
+}
+
+#[test]
+fn regions_alone_bring_a_full_board_close_to_the_optimum() {
+    let (problem, request) = (Problem::from_program(&square_covering(16)), Request::default());
+    let (mut stats, mut listener) = (Stats::default(), |_: &Known| {});
+    let mut task = Task::new(&problem, Known::default(), &request, &mut stats, &mut listener);
+    task.offer(&[true; 256]);
+    let mut regions = Regions::new(&task).unwrap();
+    regions.run(&mut task, 10_000_000, &|region, _| crate::auto::settle(region)).unwrap();
+    // The optimum is 60.
+    assert!((60..=64).contains(&task.cutoff()), "{}", task.cutoff());
 }
 
 /// Each cell of an open square is to be covered from itself or from a side.

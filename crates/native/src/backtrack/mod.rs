@@ -50,8 +50,6 @@ pub(super) const BUILTIN: Builtin = Builtin {
     build: |name, options| Arc::new(Backtrack { name, settings: Settings::from_options(options) }),
 };
 
-pub(super) type Learning<'a> = Progress;
-
 struct Backtrack {
     name: String,
     settings: Settings,

@@ -3,6 +3,7 @@
 //! Each earns a share of the tree's work, and starts in debt for its setting up. So a part that is soon settled pays nothing.
 
 use super::bitsets::stable_sets;
+use super::branch_and_bound::RootBound;
 use super::connected::Relaxed;
 use super::index::Index;
 use super::learning::{Learner, Learning};
@@ -27,6 +28,7 @@ pub(crate) struct Progress {
     /// The work of the tree, which the others earn their shares of.
     clock: u64,
     specialists: Option<Vec<Specialist>>,
+    root_bound: RootBound,
     specialist_work: u64,
     /// The work from which a counting argument is worth a look, once that is known.
     counting_due: Option<u64>,
@@ -62,7 +64,8 @@ impl Progress {
         tree_work: u64,
     ) -> Result<u64, Halt> {
         self.clock += tree_work;
-        let mut work = 0;
+        let mut work =
+            if settings.dual { self.root_bound.keep_pace(task, index, self.clock)? } else { 0 };
         if let Some(earned) =
             self.clock.checked_sub(WORK_BEFORE_SPECIALISTS_PER_ITEM * index.size())
         {

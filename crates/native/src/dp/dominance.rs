@@ -7,22 +7,25 @@ use gridproof_program::Request;
 use multiversion::multiversion;
 
 use super::field::{Field, Kind};
-use super::table::Table;
+use super::table::{Key, Table};
 use super::trie::{Item, Trie};
-use crate::thresholds::TRIE_LEAF_STATES;
+use super::workers;
+use crate::thresholds::{TRIE_LEAF_STATES, WORK_PER_REMOVAL};
+
+const STATES_PER_JOB: usize = 256;
 
 /// How to compare keys, once their caps are inverted so that a set bit is always the better one.
 #[derive(Clone, Copy, Default)]
 struct Order {
-    /// Counters, which must be equal.
+    /// Counters and values, which must be equal, like the partition.
     exact: u64,
-    /// Flags that cannot be repaired, and the counters.
+    /// Flags that cannot be repaired.
     vital: u64,
     /// The dearest repair.
     price: i64,
 }
 
-/// The states of a table, ready to be asked which of them stands in for another.
+/// The states of a table whose keys a trie takes, ready to be asked which of them stands in for another.
 pub(super) struct Dominators<'a> {
     trie: &'a Trie,
     order: Order,
@@ -31,13 +34,19 @@ pub(super) struct Dominators<'a> {
 }
 
 impl<'a> Dominators<'a> {
-    pub fn new<M: Clone>(table: &Table<M>, fields: &[Field], trie: &'a mut Trie) -> Self {
+    pub fn new<M: Clone>(
+        table: &Table<M>,
+        fields: &[Field],
+        trie: &'a mut Trie,
+        threads: usize,
+    ) -> Self {
         let (mut order, mut inverted) = (Order { price: 1, ..Order::default() }, 0);
         for (_, field, shift) in table.layout(fields) {
-            let mask = field.mask(shift);
+            let mask = field.mask(shift) as u64;
             match field.repair {
                 Some((_, price)) => order.price = order.price.max(price),
-                None => order.vital |= mask,
+                None if field.is_flag() => order.vital |= mask,
+                None => {}
             }
             if !field.is_flag() {
                 order.exact |= mask;
@@ -46,18 +55,20 @@ impl<'a> Dominators<'a> {
             }
         }
         let items = table.states.iter().zip(0..).map(|(state, at)| Item {
-            key: state.key ^ inverted,
+            key: state.key as u64 ^ inverted,
             rank: state.cost,
             waste: state.waste,
+            partition: state.partition,
             state: at,
         });
-        trie.build(items, TRIE_LEAF_STATES);
+        trie.build(items, order.exact, TRIE_LEAF_STATES, threads);
         Self { trie, order, inverted }
     }
 
-    /// The place in the table of a state with another key that dominates this one.
-    pub fn of(&self, key: u64, cost: i64, waste: i64) -> Option<u32> {
-        let item = Item { key: key ^ self.inverted, rank: cost, waste, state: 0 };
+    /// The place in a table without partitions of a state with another key that dominates this one.
+    pub fn of(&self, key: Key, cost: i64, waste: i64) -> Option<u32> {
+        let item =
+            Item { key: key as u64 ^ self.inverted, rank: cost, waste, partition: 0, state: 0 };
         let leaf = dominating_leaf(&item, self.trie, self.order, &mut 0)?;
         Some(leaf.iter().find(|other| self.order.dominates(other, &item))?.state)
     }
@@ -73,27 +84,43 @@ impl Order {
 
     #[inline(always)]
     fn dominates(self, other: &Item, item: &Item) -> bool {
-        let differing = other.key ^ item.key;
-        self.affords(other.rank, other.key, item) & (differing & self.exact == 0) & (differing != 0)
+        self.affords(other.rank, other.key, item) & (other.key != item.key)
     }
 }
 
-/// Returns the work done. It leaves the remaining states as they are once the request stops.
+/// Returns the work done. It leaves the states as they are if the request stops, or if a sample shows that few would go
+/// for much more work than was `spent` on making the table.
 pub(super) fn remove_dominated<M: Clone>(
     table: &mut Table<M>,
     fields: &[Field],
     trie: &mut Trie,
+    spent: u64,
     request: &Request<'_>,
 ) -> u64 {
-    let Dominators { trie, order, .. } = Dominators::new(table, fields, trie);
-    let mut work = 0;
-    for (at, item) in trie.items.iter().enumerate() {
-        if at % 1024 == 1023 && request.should_stop() {
-            break;
+    let Dominators { trie, order, .. } = Dominators::new(table, fields, trie, request.threads);
+    if trie.items.len() > 8 * STATES_PER_JOB {
+        let (sample, mut work) = (trie.items.iter().step_by(trie.items.len() / STATES_PER_JOB), 0);
+        let found =
+            sample.filter(|item| dominating_leaf(item, trie, order, &mut work).is_some()).count();
+        if work > WORK_PER_REMOVAL * found as u64
+            && work * (trie.items.len() / STATES_PER_JOB) as u64 > 2 * spent
+        {
+            table.lean_len = 2 * table.states.len();
+            return work + 60 * table.states.len() as u64;
         }
-        if dominating_leaf(item, trie, order, &mut work).is_some() {
-            table.states[item.state as usize].waste = i64::MAX;
-        }
+    }
+    let find = |(dominated, work): &mut (Vec<u32>, u64), items: &[Item]| {
+        let before = *work;
+        let found = items.iter().filter(|item| dominating_leaf(item, trie, order, work).is_some());
+        dominated.extend(found.map(|item| item.state));
+        (items.len() < STATES_PER_JOB || !request.should_stop()).then_some(*work - before)
+    };
+    let (jobs, mut work) = (trie.items.chunks(STATES_PER_JOB), 0);
+    for (dominated, more) in
+        workers::share(request.threads, jobs, Default::default, find).unwrap_or_default()
+    {
+        dominated.into_iter().for_each(|state| table.states[state as usize].waste = i64::MAX);
+        work += more;
     }
     table.states.retain(|state| state.waste != i64::MAX);
     table.lean_len = table.states.len();
@@ -107,9 +134,10 @@ fn dominating_leaf<'a>(
     order: Order,
     work: &mut u64,
 ) -> Option<&'a [Item]> {
-    let (mut at, mut visits, mut found) = (0, 0, None);
+    let span = trie.span((item.partition, item.key & order.exact));
+    let (nodes, mut at, mut visits, mut found) = (&trie.nodes[..span.end], span.start, 0, None);
     while found.is_none()
-        && let Some(node) = trie.nodes.get(at)
+        && let Some(node) = nodes.get(at)
     {
         visits += 1;
         if node.least_rank > item.rank {

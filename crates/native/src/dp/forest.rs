@@ -1,7 +1,9 @@
 //! Tables that together hold each variable once, and so state the problem anew.
 
 use gridproof_program::Request;
+use serde::{Deserialize, Serialize};
 
+use super::Settings;
 use super::dominance::remove_dominated;
 use super::field::Field;
 use super::join::{Joiner, Overflow, Room};
@@ -9,15 +11,20 @@ use super::plan::JoinOrder;
 use super::prices::{Prices, Schedule};
 use super::seam::Seam;
 use super::semiring::Semiring;
-use super::table::{State, Table};
+use super::sieve::Sieve;
+use super::table::{SEARCHED_BITS, State, Table};
+use super::vicinity::Vicinity;
+use crate::thresholds::{DEAR_STATE_WORK, FEWEST_SIFTED_PAIRS};
 
 /// What all forests of one problem work with.
-pub(super) struct JoinContext<T> {
+pub(super) struct JoinContext<T: Semiring> {
     pub fields: Vec<Field>,
     pub prices: Prices,
     pub semiring: T,
-    pub joiner: Joiner,
+    pub joiner: Joiner<T::Mark>,
+    pub vicinity: Vicinity,
     pub removes_dominated: bool,
+    pub settings: Settings,
     /// The greatest cost that is still of interest, in the prices' scale.
     pub target: i64,
     pub states_made: u64,
@@ -35,7 +42,7 @@ pub(super) struct Joined<'a, M> {
 
 /// Sees each step that drops states, which is what a proof has to justify. `tables` are those that stand.
 pub(super) trait Watcher<M> {
-    fn joined<T>(
+    fn joined<T: Semiring>(
         &mut self,
         _join: Joined<'_, M>,
         _result: &mut Table<M>,
@@ -44,25 +51,32 @@ pub(super) trait Watcher<M> {
     ) {
     }
 
-    fn repriced<T>(&mut self, _context: &JoinContext<T>) {}
+    fn repriced<T: Semiring>(&mut self, _context: &JoinContext<T>) {}
 
     /// The states that waste more than `gap` are about to go.
-    fn pruning<T>(&mut self, _gap: i64, _tables: &[Option<Table<M>>], _context: &JoinContext<T>) {}
+    fn pruning<T: Semiring>(
+        &mut self,
+        _gap: i64,
+        _tables: &[Option<Table<M>>],
+        _context: &JoinContext<T>,
+    ) {
+    }
 }
 
 impl<M> Watcher<M> for () {}
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Forest<M> {
     /// By the plan's numbers; `None` before a table is made and after it is joined.
     pub tables: Vec<Option<Table<M>>>,
-    /// The number of tables that hold each constraint.
+    /// The number of tables that hold each field.
     holders: Vec<u32>,
     /// No solution of interest costs less, in the prices' scale.
     pub bound: i64,
 }
 
-impl<M: Clone> Forest<M> {
-    pub fn new<T>(leaves: Vec<Table<M>>, context: &JoinContext<T>) -> Self {
+impl<M: Clone + Sync> Forest<M> {
+    pub fn new<T: Semiring>(leaves: Vec<Table<M>>, context: &JoinContext<T>) -> Self {
         let mut holders = vec![0; context.fields.len()];
         leaves.iter().flat_map(|leaf| &leaf.boundary).for_each(|&id| holders[id as usize] += 1);
         let mut forest = Self { tables: leaves.into_iter().map(Some).collect(), holders, bound: 0 };
@@ -74,12 +88,12 @@ impl<M: Clone> Forest<M> {
         self.tables.iter().flatten()
     }
 
-    pub fn num_states(&self) -> usize {
-        self.standing().map(|table| table.states.len()).sum()
+    pub fn bytes(&self) -> usize {
+        self.standing().map(Table::bytes).sum()
     }
 
     /// Whether no solution of interest is left.
-    pub fn is_dead<T>(&self, context: &JoinContext<T>) -> bool {
+    pub fn is_dead<T: Semiring>(&self, context: &JoinContext<T>) -> bool {
         self.bound > context.target
     }
 
@@ -95,7 +109,7 @@ impl<M: Clone> Forest<M> {
         Self { tables: tables.collect(), holders: self.holders.clone(), bound: self.bound }
     }
 
-    pub fn assess<T>(&mut self, context: &JoinContext<T>) {
+    pub fn assess<T: Semiring>(&mut self, context: &JoinContext<T>) {
         let open = self.holders.iter().enumerate().filter(|(_, holders)| **holders > 1);
         let owed: i64 = open.map(|(id, _)| context.prices.of(id) * context.fields[id].limit).sum();
         let shares =
@@ -103,22 +117,27 @@ impl<M: Clone> Forest<M> {
         self.bound = shares.sum::<Option<i64>>().map_or(i64::MAX, |shares| shares + owed);
     }
 
-    pub fn reprice<T>(
+    pub fn reprice<T: Semiring>(
         &mut self,
         context: &mut JoinContext<T>,
         schedule: Schedule,
         request: &Request<'_>,
     ) {
         if context.prices.can_move() && !self.is_dead(context) {
-            let tables: Vec<_> = self.standing().collect();
-            context.joiner.work +=
-                context.prices.improve(&tables, &context.fields, schedule, context.target, request);
+            let mut tables: Vec<_> = self.tables.iter_mut().flatten().collect();
+            context.joiner.work += context.prices.improve(
+                &mut tables,
+                &context.fields,
+                schedule,
+                context.target,
+                request,
+            );
             self.assess(context);
         }
     }
 
     /// Drops the states that waste more than the gap.
-    pub fn prune<T>(&mut self, context: &JoinContext<T>, watcher: &mut impl Watcher<M>) {
+    pub fn prune<T: Semiring>(&mut self, context: &JoinContext<T>, watcher: &mut impl Watcher<M>) {
         if !self.is_dead(context) {
             let gap = context.target - self.bound;
             watcher.pruning(gap, &self.tables, context);
@@ -141,7 +160,7 @@ impl<M: Clone> Forest<M> {
         watcher: &mut impl Watcher<M>,
     ) {
         self.tables.resize_with(plan.inputs + plan.joins.len(), || None);
-        let mut held = self.num_states();
+        let mut held = self.bytes();
         let mut next_clock_read = context.joiner.work;
         for (step, &pair) in plan.joins.iter().enumerate() {
             if context.joiner.work >= next_clock_read + 200_000 {
@@ -150,9 +169,7 @@ impl<M: Clone> Forest<M> {
                     return;
                 }
             }
-            if self.is_dead(context)
-                || held * size_of::<State<M>>() + context.semiring.bytes() > budget
-            {
+            if self.is_dead(context) || held + context.semiring.bytes() > budget {
                 return;
             }
             let [Some(one), Some(other)] = pair.map(|at| self.tables[at as usize].as_ref()) else {
@@ -161,34 +178,65 @@ impl<M: Clone> Forest<M> {
             let sides =
                 if one.states.len() >= other.states.len() { [one, other] } else { [other, one] };
             let boundaries = sides.map(|side| &side.boundary[..]);
-            let Some(mut seam) =
-                Seam::new(boundaries, &context.fields, &self.holders, &context.prices)
-            else {
+            let Some(mut seam) = Seam::new(
+                boundaries,
+                &context.fields,
+                &self.holders,
+                &context.prices,
+                context.settings.most_bits,
+            ) else {
                 continue;
             };
             let room = Room { states, waste: context.target - self.bound, overflow };
-            let Some(states) = context.joiner.join::<T>(sides, &seam, room, request) else {
+            let work_before = context.joiner.work;
+            let sifts = context.removes_dominated
+                && one.states.len() * other.states.len() >= FEWEST_SIFTED_PAIRS;
+            let sieve = sifts
+                .then(|| {
+                    Sieve::new(&seam.boundary, &seam.shared, &context.fields, &context.vicinity)
+                })
+                .flatten();
+            let Some((states, partitions)) =
+                context.joiner.join::<T>(sides, &seam, sieve.as_ref(), room, request)
+            else {
                 continue;
             };
 
-            held = held + states.len() - one.states.len() - other.states.len();
             seam.shared.iter().for_each(|&id| self.holders[id as usize] -= 1);
-            let lean_len = one.lean_len.max(other.lean_len).min(states.len());
+            let lean_len = one.lean_len.max(other.lean_len).min(2 * states.len());
             let mut table =
-                Table { boundary: std::mem::take(&mut seam.boundary), states, lean_len };
+                Table::new(std::mem::take(&mut seam.boundary), states, partitions, &context.fields);
+            table.lean_len = lean_len;
+
+            table
+                .value_prices
+                .iter_mut()
+                .for_each(|(id, price)| *price = one.value_price(*id) + other.value_price(*id));
             context.states_made += table.states.len() as u64;
             context.largest_table = context.largest_table.max(table.states.len());
-            // Removal costs more than a join, so it waits until the table has grown.
-            if context.removes_dominated && table.states.len() > lean_len * 7 / 4 {
-                held -= table.states.len();
+            let spent = context.joiner.work - work_before;
+            let is_searchable = || {
+                let fields = || table.layout(&context.fields).map(|(_, field, _)| field);
+                fields().any(Field::is_flag)
+                    && fields().map(|field| field.bits).sum::<u32>() <= SEARCHED_BITS
+            };
+            if sieve.is_some_and(|sieve| sieve.is_complete) {
+                table.lean_len = table.states.len();
+            } else if context.removes_dominated
+                && (table.states.len() > lean_len * 7 / 4
+                    || spent > DEAR_STATE_WORK * table.states.len() as u64)
+                && is_searchable()
+            {
+                // A search of the whole table costs more than a join, so it waits until the table has grown.
                 context.joiner.work += remove_dominated(
                     &mut table,
                     &context.fields,
                     &mut context.joiner.trie,
+                    spent,
                     request,
                 );
-                held += table.states.len();
             }
+            held = held + table.bytes() - one.bytes() - other.bytes();
             watcher.joined(
                 Joined { sides, seam: &seam, gap: room.waste },
                 &mut table,
@@ -202,6 +250,12 @@ impl<M: Clone> Forest<M> {
             self.bound = table.level().map_or(i64::MAX, |least| self.bound + least);
             pair.iter().for_each(|&at| self.tables[at as usize] = None);
             self.tables[plan.inputs + step] = Some(table);
+            // A beam shares its links with the forest that it was narrowed from.
+            if overflow == Overflow::GiveUp {
+                context
+                    .semiring
+                    .collect_garbage(&mut self.tables, context.settings.onsets.uncollected_links);
+            }
         }
     }
 }

@@ -1,15 +1,25 @@
-//! Joins two tables into one, keeping the cheapest way to each key.
+//! Joins two tables into one: each state of the larger with its [partners](super::partners) in the smaller.
+//!
+//! A large join goes in buckets, by the bits of the result's key that the larger table decides and the sieve does not
+//! compare. Two buckets then have nothing to do with each other, so each is made in the cache, threads can share them out,
+//! and the first few tell whether the result is going to fit.
 
-use std::collections::hash_map::Entry;
+use std::hash::BuildHasher;
+use std::sync::Mutex;
 
 use gridproof_program::Request;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
 
+use super::partition::{Partition, Partitions};
+use super::partners::{Partners, Searcher};
+use super::pool::Pool;
 use super::seam::Seam;
 use super::semiring::Semiring;
-use super::table::{State, Table};
-use super::trie::{Item, Trie};
-use crate::thresholds::{JOIN_WORK_PER_STATE, STATES_WITHOUT_HASHING};
+use super::sieve::Sieve;
+use super::table::{Key, State, Table};
+use super::trie::Trie;
+use super::workers;
+use crate::thresholds::{FEWEST_BUCKETS, JOIN_WORK_PER_STATE, STATES_PER_BUCKET};
 
 const WORK_BETWEEN_CLOCK_READS: u64 = 1 << 20;
 
@@ -30,150 +40,251 @@ pub(super) struct Room {
 }
 
 /// Buffers for one join after another.
-#[derive(Default)]
-pub(super) struct Joiner {
+pub(super) struct Joiner<M> {
     pub trie: Trie,
-    places: FxHashMap<u64, u32>,
+    searcher: Searcher<M>,
     /// In roughly nanoseconds.
     pub work: u64,
 }
 
-impl Joiner {
-    /// The states of the result, or `None` if it gave up or the request stopped. The second table is the smaller.
-    pub fn join<T: Semiring>(
-        &mut self,
-        [large, small]: [&Table<T::Mark>; 2],
-        seam: &Seam,
-        mut room: Room,
-        request: &Request<'_>,
-    ) -> Option<Vec<State<T::Mark>>> {
-        let Self { trie, places, work } = self;
-        let items = small.states.iter().zip(0..).map(|(state, at)| Item {
-            key: seam.to_shared[1].apply(state.key),
-            rank: 0,
-            waste: state.waste,
-            state: at,
-        });
-        trie.build(items, 1);
-        let own_keys: smallvec::SmallVec<[u64; 16]> = trie
-            .items
-            .iter()
-            .map(|item| seam.own[1].apply(small.states[item.state as usize].key))
-            .collect();
+/// What all workers on a join read.
+struct Join<'a, T: Semiring> {
+    sides: [&'a Table<T::Mark>; 2],
+    seam: &'a Seam,
+    sieve: Option<&'a Sieve>,
+    partners: Partners<'a, T>,
+    has_partitions: bool,
+    request: &'a Request<'a>,
+}
 
-        let expected = (large.states.len() * 2).min(room.states + 1);
-        if places.capacity() > 8 * expected.max(64) {
-            *places = FxHashMap::default();
+struct Worker<M> {
+    pool: Pool<M>,
+    partitions: Partitions,
+    searcher: Searcher<M>,
+    room: Room,
+    /// Without the searcher's.
+    work: u64,
+}
+
+/// What the finished buckets have taken and made.
+#[derive(Default)]
+struct Progress {
+    buckets: usize,
+    taken: usize,
+    made: usize,
+    work: u64,
+    /// Most of it falls on the first buckets, so it foretells nothing.
+    searching: u64,
+}
+
+type Made<M> = (Vec<State<M>>, Vec<Partition>);
+
+impl<M: Clone> Joiner<M> {
+    pub fn new() -> Self {
+        Self { trie: Trie::default(), searcher: Searcher::default(), work: 0 }
+    }
+
+    /// The states of the result, or `None` if it gave up or the request stopped. The second table is the smaller.
+    pub fn join<T: Semiring<Mark = M>>(
+        &mut self,
+        sides @ [large, small]: [&Table<T::Mark>; 2],
+        seam: &Seam,
+        sieve: Option<&Sieve>,
+        room: Room,
+        request: &Request<'_>,
+    ) -> Option<Made<T::Mark>> {
+        let partners =
+            Partners::new(sides, seam, sieve, &mut self.trie, 2 * room.states, request.threads);
+        self.work += 400 + 30 * small.states.len() as u64 + 10 * large.states.len() as u64;
+        let has_partitions = sides.iter().any(|side| side.has_partitions());
+        let join = Join::<T> { sides, seam, sieve, partners, has_partitions, request };
+        if room.overflow == Overflow::GiveUp && large.states.len() >= 16 * FEWEST_BUCKETS {
+            return join.in_buckets(room, &mut self.work);
         }
-        let mut result = Pool { states: Vec::with_capacity(expected), places };
-        *work += 300 + 30 * small.states.len() as u64;
-        let most_work = *work + JOIN_WORK_PER_STATE * room.states as u64;
-        let mut next_clock_read = *work + WORK_BETWEEN_CLOCK_READS;
-        for state in &large.states {
-            let (shared, own) = (seam.to_shared[0].apply(state.key), seam.own[0].apply(state.key));
-            let mut at = 0;
-            while let Some(node) = trie.nodes.get(at) {
-                *work += 8;
-                let spare = room.waste - state.waste - node.least_waste;
-                let clash =
-                    (spare >= 0).then(|| seam.least_waste(shared, node.all, node.any, spare));
-                let Some(waste) = clash.flatten() else {
-                    at = node.skip as usize;
-                    continue;
-                };
-                at += 1;
-                if node.start == node.end {
-                    continue;
-                }
-                let Some(meeting) = seam.meet(shared, node.all, waste) else { continue };
-                for place in node.start as usize..node.end as usize {
-                    let item = &trie.items[place];
-                    let waste = state.waste + meeting.waste + item.waste;
-                    if waste > room.waste {
-                        break;
-                    }
-                    *work += 15;
-                    let other = &small.states[item.state as usize];
-                    let key = own | meeting.key | own_keys[place];
-                    let cost = state.cost + meeting.cost + other.cost;
-                    result.offer::<T>(key, cost, waste, || T::pair(&state.mark, &other.mark));
-                    if seam.boundary.is_empty() {
-                        // There is one key, so only a pair that is as good is still of interest.
-                        room.waste = waste - i64::from(!T::KEEPS_ALL);
-                    }
-                }
+        let expected = (large.states.len() * 2).min(room.states + 1);
+        let mut worker = Worker::new(room, expected, std::mem::take(&mut self.searcher));
+        let ended = join
+            .pair_up(&mut worker, large.states.iter().zip(join.partners.class_of.iter().copied()));
+        self.work += worker.work + std::mem::take(&mut worker.searcher.work);
+        self.searcher = worker.searcher;
+        ended.map(|()| (worker.pool.states, worker.partitions.list))
+    }
+}
+
+impl<M> Worker<M> {
+    fn new(room: Room, capacity: usize, searcher: Searcher<M>) -> Self {
+        Self {
+            pool: Pool::with_capacity(capacity),
+            partitions: Partitions::default(),
+            searcher,
+            room,
+            work: 0,
+        }
+    }
+}
+
+impl<T: Semiring> Join<'_, T> {
+    /// The places and classes of the larger table's states, bucket by bucket, and where each bucket starts.
+    fn buckets(&self) -> (Vec<[u32; 2]>, Vec<usize>) {
+        let states = &self.sides[0].states;
+        let count = (states.len() / STATES_PER_BUCKET).max(FEWEST_BUCKETS);
+        let far = self.sieve.map_or(Key::MAX, |sieve| !sieve.near);
+        let bucket = |(at, state): (Key, &State<T::Mark>)| {
+            let key = if self.seam.boundary.is_empty() {
+                at
+            } else {
+                self.seam.decided_by_first(state.key) & far
+            };
+            let hash = FxBuildHasher.hash_one(FxBuildHasher.hash_one(key));
+            ((u64::from(hash as u32) * count as u64) >> 32) as u32
+        };
+        let buckets: Vec<u32> = (0..).zip(states).map(bucket).collect();
+        let (mut order, mut starts) = (vec![[0; 2]; states.len()], vec![0; count + 2]);
+        buckets.iter().for_each(|&bucket| starts[bucket as usize + 2] += 1);
+        (2..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
+        for ((at, bucket), &class) in (0..).zip(buckets).zip(&self.partners.class_of) {
+            order[starts[bucket as usize + 1]] = [at, class];
+            starts[bucket as usize + 1] += 1;
+        }
+        starts.pop();
+        (order, starts)
+    }
+
+    fn in_buckets(&self, room: Room, work: &mut u64) -> Option<Made<T::Mark>> {
+        let (large, (order, starts)) = (&self.sides[0].states, self.buckets());
+        let progress = Mutex::new(Progress::default());
+        let run = |worker: &mut Worker<T::Mark>, span: &[usize]| {
+            let (made, bucket) = (worker.pool.states.len(), &order[span[0]..span[1]]);
+            if !self.seam.boundary.is_empty() {
+                worker.pool.settle();
+                worker.partitions.forget_pairs();
             }
-            if result.states.len() > room.states || *work > most_work {
-                if room.overflow == Overflow::GiveUp {
+            // A pass of its own fetches the states from memory side by side.
+            let states: Vec<_> =
+                bucket.iter().map(|&[at, class]| (large[at as usize].clone(), class)).collect();
+            let ended = self.pair_up(worker, states.iter().map(|(state, class)| (state, *class)));
+            let [work, searching] =
+                [&mut worker.work, &mut worker.searcher.work].map(std::mem::take);
+            let mut progress = progress.lock().ok()?;
+            progress.add(bucket.len(), worker.pool.states.len() - made, work, searching);
+            let goes_on = progress.may_fit(large.len(), room) && !self.request.should_stop();
+            ended.filter(|()| goes_on).map(|()| work + searching)
+        };
+        let new_worker = || Worker::new(room, 2 * large.len() / starts.len(), Searcher::default());
+        let workers = workers::share(self.request.threads, starts.windows(2), new_worker, run);
+        let progress = progress.into_inner().ok()?;
+        *work += 15 * large.len() as u64 + progress.work + progress.searching;
+        let all = workers?.into_iter().reduce(|all, more| self.merge(all, more))?;
+        Some((all.pool.states, all.partitions.list))
+    }
+
+    fn merge(&self, mut all: Worker<T::Mark>, more: Worker<T::Mark>) -> Worker<T::Mark> {
+        let places: Vec<_> =
+            more.partitions.list.into_iter().map(|it| all.partitions.place(it)).collect();
+        let renumber = |state: State<_>| State {
+            partition: places.get(state.partition as usize).copied().unwrap_or(0),
+            ..state
+        };
+        let states = more.pool.states.into_iter().map(renumber);
+        if self.seam.boundary.is_empty() {
+            for State { key, partition, cost, waste, mark } in states {
+                all.pool.offer::<T>(State { key, partition, cost, waste, mark: () }, || mark);
+            }
+        } else {
+            all.pool.states.extend(states);
+        }
+        all
+    }
+
+    /// Offers each of these states of the larger table, which come with their classes, with all its partners.
+    fn pair_up<'s>(
+        &self,
+        worker: &mut Worker<T::Mark>,
+        states: impl Iterator<Item = (&'s State<T::Mark>, u32)>,
+    ) -> Option<()>
+    where
+        T::Mark: 's,
+    {
+        let (first, most_work) =
+            (worker.pool.states.len(), JOIN_WORK_PER_STATE * worker.room.states as u64);
+        let mut next_clock_read = WORK_BETWEEN_CLOCK_READS;
+        for (state, class) in states {
+            self.pair(worker, state, class);
+            let work = worker.work + worker.searcher.work;
+            if worker.pool.states.len() > worker.room.states || work > most_work {
+                if worker.room.overflow == Overflow::GiveUp {
                     return None;
                 }
-                if *work > most_work {
+                if work > most_work {
                     break;
                 }
-                room.waste = result.narrow(room.states / 2);
+                worker.room.waste = worker.pool.narrow(worker.room.states / 2);
             }
-            if *work > next_clock_read {
-                next_clock_read = *work + WORK_BETWEEN_CLOCK_READS;
-                if request.should_stop() {
+            if work > next_clock_read {
+                next_clock_read = work + WORK_BETWEEN_CLOCK_READS;
+                if self.request.should_stop() {
                     return None;
                 }
             }
         }
-        Some(result.states)
+        if let Some(sieve) = self.sieve {
+            worker.work += sieve.sift(&mut worker.pool.states, first, &mut worker.searcher.buffers);
+        }
+        Some(())
     }
-}
 
-/// States with distinct keys. `places` is in use only once there are more than a few.
-struct Pool<'a, M> {
-    states: Vec<State<M>>,
-    places: &'a mut FxHashMap<u64, u32>,
-}
-
-impl<M> Pool<'_, M> {
     #[inline]
-    fn offer<T: Semiring<Mark = M>>(
-        &mut self,
-        key: u64,
-        cost: i64,
-        waste: i64,
-        mark: impl FnOnce() -> M,
-    ) {
-        let len = self.states.len();
-        let place = if len <= STATES_WITHOUT_HASHING {
-            self.states.iter().position(|state| state.key == key)
-        } else {
-            match self.places.entry(key) {
-                Entry::Occupied(entry) => Some(*entry.get() as usize),
-                Entry::Vacant(entry) => {
-                    entry.insert(len as u32);
-                    None
-                }
+    fn pair(&self, worker: &mut Worker<T::Mark>, state: &State<T::Mark>, class: u32) {
+        let (Worker { pool, partitions, searcher, room, work }, Self { seam, sides, .. }) =
+            (worker, self);
+        *work += 10;
+        if state.waste > room.waste {
+            return;
+        }
+        let own = seam.own[0].apply(state.key);
+        for other in self.partners.of(class, state.waste, room.waste, searcher) {
+            let (waste, mut partition) = (state.waste + other.waste, 0);
+            if waste > room.waste {
+                break;
             }
-        };
-        match place.map(|place| &mut self.states[place]) {
-            Some(known) if cost < known.cost => *known = State { key, cost, waste, mark: mark() },
-            Some(known) if cost == known.cost => T::add(&mut known.mark, mark),
-            Some(_) => {}
-            None => {
-                self.states.push(State { key, cost, waste, mark: mark() });
-                if len == STATES_WITHOUT_HASHING {
-                    self.index();
-                }
+            *work += 15;
+            if self.has_partitions {
+                let places = [state.partition, other.partition];
+                let Some(joined) =
+                    partitions.join(sides.map(Table::partitions), places, &seam.nodes, work)
+                else {
+                    continue;
+                };
+                partition = joined;
+            } else if seam.boundary.is_empty() {
+                // There is one state, so only a pair that is as good is still of interest.
+                room.waste = waste - i64::from(!T::KEEPS_ALL);
             }
+            let joined = State {
+                key: own | other.key,
+                partition,
+                cost: state.cost + other.cost,
+                waste,
+                mark: (),
+            };
+            pool.offer::<T>(joined, || T::pair(&state.mark, &other.mark));
         }
     }
+}
 
-    fn index(&mut self) {
-        self.places.clear();
-        self.places.reserve(self.states.capacity());
-        self.places.extend(self.states.iter().map(|state| state.key).zip(0..));
+impl Progress {
+    fn add(&mut self, taken: usize, made: usize, work: u64, searching: u64) {
+        self.buckets += usize::from(taken > 0);
+        (self.taken, self.made) = (self.taken + taken, self.made + made);
+        (self.work, self.searching) = (self.work + work, self.searching + searching);
     }
 
-    /// Keeps the `len` least wasteful states, and returns the waste that a newcomer must not exceed.
-    fn narrow(&mut self, len: usize) -> i64 {
-        let waste = self.states.select_nth_unstable_by_key(len, |state| state.waste).1.waste;
-        self.states.truncate(len);
-        self.index();
-        waste - 1
+    /// Whether the join of a table with so many states is within its room, and is not heading far beyond it.
+    fn may_fit(&self, states: usize, room: Room) -> bool {
+        let is_sample = self.buckets >= 4 && 16 * self.taken >= states;
+        let growth =
+            if is_sample { (0.7 * states as f64 / self.taken as f64).max(1.0) } else { 1.0 };
+        let work = self.work as f64 * growth + self.searching as f64;
+        (self.made as f64 * growth).max(work / JOIN_WORK_PER_STATE as f64) <= room.states as f64
     }
 }

@@ -5,39 +5,51 @@
 //! bound and a narrowed copy of the tables gives a solution. The gap between the two prunes the states, and
 //! it shrinks as the tables grow, so the widest joins see the fewest states.
 
+mod checkpoint;
 mod dominance;
 mod field;
 mod forest;
 mod join;
+mod leaves;
+mod optimiser;
+mod partition;
+mod partners;
 mod plan;
+mod pool;
 mod prices;
 mod proof;
+mod relaxation;
 mod seam;
 pub(super) use proof::derive;
 mod semiring;
+mod sieve;
 mod table;
+#[cfg(test)]
+mod tests;
 mod trie;
+mod vicinity;
+mod workers;
 
-use field::Field;
 use forest::{Forest, JoinContext, Watcher};
 use gridproof_program::{Limit, Request, Stats};
 use join::{Joiner, Overflow};
+use leaves::{Leaves, Tabulated};
 use num_bigint::BigUint;
+pub(super) use optimiser::Optimiser;
 use plan::{Estimate, JoinOrder, Network};
 use prices::{Prices, Schedule};
-use semiring::{Counting, Semiring, Trail};
-use table::{MAX_WIDTH, State, Table};
+use semiring::{Counting, Semiring};
+use table::{MAX_BITS, SEARCHED_BITS};
+use vicinity::Vicinity;
 
-use super::certify::Justification;
 use super::problem::{Occurrences, Problem};
 use super::task::{Halt, Task};
 use super::thresholds::Onsets;
-use crate::thresholds::{MOST_PLANNING_PER_JOIN, ROOM_PER_BEAM};
+use crate::thresholds::{MOST_PLANNING_PER_JOIN, NARROW_WIDTH};
 
-pub(super) const NO_GRAPHS: &str = "its tables cannot hold what is connected";
-
-/// A state in a join also takes a place in a hash table and in a trie, and vectors grow by doubling.
-const BYTES_PER_JOINED_STATE: usize = 400;
+/// A state in a join also takes a place in a trie, and vectors grow by doubling.
+const BYTES_PER_JOINED_STATE: usize = 250;
+const BYTES_PER_LEAF_STATE: usize = 160;
 
 const FROM_NOTHING: Schedule =
     Schedule { rounds: 40, first_temperature: 0.2, last_temperature: 0.02 };
@@ -49,19 +61,27 @@ const FROM_LAST_STAGE: Schedule =
 pub(crate) struct Settings {
     pub dominance: bool,
     pub bounds: bool,
+    /// Whether variables may be fields, for tabulated constraints and for graphs.
+    pub tabulates: bool,
+    /// In a key. A proof follows no more than a trie takes.
+    pub most_bits: u32,
     pub onsets: Onsets,
 }
 
 impl Settings {
     /// With all techniques.
     pub fn new(onsets: Onsets) -> Self {
-        Self { dominance: true, bounds: true, onsets }
+        Self { dominance: true, bounds: true, tabulates: true, most_bits: MAX_BITS, onsets }
+    }
+
+    /// Without what no proof can follow.
+    fn provable(self) -> Self {
+        Self { tabulates: false, most_bits: SEARCHED_BITS, ..self }
     }
 }
 
 /// A dynamic program between two stages.
 struct Stages<T: Semiring> {
-    settings: Settings,
     context: JoinContext<T>,
     forest: Forest<T::Mark>,
     plan: JoinOrder,
@@ -78,34 +98,31 @@ impl<T: Semiring> Stages<T> {
         }
         let occurrences = Occurrences::new(problem);
         let removes_dominated = settings.dominance && !T::KEEPS_ALL;
-        let fields = Field::all(problem, &occurrences, removes_dominated);
-        let leaves = (0..problem.num_vars())
-            .map(|var| Table::leaf::<T>(var, problem, &occurrences, &fields));
-        let leaves: Vec<_> = leaves.collect::<Option<_>>().ok_or_else(too_wide)?;
-        let network = Network::new(leaves.iter().map(|leaf| &leaf.boundary), &fields);
-        let plan = network.first_plan(request).ok_or(Halt::Limit(Limit::Time))?;
-        let estimate = network.estimate(&plan);
-        let prices = Prices::zero(problem);
-        let context = JoinContext {
+        let (leaves, plan, estimate) =
+            best_start(problem, &occurrences, settings, removes_dominated, request)?;
+        if leaves.most_states() * BYTES_PER_LEAF_STATE > request.memory_limit {
+            return Err(Halt::Limit(Limit::Memory));
+        }
+        let (leaves, fields, boundaries) = (leaves.tables::<T>(), leaves.fields, leaves.boundaries);
+        let prices = Prices::zero(problem, &fields);
+        let room = leaves
+            .iter()
+            .map(|leaf| leaf.states.len())
+            .fold(settings.onsets.first_room, usize::max);
+        let context = JoinContext::<T> {
             target: problem.costs.iter().sum::<i64>() * prices.scale(),
             semiring: T::default(),
-            joiner: Joiner::default(),
+            joiner: Joiner::new(),
+            vicinity: Vicinity::new(boundaries, fields.len()),
             states_made: 0,
             largest_table: 0,
             fields,
             prices,
             removes_dominated,
+            settings,
         };
         let forest = Forest::new(leaves, &context);
-        Ok(Self {
-            settings,
-            context,
-            forest,
-            plan,
-            estimate,
-            room: settings.onsets.first_room,
-            stage: 0,
-        })
+        Ok(Self { context, forest, plan, estimate, room, stage: 0 })
     }
 
     /// Makes the joins that fit, and then makes more room.
@@ -114,8 +131,7 @@ impl<T: Semiring> Stages<T> {
         request: &Request<'_>,
         watcher: &mut impl Watcher<T::Mark>,
     ) -> Result<(), Halt> {
-        let held =
-            self.forest.num_states() * size_of::<State<T::Mark>>() + self.context.semiring.bytes();
+        let held = self.forest.bytes() + self.context.semiring.bytes();
         let budget = request.memory_limit / 2;
         if held > budget || self.room * BYTES_PER_JOINED_STATE > budget {
             return Err(Halt::Limit(Limit::Memory));
@@ -131,9 +147,17 @@ impl<T: Semiring> Stages<T> {
         let stands: Vec<bool> = self.forest.tables.iter().map(Option::is_some).collect();
         self.plan = self.plan.rest(&stands);
         self.forest.tables.retain(Option::is_some);
-        self.room *= 3;
+        // The last stage takes what room there is.
+        let most = budget / BYTES_PER_JOINED_STATE;
+        self.room = if 3 * most > 4 * self.room { most.min(3 * self.room) } else { 3 * self.room };
         self.stage += 1;
         if request.should_stop() { Err(Halt::Limit(Limit::Time)) } else { Ok(()) }
+    }
+
+    /// No solution of interest costs less.
+    fn bound(&self) -> i64 {
+        let scale = self.context.prices.scale();
+        self.forest.bound.saturating_add(scale - 1).div_euclid(scale)
     }
 
     fn is_over(&self) -> bool {
@@ -141,7 +165,7 @@ impl<T: Semiring> Stages<T> {
     }
 
     fn reprice(&mut self, request: &Request<'_>, watcher: &mut impl Watcher<T::Mark>) {
-        if self.settings.bounds {
+        if self.context.settings.bounds {
             let schedule = if self.stage == 1 { FROM_NOTHING } else { FROM_LAST_STAGE };
             self.forest.reprice(&mut self.context, schedule, request);
             watcher.repriced(&self.context);
@@ -154,8 +178,12 @@ impl<T: Semiring> Stages<T> {
         let per_join = (4 * self.room).min(MOST_PLANNING_PER_JOIN);
         let effort =
             ((per_join * self.plan.joins.len()) as u64).min((self.estimate.work / 10.0) as u64);
-        let network =
-            Network::new(self.forest.standing().map(|table| &table.boundary), &self.context.fields);
+
+        let network = Network::new(
+            self.forest.standing().map(|table| &table.boundary),
+            &self.context.fields,
+            self.context.settings.most_bits,
+        );
         if let Some(better) = network.better_plan(&self.plan, effort, request) {
             (self.plan, self.estimate) = better;
         }
@@ -188,111 +216,40 @@ impl<T: Semiring> Stages<T> {
 }
 
 fn too_wide() -> Halt {
-    Halt::Declined(format!("it is too wide: a state would need more than {MAX_WIDTH} bits"))
+    Halt::Declined(format!("it is too wide: a state would need more than {MAX_BITS} bits"))
 }
 
-/// The search for one optimum, which can take turns with other methods.
-pub(super) struct Optimiser(Stages<Trail>);
-
-impl Optimiser {
-    pub fn new(task: &mut Task<'_>, settings: Settings) -> Result<Self, Halt> {
-        let stages = Stages::new(task.problem, settings, task.request)?;
-        task.stats.raise("width", stages.estimate.width.into());
-        Ok(Self(stages))
+/// The leaves whose first plan looks quickest.
+fn best_start<'a>(
+    problem: &'a Problem,
+    occurrences: &'a Occurrences,
+    settings: Settings,
+    repairs: bool,
+    request: &Request<'_>,
+) -> Result<(Leaves<'a>, JoinOrder, Estimate), Halt> {
+    if problem.has_graphs() && !settings.tabulates {
+        return Err(Halt::Declined(
+            "without tabulation, its tables cannot hold what is connected".into(),
+        ));
     }
-
-    /// The bits in the widest boundary of its plan.
-    pub fn width(&self) -> u32 {
-        self.0.estimate.width
-    }
-
-    /// Whether its plan can be carried to the end. Otherwise it gives only bounds.
-    pub fn fits(&self) -> Result<(), Halt> {
-        if self.width() <= MAX_WIDTH { Ok(()) } else { Err(too_wide()) }
-    }
-
-    /// Runs one stage, and returns its work in roughly nanoseconds.
-    pub fn advance(&mut self, task: &mut Task<'_>) -> Result<u64, Halt> {
-        let before = self.0.context.joiner.work;
-        let ended = self.run_stage(task);
-        self.0.record(task.stats);
-        self.0.context.states_made = 0;
-        ended.map(|()| self.0.context.joiner.work - before)
-    }
-
-    fn run_stage(&mut self, task: &mut Task<'_>) -> Result<(), Halt> {
-        let request = task.request;
-        self.exchange_news(task);
-        let grown = self.0.grow(request, &mut ());
-        for state in self.0.forest.complete_states() {
-            self.offer(state, task);
+    let mut best: Option<(Leaves<'a>, JoinOrder, Estimate)> = None;
+    for tabulated in Tabulated::worth_trying(problem, settings.tabulates) {
+        // Flags never have more states than the values that decide them, however much wider they look.
+        let is_final = |it: &Estimate| {
+            it.width <= NARROW_WIDTH || it.fits && Tabulated::Counters.saves(problem) == 0
+        };
+        if best.as_ref().is_some_and(|best| is_final(&best.2)) {
+            break;
         }
-        self.exchange_news(task);
-        grown?;
-        if self.0.is_over() {
-            task.settle(Justification::Tables(self.0.settings));
-            return Ok(());
-        }
-        self.0.reprice(request, &mut ());
-        self.exchange_news(task);
-        if task.is_settled() {
-            return Ok(());
-        }
-        task.check_time()?;
-        self.0.replan(request);
-        task.check_time()?;
-        if self.0.settings.bounds {
-            self.probe(task);
-            self.exchange_news(task);
-        }
-        Ok(())
-    }
-
-    /// Gives the task the bound, and prunes by the task's best solution.
-    fn exchange_news(&mut self, task: &mut Task<'_>) {
-        let Stages { context, forest, settings, .. } = &mut self.0;
-        let scale = context.prices.scale();
-        task.raise(
-            forest.bound.saturating_add(scale - 1).div_euclid(scale),
-            Justification::Tables(*settings),
-        );
-        let target = (task.cutoff() - 1) * scale;
-        if settings.bounds && target < context.target {
-            context.target = target;
-            forest.prune(context, &mut ());
+        let Some(leaves) = Leaves::new(problem, occurrences, tabulated, repairs) else { continue };
+        let network = Network::new(leaves.boundaries.iter(), &leaves.fields, settings.most_bits);
+        let plan = network.first_plan(request).ok_or(Halt::Limit(Limit::Time))?;
+        let estimate = network.estimate(&plan);
+        if best.as_ref().is_none_or(|best| estimate.beats(&best.2)) {
+            best = Some((leaves, plan, estimate));
         }
     }
-
-    /// Carries the plan to its end on the least wasteful states alone.
-    fn probe(&mut self, task: &mut Task<'_>) {
-        let Stages { context, forest, plan, room, .. } = &mut self.0;
-        let len = *room / ROOM_PER_BEAM;
-        let links = context.semiring.pairs.len();
-        let mut beam = forest.narrowed(len);
-        beam.grow(
-            plan,
-            context,
-            (len, Overflow::Narrow),
-            task.request.memory_limit / 2,
-            task.request,
-            &mut (),
-        );
-        for state in beam.complete_states() {
-            self.offer(state, task);
-        }
-        self.0.context.semiring.pairs.truncate(links);
-    }
-
-    fn offer(&self, state: &State<[u32; 2]>, task: &mut Task<'_>) {
-        let mut values = vec![false; task.problem.num_vars()];
-        self.0.context.semiring.read(state.mark, &mut values);
-        for (constraint, field) in task.problem.constraints().zip(&self.0.context.fields) {
-            if let Some((lit, _)) = field.repair.filter(|_| !constraint.holds(&values)) {
-                values[lit.var()] = lit.is_positive();
-            }
-        }
-        task.offer(&values);
-    }
+    best.ok_or_else(too_wide)
 }
 
 /// Settles a task by dynamic programming alone.
@@ -315,7 +272,7 @@ pub(super) fn count(
     request: &Request<'_>,
 ) -> Result<BigUint, Halt> {
     let mut stages = Stages::<Counting>::new(problem, settings, request)?;
-    if stages.estimate.width > most_width.min(MAX_WIDTH) {
+    if stages.estimate.width > most_width || !stages.estimate.fits {
         return Err(too_wide());
     }
     stages.run_to_end(optimum, request, &mut ())?;

@@ -4,28 +4,42 @@ use gridproof_program::MAX_MAGNITUDE;
 use smallvec::SmallVec;
 
 use super::field::{Field, Kind};
+use super::partition::{MAX_NODES, SeamNode};
 use super::prices::Prices;
-use super::table::{Boundary, MAX_WIDTH, ones};
+use super::table::{Boundary, Key, SEARCHED_BITS, ones};
 
 /// More than any gap, yet safe to add to one.
 const IMPOSSIBLE: i64 = 4 * MAX_MAGNITUDE;
 
 /// Moves runs of bits from one layout to another.
 #[derive(Default)]
-pub(super) struct Shuffle(SmallVec<[(u64, u32); 6]>);
+pub(super) struct Shuffle {
+    runs: SmallVec<[(Key, u32); 6]>,
+    /// Whether it reaches beyond one word, which few do.
+    is_wide: bool,
+}
 
 impl Shuffle {
-    fn add(&mut self, field: &Field, from: u32, to: u32) {
-        let rotation = to.wrapping_sub(from) % u64::BITS;
-        match self.0.last_mut() {
+    pub fn add(&mut self, field: &Field, from: u32, to: u32) {
+        let rotation = to.wrapping_sub(from) % Key::BITS;
+        self.is_wide |= from.max(to) + field.bits > u64::BITS;
+        match self.runs.last_mut() {
             Some((mask, last)) if *last == rotation => *mask |= field.mask(from),
-            _ => self.0.push((field.mask(from), rotation)),
+            _ => self.runs.push((field.mask(from), rotation)),
         }
     }
 
     #[inline]
-    pub fn apply(&self, key: u64) -> u64 {
-        self.0.iter().fold(0, |moved, &(mask, rotation)| moved | (key & mask).rotate_left(rotation))
+    pub fn apply(&self, key: Key) -> Key {
+        let runs = self.runs.iter();
+        if self.is_wide {
+            runs.fold(0, |moved, &(mask, rotation)| moved | (key & mask).rotate_left(rotation))
+        } else {
+            runs.fold(0, |moved, &(mask, rotation)| {
+                moved | ((key & mask) as u64).rotate_left(rotation)
+            })
+            .into()
+        }
     }
 }
 
@@ -47,7 +61,7 @@ struct Counter {
 /// What two states amount to at the seam.
 pub(super) struct SharedPart {
     /// The shared fields that stay open, in the result's layout.
-    pub key: u64,
+    pub key: Key,
     pub cost: i64,
     pub waste: i64,
 }
@@ -55,12 +69,15 @@ pub(super) struct SharedPart {
 #[derive(Default)]
 pub(super) struct Seam {
     pub boundary: Boundary,
-    /// The constraints that both tables hold.
+    /// The fields that both tables hold.
     pub shared: Boundary,
     /// From each table's keys to the result's, for the fields that only it holds.
     pub own: [Shuffle; 2],
     /// From each table's keys to keys of the shared fields alone.
-    pub to_shared: [Shuffle; 2],
+    to_shared: [Shuffle; 2],
+    /// The bits of the shared keys that must be equal.
+    pub value_bits: u64,
+    pub nodes: Vec<SeamNode>,
     to_result: Shuffle,
     /// By bit of the shared keys.
     flags: SmallVec<[Flag; 8]>,
@@ -72,22 +89,36 @@ pub(super) struct Seam {
 }
 
 impl Seam {
-    /// `None` where the result would be too wide. `holders` counts the tables that hold each constraint.
+    /// `None` where the result would be too wide. `holders` counts the tables that hold each field.
     pub fn new(
         sides: [&[u32]; 2],
         fields: &[Field],
         holders: &[u32],
         prices: &Prices,
+        most_bits: u32,
     ) -> Option<Self> {
         let mut seam = Self::default();
         let (mut next, mut shifts, mut width) = ([0; 2], [0; 2], 0);
+        let mut node_counts = [0; 2];
         while let Some(&id) = (0..2).filter_map(|side| sides[side].get(next[side])).min() {
             let field = &fields[id as usize];
             let held = [0, 1].map(|side| sides[side].get(next[side]) == Some(&id));
             let is_shared = held[0] && held[1];
             let closes = is_shared && holders[id as usize] == 2;
-            if !closes && width + field.bits > MAX_WIDTH {
+            if !closes && width + field.bits > most_bits
+                || is_shared && seam.shared_bits() + field.bits > SEARCHED_BITS
+            {
                 return None;
+            }
+            if let Kind::Node(graph) = field.kind {
+                let places = [0, 1].map(|side| held[side].then_some(node_counts[side]));
+                seam.nodes.push(SeamNode { places, graph, closes });
+                for side in (0..2).filter(|&side| held[side]) {
+                    (next[side], node_counts[side]) = (next[side] + 1, node_counts[side] + 1);
+                }
+                seam.shared.extend(is_shared.then_some(id));
+                seam.boundary.extend((!closes).then_some(id));
+                continue;
             }
             let shared_shift = seam.flags.len() as u32;
             for side in (0..2).filter(|&side| held[side]) {
@@ -110,11 +141,33 @@ impl Seam {
                 width += field.bits;
             }
         }
-        Some(seam)
+        (seam.nodes.iter().filter(|node| !node.closes).count() <= MAX_NODES).then_some(seam)
+    }
+
+    /// The shared fields of one side's key.
+    #[inline]
+    pub fn shared_key(&self, side: usize, key: Key) -> u64 {
+        self.to_shared[side].apply(key) as u64
+    }
+
+    #[inline]
+    pub fn shared_bits(&self) -> u32 {
+        self.flags.len() as u32
+    }
+
+    /// The bits of the result's key that a key of the first table decides alone.
+    #[inline]
+    pub fn decided_by_first(&self, key: Key) -> Key {
+        self.own[0].apply(key)
+            | self.to_result.apply((self.shared_key(0, key) & self.value_bits).into())
     }
 
     fn share(&mut self, field: &Field, price: i64, scale: i64, closes: bool) {
         let shift = self.flags.len() as u32;
+        if field.kind == Kind::Value {
+            self.value_bits |= 1 << shift;
+            return self.flags.push(Flag::default());
+        }
         if !field.is_flag() {
             self.counters.push(Counter { field: *field, shift, price, closes });
             self.flags.resize((shift + field.bits) as usize, Flag::default());
@@ -123,7 +176,7 @@ impl Seam {
         let repair = field.repair.map(|(_, repair)| repair);
         let (if_both, if_neither) = match field.kind {
             Kind::Need => (price, repair.map_or(IMPOSSIBLE, |repair| repair * scale - price)),
-            Kind::Cap => (IMPOSSIBLE, -price),
+            _ => (IMPOSSIBLE, -price),
         };
         let repair = repair.unwrap_or(0);
         self.flags.push(Flag { if_both, if_neither, repair });
@@ -152,14 +205,14 @@ impl Seam {
     /// Combines two shared keys whose flags waste `waste`. `None` where a counter forbids it.
     #[inline]
     pub fn meet(&self, one: u64, other: u64, mut waste: i64) -> Option<SharedPart> {
-        let mut key = (one | other) & self.flag_bits;
+        let mut key = (one | other) & (self.flag_bits | self.value_bits);
         let cost = ones(!key & self.repaired_if_neither).map(|bit| self.flags[bit].repair).sum();
         for Counter { field, shift, price, closes } in &self.counters {
-            let mask = field.mask(*shift);
+            let mask = field.mask(*shift) as u64;
             let sum = (((one & mask) >> shift) + ((other & mask) >> shift)) as i64;
             let broken = match field.kind {
                 Kind::Need => *closes && sum < field.limit,
-                Kind::Cap => sum > field.limit,
+                _ => sum > field.limit,
             };
             if broken {
                 return None;
@@ -168,6 +221,6 @@ impl Seam {
             waste += price * (sum - kept);
             key |= (kept as u64) << shift;
         }
-        Some(SharedPart { key: self.to_result.apply(key), cost, waste })
+        Some(SharedPart { key: self.to_result.apply(key.into()), cost, waste })
     }
 }

@@ -2,8 +2,10 @@
 
 use num_bigint::BigUint;
 
+use super::table::Table;
+
 pub(super) trait Semiring: Default {
-    type Mark: Clone;
+    type Mark: Clone + Send + Sync;
 
     /// Whether every optimal solution must survive, which rules out dominance and repairs.
     const KEEPS_ALL: bool;
@@ -23,6 +25,9 @@ pub(super) trait Semiring: Default {
     /// Readies the mark of a state that survived its join for the next join.
     fn seal(&mut self, _mark: &mut Self::Mark) {}
 
+    /// Frees what only the marks of dropped states needed, once that may be `slack` links. These tables are all that stand.
+    fn collect_garbage(&mut self, _tables: &mut [Option<Table<Self::Mark>>], _slack: usize) {}
+
     fn bytes(&self) -> usize {
         0
     }
@@ -35,6 +40,8 @@ const VARIABLE: u32 = 1 << 31;
 #[derive(Default)]
 pub(super) struct Trail {
     pub pairs: Vec<[u32; 2]>,
+    /// How many of them the latest collection kept.
+    kept: usize,
 }
 
 impl Trail {
@@ -76,6 +83,40 @@ impl Semiring for Trail {
         if mark[1] != NOTHING {
             self.pairs.push(*mark);
             *mark = [self.pairs.len() as u32 - 1, NOTHING];
+        }
+    }
+
+    fn collect_garbage(&mut self, tables: &mut [Option<Table<Self::Mark>>], slack: usize) {
+        if self.pairs.len() < 2 * self.kept + slack {
+            return;
+        }
+        const UNUSED: u32 = u32::MAX;
+        let mut places = vec![UNUSED; self.pairs.len()];
+        let keep =
+            |places: &mut [u32], link: u32| places.get_mut(link as usize).map(|place| *place = 0);
+        tables
+            .iter()
+            .flatten()
+            .flat_map(|table| &table.states)
+            .for_each(|state| _ = keep(&mut places, state.mark[0]));
+        // A pair links only to earlier ones.
+        for at in (0..self.pairs.len()).rev() {
+            if places[at] != UNUSED {
+                self.pairs[at].iter().for_each(|&link| _ = keep(&mut places, link));
+            }
+        }
+        let moved = |places: &[u32], link: u32| places.get(link as usize).copied().unwrap_or(link);
+        self.kept = 0;
+        for at in 0..self.pairs.len() {
+            if places[at] != UNUSED {
+                self.pairs[self.kept] = self.pairs[at].map(|link| moved(&places, link));
+                places[at] = self.kept as u32;
+                self.kept += 1;
+            }
+        }
+        self.pairs.truncate(self.kept);
+        for state in tables.iter_mut().flatten().flat_map(|table| &mut table.states) {
+            state.mark[0] = moved(&places, state.mark[0]);
         }
     }
 

@@ -1,85 +1,87 @@
 //! The ways worth keeping to set a group of variables, told apart by what they leave to the rest.
 
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::field::{Field, Kind};
-use super::semiring::Semiring;
-use crate::problem::{Lit, Occurrences, Problem};
+use super::partition::Partition;
 
-/// Constraints, in ascending order.
+/// Fields, in ascending order.
 pub(super) type Boundary = SmallVec<[u32; 8]>;
 
-/// The bits in a key.
-pub(super) const MAX_WIDTH: u32 = u64::BITS;
+pub(super) type Key = u128;
 
-#[derive(Clone, Debug)]
+pub(super) const MAX_BITS: u32 = Key::BITS;
+/// The most bits that a trie takes, and so that two tables may share.
+pub(super) const SEARCHED_BITS: u32 = u64::BITS;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct State<M> {
     /// The boundary's fields, the first in the lowest bits.
-    pub key: u64,
+    pub key: Key,
+    /// Its place among the table's partitions.
+    pub partition: u32,
     pub cost: i64,
     /// How far above the lower bound a solution with this state lies at least, in the prices' scale.
     pub waste: i64,
     pub mark: M,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Table<M> {
-    /// The constraints that hold variables both inside and outside the group.
+    /// The fields that other tables hold too.
     pub boundary: Boundary,
     pub states: Vec<State<M>>,
     /// The number of states after dominated ones were last removed, here or in a table it came from.
     pub lean_len: usize,
+    /// For each value in the boundary. The prices that all tables have for one value add up to 0.
+    pub value_prices: Vec<(u32, i64)>,
+    partitions: Option<Arc<[Partition]>>,
 }
 
 impl<M: Clone> Table<M> {
-    /// The table of one variable, unless it is in too many constraints. Its waste is not yet set.
-    pub fn leaf<T: Semiring<Mark = M>>(
-        var: usize,
-        problem: &Problem,
-        occurrences: &Occurrences,
+    /// Its values have no price yet.
+    pub fn new(
+        boundary: Boundary,
+        states: Vec<State<M>>,
+        partitions: Vec<Partition>,
         fields: &[Field],
-    ) -> Option<Self> {
-        let terms =
-            |value: bool| occurrences.weighted(Lit::new(var, value)).map(move |at| (at, value));
-        let mut terms: SmallVec<[_; 16]> = terms(true).chain(terms(false)).collect();
-        terms.sort_unstable();
-        let (mut boundary, mut shift) = (Boundary::new(), 0);
-        let (mut keys, mut possible) = ([0_u64; 2], [true; 2]);
-        for ((id, weight), value) in terms {
-            let (field, helpful) = (&fields[id], usize::from(value));
-            if problem.constraint(id).lits.len() == 1 {
-                possible[1 - helpful] = false;
-                continue;
-            }
-            if shift + field.bits > MAX_WIDTH {
-                return None;
-            }
-            match field.kind {
-                Kind::Need => keys[helpful] |= (weight as u64) << shift,
-                Kind::Cap if weight > field.limit => possible[1 - helpful] = false,
-                Kind::Cap => keys[1 - helpful] |= (weight as u64) << shift,
-            }
-            boundary.push(id as u32);
-            shift += field.bits;
+    ) -> Self {
+        let values = boundary.iter().filter(|&&id| fields[id as usize].kind == Kind::Value);
+        Self {
+            value_prices: values.map(|&id| (id, 0)).collect(),
+            partitions: (!partitions.is_empty()).then(|| partitions.into()),
+            lean_len: states.len(),
+            boundary,
+            states,
         }
-        let choices =
-            [(0, T::blank()), (problem.costs[var], T::chosen(var))].into_iter().enumerate();
-        let states = choices.filter(|(value, _)| possible[*value]);
-        let states =
-            states.map(|(value, (cost, mark))| State { key: keys[value], cost, waste: 0, mark });
-        Some(Self { boundary, states: states.collect(), lean_len: 2 })
     }
 
-    /// Each boundary constraint, with its field and the bit at which that starts.
+    pub fn partitions(&self) -> &[Partition] {
+        self.partitions.as_deref().unwrap_or_default()
+    }
+
+    pub fn has_partitions(&self) -> bool {
+        self.partitions.is_some()
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.states[..]) + size_of_val(self.partitions())
+    }
+
+    /// What the bound pays this table for a variable's being true.
+    pub fn value_price(&self, id: u32) -> i64 {
+        let place = self.value_prices.binary_search_by_key(&id, |&(id, _)| id);
+        place.map_or(0, |place| self.value_prices[place].1)
+    }
+
     pub fn layout<'a>(
         &'a self,
         fields: &'a [Field],
     ) -> impl Iterator<Item = (usize, &'a Field, u32)> {
-        self.boundary.iter().scan(0, move |next, &id| {
-            let (field, shift) = (&fields[id as usize], *next);
-            *next += field.bits;
-            Some((id as usize, field, shift))
-        })
+        layout(&self.boundary, fields)
     }
 
     /// Makes the least waste 0, and returns what it was.
@@ -98,13 +100,32 @@ impl<M: Clone> Table<M> {
         }
         order.sort_unstable_by_key(|state| state.waste);
         let states = order.into_iter().cloned().collect();
-        Self { boundary: self.boundary.clone(), states, lean_len: self.lean_len.min(len) }
+        Self {
+            boundary: self.boundary.clone(),
+            states,
+            lean_len: self.lean_len.min(len),
+            value_prices: self.value_prices.clone(),
+            partitions: self.partitions.clone(),
+        }
     }
+}
+
+/// Each field of a boundary, with its number and the bit at which it starts.
+pub(super) fn layout<'a>(
+    boundary: &'a [u32],
+    fields: &'a [Field],
+) -> impl Iterator<Item = (usize, &'a Field, u32)> {
+    boundary.iter().scan(0, move |next, &id| {
+        let (field, shift) = (&fields[id as usize], *next);
+        *next += field.bits;
+        Some((id as usize, field, shift))
+    })
 }
 
 /// The positions of the bits that are set.
 #[inline]
-pub(super) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+pub(super) fn ones(bits: impl Into<Key>) -> impl Iterator<Item = usize> {
+    let mut bits = bits.into();
     std::iter::from_fn(move || {
         let at = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
         bits &= bits - 1;

@@ -1,4 +1,10 @@
-//! A binary trie over sorted states, whose nodes sum up the states below so that a search can skip them.
+//! Binary tries over sorted states, whose nodes sum up the states below so that a search can skip them.
+//!
+//! A search asks for some bits of the key exactly, so each value of those has a trie of its own.
+
+use std::ops::Range;
+
+use super::workers;
 
 /// What the trie knows of a state.
 #[derive(Clone, Copy)]
@@ -7,6 +13,7 @@ pub(super) struct Item {
     /// Sorted by before the key; at least 0.
     pub rank: i64,
     pub waste: i64,
+    pub partition: u32,
     /// Its place in its table.
     pub state: u32,
 }
@@ -33,22 +40,49 @@ pub(super) struct Node {
     pub end: u32,
 }
 
+/// The partition and the exact bits that the items of one trie have in common.
+pub(super) type Class = (u32, u64);
+
 #[derive(Default)]
 pub(super) struct Trie {
     pub items: Vec<Item>,
     pub nodes: Vec<Node>,
+    /// The first node of each class, in ascending order.
+    pub roots: Vec<(Class, u32)>,
 }
 
 impl Trie {
     /// A leaf has at most `leaf_len` items, or items that differ only in waste, least first.
-    pub fn build(&mut self, items: impl Iterator<Item = Item>, leaf_len: usize) {
+    pub fn build(
+        &mut self,
+        items: impl Iterator<Item = Item>,
+        exact: u64,
+        leaf_len: usize,
+        threads: usize,
+    ) {
+        let class = |item: &Item| (item.partition, item.key & exact);
         self.items.clear();
         self.items.extend(items);
-        self.items.sort_unstable_by_key(|item| (item.rank, item.key, item.waste));
+        workers::sort_by_key(&mut self.items, threads, &|item| {
+            (class(item), item.path(), item.waste)
+        });
         self.nodes.clear();
-        if !self.items.is_empty() {
-            self.grow(0, self.items.len(), leaf_len);
+        self.roots.clear();
+        let mut start = 0;
+        while let Some(first) = self.items.get(start).map(class) {
+            let len = self.items[start..].iter().take_while(|item| class(item) == first).count();
+            self.roots.push((first, self.nodes.len() as u32));
+            self.grow(start, start + len, leaf_len);
+            start += len;
         }
+    }
+
+    /// The places of the nodes of a class.
+    #[inline]
+    pub fn span(&self, class: Class) -> Range<usize> {
+        let Ok(place) = self.roots.binary_search_by_key(&class, |root| root.0) else { return 0..0 };
+        let root = self.roots[place].1 as usize;
+        root..self.nodes[root].skip as usize
     }
 
     /// The recursion is no deeper than a path has bits.

@@ -6,10 +6,12 @@ mod lagrange;
 mod packing;
 mod pseudocosts;
 mod relaxation;
+mod root;
 mod tableau;
 
 use packing::Packing;
 pub(super) use relaxation::Relaxation;
+pub(super) use root::RootBound;
 
 use super::Settings;
 use super::index::Index;

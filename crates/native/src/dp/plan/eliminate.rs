@@ -69,13 +69,13 @@ impl Elimination<'_> {
             let own = boundary
                 .iter()
                 .filter(stays)
-                .map(|&other| i64::from(self.network.bits[other as usize]));
+                .map(|&other| i64::from(self.network.widths[other as usize]));
             widest = own.sum::<i64>().max(widest);
         }
         for &other in tables.flatten() {
             let seen = std::mem::take(&mut self.seen[other as usize]) as usize;
             if seen > 0 && seen < self.holders[other as usize].len() {
-                width += i64::from(self.network.bits[other as usize]);
+                width += i64::from(self.network.widths[other as usize]);
                 len += 1;
             }
         }

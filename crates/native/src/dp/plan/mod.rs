@@ -4,8 +4,10 @@ mod anneal;
 mod eliminate;
 
 use gridproof_program::Request;
+use serde::{Deserialize, Serialize};
 
 use super::field::Field;
+use super::partition::MAX_NODES;
 use super::table::Boundary;
 use crate::thresholds::MOST_TABLES_PER_ROW;
 
@@ -13,18 +15,20 @@ use crate::thresholds::MOST_TABLES_PER_ROW;
 const GROWTH: f64 = 1.42;
 
 /// Joins in an order in which they can be made. Tables are numbered on from the inputs as they are made.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct JoinOrder {
     pub inputs: usize,
     pub joins: Vec<[u32; 2]>,
 }
 
 /// How dear a plan looks.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Estimate {
     /// In roughly nanoseconds, were nothing pruned by the bound.
     pub work: f64,
     pub width: u32,
+    /// Whether each boundary fits in a key and a partition.
+    pub fits: bool,
 }
 
 /// The tables to be joined, as their boundaries without the global constraints.
@@ -32,25 +36,38 @@ pub(super) struct Network {
     boundaries: Vec<Boundary>,
     /// The tables that hold each constraint.
     holders: Vec<Boundary>,
+    widths: Vec<u8>,
+    /// Each field's bits, where a node has none.
     bits: Vec<u8>,
-    global_bits: u32,
+    global: Boundary,
     /// By width, the likely number of states.
     sizes: Vec<f64>,
+    most_bits: u32,
+}
+
+impl Estimate {
+    pub fn beats(&self, other: &Self) -> bool {
+        (!self.fits, self.work) < (!other.fits, other.work)
+    }
 }
 
 impl Network {
-    pub fn new<'a>(boundaries: impl Iterator<Item = &'a Boundary>, fields: &[Field]) -> Self {
+    pub fn new<'a>(
+        boundaries: impl Iterator<Item = &'a Boundary>,
+        fields: &[Field],
+        most_bits: u32,
+    ) -> Self {
         let mut boundaries: Vec<Boundary> = boundaries.cloned().collect();
         let mut holders = vec![Boundary::new(); fields.len()];
         for (boundary, table) in boundaries.iter().zip(0..) {
             boundary.iter().for_each(|&id| holders[id as usize].push(table));
         }
-        let mut global_bits = 0;
-        for (tables, field) in
-            holders.iter_mut().zip(fields).filter(|(tables, _)| tables.len() > MOST_TABLES_PER_ROW)
+        let mut global = Boundary::new();
+        for (tables, id) in
+            holders.iter_mut().zip(0..).filter(|(tables, _)| tables.len() > MOST_TABLES_PER_ROW)
         {
             tables.clear();
-            global_bits += field.bits;
+            global.push(id);
         }
         boundaries
             .iter_mut()
@@ -61,13 +78,22 @@ impl Network {
             boundaries,
             holders,
             bits: fields.iter().map(|field| field.bits as u8).collect(),
-            global_bits,
+            widths: fields.iter().map(|field| field.width() as u8).collect(),
+            global,
+            most_bits,
             sizes,
         }
     }
 
     fn width(&self, boundary: &[u32]) -> u32 {
-        boundary.iter().map(|&id| u32::from(self.bits[id as usize])).sum()
+        boundary.iter().map(|&id| u32::from(self.widths[id as usize])).sum()
+    }
+
+    fn fits(&self, boundary: &[u32]) -> bool {
+        let bits =
+            || boundary.iter().chain(&self.global).map(|&id| u32::from(self.bits[id as usize]));
+        bits().sum::<u32>() <= self.most_bits
+            && bits().filter(|&bits| bits == 0).count() <= MAX_NODES
     }
 
     /// The likely work of a join, from the widths of its two tables and its result.
@@ -92,14 +118,15 @@ impl Network {
     }
 
     pub fn estimate(&self, plan: &JoinOrder) -> Estimate {
-        let widths: Vec<u32> =
-            self.boundaries_in(plan).iter().map(|boundary| self.width(boundary)).collect();
+        let boundaries = self.boundaries_in(plan);
+        let widths: Vec<u32> = boundaries.iter().map(|boundary| self.width(boundary)).collect();
         let work = plan.joins.iter().zip(&widths[plan.inputs..]).map(|(&[one, other], &result)| {
             self.join_work(widths[one as usize], widths[other as usize], result)
         });
         Estimate {
             work: work.sum(),
-            width: widths.into_iter().max().unwrap_or(0) + self.global_bits,
+            width: widths.into_iter().max().unwrap_or(0) + self.width(&self.global),
+            fits: boundaries.iter().all(|boundary| self.fits(boundary)),
         }
     }
 
@@ -117,7 +144,7 @@ impl Network {
     ) -> Option<(JoinOrder, Estimate)> {
         let annealed = anneal::improve(self, known, effort, request)?;
         let (before, after) = (self.estimate(known), self.estimate(&annealed));
-        Some(if after.work < before.work { (annealed, after) } else { (known.clone(), before) })
+        Some(if after.beats(&before) { (annealed, after) } else { (known.clone(), before) })
     }
 }
 

@@ -3,7 +3,7 @@
 use super::rows::{Help, Pricing, help_of};
 use super::{Lemma, Mark, Writer, place};
 use crate::certify::{Id, Multiple, TRIVIAL, Term, Unproved};
-use crate::dp::table::{State, Table};
+use crate::dp::table::{Key, State, Table};
 
 /// A state's cost less the price of its help, in the prices' scale. Waste differs from this by a constant of the table.
 pub(super) fn priced_cost(table: &Table<Mark>, state: &State<Mark>, pricing: Pricing<'_>) -> i128 {
@@ -34,7 +34,7 @@ impl Lemma {
     pub(super) fn counter_prices<'a>(
         &'a self,
         table: &'a Table<Mark>,
-        key: u64,
+        key: Key,
         pricing: Pricing<'a>,
         wanted: impl Fn(usize) -> bool + 'a,
     ) -> impl Iterator<Item = Multiple> + 'a {

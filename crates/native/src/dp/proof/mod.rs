@@ -105,8 +105,11 @@ pub(crate) fn derive(
     if let Some(bound) = backtrack::derive_plainly(log, obligation, &search, effort)? {
         return Ok(bound);
     }
-    let stages =
-        Stages::new(obligation.problem, Settings { bounds: true, ..settings }, obligation.request);
+    let stages = Stages::new(
+        obligation.problem,
+        Settings { bounds: true, ..settings.provable() },
+        obligation.request,
+    );
     let by_tables =
         stages.ok().map(|stages| derive_in_stages(log, obligation, stages)).transpose()?;
     // As in solving, search takes over where the tables run out of memory.
@@ -194,7 +197,7 @@ fn place(states: &[State<Mark>]) -> usize {
 }
 
 impl Watcher<Mark> for Writer<'_, '_> {
-    fn joined<T>(
+    fn joined<T: Semiring>(
         &mut self,
         join: Joined<'_, Mark>,
         result: &mut Table<Mark>,
@@ -210,13 +213,18 @@ impl Watcher<Mark> for Writer<'_, '_> {
         }
     }
 
-    fn repriced<T>(&mut self, context: &JoinContext<T>) {
+    fn repriced<T: Semiring>(&mut self, context: &JoinContext<T>) {
         let mut shares = self.lemmas.iter_mut().filter_map(|lemma| lemma.share.take()).collect();
         self.log.delete(&mut shares);
         self.rows.note_prices(&context.prices);
     }
 
-    fn pruning<T>(&mut self, gap: i64, tables: &[Option<Table<Mark>>], context: &JoinContext<T>) {
+    fn pruning<T: Semiring>(
+        &mut self,
+        gap: i64,
+        tables: &[Option<Table<Mark>>],
+        context: &JoinContext<T>,
+    ) {
         if let Err(cause) = self.write_pruning(gap, tables, context.into()) {
             self.end(Err(cause));
         }

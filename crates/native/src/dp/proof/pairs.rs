@@ -35,7 +35,7 @@ pub(super) struct Shared {
 
 impl Shared {
     fn help(&self, key: u64) -> i128 {
-        help_of(key, &self.field, self.shift)
+        help_of(key.into(), &self.field, self.shift)
     }
 
     /// The least and the most help of a subtree's states, if it is a flag or the subtree has one state.
@@ -131,10 +131,10 @@ impl<'a> Pairs<'a> {
         let is_nested = self.is_worth_nesting();
         let some_state = if is_nested { self.name_subtrees(writer) } else { self.sides[1].clause };
         let mut trie = std::mem::take(&mut writer.trie);
-        let dominators = Dominators::new(result, self.pricing.fields, &mut trie);
+        let dominators = Dominators::new(result, self.pricing.fields, &mut trie, 1);
         // For each key, the least cost at which it is known to follow from which state of the result.
         let kept = result.states.iter().zip(0..).map(|(state, at)| (state.key, (state.cost, at)));
-        let mut covered: FxHashMap<u64, (i64, u32)> = kept.collect();
+        let mut covered: FxHashMap<_, (i64, u32)> = kept.collect();
 
         let (mut clauses, mut fates, mut lits, mut hints) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
@@ -144,7 +144,7 @@ impl<'a> Pairs<'a> {
                 writer.log.check(writer.request)?;
             }
             walk(self.join, &self.subtrees, state, is_nested, |at, fate| fates.push((at, fate)));
-            let shared_key = self.join.seam.to_shared[0].apply(state.key);
+            let shared_key = self.join.seam.shared_key(0, state.key);
             let mut beside_outside = None;
             hints.push(state.mark.definition.if_true);
             // All that other states need too is derived first, so that this state's sums can be deleted as one range.
@@ -423,7 +423,7 @@ impl<'a> Pairs<'a> {
     ) {
         let ([large, small], subtree, pricing, shared) =
             (self.join.sides, self.subtrees[at], self.pricing, self.shared);
-        let (key, scale) = (self.join.seam.to_shared[0].apply(state.key), pricing.scale());
+        let (key, scale) = (self.join.seam.shared_key(0, state.key), pricing.scale());
         multiples.push(self.inequality(log, at));
         let charge = |it: &Shared| it.charge((it.help(key), it.help(key)), scale);
         self.add_links(

@@ -9,6 +9,8 @@ use crate::certify::{Definition, Id, Log, Obligation, TRIVIAL, Term, named};
 use crate::dp::field::{Field, Kind};
 use crate::dp::forest::JoinContext;
 use crate::dp::prices::Prices;
+use crate::dp::semiring::Semiring;
+use crate::dp::table::Key;
 use crate::problem::Lit;
 
 /// The fields and their prices, as the joins have them.
@@ -18,7 +20,7 @@ pub(super) struct Pricing<'a> {
     prices: &'a Prices,
 }
 
-impl<'a, T> From<&'a JoinContext<T>> for Pricing<'a> {
+impl<'a, T: Semiring> From<&'a JoinContext<T>> for Pricing<'a> {
     fn from(context: &'a JoinContext<T>) -> Self {
         Self { fields: &context.fields, prices: &context.prices }
     }
@@ -36,7 +38,7 @@ impl Pricing<'_> {
 }
 
 /// How much a key helps the constraint whose field starts at `shift`.
-pub(super) fn help_of(key: u64, field: &Field, shift: u32) -> i128 {
+pub(super) fn help_of(key: Key, field: &Field, shift: u32) -> i128 {
     let value = ((key & field.mask(shift)) >> shift) as i64;
     if field.kind == Kind::Need { value } else { field.limit - value }.into()
 }
@@ -116,7 +118,11 @@ pub(super) struct Rows {
 }
 
 impl Rows {
-    pub fn new<T>(log: &Log<'_>, obligation: Obligation<'_>, context: &JoinContext<T>) -> Self {
+    pub fn new<T: Semiring>(
+        log: &Log<'_>,
+        obligation: Obligation<'_>,
+        context: &JoinContext<T>,
+    ) -> Self {
         let (problem, fields) = (obligation.problem, &context.fields);
         let counters =
             (0..fields.len()).filter(|&id| fields[id].kind == Kind::Need && !fields[id].is_flag());
@@ -195,6 +201,9 @@ impl Rows {
                 )
             }
             Kind::Need => self.least_needed(log, id, &both, limit),
+            Kind::Value | Kind::Node(_) => {
+                unreachable!("tables with a proof hold constraints alone")
+            }
         };
         self.replace(id, row, garbage);
         garbage.push(link);

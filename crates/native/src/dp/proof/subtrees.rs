@@ -2,7 +2,7 @@
 
 use super::Mark;
 use crate::dp::forest::Joined;
-use crate::dp::table::State;
+use crate::dp::table::{Key, State};
 
 /// Some states of the smaller table. As in the join's own trie, they are sorted by their shared fields, and then by waste.
 #[derive(Clone, Copy)]
@@ -28,7 +28,7 @@ pub(super) enum Fate {
     RuledOut,
     /// Its one state pairs with that one, with this result.
     Paired {
-        key: u64,
+        key: Key,
         cost: i64,
         waste: i64,
     },
@@ -58,7 +58,7 @@ pub(super) fn subtrees(join: &Joined<'_, Mark>) -> Vec<Subtree> {
     }
     let states = join.sides[1].states.iter().enumerate();
     let mut sorted: Vec<_> =
-        states.map(|(at, it)| (join.seam.to_shared[1].apply(it.key), it.waste, at)).collect();
+        states.map(|(at, it)| (join.seam.shared_key(1, it.key), it.waste, at)).collect();
     sorted.sort_unstable();
     let mut all = Vec::with_capacity(2 * sorted.len());
     grow(&sorted, &mut all);
@@ -74,7 +74,7 @@ pub(super) fn walk(
     mut visit: impl FnMut(usize, Fate),
 ) {
     let Joined { sides: [_, small], seam, gap } = *join;
-    let (shared, own) = (seam.to_shared[0].apply(state.key), seam.own[0].apply(state.key));
+    let (shared, own) = (seam.shared_key(0, state.key), seam.own[0].apply(state.key));
     let mut waiting = smallvec::SmallVec::<[usize; 32]>::from_slice(&[subtrees.len() - 1]);
     while let Some(at) = waiting.pop() {
         let Subtree { all, any, least_waste, below } = subtrees[at];

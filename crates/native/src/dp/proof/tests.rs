@@ -9,7 +9,7 @@ use crate::certify::tests::{banded, is_accepted, prove_many, small_generators};
 use crate::conformance::EARLY;
 use crate::pipeline::{Method, Preparation, solve_by_parts};
 use crate::task::{Halt, Task};
-use crate::tests::{budgeted, lattice};
+use crate::tests::{budgeted, lattice, twice_budgeted};
 
 impl Method for Settings {
     fn start(&self, _: &mut Task<'_>) {}
@@ -37,12 +37,17 @@ fn settle(task: &mut Task<'_>) -> Result<(), Halt> {
     solve_by_parts(task, Preparation::FULL, &Settings::new(EARLY))
 }
 
+fn settle_priced(task: &mut Task<'_>) -> Result<(), Halt> {
+    crate::auto::settle_from(task, EARLY)
+}
+
 #[test]
 fn flags_are_accepted() {
     let covering = |rng: &mut Rng| crosses(rng, 11, Relation::AtLeast, 1);
     let packing = |rng: &mut Rng| crosses(rng, 8, Relation::AtMost, 1);
     prove_many(&settle, &[covering, packing], 3, &["states cut", "subtrees"]);
     prove_many(&settle, &[lattice, budgeted], 15, &["states cut"]);
+    prove_many(&settle_priced, &[twice_budgeted], 6, &["priced rows"]);
 }
 
 #[test]

@@ -1,0 +1,131 @@
+//! The stages on a task: they give it their bounds and solutions, and prune by its best solution.
+
+use super::checkpoint::Checkpoint;
+use super::field::Kind;
+use super::join::Overflow;
+use super::semiring::Trail;
+use super::table::State;
+use super::{Settings, Stages, too_wide};
+use crate::certify::Justification;
+use crate::task::{Halt, Task};
+use crate::thresholds::ROOM_PER_BEAM;
+
+/// The search for one optimum, which can take turns with other methods.
+pub(crate) struct Optimiser {
+    stages: Stages<Trail>,
+    checkpoint: Option<Checkpoint>,
+}
+
+impl Optimiser {
+    pub fn new(task: &mut Task<'_>, settings: Settings) -> Result<Self, Halt> {
+        let settings = if task.wants_proof { settings.provable() } else { settings };
+        let mut stages = Stages::new(task.problem, settings, task.request)?;
+        task.stats.raise("width", stages.estimate.width.into());
+        let folder = task.request.checkpoints.filter(|_| !task.wants_proof);
+        let checkpoint = folder.map(|folder| Checkpoint::new(folder, task, &stages));
+        checkpoint.as_ref().and_then(|checkpoint| checkpoint.restore(task, &mut stages));
+        Ok(Self { stages, checkpoint })
+    }
+
+    /// That of the widest boundary in its plan.
+    pub fn width(&self) -> u32 {
+        self.stages.estimate.width
+    }
+
+    /// Whether variables are among its fields.
+    pub fn is_tabulated(&self) -> bool {
+        self.stages.context.fields.iter().any(|field| field.kind == Kind::Value)
+    }
+
+    /// Whether its own bound is as high as the task's.
+    pub fn holds_bound(&self, task: &Task<'_>) -> bool {
+        self.stages.bound() >= task.known().bound
+    }
+
+    /// Whether its plan can be carried to the end. Otherwise it gives only bounds.
+    pub fn fits(&self) -> Result<(), Halt> {
+        if self.stages.estimate.fits { Ok(()) } else { Err(too_wide()) }
+    }
+
+    /// Runs one stage, and returns its work in roughly nanoseconds.
+    pub fn advance(&mut self, task: &mut Task<'_>) -> Result<u64, Halt> {
+        let before = self.stages.context.joiner.work;
+        let ended = self.run_stage(task);
+        self.stages.record(task.stats);
+        self.stages.context.states_made = 0;
+        ended.map(|()| self.stages.context.joiner.work - before)
+    }
+
+    fn run_stage(&mut self, task: &mut Task<'_>) -> Result<(), Halt> {
+        let request = task.request;
+        self.exchange_news(task);
+        let grown = self.stages.grow(request, &mut ());
+        for state in self.stages.forest.complete_states() {
+            self.offer(state, task);
+        }
+        self.exchange_news(task);
+        grown?;
+        if self.stages.is_over() {
+            task.settle(Justification::Tables(self.stages.context.settings));
+            return Ok(());
+        }
+        self.stages.reprice(request, &mut ());
+        self.exchange_news(task);
+        if task.is_settled() {
+            return Ok(());
+        }
+        task.check_time()?;
+        self.stages.replan(request);
+        task.check_time()?;
+        if self.stages.context.settings.bounds {
+            self.probe(task);
+            self.exchange_news(task);
+        }
+        if let Some(checkpoint) = self.checkpoint.as_mut().filter(|_| !task.is_settled()) {
+            checkpoint.save(task, &self.stages);
+        }
+        Ok(())
+    }
+
+    /// Gives the task the bound, and prunes by the task's best solution.
+    fn exchange_news(&mut self, task: &mut Task<'_>) {
+        task.raise(self.stages.bound(), Justification::Tables(self.stages.context.settings));
+        let Stages { context, forest, .. } = &mut self.stages;
+        let target = (task.cutoff() - 1) * context.prices.scale();
+        if context.settings.bounds && target < context.target {
+            context.target = target;
+            forest.prune(context, &mut ());
+        }
+    }
+
+    /// Carries the plan to its end on the least wasteful states alone.
+    fn probe(&mut self, task: &mut Task<'_>) {
+        let Stages { context, forest, plan, room, .. } = &mut self.stages;
+        let len = *room / ROOM_PER_BEAM;
+        let links = context.semiring.pairs.len();
+        let mut beam = forest.narrowed(len);
+        beam.grow(
+            plan,
+            context,
+            (len, Overflow::Narrow),
+            task.request.memory_limit / 2,
+            task.request,
+            &mut (),
+        );
+        for state in beam.complete_states() {
+            self.offer(state, task);
+        }
+        self.stages.context.semiring.pairs.truncate(links);
+    }
+
+    fn offer(&self, state: &State<[u32; 2]>, task: &mut Task<'_>) {
+        let mut values = vec![false; task.problem.num_vars()];
+        self.stages.context.semiring.read(state.mark, &mut values);
+        for (constraint, field) in task.problem.constraints().zip(&self.stages.context.fields) {
+            if let Some((lit, _)) = field.repair.filter(|_| !constraint.holds(&values)) {
+                values[lit.var()] = lit.is_positive();
+            }
+        }
+        task.offer(&values);
+    }
+}

@@ -1,0 +1,134 @@
+//! Connectivity in a table: which of its open nodes a state has joined, and which graphs it has completed.
+//!
+//! A group that loses its last open node can be joined to nothing more. So it must be the only group of its graph.
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+/// The most nodes that a table can hold open, and the most graphs.
+pub(super) const MAX_NODES: usize = 28;
+pub(super) const MAX_GRAPHS: usize = u32::BITS as usize;
+
+const ABSENT: u8 = 0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct Partition {
+    /// For each open node its group, numbered from 1 in the order of their first nodes.
+    groups: [u8; MAX_NODES],
+    /// The graphs of which a whole group lies inside the table.
+    complete: u32,
+}
+
+impl Partition {
+    /// Of nodes that are all neighbours.
+    pub fn of_clique(are_present: impl Iterator<Item = bool>) -> Self {
+        let mut partition = Self::default();
+        partition.groups.iter_mut().zip(are_present).for_each(|(group, is)| *group = is.into());
+        partition
+    }
+
+    /// Of a present node that has no neighbours.
+    pub fn completing(graph: u8) -> Self {
+        Self { complete: 1 << graph, ..Self::default() }
+    }
+}
+
+/// A node that one side of a join holds open, or both.
+#[derive(Clone, Copy)]
+pub(super) struct SeamNode {
+    /// Its place among each side's nodes.
+    pub places: [Option<u8>; 2],
+    pub graph: u8,
+    pub closes: bool,
+}
+
+/// `None` where a graph would have two groups for good. The sides agree on which shared nodes are present.
+fn join(sides: [&Partition; 2], nodes: &[SeamNode]) -> Option<Partition> {
+    const LABELS: usize = 2 * MAX_NODES + 1;
+    let mut leaders: [u8; LABELS] = std::array::from_fn(|label| label as u8);
+    let find = |leaders: &[u8; LABELS], mut label: u8| {
+        while leaders[usize::from(label)] != label {
+            label = leaders[usize::from(label)];
+        }
+        label
+    };
+    let label = |node: &SeamNode, side: usize| {
+        let group = node.places[side].map_or(ABSENT, |at| sides[side].groups[usize::from(at)]);
+        if group == ABSENT { ABSENT } else { group + (side * MAX_NODES) as u8 }
+    };
+    let mut labels = SmallVec::<[u8; 64]>::new();
+    for node in nodes {
+        let (one, other) = (find(&leaders, label(node, 0)), find(&leaders, label(node, 1)));
+        if one != ABSENT && other != ABSENT {
+            leaders[usize::from(one)] = other;
+        }
+        labels.push(one.max(other));
+    }
+    labels.iter_mut().for_each(|label| *label = find(&leaders, *label));
+
+    let mut joined =
+        Partition { complete: sides[0].complete | sides[1].complete, ..Partition::default() };
+    let (mut numbers, mut groups, mut unfinished) = ([ABSENT; LABELS], 0, 0);
+    let open = nodes.iter().zip(&labels).filter(|(node, _)| !node.closes);
+    for (group, (node, &label)) in joined.groups.iter_mut().zip(open) {
+        let number = &mut numbers[usize::from(label)];
+        if label != ABSENT && *number == ABSENT {
+            groups += 1;
+            (*number, unfinished) = (groups, unfinished | 1 << node.graph);
+        }
+        *group = *number;
+    }
+    let mut twice = sides[0].complete & sides[1].complete;
+    for (node, &label) in nodes.iter().zip(&labels).filter(|(_, label)| **label != ABSENT) {
+        if numbers[usize::from(label)] == ABSENT {
+            numbers[usize::from(label)] = u8::MAX;
+            twice |= joined.complete & 1 << node.graph;
+            joined.complete |= 1 << node.graph;
+        }
+    }
+    (twice | joined.complete & unfinished == 0).then_some(joined)
+}
+
+/// The partitions of a table that is being made. States name them by their places here.
+#[derive(Default)]
+pub(super) struct Partitions {
+    pub list: Vec<Partition>,
+    places: FxHashMap<Partition, u32>,
+    /// What each pair of the sides' partitions has given.
+    joined: FxHashMap<[u32; 2], Option<u32>>,
+}
+
+impl Partitions {
+    pub fn place(&mut self, partition: Partition) -> u32 {
+        *self.places.entry(partition).or_insert_with(|| {
+            self.list.push(partition);
+            self.list.len() as u32 - 1
+        })
+    }
+
+    /// The place of the partition that those at `places` of the `sides` give. A side without any has the empty one.
+    pub fn join(
+        &mut self,
+        sides: [&[Partition]; 2],
+        places: [u32; 2],
+        nodes: &[SeamNode],
+        work: &mut u64,
+    ) -> Option<u32> {
+        *work += 10;
+        if let Some(&known) = self.joined.get(&places) {
+            return known;
+        }
+        *work += 60 + 8 * nodes.len() as u64;
+        let pair =
+            [0, 1].map(|side| sides[side].get(places[side] as usize).copied().unwrap_or_default());
+        let place = join(pair.each_ref(), nodes).map(|partition| self.place(partition));
+        self.joined.insert(places, place);
+        place
+    }
+
+    /// Frees what is remembered of pairs, once they are not going to come again.
+    pub fn forget_pairs(&mut self) {
+        self.joined.clear();
+    }
+}
