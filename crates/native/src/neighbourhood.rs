@@ -55,7 +55,7 @@ pub(super) fn improve(task: &mut Task<'_>, costs: &[i64], method: &dyn Method) -
     let mut sweep = Sweep::new(problem, costs, &best.values);
     for size in REGION_SIZES.into_iter().filter(|&size| size < problem.num_vars()) {
         let mut visited = vec![false; problem.num_vars()];
-        for centre in 0..problem.num_vars() {
+        for centre in sweep.centres() {
             if visited[centre] {
                 continue;
             }
@@ -146,6 +146,19 @@ impl<'a> Sweep<'a> {
             values: values.to_vec(),
             sums,
         }
+    }
+
+    /// All variables, first the true ones on which fewest constraints depend, as most is wasted around those.
+    fn centres(&self) -> Vec<usize> {
+        let dependants = |var: usize| {
+            let rows = self.occurrences.weighted(Lit::new(var, true));
+            rows.filter(|&(id, weight)| self.sums[id] - weight < self.problem.constraint(id).degree)
+                .count()
+        };
+        let mut centres: Vec<usize> = (0..self.values.len()).collect();
+        centres
+            .sort_by_cached_key(|&var| if self.values[var] { dependants(var) } else { usize::MAX });
+        centres
     }
 
     /// The variables nearest to `centre`, the nearest first.

@@ -13,9 +13,10 @@ use crate::pipeline::{self, Method, Preparation};
 use crate::problem::Problem;
 use crate::task::{Halt, Task};
 use crate::thresholds::{
-    ATTEMPT_EFFORT_PER_ITEM, DP_TERMS_PER_VAR, FIRST_LEARNING_PER_ITEM, LEAST_ATTEMPT_EFFORT,
-    LEAST_SEARCH_EFFORT, LONGEST_TABULATED_ROW, NARROW_WIDTH, Onsets, PLANNING_PER_ITEM,
-    SATISFYING_EFFORT_PER_TERM, SEARCHABLE_VARS, WIDE_TABULATED_WIDTH, WIDE_WIDTH,
+    ATTEMPT_EFFORT_PER_ITEM, DP_TERMS_PER_VAR, FIRST_LEARNING_PER_ITEM, HOPELESS_LAG,
+    LEAST_ATTEMPT_EFFORT, LEAST_SEARCH_EFFORT, LONGEST_TABULATED_ROW, NARROW_WIDTH, Onsets,
+    PLANNING_PER_ITEM, SATISFYING_EFFORT_PER_TERM, SEARCHABLE_VARS, WIDE_TABULATED_WIDTH,
+    WIDE_WIDTH,
 };
 use crate::{cost_splitting, dp, matching};
 
@@ -113,9 +114,10 @@ impl<'t> Turns<'_, 't> {
         while !task.is_settled() {
             let work = tables.advance(task)?;
             self.charge(task, work)?;
+            let hopeless_lag = if tables.fits().is_ok() { HOPELESS_LAG } else { 0.0 };
             let effort = match tables.width() {
                 ..=NARROW_WIDTH => continue,
-                width if width >= wide && !tables.holds_bound(task) => {
+                width if width >= wide && tables.lag(task) > hopeless_lag => {
                     if !self.has_regions(problem) && work >= LEAST_SEARCH_EFFORT / 8 {
                         break;
                     }

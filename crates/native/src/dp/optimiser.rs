@@ -37,9 +37,10 @@ impl Optimiser {
         self.stages.context.fields.iter().any(|field| field.kind == Kind::Value)
     }
 
-    /// Whether its own bound is as high as the task's.
-    pub fn holds_bound(&self, task: &Task<'_>) -> bool {
-        self.stages.bound() >= task.known().bound
+    /// The share of the way from its own bound to the best solution that other methods have gone.
+    pub fn lag(&self, task: &Task<'_>) -> f64 {
+        let own = self.stages.bound().min(task.known().bound);
+        (task.known().bound - own) as f64 / (task.cutoff() - own).max(1) as f64
     }
 
     /// Whether its plan can be carried to the end. Otherwise it gives only bounds.

@@ -38,9 +38,9 @@ pub(super) struct Partners<'a, T: Semiring> {
     trie: &'a Trie,
     /// What each item of the trie adds to the result's key.
     own_keys: SmallVec<[Key; 16]>,
-    classes: Vec<Class<T::Mark>>,
+    classes: SmallVec<[Class<T::Mark>; 4]>,
     /// For each state of the larger table.
-    pub class_of: Vec<u32>,
+    pub class_of: SmallVec<[u32; 32]>,
     /// How many more partners may be stored.
     room: AtomicUsize,
 }
@@ -78,7 +78,7 @@ impl<'a, T: Semiring> Partners<'a, T> {
         trie.build(items, seam.value_bits, 1, threads);
         let own_key = |item: &Item| seam.own[1].apply(small.states[item.state as usize].key);
         let (mut classes, mut direct, mut hashed) =
-            (Vec::new(), [u32::MAX; 1 << DIRECT_BITS], FxHashMap::default());
+            (SmallVec::<[Class<_>; 4]>::new(), [u32::MAX; 1 << DIRECT_BITS], FxHashMap::default());
         let classify = |state: &State<T::Mark>| {
             let shared = seam.shared_key(0, state.key);
             let place = match seam.shared_bits() <= DIRECT_BITS {

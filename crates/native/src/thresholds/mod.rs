@@ -45,6 +45,8 @@ pub(crate) const NARROW_WIDTH: u32 = 20;
 pub(crate) const WIDE_WIDTH: u32 = 40;
 /// The same where variables are fields, whose tables grow more slowly than their width says.
 pub(crate) const WIDE_TABULATED_WIDTH: u32 = 57;
+/// Wide tables give way once the search has closed this share of their gap. Lower drops tables that would catch up.
+pub(crate) const HOPELESS_LAG: f64 = 0.3;
 /// About what planning the tables of a dense part takes. The search gets as much first, and may spare it.
 pub(crate) const PLANNING_PER_ITEM: u64 = 500;
 /// What each part gets before any is worked on without end. More is wasted on the parts that then start afresh.
