@@ -13,7 +13,7 @@ use crate::pipeline::{self, Method, Preparation};
 use crate::problem::Problem;
 use crate::task::{Halt, Task};
 use crate::thresholds::{
-    ATTEMPT_EFFORT_PER_ITEM, DP_TERMS_PER_VAR, FIRST_LEARNING_PER_ITEM, HOPELESS_LAG,
+    ATTEMPT_EFFORT_PER_ITEM, DISTANT_GAP, DP_TERMS_PER_VAR, FIRST_LEARNING_PER_ITEM, HOPELESS_LAG,
     LEAST_ATTEMPT_EFFORT, LEAST_SEARCH_EFFORT, LONGEST_TABULATED_ROW, NARROW_WIDTH, Onsets,
     PLANNING_PER_ITEM, SATISFYING_EFFORT_PER_TERM, SEARCHABLE_VARS, WIDE_TABULATED_WIDTH,
     WIDE_WIDTH,
@@ -91,7 +91,7 @@ impl<'t> Turns<'_, 't> {
         // Each turn starts the tree afresh, which only a part too large for it can afford.
         while self.has_regions(problem) && !task.is_settled() {
             self.search(task, self.work.max(LEAST_SEARCH_EFFORT))?;
-            self.improve(task)?;
+            self.improve(task, self.work / 4)?;
         }
         self.search(task, u64::MAX)
     }
@@ -132,7 +132,7 @@ impl<'t> Turns<'_, 't> {
             };
             self.search(task, effort)?;
             if tables.width() >= wide {
-                self.improve(task)?;
+                self.improve(task, work)?;
             }
         }
         Ok(())
@@ -159,8 +159,15 @@ impl<'t> Turns<'_, 't> {
             && problem.has_costs()
     }
 
-    /// Gives the regions as much work as the others have had while they keep improving, and then an eighth.
-    fn improve(&mut self, task: &mut Task<'t>) -> Result<(), Halt> {
+    /// Where a proof is far off, gives local search an unbroken run. Then gives the regions as much work as the others have
+    /// had while they keep improving, and later an eighth.
+    fn improve(&mut self, task: &mut Task<'t>, effort: u64) -> Result<(), Halt> {
+        let dearest = task.problem.costs.iter().copied().fold(1, i64::max);
+        if self.choice.effort.is_none()
+            && (task.cutoff() - task.known().bound) / dearest >= DISTANT_GAP
+        {
+            backtrack::improve(task, effort);
+        }
         if self.regions.is_none() && self.has_regions(task.problem) {
             self.regions = Regions::new(task);
         }

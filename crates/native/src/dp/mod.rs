@@ -45,7 +45,7 @@ use vicinity::Vicinity;
 use super::problem::{Occurrences, Problem};
 use super::task::{Halt, Task};
 use super::thresholds::Onsets;
-use crate::thresholds::{MOST_PLANNING_PER_JOIN, NARROW_WIDTH};
+use crate::thresholds::{MOST_PLANNING_PER_JOIN, NARROW_WIDTH, WIDE_TABULATED_WIDTH};
 
 /// A state in a join also takes a place in a trie, and vectors grow by doubling.
 const BYTES_PER_JOINED_STATE: usize = 250;
@@ -232,12 +232,11 @@ fn best_start<'a>(
             "without tabulation, its tables cannot hold what is connected".into(),
         ));
     }
+    // Flags never have more states than the values that decide them, however much wider they look.
+    let has_flags_alone = Tabulated::Counters.saves(problem) == 0;
     let mut best: Option<(Leaves<'a>, JoinOrder, Estimate)> = None;
     for tabulated in Tabulated::worth_trying(problem, settings.tabulates) {
-        // Flags never have more states than the values that decide them, however much wider they look.
-        let is_final = |it: &Estimate| {
-            it.width <= NARROW_WIDTH || it.fits && Tabulated::Counters.saves(problem) == 0
-        };
+        let is_final = |it: &Estimate| it.width <= NARROW_WIDTH || it.fits && has_flags_alone;
         if best.as_ref().is_some_and(|best| is_final(&best.2)) {
             break;
         }
@@ -245,7 +244,10 @@ fn best_start<'a>(
         let network = Network::new(leaves.boundaries.iter(), &leaves.fields, settings.most_bits);
         let plan = network.first_plan(request).ok_or(Halt::Limit(Limit::Time))?;
         let estimate = network.estimate(&plan);
-        if best.as_ref().is_none_or(|best| estimate.beats(&best.2)) {
+        if best.as_ref().is_none_or(|best| {
+            estimate.beats(&best.2)
+                && (!has_flags_alone || estimate.fits && estimate.width < WIDE_TABULATED_WIDTH)
+        }) {
             best = Some((leaves, plan, estimate));
         }
     }

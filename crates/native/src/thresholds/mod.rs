@@ -47,6 +47,8 @@ pub(crate) const WIDE_WIDTH: u32 = 40;
 pub(crate) const WIDE_TABULATED_WIDTH: u32 = 57;
 /// Wide tables give way once the search has closed this share of their gap. Lower drops tables that would catch up.
 pub(crate) const HOPELESS_LAG: f64 = 0.3;
+/// With a gap of so many times the greatest cost, local search gets turns of its own. Lower delays proofs that are near.
+pub(crate) const DISTANT_GAP: i64 = 12;
 /// About what planning the tables of a dense part takes. The search gets as much first, and may spare it.
 pub(crate) const PLANNING_PER_ITEM: u64 = 500;
 /// What each part gets before any is worked on without end. More is wasted on the parts that then start afresh.
