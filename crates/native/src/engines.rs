@@ -52,7 +52,7 @@ pub(super) const DP: Builtin = Builtin {
     summary: "dynamic programming over a tree decomposition, for narrow programs",
     options: &[
         OptionSpec::switch("reductions", "fix forced and dominated variables, drop implied rows"),
-        OptionSpec::switch("pricing", "price a global budget into the objective"),
+        OptionSpec::switch("pricing", "price the few rows that link everything into the objective"),
         OptionSpec::switch(
             "tabulation",
             "list the solutions of short rows, where that is narrower",

@@ -112,7 +112,7 @@ pub(crate) struct Problem {
     pub costs: Vec<i64>,
     /// For each variable, the literal of the *program* that it stands for, in ascending order.
     pub origins: Vec<Lit>,
-    /// Only the learner heeds them. Any other method may bound such a problem, but must not solve it.
+    /// Only the learner and the tables heed them. Any other method may bound such a problem, but must not solve it.
     pub connections: Vec<Connection>,
     heads: Vec<Head>,
     lits: Vec<Lit>,

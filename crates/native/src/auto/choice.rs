@@ -128,7 +128,8 @@ impl<'t> Turns<'_, 't> {
                 _ if task.known().best.is_none() => work,
                 _ if is_small && is_tabulated => work / 2,
                 _ if is_small => work,
-                _ => work / 8,
+                _ if tables.lag(task) > 0.0 => work / 2,
+                _ => work / 16,
             };
             self.search(task, effort)?;
             if tables.width() >= wide {

@@ -30,7 +30,7 @@ pub(crate) enum Justification {
     CountingArgument,
     /// The reductions, and the bound of each part that they leave.
     Parts(Preparation, Arc<[(i64, Self)]>),
-    /// The bound of the relaxation that prices a budget, and keeps the constraints that are marked.
+    /// The bound of the relaxation that prices the linking rows, and keeps the constraints that are marked.
     Priced(Budget, Arc<[bool]>, Arc<Self>),
 }
 

@@ -1,7 +1,7 @@
 //! Dynamic programming over a tree decomposition.
 //!
-//! Each variable starts as a table of two states, and tables are joined until one is left. That goes in
-//! stages, each with room for larger tables. Between stages, prices on the open constraints give a lower
+//! The [`leaves`] are small tables, and tables are joined until one is left. That goes in
+//! stages, each with room for larger tables. Between stages, prices on the open fields give a lower
 //! bound and a narrowed copy of the tables gives a solution. The gap between the two prunes the states, and
 //! it shrinks as the tables grow, so the widest joins see the fewest states.
 

@@ -8,12 +8,14 @@ use super::table::State;
 use super::{Settings, Stages, too_wide};
 use crate::certify::Justification;
 use crate::task::{Halt, Task};
-use crate::thresholds::ROOM_PER_BEAM;
+use crate::thresholds::{MOST_BEAM_HALVINGS, ROOM_PER_BEAM};
 
 /// The search for one optimum, which can take turns with other methods.
 pub(crate) struct Optimiser {
     stages: Stages<Trail>,
     checkpoint: Option<Checkpoint>,
+    /// How many of the latest beams ended, with a solution in hand, in none that was better.
+    vain_beams: u32,
 }
 
 impl Optimiser {
@@ -24,7 +26,7 @@ impl Optimiser {
         let folder = task.request.checkpoints.filter(|_| !task.wants_proof);
         let checkpoint = folder.map(|folder| Checkpoint::new(folder, task, &stages));
         checkpoint.as_ref().and_then(|checkpoint| checkpoint.restore(task, &mut stages));
-        Ok(Self { stages, checkpoint })
+        Ok(Self { stages, checkpoint, vain_beams: 0 })
     }
 
     /// That of the widest boundary in its plan.
@@ -102,7 +104,11 @@ impl Optimiser {
     /// Carries the plan to its end on the least wasteful states alone.
     fn probe(&mut self, task: &mut Task<'_>) {
         let Stages { context, forest, plan, room, .. } = &mut self.stages;
-        let len = *room / ROOM_PER_BEAM;
+        let (len, cutoff) = (
+            (*room / (ROOM_PER_BEAM << self.vain_beams.saturating_sub(1).min(MOST_BEAM_HALVINGS)))
+                .max(1),
+            task.cutoff(),
+        );
         let links = context.semiring.pairs.len();
         let mut beam = forest.narrowed(len);
         beam.grow(
@@ -117,6 +123,8 @@ impl Optimiser {
             self.offer(state, task);
         }
         self.stages.context.semiring.pairs.truncate(links);
+        let is_vain = task.cutoff() == cutoff && task.known().best.is_some();
+        self.vain_beams = if is_vain { self.vain_beams + 1 } else { 0 };
     }
 
     fn offer(&self, state: &State<[u32; 2]>, task: &mut Task<'_>) {

@@ -69,7 +69,7 @@ pub(crate) const LEAST_SEARCH_EFFORT: u64 = 15_000_000;
 /// For a first search where any solution will do. Higher spares more parts their tables, and delays the others.
 pub(crate) const SATISFYING_EFFORT_PER_TERM: u64 = 300;
 
-// Pricing a global budget
+// Pricing linking rows
 
 /// A shorter row harms the tables less than solving once for each price costs.
 pub(crate) const SHORTEST_PRICED_ROW: usize = 48;
@@ -83,7 +83,9 @@ pub(crate) const RELAXED_ATTEMPTS: usize = 2;
 // Dynamic programming
 
 /// The beam is this much narrower than the next stage's tables. Lower finds better solutions, and costs more of a stage.
-pub(crate) const ROOM_PER_BEAM: usize = 16;
+pub(crate) const ROOM_PER_BEAM: usize = 12;
+/// Beams that find nothing better are halved so often. More saves work where the solution is optimal, and misses it more.
+pub(crate) const MOST_BEAM_HALVINGS: u32 = 2;
 /// Work on a better order of joins. Higher gives narrower tables, ever less so, and delays each late stage.
 pub(crate) const MOST_PLANNING_PER_JOIN: usize = 2_000_000;
 /// The work of a join for each state that it may keep. Lower postpones more joins to a stage with a better bound.
