@@ -21,6 +21,7 @@ pub(super) use proof::{
     derive, derive_by_counting, derive_by_learning, derive_by_tightening, derive_plainly,
 };
 mod solve;
+mod specialists;
 mod state;
 mod symmetry;
 #[cfg(test)]

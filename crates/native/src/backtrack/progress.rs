@@ -2,21 +2,15 @@
 //!
 //! Each earns a share of the tree's work, and starts in debt for its setting up. So a part that is soon settled pays nothing.
 
-use super::bitsets::stable_sets;
 use super::branch_and_bound::RootBound;
 use super::connected::Relaxed;
 use super::index::Index;
-use super::learning::{Learner, Learning};
+use super::learning::Learning;
+use super::specialists::{Specialist, specialists};
 use super::symmetry::Quotients;
-use super::tighten::Packings;
-use super::tree::{Search, Step};
 use super::{Settings, counting_argument};
-use crate::certify::Justification;
 use crate::task::{Halt, Task};
-use crate::thresholds::{
-    QUOTIENT_SHARE, SPECIALIST_SHARE, WORK_BEFORE_QUOTIENTS, WORK_BEFORE_SPECIALISTS_PER_ITEM,
-    WORK_PER_SLICE,
-};
+use crate::thresholds::{QUOTIENT_SHARE, WORK_BEFORE_QUOTIENTS, WORK_BEFORE_SPECIALISTS_PER_ITEM};
 
 #[derive(Default)]
 pub(crate) struct Progress {
@@ -36,20 +30,15 @@ pub(crate) struct Progress {
     quotient_work: u64,
 }
 
-/// A search for a structure that few problems have, and on which it is far quicker than the tree.
-struct Specialist {
-    search: Box<dyn Search + Send>,
-    /// It looks only for solutions that cost less.
-    limit: i64,
-    justification: Justification,
-}
-
 impl Progress {
     /// Gives the learner a turn, unless memory is short, and the searches that need no tree their share of it.
     pub fn assist(&mut self, task: &mut Task<'_>, effort: u64) -> Result<(), Halt> {
         let settings = &Settings::default();
         for _ in 0..8 {
             self.learning.assist(task, settings, effort / 8)?;
+            if !task.problem.has_costs() {
+                self.run_specialists(task, None, settings)?;
+            }
             self.take_side_turns(task, settings)?;
         }
         Ok(())
@@ -66,18 +55,35 @@ impl Progress {
         self.clock += tree_work;
         let mut work =
             if settings.dual { self.root_bound.keep_pace(task, index, self.clock)? } else { 0 };
-        if let Some(earned) =
-            self.clock.checked_sub(WORK_BEFORE_SPECIALISTS_PER_ITEM * index.size())
-        {
-            let specialists =
-                self.specialists.get_or_insert_with(|| specialists(task, index, settings));
-            for specialist in specialists.iter_mut() {
-                work += specialist.run(task, SPECIALIST_SHARE * earned)?;
-            }
-            specialists.retain(|specialist| specialist.limit > task.known().bound);
-        }
-        self.specialist_work += work;
+        work += self.run_specialists(task, Some(index), settings)?;
         Ok(work + self.take_side_turns(task, settings)?)
+    }
+
+    /// Without an index, they are set up on the task's own problem. Returns their work.
+    fn run_specialists(
+        &mut self,
+        task: &mut Task<'_>,
+        index: Option<&Index<'_>>,
+        settings: &Settings,
+    ) -> Result<u64, Halt> {
+        let (clock, problem) = (self.clock.max(self.learning.work() / 2), task.problem);
+        let earned = clock.saturating_sub(
+            WORK_BEFORE_SPECIALISTS_PER_ITEM * index.map_or(problem.size(), Index::size),
+        );
+        if earned == 0 || task.is_settled() {
+            return Ok(0);
+        }
+        let specialists = self.specialists.get_or_insert_with(|| match index {
+            Some(index) => specialists(task, index, settings),
+            None => specialists(task, &Index::new(problem), settings),
+        });
+        let work = specialists
+            .iter_mut()
+            .map(|it| it.keep_pace(task, earned))
+            .sum::<Result<u64, Halt>>()?;
+        specialists.retain(|specialist| !specialist.is_done(task));
+        self.specialist_work += work;
+        Ok(work)
     }
 
     /// The counting argument and the quotients earn their shares of all the other work. Returns their own.
@@ -102,57 +108,5 @@ impl Progress {
             self.quotient_work += self.quotients.take_turn(task, settings)?;
         }
         Ok(self.quotient_work - before)
-    }
-}
-
-fn specialists(task: &mut Task<'_>, index: &Index<'_>, settings: &Settings) -> Vec<Specialist> {
-    let (mut specialists, memory) = (Vec::new(), task.request.memory_limit / 4);
-    if settings.packing
-        && settings.learning
-        && index.has_costs()
-        && Learner::bytes(index.problem) < memory
-    {
-        let (packings, justification) =
-            (Packings::find(index), Justification::Tightening(*settings));
-        task.raise(packings.bound, justification.clone());
-        if packings.bound > 0 && packings.bound == task.known().bound && !task.is_settled() {
-            let search =
-                Box::new(Learner::simplified(&packings.without_costs(index.problem), memory / 2));
-            specialists.push(Specialist {
-                search,
-                limit: packings.bound + index.grain,
-                justification,
-            });
-        }
-    }
-    if settings.bitsets
-        && !task.wants_proof
-        && let Some(search) = stable_sets(index)
-    {
-        specialists.push(Specialist {
-            search,
-            limit: i64::MAX,
-            justification: Justification::Unwritten,
-        });
-    }
-    specialists
-}
-
-impl Specialist {
-    /// Searches until its work reaches `until`, and returns how much that was.
-    fn run(&mut self, task: &mut Task<'_>, until: u64) -> Result<u64, Halt> {
-        let (before, mut values) = (self.search.work(), Vec::new());
-        while self.search.work() < until && task.known().bound < self.limit.min(task.cutoff()) {
-            task.check_time()?;
-            let (limit, pause) =
-                (self.limit.min(task.cutoff()), self.search.work() + WORK_PER_SLICE);
-            match self.search.advance(limit, pause, &mut values) {
-                Step::Found(_) => task.offer(&values),
-                Step::Exhausted => task.raise(limit, self.justification.clone()),
-                Step::Paused => {}
-            }
-        }
-        task.stats.add("nodes", self.search.take_nodes());
-        Ok(self.search.work() - before)
     }
 }

@@ -3,16 +3,20 @@
 //! That undoes much of an encoding, such as a variable that equals another or that only selects a literal of a clause. Only
 //! a variable that costs nothing and stands in nothing but clauses can go.
 
+use gridproof_program::Request;
 use smallvec::SmallVec;
 
 use crate::connection::Presence;
 use crate::problem::{Constraint, Lit, Problem, Source};
 use crate::thresholds::{LONGEST_RESOLVENT, LONGEST_ROW_AS_PAIRS, MOST_RESOLUTIONS};
 
+/// The clock is read at about one in so many variables.
+const VARS_BETWEEN_LOOKS: usize = 256;
+
 type Clause = SmallVec<[Lit; 4]>;
 
 /// What was eliminated from a problem.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(in crate::backtrack) struct Elimination {
     num_vars: usize,
     /// The variables that are left, in their new order.
@@ -34,7 +38,10 @@ struct Eliminator {
 }
 
 /// The problem over the variables that are left, with the same optimum. `None` unless a good part of them go.
-pub(in crate::backtrack) fn eliminate(problem: &Problem) -> Option<(Problem, Elimination)> {
+pub(in crate::backtrack) fn eliminate(
+    problem: &Problem,
+    request: &Request<'_>,
+) -> Option<(Problem, Elimination)> {
     let num_vars = problem.num_vars();
     let is_frozen = frozen(problem);
     let mut candidates = Vec::from_iter((0..num_vars).filter(|&var| !is_frozen[var]));
@@ -56,7 +63,12 @@ pub(in crate::backtrack) fn eliminate(problem: &Problem) -> Option<(Problem, Eli
     loop {
         let before = candidates.len();
         candidates.sort_by_cached_key(|&var| eliminator.resolutions(var));
-        candidates.retain(|&var| !eliminator.try_to_eliminate(var));
+        candidates.retain(|&var| {
+            if var % VARS_BETWEEN_LOOKS == 0 && request.should_stop() {
+                eliminator.allowance = -1;
+            }
+            !eliminator.try_to_eliminate(var)
+        });
         if candidates.len() == before {
             break;
         }

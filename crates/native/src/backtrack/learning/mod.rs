@@ -114,14 +114,6 @@ impl Learner {
         Self { elimination, ..self }
     }
 
-    /// The same as [`new`](Self::new), but on fewer variables where many can be eliminated.
-    pub fn simplified(problem: &Problem, memory: usize) -> Self {
-        match eliminate(problem) {
-            Some((smaller, elimination)) => Self::new(&smaller, memory).after(Some(elimination)),
-            None => Self::new(problem, memory),
-        }
-    }
-
     /// Makes its stable stretches steer for a solution.
     fn guide(&mut self, values: &[bool]) {
         match &self.elimination {

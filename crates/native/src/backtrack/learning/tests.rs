@@ -109,12 +109,10 @@ fn least(program: &Program) -> Option<i64> {
         best
     };
     let best = descend(Learner::new(&problem, usize::MAX), i64::MAX);
-    assert_eq!(
-        descend(Learner::simplified(&problem, usize::MAX), i64::MAX),
-        best,
-        "{}",
-        describe(program)
-    );
+    if let Some((smaller, elimination)) = eliminate(&problem, &Request::default()) {
+        let learner = Learner::new(&smaller, usize::MAX).after(Some(elimination));
+        assert_eq!(descend(learner, i64::MAX), best, "{}", describe(program));
+    }
     for limit in [best.unwrap_or(0), best.unwrap_or(0) + 1, problem.ceiling() - 1] {
         if let Some(counters) = Counters::new(&problem, limit, 20_000) {
             let found = descend(Learner::with_counters(&problem, &counters, usize::MAX), limit);

@@ -133,8 +133,10 @@ impl Learning {
             self.leaders = symmetry::lex_leaders(&Index::new(task.problem), task.request);
         }
         let problem = self.leaders.as_ref().unwrap_or(task.problem);
-        let (smaller, elimination) =
-            (simplifies || self.eliminates).then(|| eliminate(problem)).flatten().unzip();
+        let (smaller, elimination) = (simplifies || self.eliminates)
+            .then(|| eliminate(problem, task.request))
+            .flatten()
+            .unzip();
         let problem = smaller.as_ref().unwrap_or(problem);
         let counters = Counters::new(
             problem,

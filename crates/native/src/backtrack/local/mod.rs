@@ -5,10 +5,12 @@
 
 mod greedy;
 mod scores;
+mod walk;
 
 use fastrand::Rng;
 use greedy::greedy;
 use scores::Scores;
+pub(super) use walk::Walk;
 
 use super::index::Index;
 use crate::task::Task;

@@ -14,18 +14,18 @@ pub(super) struct SparseSet {
 }
 
 impl SparseSet {
-    fn new(range: usize) -> Self {
+    pub fn new(range: usize) -> Self {
         Self { items: Vec::with_capacity(range), places: vec![0; range] }
     }
 
     #[inline]
-    fn insert(&mut self, item: usize) {
+    pub fn insert(&mut self, item: usize) {
         self.places[item] = self.items.len() as u32;
         self.items.push(item as u32);
     }
 
     #[inline]
-    fn remove(&mut self, item: usize) {
+    pub fn remove(&mut self, item: usize) {
         let place = self.places[item];
         self.items.swap_remove(place as usize);
         if let Some(&moved) = self.items.get(place as usize) {

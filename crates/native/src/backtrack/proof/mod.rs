@@ -79,7 +79,7 @@ fn write_learning(
     has_counters: bool,
     eliminates: bool,
 ) -> Result<Id, Unproved> {
-    let eliminated = eliminates.then(|| eliminate(problem)).flatten();
+    let eliminated = eliminates.then(|| eliminate(problem, obligation.request)).flatten();
     if let Some((smaller, elimination)) = &eliminated {
         writer.eliminate(log, elimination, smaller);
     }

@@ -4,13 +4,14 @@ use fastrand::Rng;
 use gridproof_conformance::programs::{Generator, with_costs};
 use gridproof_conformance::{describe, rounds};
 use gridproof_program::Relation::{AtLeast, AtMost};
-use gridproof_program::{Program, Request, Var};
+use gridproof_program::{Literal, Program, Request, Var};
 
 use super::programs::{GENERATORS, domination, knight};
 use super::{for_each_program, reference, with_task};
 use crate::backtrack::bitsets::stable_sets;
 use crate::backtrack::index::Index;
 use crate::backtrack::learning::Learner;
+use crate::backtrack::local::Walk;
 use crate::backtrack::symmetry::{Quotients, lex_leaders};
 use crate::backtrack::tree::{Search, Step};
 use crate::backtrack::{Progress, Settings, counting_argument, search};
@@ -86,7 +87,7 @@ fn grouped(rng: &mut Rng) -> Program {
 }
 
 fn specialists_first(task: &mut Task<'_>) -> Result<(), Halt> {
-    let settings = &Settings { symmetry: false, ..Settings::default() };
+    let settings = &Settings { symmetry: false, local: false, ..Settings::default() };
     Progress::default().keep_pace(task, &Index::new(task.problem), settings, 1 << 40).map(drop)
 }
 
@@ -155,6 +156,31 @@ fn a_counting_argument_refutes_exactly_the_pigeons_that_lack_holes() {
         Ok(())
     };
     prove_many(settle, &[pigeons], 20, &["counting arguments"]);
+}
+
+#[test]
+fn the_walk_solves_hidden_clauses_of_each_length() {
+    for (len, clauses) in [(3, 1100), (5, 3000)] {
+        let rng = &mut Rng::with_seed(0);
+        let (hidden, mut program) =
+            (Vec::from_iter((0..300).map(|_| rng.bool())), with_costs([0; 300]));
+        while program.num_rows() < clauses {
+            let mut vars = rng.choose_multiple(0..300, len);
+            vars.sort_unstable();
+            let clause = Vec::from_iter(
+                vars.into_iter().map(|var| Literal { var: Var::new(var), value: rng.bool() }),
+            );
+            if clause.iter().any(|literal| hidden[literal.var.index()] == literal.value) {
+                program.add_clause(&clause);
+            }
+        }
+        let (problem, mut values) = (Problem::from_program(&program), Vec::new());
+        assert_eq!(
+            Walk::new(&problem, None, 0).unwrap().advance(1, 50_000_000, &mut values),
+            Step::Found(0)
+        );
+        assert!(problem.accepts(&values));
+    }
 }
 
 /// A matrix in which no two rows share two columns, whose rows and columns can all be permuted.
