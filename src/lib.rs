@@ -23,12 +23,14 @@
 //! | to | call |
 //! |---|---|
 //! | solve | [`Solver::solve`], or [`Solver::decide`] for a [`Solved`] that can be asked further |
+//! | begin from a known solution | [`Solver::read_start`], [`Solver::decide_from`] |
+//! | admit only symmetric solutions | [`Model::require_symmetry`] |
 //! | count or list the optimal solutions | [`Solver::count`], [`Solver::list`] |
 //! | tabulate optima or counts by size | [`Solver::table`], [`TableLayout`], [`BFile::compare`] |
 //! | explain an answer | [`Solved::explain`] |
 //! | certify it | [`Solved::certify`], [`Solved::write_certificate`] |
 //! | have a second family or VeriPB confirm it, whichever is quicker | [`Solved::check`] |
-//! | draw it | [`Solved::draw`], [`Solved::svg`] |
+//! | draw it | [`Solved::draw`], [`Solved::svg`], [`Solved::plain_svg`], [`Solved::tikz`] |
 //! | verify a certificate | [`Solver::verify_certificate`] |
 //! | referee a solution | [`Solver::verify_solutions`], [`Solver::verify_placements`] |
 //! | export for another solver | [`Solver::export`] |
@@ -82,7 +84,7 @@ pub use explain::{Explanation, ExplanationKind, RuleInstance};
 pub use gridproof_host::export::Format as ExportFormat;
 pub use gridproof_puzzle::board::{Board, BoardError, BoardReader, InputFormat};
 pub use gridproof_puzzle::check::{Crosscheck, Status};
-pub use gridproof_puzzle::model::{Model, ModelError, RuleSource};
+pub use gridproof_puzzle::model::{Model, ModelError, RuleSource, Symmetry};
 pub use gridproof_puzzle::program_file::ProgramFormat;
 pub use lab::generate::BoardSpec;
 pub use num_bigint::{BigInt, BigUint};

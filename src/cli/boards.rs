@@ -42,7 +42,7 @@ pub(crate) struct Boards {
     count: usize,
     assumptions: Assumptions,
     /// What was read ahead.
-    ahead: Option<Result<Entry, Refusal>>,
+    ahead: VecDeque<Result<Entry, Refusal>>,
     /// Ends a wait for input.
     pub stop: Cancel,
 }
@@ -57,7 +57,7 @@ impl Boards {
             file: None,
             count: 0,
             assumptions: Assumptions::default(),
-            ahead: None,
+            ahead: VecDeque::new(),
             stop: Cancel::new(),
         }
     }
@@ -76,7 +76,11 @@ impl Boards {
     }
 
     fn alone(model: Arc<Model>, entry: Entry) -> Self {
-        Self { paths: VecDeque::new(), ahead: Some(Ok(entry)), ..Self::in_files(model, &[], None) }
+        Self {
+            paths: VecDeque::new(),
+            ahead: [Ok(entry)].into(),
+            ..Self::in_files(model, &[], None)
+        }
     }
 
     /// Something to read into.
@@ -86,23 +90,30 @@ impl Boards {
 
     /// Whether another board can be had without waiting.
     pub fn is_another_ready(&mut self) -> bool {
-        if self.ahead.is_none() {
+        if self.ahead.is_empty() {
             let mut entry = self.blank_entry();
-            self.ahead =
-                self.read(&mut entry, false).map(|is_read| is_read.then_some(entry)).transpose();
+            let read = self.read(&mut entry, false);
+            self.ahead.extend(read.map(|is_read| is_read.then_some(entry)).transpose());
         }
-        matches!(self.ahead, Some(Ok(_)))
+        matches!(self.ahead.front(), Some(Ok(_)))
+    }
+
+    /// Reads to the end of the input, and keeps the boards to hand out.
+    pub fn read_ahead(&mut self) -> Result<Vec<&Entry>, Refusal> {
+        let entries: Vec<_> = self.by_ref().collect::<Result<_, _>>()?;
+        self.ahead.extend(entries.into_iter().map(Ok));
+        Ok(self.ahead.iter().flatten().collect())
     }
 
     /// Whether all input has been handed out.
     pub fn is_at_end(&self) -> bool {
-        self.ahead.is_none() && self.file.is_none() && self.paths.is_empty()
+        self.ahead.is_empty() && self.file.is_none() && self.paths.is_empty()
     }
 
     /// Reads the next board into `entry`'s buffers. It is false at the end, and where it would have to
     /// wait but may not.
     pub fn read(&mut self, entry: &mut Entry, may_wait: bool) -> Result<bool, Refusal> {
-        if let Some(ahead) = self.ahead.take() {
+        if let Some(ahead) = self.ahead.pop_front() {
             *entry = ahead?;
             return Ok(true);
         }

@@ -49,7 +49,8 @@ fn print(script: Scripted, others: &[&str], until: Until, format: Format) -> (Ex
         needs_agreement: false,
         needs_either: false,
         proofs: None,
-        pictures: None,
+        pictures: Vec::new(),
+        starts: Vec::new(),
         paint: Paint { has_colour: false },
     };
     let mut out = Vec::new();

@@ -21,6 +21,7 @@ mod progress;
 mod proofs;
 mod puzzle;
 mod solve;
+mod starts;
 mod table;
 
 use std::process::ExitCode;

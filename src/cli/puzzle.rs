@@ -4,8 +4,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gridproof_puzzle::board::{InputFormat, parse_size};
-use gridproof_puzzle::model::Model;
+use gridproof_puzzle::model::{Model, Symmetry};
 use gridproof_puzzle::text;
 
 use super::boards::Boards;
@@ -70,6 +71,23 @@ impl ModelArgs {
     }
 }
 
+/// Symmetries that solutions must have.
+#[derive(clap::Args)]
+pub(crate) struct SymmetryArgs {
+    /// Admit only solutions that these turns or reflections of the board leave unchanged
+    #[arg(long, value_name = "SYMMETRY", value_delimiter = ',')]
+    #[arg(value_parser = PossibleValuesParser::new(Symmetry::ALL.map(Symmetry::name)).try_map(|name| name.parse::<Symmetry>()))]
+    symmetric: Vec<Symmetry>,
+}
+
+impl SymmetryArgs {
+    /// In one order, so that a certificate does not depend on the user's.
+    pub fn apply(&self, model: &mut Model) -> Result<(), Refusal> {
+        let mut wanted = Symmetry::ALL.into_iter().filter(|it| self.symmetric.contains(it));
+        Ok(wanted.try_for_each(|symmetry| model.require_symmetry(symmetry))?)
+    }
+}
+
 /// A model, its boards and the question about them.
 #[derive(clap::Args)]
 pub(crate) struct PuzzleArgs {
@@ -100,10 +118,13 @@ pub(crate) struct PuzzleArgs {
     /// Ask only for a solution of this value or better
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
     pub bound: Option<i64>,
+
+    #[command(flatten)]
+    pub symmetries: SymmetryArgs,
 }
 
 impl PuzzleArgs {
-    /// The model, with `--given` and `--bound` among its rules, and its boards, not yet read.
+    /// The model, with `--given`, `--symmetric` and `--bound` among its rules, and its boards, not yet read.
     pub fn open(&self) -> Result<(Arc<Model>, Boards), Refusal> {
         let mut model = match &self.program {
             Some(path) if is_stdin(path) => {
@@ -118,6 +139,7 @@ impl PuzzleArgs {
                 text::read_file(path).map_err(|cause| format!("cannot read {file}: {cause}"))?;
             model.give_named(&file, &given)?;
         }
+        self.symmetries.apply(&mut model)?;
         if let Some(bound) = self.bound {
             model.bound(bound)?;
         }

@@ -10,14 +10,16 @@ use gridproof_puzzle::model::Model;
 use gridproof_puzzle::text::printable;
 
 use super::boards::{Boards, Entry};
-use super::evidence::PictureFolder;
+use super::evidence::{PictureArgs, PictureFolder};
 use super::obstacles::obstacles;
 use super::pipeline::{Printed, answer_boards};
 use super::progress::Ticker;
 use super::proofs::{Proofs, Receipt, check_either};
+use super::puzzle::is_stdin;
+use super::starts::read_starts;
 use super::{EngineArgs, Exit, PuzzleArgs, Refusal, interrupt, output};
 use crate::render::{self, Paint, Picture, grid};
-use crate::solve::{Settings, Solved, Solver};
+use crate::solve::{Settings, Solved, Solver, Start};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -56,9 +58,12 @@ pub(super) struct Args {
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
 
-    /// Draw each board into this folder, as board-N.svg
-    #[arg(long, value_name = "DIR")]
-    svg: Option<PathBuf>,
+    /// Begin from the solutions in this file, as `--format grid` or `json` prints them
+    #[arg(long, value_name = "FILE")]
+    start: Option<PathBuf>,
+
+    #[command(flatten)]
+    pictures: PictureArgs,
 
     /// Go on until this is met, and fail with exit code 1 if it is not
     #[arg(long, value_enum, value_name = "CHECK", value_delimiter = ',')]
@@ -85,8 +90,9 @@ impl Args {
         if self.format == Format::Grid {
             self.puzzle.require_boards("--format grid")?;
         }
-        if self.svg.is_some() {
-            self.puzzle.require_boards("--svg")?;
+        self.pictures.flag().map(|flag| self.puzzle.require_boards(flag)).transpose()?;
+        if self.start.as_deref().is_some_and(is_stdin) && self.puzzle.reads_stdin() {
+            return Err("the start and the boards cannot both come from standard input".into());
         }
         let (model, mut boards) = self.puzzle.open()?;
         let needs_agreement = self.require.contains(&Requirement::Agreed);
@@ -99,11 +105,25 @@ impl Args {
         };
         boards.stop = interrupt().child();
 
+        let starts =
+            self.start.as_ref().map(|path| read_starts(path, &model, &mut boards, &settings));
+        let starts = match starts.transpose()?.transpose() {
+            Ok(starts) => starts.unwrap_or_default(),
+            Err(exit) => return Ok(exit),
+        };
         let proofs = Proofs::new(self.proof, must_certify, &settings)?;
-        let (format, paint, pictures) =
-            (self.format, output::paint(), PictureFolder::open(self.svg)?);
-        let job =
-            Job { model, settings, format, needs_agreement, needs_either, proofs, paint, pictures };
+        let (format, paint, pictures) = (self.format, output::paint(), self.pictures.open()?);
+        let job = Job {
+            model,
+            settings,
+            format,
+            needs_agreement,
+            needs_either,
+            proofs,
+            paint,
+            pictures,
+            starts,
+        };
         if self.progress || io::stderr().is_terminal() {
             let ticker = Ticker::default();
             return Ok(ticker.during(|| job.run(boards, Some(&ticker), &mut io::stdout())));
@@ -122,7 +142,9 @@ pub(super) struct Job {
     pub needs_either: bool,
     pub proofs: Option<Proofs>,
     pub paint: Paint,
-    pub pictures: Option<PictureFolder>,
+    pub pictures: Vec<PictureFolder>,
+    /// None, or one for each board.
+    pub starts: Vec<Start>,
 }
 
 impl Job {
@@ -144,6 +166,7 @@ impl Job {
             let picture = Picture::new(&self.model, self.paint);
             move |entry: &Entry, threads: usize, printed: &mut Printed| {
                 slot.iter().for_each(|slot| slot.begin(entry.place.board));
+                solver.begin_from(self.starts.get(entry.place.board - 1).cloned());
                 let decided = match self.proofs {
                     _ if self.needs_either => solver.decide_briefly(&entry.board, threads),
                     Some(_) => solver.decide_early(&entry.board, threads),
@@ -187,8 +210,8 @@ impl Job {
             exit = exit.max(receipt.exit);
         }
         self.print(solved, picture, entry, exit, receipt, &mut printed.out);
-        if let Some(pictures) = self.pictures.as_ref().filter(|_| exit != Exit::BadInput) {
-            pictures.add(&entry.place, solved.svg(), printed);
+        for pictures in self.pictures.iter().filter(|_| exit != Exit::BadInput) {
+            pictures.draw(&entry.place, solved, printed);
         }
         exit
     }

@@ -10,7 +10,7 @@ use gridproof_puzzle::text::{counted, file_name, printable};
 use super::obstacles::obstacles;
 use super::progress::Ticker;
 use super::proofs::{Proofs, check_either};
-use super::puzzle::ModelArgs;
+use super::puzzle::{ModelArgs, SymmetryArgs};
 use super::solve::Requirement;
 use super::{EngineArgs, Exit, Refusal, interrupt, output};
 use crate::table::blank_board;
@@ -37,6 +37,8 @@ pub(super) struct Args {
     /// Count them up to the turns and reflections of the board
     #[arg(long)]
     distinct: bool,
+    #[command(flatten)]
+    symmetries: SymmetryArgs,
     /// What to print
     #[arg(long, value_enum, default_value_t = TableFormat::Text)]
     format: TableFormat,
@@ -70,7 +72,9 @@ struct Published {
 
 impl Args {
     pub fn run(self) -> Result<Exit, Refusal> {
-        let model = Arc::new(self.model.load()?);
+        let mut model = self.model.load()?;
+        self.symmetries.apply(&mut model)?;
+        let model = Arc::new(model);
         let layout = TableLayout::new(self.format, &model, &self.size, self.question())?;
         self.size.iter().take(1).try_for_each(|size| blank_board(&model, size).map(drop))?;
         if self.question().is_some() && self.require.is_some_and(|it| it != Requirement::Agreed) {

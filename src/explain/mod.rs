@@ -23,7 +23,7 @@ use witness::Search;
 use words::{RowWording, Wording};
 
 use crate::engine::Isolation;
-use crate::render::svg::Highlight;
+use crate::render::figure::Highlight;
 use crate::solve::Settings;
 use crate::{Error, ErrorKind, Solved};
 
@@ -280,6 +280,7 @@ impl Explanation {
                 let by = match member.source {
                     RuleSource::Given => "--given",
                     RuleSource::Bound => "--bound",
+                    RuleSource::Symmetric => "--symmetric",
                     _ => "rule",
                 };
                 text += &format!("  {by} \"{}\"\n", printable(&member.rule));

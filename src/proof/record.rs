@@ -46,7 +46,7 @@ struct Puzzle {
     /// The characters that `--tile` added.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     tiles: BTreeMap<String, String>,
-    /// The rules that `--given` and `--bound` added.
+    /// The rules that `--given`, `--bound` and `--symmetric` added.
     added_rules: Vec<String>,
     model: String,
     board: Vec<String>,
@@ -64,8 +64,7 @@ impl From<Objective> for Conversion {
 impl Puzzle {
     fn new(Subject { model, board, .. }: Subject<'_>) -> Self {
         let parameters = model.params.iter().enumerate();
-        let is_added =
-            |source: &RuleSource| matches!(source, RuleSource::Given | RuleSource::Bound);
+        let is_added = |source: &RuleSource| *source != RuleSource::Model;
         let program = model.program_file().map(|file| hash(&file.to_string()));
         let rows = if program.is_some() { String::new() } else { board.to_string() };
         let added = model.rules.iter().filter(|rule| is_added(&rule.source));
@@ -133,7 +132,10 @@ impl Record {
             (own.tiles != other.tiles, "it was written for another --tile"),
             (own.model != other.model, "it was written for another model"),
             (own.parameters != other.parameters, "it was written for other parameters"),
-            (own.added_rules != other.added_rules, "it was written for another --given or --bound"),
+            (
+                own.added_rules != other.added_rules,
+                "it was written for another --given or --bound, or another --symmetric",
+            ),
         ];
         differences.into_iter().find_map(|(differs, words)| differs.then_some(words))
     }

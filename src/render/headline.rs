@@ -24,5 +24,8 @@ pub(crate) fn headline(model: &Model, board: &Board, place: &Place) -> String {
         };
         line += &format!(", {} = {} ({origin})", param.name, model.param(at, board));
     }
+    line.extend(
+        super::symmetric(model.symmetries()).map(|words| format!(", only {words} solutions")),
+    );
     line
 }

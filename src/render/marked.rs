@@ -6,7 +6,7 @@ use anstyle::AnsiColor;
 use gridproof_puzzle::board::{Board, Cell};
 
 use super::Paint;
-use super::svg::Highlight;
+use super::figure::Highlight;
 
 /// Of a longer side, only what lies beside a marked cell is shown.
 const WHOLE_SIDE: usize = 20;

@@ -3,6 +3,7 @@
 mod borders;
 mod clues;
 mod competition;
+pub(crate) mod figure;
 pub(crate) mod grid;
 mod headline;
 mod json;
@@ -15,7 +16,6 @@ pub(crate) mod program;
 mod report;
 pub(crate) mod sides;
 mod signs;
-pub(crate) mod svg;
 
 use std::fmt::Display;
 use std::sync::Arc;
@@ -26,7 +26,7 @@ pub(crate) use headline::headline;
 pub(crate) use json::{answer_line, json_line};
 pub(crate) use marked::marked;
 pub(crate) use picture::Picture;
-pub(crate) use report::{duration, report, verdict};
+pub(crate) use report::{duration, report, symmetric, verdict};
 use serde::{Serialize, Serializer};
 
 /// Where a board stands in the input.

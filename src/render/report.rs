@@ -6,6 +6,7 @@ use gridproof_puzzle::check::{Crosscheck, Status};
 use gridproof_puzzle::text::printable;
 
 use super::Paint;
+use crate::Symmetry;
 use crate::solve::{Answer, EngineReport};
 
 /// The table of the engines, and the verdict.
@@ -26,6 +27,7 @@ pub(crate) fn report(answer: &Answer, sense: Sense, remedy: &str, paint: Paint) 
         let style = if is_minor { Style::new().dimmed() } else { Style::new() };
         text += &format!("  {}\n", paint.apply(style, line.trim_end()));
     }
+    text.extend(answer.start.map(|value| format!("\n  begun from a solution of value {value}\n")));
     let colour = match answer.crosscheck {
         Crosscheck::Disagreed => AnsiColor::Red,
         _ if answer.status.is_proved() => AnsiColor::Green,
@@ -59,16 +61,27 @@ pub(crate) fn duration(seconds: f64) -> String {
     if seconds < 1.0 { format!("{:.2} ms", seconds * 1e3) } else { format!("{seconds:.2} s") }
 }
 
+/// `mirror and diagonal symmetric`, unless there are none.
+pub(crate) fn symmetric(symmetries: &[Symmetry]) -> Option<String> {
+    let names: Vec<_> = symmetries.iter().map(|symmetry| symmetry.name()).collect();
+    (!names.is_empty()).then(|| names.join(" and ") + " symmetric")
+}
+
 /// `remedy` is the flag that would check an unconfirmed answer, or empty if that has been tried.
 pub(crate) fn verdict(answer: &Answer, sense: Sense, remedy: &str) -> String {
     let side = if sense == Sense::Maximize { "at most" } else { "at least" };
     let bound = answer.bound.filter(|_| sense != Sense::Satisfy);
-    let bound = bound.map(|bound| format!("; the optimum is {side} {bound}")).unwrap_or_default();
+    let symmetric = symmetric(&answer.symmetric);
+    let best =
+        symmetric.as_ref().map_or("optimum".into(), |words| format!("best {words} solution"));
+    let bound = bound.map(|bound| format!("; the {best} is {side} {bound}")).unwrap_or_default();
     let found = match (answer.status, answer.value) {
         _ if answer.crosscheck == Crosscheck::Disagreed => {
             return "unknown: the engines disagreed".into();
         }
         (Status::Optimal, _) if sense == Sense::Satisfy => "solved".to_owned(),
+        (Status::Optimal, Some(value)) if symmetric.is_some() => format!("{best}: {value}"),
+        (Status::Infeasible, _) if let Some(words) = &symmetric => format!("no {words} solution"),
         (Status::Optimal, Some(value)) => format!("optimal: {value}"),
         (Status::Infeasible, _) => "infeasible".to_owned(),
         (_, Some(value)) => return format!("feasible: {value}, not proved optimal{bound}"),

@@ -4,7 +4,7 @@ use gridproof_program::{Limit, Stats};
 use gridproof_puzzle::board::Board;
 use gridproof_puzzle::check::{Crosscheck, Status};
 use gridproof_puzzle::ground::Geometry;
-use gridproof_puzzle::model::{Model, Placement};
+use gridproof_puzzle::model::{Model, Placement, Symmetry};
 use serde::{Deserialize, Serialize};
 
 use crate::engine::Family;
@@ -33,6 +33,12 @@ pub struct Answer {
     /// What is wrong, where the engines disagreed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub disagreements: Vec<String>,
+    /// Where the model [requires symmetries](crate::Model::require_symmetry), all else speaks only of solutions that have them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub symmetric: Vec<Symmetry>,
+    /// The value of the solution that the engines [began from](crate::Solver::decide_from).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start: Option<i64>,
     /// The time taken to turn the board into a program.
     pub ground_seconds: f64,
     /// Each engine's own claim.

@@ -11,6 +11,7 @@ mod review;
 mod settings;
 mod shuffle;
 mod solved;
+mod start;
 #[cfg(test)]
 mod tests;
 
@@ -30,6 +31,7 @@ use race::EnginePool;
 pub use settings::{Listener, Settings, Until};
 use solved::Buffers;
 pub use solved::Solved;
+pub(crate) use start::Start;
 
 use crate::proof::Prover;
 use crate::{Error, ErrorKind, SolveError};
@@ -59,6 +61,8 @@ pub(crate) struct Subject<'a> {
 pub struct Solver {
     setup: Arc<Setup>,
     spare: Option<Box<Buffers>>,
+    /// For the next board alone.
+    start: Option<Start>,
 }
 
 /// What is the same for all boards of a solver.
@@ -94,7 +98,7 @@ impl Solver {
             settings.engines.insert(0, prover.clone());
         }
         let pool = EnginePool::new(&settings);
-        Self { setup: Arc::new(Setup { model, settings, prover, pool }), spare: None }
+        Self { setup: Arc::new(Setup { model, settings, prover, pool }), spare: None, start: None }
     }
 
     /// Solves a board that was read for this solver's model.
@@ -159,7 +163,13 @@ impl Solver {
             self.spare.take().unwrap_or_default(),
             threads,
             until,
+            self.start.take(),
         )
+    }
+
+    /// The next board, which must be that of `start`, begins from it.
+    pub(crate) fn begin_from(&mut self, start: Option<Start>) {
+        self.start = start;
     }
 
     /// Takes a result's buffers for the next board.

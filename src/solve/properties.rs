@@ -138,6 +138,15 @@ fn referee_and_program_accept_the_same_placements_at_the_same_value() {
                 .accepts(&assignment)
                 .then(|| program.objective().value(program.cost(&assignment)));
             assert_eq!(value, judged, "placements {mask:b} of {}", trial.shown);
+            let all = trial.ground.placements();
+            let chosen: Vec<_> =
+                (0..all.len()).filter(|at| mask >> at & 1 == 1).map(|at| all.at(at)).collect();
+            assert_eq!(
+                trial.ground.assignment(&chosen),
+                judged.map(|_| assignment),
+                "{}",
+                trial.shown
+            );
             verdicts.insert(judged.is_some());
         }
         discerning += usize::from(verdicts.len() == 2);

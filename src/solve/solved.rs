@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use gridproof_program::{Cancel, Claim, Limit, Meter, Objective, Program, Request};
+use gridproof_program::{Assignment, Cancel, Claim, Limit, Meter, Objective, Program, Request};
 use gridproof_puzzle::board::Board;
 use gridproof_puzzle::check::{Crosscheck, Finding, Referee, Status, Verdict, cross_check};
 use gridproof_puzzle::ground::Ground;
@@ -16,7 +16,10 @@ use super::patience::Patience;
 use super::race::Finish;
 use super::review::Case;
 use super::shuffle::{self, Shuffled};
-use super::{Answer, EngineReport, PlacedPiece, Settings, Setup, Subject, Until, ground_board};
+use super::{
+    Answer, EngineReport, PlacedPiece, Progress, Settings, Setup, Start, Subject, Until,
+    ground_board,
+};
 use crate::proof::Proof;
 use crate::{Error, SolveError};
 
@@ -42,6 +45,9 @@ pub struct Solved<'b> {
     board: Cow<'b, Board>,
     pub(super) buffers: Box<Buffers>,
     pub(super) shuffled: Option<Arc<Shuffled>>,
+    start: Option<Start>,
+    /// The start in the engines' variables.
+    first_solution: Option<Arc<Assignment>>,
     limits: Request<'static>,
     /// Otherwise all questions together end at the deadline of `limits`.
     has_time_for_each_question: bool,
@@ -59,7 +65,7 @@ pub(super) struct Buffers {
     referee: Referee,
     runs: Vec<EngineRun>,
     findings: Vec<Finding>,
-    /// For each engine, the placements of its solution and why its claim was refused.
+    /// For each engine and then the start, the placements of its solution and why its claim was refused.
     reviews: Vec<(Vec<Placement>, Option<String>)>,
 }
 
@@ -70,6 +76,7 @@ impl<'b> Solved<'b> {
         mut buffers: Box<Buffers>,
         threads: usize,
         until: Until,
+        mut start: Option<Start>,
     ) -> Result<Self, SolveError> {
         let (settings, started) = (&setup.settings, Instant::now());
         let engines = settings.engines.len();
@@ -84,14 +91,23 @@ impl<'b> Solved<'b> {
                 Err(limit) => stopped = Some(limit),
             }
         }
+        let to_fit = start.as_mut().filter(|_| stopped.is_none());
+        let first_solution =
+            to_fit.and_then(|start| start.fit((&setup.model, board), ground, shuffled.as_deref()));
+        if let Some((start, listener)) = start.as_ref().zip(settings.listener.as_ref()) {
+            listener(Progress { value: Some(start.value), ..Progress::default() });
+        }
         buffers.runs.clear();
         buffers.runs.resize_with(engines, || EngineRun::stopped(stopped.unwrap_or(Limit::Time)));
         buffers.reviews.resize_with(engines, Default::default);
+        buffers.reviews.extend(start.iter().map(|start| (start.placements.clone(), None)));
         let mut solved = Self {
             setup,
             board: Cow::Borrowed(board),
             buffers,
             shuffled,
+            start,
+            first_solution,
             limits,
             has_time_for_each_question: false,
             is_race_postponed: false,
@@ -122,6 +138,8 @@ impl<'b> Solved<'b> {
             board: Cow::Owned(self.board.into_owned()),
             buffers: self.buffers,
             shuffled: self.shuffled,
+            start: self.start,
+            first_solution: self.first_solution,
             limits: self.limits,
             has_time_for_each_question: self.has_time_for_each_question,
             is_race_postponed: self.is_race_postponed,
@@ -160,7 +178,7 @@ impl<'b> Solved<'b> {
         let Setup { settings, prover, pool, .. } = &*self.setup;
         let audience = Audience { trace: settings.trace, listener: settings.listener.clone() };
         let (program, prover) = (self.program().clone(), prover.clone());
-        let runs = &mut self.buffers.runs;
+        let (runs, start) = (&mut self.buffers.runs, self.first_solution.clone());
         let entrants: smallvec::SmallVec<[_; 8]> =
             (0..runs.len()).filter(|&at| runs[at].wants_time()).collect();
         pool.race(
@@ -169,7 +187,13 @@ impl<'b> Solved<'b> {
             patience,
             move |at, engine, request| {
                 let prover = prover.as_deref().filter(|_| at == 0);
-                EngineRun::new(engine, prover, &program, *request, &audience)
+                EngineRun::new(
+                    engine,
+                    prover,
+                    &program,
+                    request.with_start(start.as_deref()),
+                    &audience,
+                )
             },
             |at, Finish { result, time }| {
                 let run = result.unwrap_or_else(|cause| Claim::Failed(cause).into());
@@ -189,6 +213,9 @@ impl<'b> Solved<'b> {
             (finding, *refusal) = case.review(engine.family(), &run.outcome, referee, chosen);
             findings.push(finding);
         }
+        findings.extend(
+            self.start.iter().map(|start| start.finding(model.sense(), case.program.objective())),
+        );
         self.verdict = cross_check(findings);
     }
 
@@ -294,10 +321,11 @@ impl<'b> Solved<'b> {
             engines.iter().zip(&self.buffers.reviews).filter_map(|(engine, (_, refusal))| {
                 Some(format!("{}: {}", engine.name, refusal.as_ref()?))
             });
-        let conflict = self
-            .verdict
-            .conflict
-            .map(|(finder, denier)| contradiction(&engines[finder], &engines[denier]));
+        let conflict = self.verdict.conflict.map(|(finder, denier)| {
+            let name = engines.get(finder).map_or("the start", |engine| &engine.name);
+            let cost = self.buffers.findings[finder].cost.unwrap_or_default();
+            contradiction(name, self.objective().value(cost), &engines[denier])
+        });
         Answer {
             rows: self.board.rows(),
             cols: self.board.cols(),
@@ -308,6 +336,8 @@ impl<'b> Solved<'b> {
             crosscheck: self.verdict.crosscheck,
             certified: self.is_certified,
             disagreements: refusals.chain(conflict).collect(),
+            symmetric: self.model().symmetries().to_vec(),
+            start: self.start.as_ref().map(|start| start.value),
             ground_seconds: self.ground_time.as_secs_f64(),
             engines,
         }
@@ -348,14 +378,11 @@ impl fmt::Debug for Solved<'_> {
     }
 }
 
-fn contradiction(finder: &EngineReport, denier: &EngineReport) -> String {
+fn contradiction(finder: &str, value: i64, denier: &EngineReport) -> String {
     let denial = match denier.bound {
         Some(bound) => format!("none is better than {bound}"),
         None => "there is none".to_owned(),
     };
-    let value = finder.value.unwrap_or_default();
-    format!(
-        "{} has a solution of value {value}, but {} says that {denial}",
-        finder.name, denier.name
-    )
+
+    format!("{finder} has a solution of value {value}, but {} says that {denial}", denier.name)
 }

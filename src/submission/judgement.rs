@@ -11,7 +11,7 @@ use gridproof_puzzle::model::{Model, Part};
 use gridproof_puzzle::text::printable;
 use serde::Serialize;
 
-use super::{Submission, Unreadable, json};
+use super::{Submission, json};
 use crate::solve::check_tiles;
 use crate::{Answer, Crosscheck, Error, PlacedPiece, Solver, Status};
 
@@ -84,11 +84,7 @@ impl Solver {
         text: impl Read,
     ) -> Result<Vec<Judgement>, Error> {
         check_tiles(self.model(), board)?;
-        let read =
-            super::read(text, self.model(), &[board]).map_err(|Unreadable { line, cause }| {
-                let line = line.map(|line| format!("line {line}: ")).unwrap_or_default();
-                Error::bad_input(line + &cause)
-            })?;
+        let read = super::read(text, self.model(), &[board])?;
         self.judge(board, &read[0])
     }
 
@@ -109,10 +105,7 @@ impl Solver {
         board: &Board,
         submissions: &[Submission],
     ) -> Result<Vec<Judgement>, Error> {
-        self.model().check_given(board).map_err(Error::bad_input)?;
-        if self.model().needs_grounding() {
-            self.with_program(board, |_, _| Ok(()))?;
-        }
+        self.check_rules_apply(board)?;
         let (sense, mut referee, mut solved) = (self.model().sense(), Referee::default(), None);
         let judge = |submission| {
             let submission = &*self.with_helpers(board, submission, &mut referee)?;
@@ -132,8 +125,17 @@ impl Solver {
         submissions.iter().map(judge).collect()
     }
 
+    /// The referee takes it for granted that the rules have a meaning on the board.
+    pub(super) fn check_rules_apply(&self, board: &Board) -> Result<(), Error> {
+        self.model().check_given(board).map_err(Error::bad_input)?;
+        if self.model().needs_grounding() {
+            self.with_program(board, |_, _| Ok(()))?;
+        }
+        Ok(())
+    }
+
     /// Adds helpers that make a solution legal, if it needs some and there are any.
-    fn with_helpers<'a>(
+    pub(super) fn with_helpers<'a>(
         &self,
         board: &Board,
         submission: &'a Submission,
@@ -191,7 +193,7 @@ fn lack_of_helpers(model: &Model, breaches: &[Breach]) -> String {
 }
 
 impl Judgement {
-    fn by_referee(
+    pub(super) fn by_referee(
         model: &Model,
         board: &Board,
         submission: &Submission,

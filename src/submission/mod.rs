@@ -4,6 +4,7 @@ mod competition;
 mod drawing;
 mod json;
 mod judgement;
+mod start;
 
 use std::io::Read;
 
@@ -14,6 +15,8 @@ use gridproof_puzzle::model::{Model, Placement};
 use gridproof_puzzle::text;
 pub(crate) use judgement::Basis;
 pub use judgement::{Judgement, Violation};
+
+use crate::Error;
 
 const MAX_BYTES: usize = 256 << 20;
 
@@ -37,6 +40,12 @@ pub(crate) struct Unreadable {
 impl Unreadable {
     fn whole(cause: impl ToString) -> Self {
         Self { line: None, cause: cause.to_string() }
+    }
+}
+
+impl From<Unreadable> for Error {
+    fn from(Unreadable { line, cause }: Unreadable) -> Self {
+        Self::bad_input(line.map(|line| format!("line {line}: ")).unwrap_or_default() + &cause)
     }
 }
 

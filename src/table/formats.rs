@@ -3,7 +3,7 @@
 use gridproof_program::Sense;
 
 use super::{Sizes, Term};
-use crate::render::duration;
+use crate::render::{duration, symmetric};
 use crate::{Error, Model, Question, Status};
 
 /// How a table is written.
@@ -43,8 +43,10 @@ pub struct TableLayout {
     are_squares: bool,
     size_width: usize,
     /// The columns' names, for the optimum and perhaps the count.
-    optimum: &'static str,
+    optimum: String,
     count: Option<&'static str>,
+    /// The symmetries that solutions must have, in words.
+    symmetric: Option<String>,
 }
 
 impl TableLayout {
@@ -72,13 +74,16 @@ impl TableLayout {
                 "the model has no objective, so a b-file can only hold its counts",
             ));
         }
+        let symmetric = symmetric(model.symmetries());
         let widths = sizes.iter().map(|(rows, cols)| format!("{rows}x{cols}").len());
         Ok(Self {
             format,
             has_objective,
             are_squares: sizes.are_squares(),
             size_width: widths.fold("size".len(), usize::max),
-            optimum: if has_objective { "optimum" } else { "answer" },
+            optimum: symmetric.iter().map(|words| format!("{words} ")).collect::<String>()
+                + if has_objective { "optimum" } else { "answer" },
+            symmetric,
             count,
         })
     }
@@ -86,15 +91,20 @@ impl TableLayout {
     /// What comes before the terms.
     pub fn head(&self) -> String {
         match self.format {
-            TableFormat::Text => self.columns(["size", self.optimum, "check", "time"], self.count),
-            TableFormat::Csv => "n,rows,cols,status,value,bound,count,check,seconds\n".into(),
+            TableFormat::Text => self.columns(["size", &self.optimum, "check", "time"], self.count),
+            TableFormat::Csv => {
+                "n,rows,cols,status,value,bound,count,check,seconds,symmetric\n".into()
+            }
             TableFormat::Latex => {
                 let size = if self.are_squares { "$n$" } else { "size" };
-                let names = latex_row([size, self.optimum, "check", "time (s)"], self.count);
+                let names = latex_row([size, &self.optimum, "check", "time (s)"], self.count);
                 let count = if self.count.is_some() { "r" } else { "" };
                 format!("\\begin{{tabular}}{{rr{count}lr}}\n\\hline\n{names}\\hline\n")
             }
-            TableFormat::Bfile | TableFormat::Json => String::new(),
+            TableFormat::Bfile => {
+                self.symmetric.iter().map(|words| format!("# Only {words} solutions\n")).collect()
+            }
+            TableFormat::Json => String::new(),
         }
     }
 
@@ -117,7 +127,10 @@ impl TableLayout {
                 let (n, count, status) =
                     (field(term.n), field(term.count.as_ref()), term.status.name());
                 let (value, bound) = (field(term.value), field(term.bound));
-                format!("{n},{rows},{cols},{status},{value},{bound},{count},{check},{seconds:.3}\n")
+                let symmetric = Vec::from_iter(term.symmetric.iter().map(|it| it.name())).join(" ");
+                format!(
+                    "{n},{rows},{cols},{status},{value},{bound},{count},{check},{seconds:.3},{symmetric}\n"
+                )
             }
             TableFormat::Json => serde_json::to_string(term).expect("a term is plain data") + "\n",
             TableFormat::Latex => {

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::program::Sense;
 use crate::solve::count_as_text;
-use crate::{Answer, Crosscheck, Status, Tally};
+use crate::{Answer, Crosscheck, Status, Symmetry, Tally};
 
 /// What is known about one size. Counts serialise as strings.
 #[derive(Clone, Debug, Serialize)]
@@ -32,6 +32,9 @@ pub struct Term {
     pub crosscheck: Crosscheck,
     /// Whether a proof checker has accepted a certificate of the term.
     pub certified: bool,
+    /// Where the model [requires symmetries](crate::Model::require_symmetry), all else speaks only of solutions that have them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub symmetric: Vec<Symmetry>,
     /// The time taken for it, checks included.
     pub seconds: f64,
     #[serde(skip)]
@@ -60,6 +63,7 @@ impl Term {
             count: tally.and_then(|tally| tally.count.clone()),
             crosscheck,
             certified: certified && tally.is_none(),
+            symmetric: answer.symmetric.clone(),
             seconds: time.as_secs_f64(),
             is_count: tally.is_some(),
             maximizes: sense == Sense::Maximize,

@@ -29,7 +29,7 @@ fn every_format_shows_the_term_and_its_check() {
     let text = table("text").out;
     let words: Vec<_> = text.lines().nth(1).unwrap().split_whitespace().collect();
     assert_eq!([words[0], words[1], words[2], words[5]], ["3x3", "4", "agreed", "1"]);
-    assert!(table("csv").out.contains("seconds\n3,3,3,optimal,4,4,1,agreed,"));
+    assert!(table("csv").out.contains("symmetric\n3,3,3,optimal,4,4,1,agreed,"));
     let latex = table("latex").out;
     assert!(latex.contains("3 & $4$ & 1 & agreed & ") && latex.ends_with("\\end{tabular}\n"));
     let json = &table("json").json()[0];

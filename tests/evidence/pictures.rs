@@ -50,6 +50,47 @@ fn a_models_words_stay_text() {
 }
 
 #[test]
+fn the_plain_style_has_only_the_board_and_its_pieces() {
+    let [full, plain] = ["", "--plain"]
+        .map(|style| pictures(&format!("solve queen-domination --size 4 {style}"), "").remove(0));
+    for extra in ["<title>", "<text", "reached", "opacity"] {
+        assert!(full.contains(extra) && !plain.contains(extra), "{extra} in {plain}");
+    }
+    assert_eq!(count(&plain, "piece"), 2);
+}
+
+fn tikz(arguments: &str, board: &str) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    let ended =
+        run(&format!("solve {arguments} --engine auto --tikz {}", quoted(folder.path())), board);
+    assert_eq!(ended.code, 0, "{ended:?}");
+    std::fs::read_to_string(folder.path().join("board-1.tex")).unwrap()
+}
+
+#[test]
+fn tikz_draws_each_shape_of_the_plain_style() {
+    for name in ["lights", "kakuro", "killer-sudoku", "masyu", "slitherlink", "nonogram"] {
+        let arguments = format!("{name} examples/{name}.in --threads 1");
+        let (svg, tikz) =
+            (&pictures(&format!("solve {arguments} --plain"), "")[0], tikz(&arguments, ""));
+        let shapes = svg.matches("<path").count() + svg.matches("<circle").count();
+        assert_eq!(tikz.matches("\\path").count(), shapes, "{name}");
+        assert_eq!(tikz.matches("\\node").count(), svg.matches("<text").count(), "{name}");
+    }
+    let edge = "(0,0) -- (80,0) -- (80,40) -- (0,40) -- cycle;";
+    assert!(tikz("kings --size 1x2", "").contains(edge));
+}
+
+#[test]
+fn a_models_signs_stay_text_in_tikz() {
+    for (sign, escaped) in [("%", r"{\%};"), ("}", r"{\}};"), ("▲", r"{$\bigtriangleup$};")] {
+        let model =
+            Scratch::new(format!(r#"tile s "." piece p on s drawn "{sign}" maximize count(p)"#));
+        assert!(tikz(&format!("{model} --size 1"), "").contains(escaped), "{sign}");
+    }
+}
+
+#[test]
 fn a_file_in_place_of_the_folder_is_refused() {
     let file = Scratch::new("");
     run(&format!("solve firenet --size 2 --svg {file}"), "")

@@ -83,7 +83,9 @@ impl Engine for WithoutGraphs {
         let (from, to) = (spanned.num_vars(), program.num_vars());
         let back = Projection { from, to, observer: request.observer };
         let observer = request.observer.map(|_| &back as &dyn Observer);
-        let mut outcome = self.0.solve(&spanned, &Request { observer, ..meter.rest() });
+        // A start has no values for the variables of the encoding.
+        let mut outcome =
+            self.0.solve(&spanned, &Request { observer, start: None, ..meter.rest() });
         if let Claim::Optimal(best) | Claim::Stopped { best: Some(best), .. } = &mut outcome.claim {
             *best = back.apply(best);
         }

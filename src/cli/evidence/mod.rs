@@ -13,7 +13,8 @@ use std::sync::Arc;
 use anstyle::Style;
 use gridproof_puzzle::model::Model;
 use gridproof_puzzle::text::printable;
-pub(super) use pictures::PictureFolder;
+pub(super) use pictures::{PictureArgs, PictureFolder};
+pub(super) use solutions::read as read_solutions;
 
 use super::boards::Boards;
 use super::obstacles::obstacles;

@@ -14,11 +14,11 @@ use super::{complain, heading};
 use crate::cli::boards::Boards;
 use crate::cli::pipeline::Printed;
 use crate::cli::{Entry, Exit, Refusal, interrupt, output};
-use crate::render::svg::Highlight;
+use crate::render::figure::Highlight;
 use crate::render::{self, Picture};
 use crate::solve::{Settings, Solver};
 use crate::submission::{self, Basis, Submission, Unreadable};
-use crate::{Judgement, Status, Violation};
+use crate::{Board, Judgement, Status, Violation};
 
 const MOST_BREACHES_SHOWN: usize = 60;
 
@@ -30,7 +30,7 @@ pub(super) fn verify(
     format: Format,
 ) -> Result<Exit, Refusal> {
     let entries = boards.collect::<Result<Vec<_>, _>>()?;
-    let submissions = read(path, model, &entries)?;
+    let submissions = read(path, model, &Vec::from_iter(entries.iter().map(|entry| &entry.board)))?;
     let mut solver =
         Solver::new(model.clone(), Settings { cancel: interrupt().clone(), ..settings });
     let mut exit = Exit::Done;
@@ -73,14 +73,18 @@ pub(super) fn verify(
     Ok(exit)
 }
 
-fn read(path: &Path, model: &Model, entries: &[Entry]) -> Result<Vec<Vec<Submission>>, Refusal> {
+pub(in crate::cli) fn read(
+    path: &Path,
+    model: &Model,
+    boards: &[&Board],
+) -> Result<Vec<Vec<Submission>>, Refusal> {
     let name = file_name(&path.to_string_lossy());
-    let boards: Vec<_> = entries.iter().map(|entry| &entry.board).collect();
+
     let read = if path == Path::new("-") {
-        submission::read(io::stdin(), model, &boards)
+        submission::read(io::stdin(), model, boards)
     } else {
         let file = File::open(path).map_err(|cause| format!("cannot read {name}: {cause}"))?;
-        submission::read(file, model, &boards)
+        submission::read(file, model, boards)
     };
     read.map_err(|Unreadable { line, cause }| {
         let line = line.map(|line| format!(":{line}")).unwrap_or_default();
@@ -123,5 +127,7 @@ fn text(judgement: &Judgement, model: &Model, entry: &Entry, submission: &Submis
         (None, Some(false)) => format!("wrong: the {subject} has a solution"),
         (None, None) => format!("whether the {subject} is infeasible is unknown"),
     };
+    let symmetric = render::symmetric(model.symmetries());
+    text.extend(symmetric.map(|words| format!(" (among {words} solutions)")));
     text + "\n"
 }

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::Results;
 use super::results::{distinct, limit_labels};
 use crate::lab::experiment::{Case, Direction, Folder, Record};
-use crate::render::svg::{MOST_CELLS, Scene};
+use crate::render::figure::{MOST_CELLS, Scene};
 use crate::{InputFormat, submission};
 
 /// Bytes of pictures that the page takes in, smallest boards first.

@@ -1,9 +1,9 @@
 //! The turns and reflections of a board, and what they do to placements.
 
 use gridproof_program::{Limit, Meter, Var};
-use gridproof_puzzle::board::{Cell, Offset};
+use gridproof_puzzle::board::Cell;
 use gridproof_puzzle::ground::{Geometry, PlacementList};
-use gridproof_puzzle::model::{KindId, Model, Placement};
+use gridproof_puzzle::model::{KindId, MATRICES, Placement};
 use rustc_hash::FxHashMap;
 
 use crate::solve::review::Case;
@@ -11,47 +11,6 @@ use crate::solve::review::Case;
 const NO_IMAGE: u32 = u32::MAX;
 /// An entry of the table of filling placements, beside its cells.
 const BYTES_PER_FILLING: usize = 96;
-
-/// Swaps rows and columns if `transposes`, and then multiplies them by `signs`.
-#[derive(Clone, Copy)]
-struct Matrix {
-    transposes: bool,
-    signs: Offset,
-}
-
-const MATRICES: [(&str, Matrix); 7] = [
-    ("turn 90", Matrix { transposes: true, signs: (1, -1) }),
-    ("turn 180", Matrix { transposes: false, signs: (-1, -1) }),
-    ("turn 270", Matrix { transposes: true, signs: (-1, 1) }),
-    ("mirror left-right", Matrix { transposes: false, signs: (1, -1) }),
-    ("mirror top-bottom", Matrix { transposes: false, signs: (-1, 1) }),
-    ("mirror diagonal", Matrix { transposes: true, signs: (1, 1) }),
-    ("mirror antidiagonal", Matrix { transposes: true, signs: (-1, -1) }),
-];
-
-impl Matrix {
-    fn apply(self, (down, right): Offset) -> Offset {
-        let (down, right) = if self.transposes { (right, down) } else { (down, right) };
-        (down * self.signs.0, right * self.signs.1)
-    }
-
-    /// The kind of the same piece that looks like this one moved.
-    fn own_image(self, model: &Model, kind: KindId) -> Option<KindId> {
-        let moved = self.offsets(model, kind);
-        model.piece_of(kind).kind_ids().find(|&other| model.kind(other).offsets == moved)
-    }
-
-    fn offsets(self, model: &Model, kind: KindId) -> Vec<Offset> {
-        let (piece, offsets) = (model.piece_of(kind), &model.kind(kind).offsets);
-        let mut moved: Vec<_> = offsets.iter().map(|&offset| self.apply(offset)).collect();
-        moved.sort_unstable();
-        if piece.fills && piece.through.is_none() {
-            let (top, left) = moved[0];
-            moved.iter_mut().for_each(|(row, col)| (*row, *col) = (*row - top, *col - left));
-        }
-        moved
-    }
-}
 
 /// One turn or reflection.
 pub(super) struct Motion {
@@ -73,12 +32,7 @@ impl Motion {
         let matrices: Vec<_> = (MATRICES.into_iter())
             .filter(|(_, matrix)| !matrix.transposes || board.rows() == board.cols())
             .collect();
-        let is_closed = |kind| matrices.iter().all(|(_, it)| it.own_image(model, kind).is_some());
-        let open_pieces = model
-            .pieces
-            .iter()
-            .filter(|piece| !piece.is_helper && !piece.kind_ids().all(is_closed));
-        let open: Vec<_> = open_pieces.flat_map(|piece| piece.kind_ids()).collect();
+        let group: Vec<_> = matrices.iter().map(|&(_, matrix)| matrix).collect();
 
         let geometry = Geometry::new(model, board);
         // A filling piece is known by its cells alone, whichever turn put it there.
@@ -98,9 +52,7 @@ impl Motion {
 
         let mut motions = Vec::new();
         for (name, matrix) in matrices {
-            let all_kinds = (0..model.kinds.len() as u32).map(KindId);
-            let kinds: Vec<_> =
-                all_kinds.map(|kind| kind_image(model, &open, matrix, kind)).collect();
+            let kinds = matrix.kind_images(model, &group);
             let moved = |cell: Cell| {
                 let (row, col) = board.position(cell);
                 let (row, col) = matrix.apply((row as i32, col as i32));
@@ -178,21 +130,4 @@ pub(super) enum Image {
     Lost,
     /// It tells no solutions apart: a helper, or no placement.
     Auxiliary,
-}
-
-/// A piece that has all its turns stays that piece. The `open` kinds, of the other pieces, turn into each
-/// other: the second of one look becomes the second of the moved look.
-fn kind_image(model: &Model, open: &[KindId], matrix: Matrix, kind: KindId) -> Option<KindId> {
-    if open.binary_search(&kind).is_err() {
-        return matrix.own_image(model, kind);
-    }
-    let manner = |kind| (model.piece_of(kind).fills, model.piece_of(kind).through.is_some());
-    let looking = |offsets: Vec<Offset>| {
-        let is_alike = move |&other: &KindId| {
-            manner(other) == manner(kind) && model.kind(other).offsets == offsets
-        };
-        open.iter().copied().filter(is_alike)
-    };
-    let rank = looking(model.kind(kind).offsets.clone()).position(|other| other == kind)?;
-    looking(matrix.offsets(model, kind)).nth(rank)
 }

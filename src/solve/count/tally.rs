@@ -3,7 +3,7 @@
 use gridproof_program::Limit;
 use gridproof_puzzle::board::Board;
 use gridproof_puzzle::check::{Crosscheck, Status};
-use gridproof_puzzle::model::{Model, Placement};
+use gridproof_puzzle::model::{Model, Placement, Symmetry};
 use num_bigint::BigUint;
 use serde::{Serialize, Serializer};
 
@@ -44,6 +44,9 @@ pub struct Tally {
     /// What is wrong, where the engines disagreed.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub disagreements: Vec<String>,
+    /// Where the model [requires symmetries](crate::Model::require_symmetry), all else speaks only of solutions that have them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub symmetric: Vec<Symmetry>,
     /// Each engine's own count. There is none where the board has no proved optimum.
     pub engines: Vec<TallyReport>,
     #[serde(skip)]
@@ -94,7 +97,7 @@ pub(crate) fn count_as_text<S: Serializer>(
 
 impl Tally {
     pub(super) fn new(answer: Answer) -> Self {
-        let Answer { rows, cols, status, value, crosscheck, disagreements, .. } = answer;
+        let Answer { rows, cols, status, value, crosscheck, disagreements, symmetric, .. } = answer;
         Self {
             rows,
             cols,
@@ -107,6 +110,7 @@ impl Tally {
             common: None,
             crosscheck,
             disagreements,
+            symmetric,
             engines: Vec::new(),
             examples: Vec::new(),
         }

@@ -4,8 +4,8 @@ use gridproof_puzzle::ground::Ground;
 use gridproof_puzzle::model::random::random_puzzle;
 
 use super::*;
+use crate::render::figure::Scene;
 use crate::render::grid::grid;
-use crate::render::svg::Scene;
 use crate::render::{Paint, Picture};
 
 /// Tries sparse and dense sets, and returns how many placements they had.

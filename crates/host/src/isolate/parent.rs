@@ -35,7 +35,15 @@ pub(super) fn ask(
     let request = &request.with_memory_limit(request.memory_limit.min(*ADDRESS_SPACE / 2));
     let Request { memory_limit, threads, seed, .. } = *request;
     let (engine, program) = (Cow::Borrowed(isolated.engine.name()), Cow::Borrowed(program));
-    let task = Task { engine, question, memory_limit, threads, seed, program };
+    let task = Task {
+        engine,
+        question,
+        memory_limit,
+        threads,
+        seed,
+        program,
+        start: request.start.map(Cow::Borrowed),
+    };
     std::thread::scope(|scope| {
         // The child is dropped before the scope ends, which closes the pipes that its threads wait on.
         let mut child = start(&isolated.executable)

@@ -19,6 +19,7 @@ pub(super) struct Task<'a> {
     pub threads: usize,
     pub seed: u64,
     pub program: Cow<'a, Program>,
+    pub start: Option<Cow<'a, Assignment>>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

@@ -56,13 +56,14 @@ pub fn serve(by_name: impl Fn(&str) -> Result<Arc<dyn Engine>, String>) -> Resul
     });
 
     let line = Line(Mutex::new(BufWriter::new(io::stdout())));
-    let Task { memory_limit, threads, seed, program, .. } = task;
+    let Task { memory_limit, threads, seed, program, start, .. } = task;
     let (cancel, observer) = (Some(&cancel), Some(&line as &dyn Observer));
     let mut request = Request::default()
         .with_cancel(cancel)
         .with_memory_limit(memory_limit)
         .with_threads(threads)
         .with_seed(seed)
+        .with_start(start.as_deref())
         .with_observer(observer);
     request.is_supervised = true;
     let ending = match task.question {

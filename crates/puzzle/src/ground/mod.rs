@@ -4,6 +4,7 @@
 //! The grounder merges repeated terms and drops duplicate and always-true rows, and that is all: it never
 //! fixes or removes a placement. The placements are the first variables, in row-major order.
 
+mod assignment;
 mod auxiliaries;
 mod budget;
 mod cells;
@@ -131,6 +132,7 @@ impl Ground {
         if let Some(file) = model.program_file() {
             return pass.program_file(file);
         }
+        model.check_symmetries(board).map_err(Halt::misfit)?;
         pass.place()?;
         for rule in &model.rules {
             pass.rule(rule).map_err(|halt| halt.within(&format!("rule \"{}\"", rule.name)))?;

@@ -77,7 +77,7 @@ impl Model {
         demand(PieceList::Some { kinds, selected: Vec::new() }, None, Relation::AtMost, shown);
     }
 
-    /// Refuses a board that lacks a cell that is given.
+    /// Refuses a board that lacks a cell that is given, or the shape for a symmetry.
     #[doc(hidden)]
     pub fn check_given(&self, board: &Board) -> Result<(), String> {
         for rule in &self.rules {
@@ -87,7 +87,7 @@ impl Model {
                 return Err(format!("`{}` names a cell that is not on the board", rule.name));
             }
         }
-        Ok(())
+        self.check_symmetries(board)
     }
 
     fn given_rules(&self, text: &str) -> Parsed<Vec<Rule>> {

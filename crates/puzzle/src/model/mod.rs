@@ -5,6 +5,7 @@ mod embedded;
 mod error;
 mod given;
 mod judge;
+mod matrix;
 mod parser;
 mod pieces;
 mod program;
@@ -12,6 +13,7 @@ pub mod random;
 mod recipe;
 mod resolve;
 mod rules;
+mod symmetric;
 mod syntax;
 mod tiles;
 mod tokens;
@@ -25,9 +27,11 @@ use std::sync::Arc;
 pub use error::ModelError;
 use gridproof_program::Sense;
 pub use judge::Judge;
+pub use matrix::{MATRICES, Matrix};
 pub use pieces::{Kind, KindId, Look, Piece, Placement};
 pub use recipe::{Carving, Recipe};
 pub use rules::*;
+pub use symmetric::Symmetry;
 pub use visit::Part;
 
 use crate::board::{
@@ -127,6 +131,7 @@ pub struct Model {
     /// The most variables that one statement has.
     #[doc(hidden)]
     pub num_bindings: usize,
+    symmetries: Vec<Symmetry>,
     /// It takes the place of the rules and the objective.
     program_file: Option<Arc<ProgramFile>>,
 }

@@ -34,6 +34,8 @@ pub enum RuleSource {
     Given,
     /// [`Model::bound`](crate::model::Model::bound), or `--bound`.
     Bound,
+    /// [`Model::require_symmetry`](crate::model::Model::require_symmetry), or `--symmetric`.
+    Symmetric,
 }
 
 #[derive(Clone, Debug)]

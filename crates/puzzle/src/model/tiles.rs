@@ -37,7 +37,8 @@ impl Model {
         // Equal sets of tiles are one in a compiled model, so only the text knows which of them grow.
         let mut model =
             parser::parse(&self.source, added_tiles).map_err(|fault| refusal(&fault.cause))?;
-        for mut rule in self.rules.drain(model.rules.len()..) {
+        let added = self.rules.drain(model.rules.len()..);
+        for mut rule in added.filter(|rule| rule.source != RuleSource::Symmetric) {
             if rule.source == RuleSource::Bound
                 && let Demand::Holds(Condition::Compare(bound)) = &mut rule.demand
             {
@@ -45,6 +46,7 @@ impl Model {
             }
             model.rules.push(rule);
         }
+        self.symmetries.iter().try_for_each(|&symmetry| model.require_symmetry(symmetry))?;
         let (source, params) = (std::mem::take(&mut self.source), std::mem::take(&mut self.params));
         *self = Self { source, params, ..model };
         Ok(())

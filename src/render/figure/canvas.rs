@@ -1,34 +1,25 @@
 //! Shapes on a board, in whole units.
 
 use gridproof_puzzle::board::{Board, Cell};
-use gridproof_puzzle::text::printable;
 
 use super::INK;
+use super::shapes::{Colour, Form, Ink, Shape};
 use crate::render::sides::beside;
 
 /// The side of a cell.
 pub(super) const CELL: i64 = 40;
 pub(super) const HALF: i64 = CELL / 2;
 /// On a board with a longer side, letters and grid lines would only blur.
-const LONGEST_FINE_SIDE: usize = 150;
+pub(crate) const LONGEST_FINE_SIDE: usize = 150;
 
 pub(super) struct Canvas<'a> {
     board: &'a Board,
-    text: String,
-}
-
-/// A user's words as the text of an element. XML allows neither control characters nor these two.
-pub(super) fn escaped(words: &str) -> String {
-    html_escape::encode_text(&printable(words)).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+    pub shapes: Vec<Shape>,
 }
 
 impl<'a> Canvas<'a> {
     pub fn new(board: &'a Board) -> Self {
-        Self { board, text: String::new() }
-    }
-
-    pub fn text(&self) -> &str {
-        &self.text
+        Self { board, shapes: Vec::new() }
     }
 
     pub fn is_fine(&self) -> bool {
@@ -41,33 +32,35 @@ impl<'a> Canvas<'a> {
         (col as i64 * CELL, row as i64 * CELL)
     }
 
-    pub fn path(&mut self, steps: &str, attributes: &str) {
+    fn add(&mut self, form: Form, style: &[Ink]) {
+        self.shapes.push(Shape { form, style: style.to_vec() });
+    }
+
+    pub fn path(&mut self, steps: &str, style: &[Ink]) {
         if !steps.is_empty() {
-            self.text += &format!("<path {attributes} d=\"{steps}\"/>\n");
+            self.add(Form::Path(steps.to_owned()), style);
         }
     }
 
     /// Writes at some distance from a cell's corner.
-    pub fn label(&mut self, cell: Cell, (right, down): (i64, i64), words: &str, attributes: &str) {
+    pub fn label(&mut self, cell: Cell, (right, down): (i64, i64), words: &str, style: &[Ink]) {
         if self.is_fine() && !words.is_empty() {
-            let ((x, y), words) = (self.corner(cell), escaped(words));
-            let (x, y) = (x + right, y + down);
-            self.text += &format!("<text x=\"{x}\" y=\"{y}\" {attributes}>{words}</text>\n");
+            let (x, y) = self.corner(cell);
+            self.add(Form::Text((x + right, y + down), words.to_owned()), style);
         }
     }
 
     /// Writes in a cell's middle, in letters of at most this size.
-    pub fn centred(&mut self, cell: Cell, words: &str, size: i64, attributes: &str) {
+    pub fn centred(&mut self, cell: Cell, words: &str, size: i64, style: &[Ink]) {
         let size = size.min(56 / words.chars().count().max(1) as i64);
-        let attributes = format!(r#"font-size="{size}" text-anchor="middle" {attributes}"#);
-        self.label(cell, (HALF, HALF + size / 3), words, attributes.trim_end());
+        let style = [&[Ink::FontSize(size), Ink::Centred], style].concat();
+        self.label(cell, (HALF, HALF + size / 3), words, &style);
     }
 
-    pub fn disc(&mut self, cell: Cell, radius: i64, fill: &str) {
-        let (x, y) = self.corner(cell);
-        let (x, y, pen) = (x + HALF, y + HALF, format!(r#"stroke="{INK}" stroke-width="2""#));
-        self.text +=
-            &format!("<circle cx=\"{x}\" cy=\"{y}\" r=\"{radius}\" fill=\"{fill}\" {pen}/>\n");
+    pub fn disc(&mut self, cell: Cell, radius: i64, fill: Colour) {
+        let ((x, y), style) =
+            (self.corner(cell), [Ink::Fill(fill), Ink::Stroke(INK), Ink::Width(2)]);
+        self.add(Form::Circle((x + HALF, y + HALF), radius), &style);
     }
 
     /// Strokes around each group of wanted cells that are joined, `inset` within its border.

@@ -7,19 +7,22 @@ use gridproof_puzzle::ground::Geometry;
 use gridproof_puzzle::model::{Look, Placement};
 
 use super::canvas::{CELL, Canvas, HALF};
+use super::shapes::Ink::{
+    self, Bold, Cap, Centred, Class, Fill, FontSize, Opacity, Stroke, Turned, Width,
+};
 use super::{INK, Key, Sketch, tiles};
 use crate::render::looks::Shown;
 
 const REACHED: &str = "#ffe27a";
 const RADIUS: i64 = 12;
 const GLYPH_SIZE: i64 = 23;
-const INITIAL: &str = r##"text-anchor="middle" font-size="14" font-weight="bold" fill="#fff""##;
+const INITIAL: &[Ink] = &[Centred, FontSize(14), Bold(true), Fill("#fff")];
 
 /// Tints the cells that pieces reach without filling them.
 pub(super) fn paint_reach(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) -> Option<Key> {
     let Sketch { model, board, looks, .. } = *sketch;
     let (geometry, mut is_reached) = (Geometry::new(model, board), vec![false; board.num_cells()]);
-    for &placement in sketch.placements.iter().filter(|_| looks.shows_reach) {
+    for &placement in sketch.placements.iter().filter(|_| looks.shows_reach && sketch.has_rays) {
         if !model.piece_of(placement.kind).fills {
             geometry
                 .cells_reached(placement)
@@ -28,11 +31,11 @@ pub(super) fn paint_reach(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) -> Optio
         }
     }
     let solids = tiles::solids(model);
-    for (is_dark, opacity) in [(false, ".5"), (true, ".25")] {
+    for (is_dark, opacity) in [(false, 50), (true, 25)] {
         let is_wanted = |cell: Cell| {
             is_reached[cell.index()] && solids[usize::from(board.symbol(cell))] == is_dark
         };
-        let style = format!(r#"class="reached" fill="{REACHED}" opacity="{opacity}""#);
+        let style = [Class("reached"), Fill(REACHED), Opacity(opacity)];
         canvas.path(&canvas.area(is_wanted), &style);
     }
     is_reached.contains(&true).then(|| (REACHED, "reached".into()))
@@ -48,15 +51,18 @@ pub(super) fn paint(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) -> Vec<Key> {
         signs.into_iter().partition(|placed| model.piece_of(placed.kind).fills);
     paint_filling(sketch, &filling, canvas);
     if canvas.is_fine() {
-        standing.iter().for_each(|&placement| paint_spokes(sketch, placement, canvas));
+        standing
+            .iter()
+            .filter(|_| sketch.has_rays)
+            .for_each(|&placement| paint_spokes(sketch, placement, canvas));
         paint_standing(sketch, standing, canvas);
     } else {
         paint_dots(sketch, &standing, canvas);
     }
     for placed in others.into_iter().filter(|it| model.piece_of(it.kind).numbers.is_some()) {
-        let colour = match looks.of(placed) {
-            Shown::Shaded => r##"fill="#fff""##,
-            Shown::Outline => "",
+        let colour: &[_] = match looks.of(placed) {
+            Shown::Shaded => &[Fill("#fff")],
+            Shown::Outline => &[],
             _ => continue,
         };
         canvas.centred(placed.cell, &placed.number.to_string(), GLYPH_SIZE, colour);
@@ -101,10 +107,10 @@ fn paint_filling(sketch: &Sketch<'_>, placements: &[Placement], canvas: &mut Can
     let mut cells = bodies.concat();
     cells.sort_unstable();
     let overlaps = cells.windows(2).any(|pair| pair[0] == pair[1]);
-    let (inset, opacity) = if overlaps { (9, ".6") } else { (3, "1") };
+    let (inset, opacity) = if overlaps { (9, 60) } else { (3, 100) };
     for (&placement, body) in placements.iter().zip(&bodies) {
         let fill = sketch.colour(sketch.model.kind(placement.kind).piece);
-        let style = format!(r#"class="piece" fill="{fill}" opacity="{opacity}""#);
+        let style = [Class("piece"), Fill(fill), Opacity(opacity)];
         canvas.path(&canvas.blob(body, inset), &style);
         canvas.label(body[0], (HALF, HALF + 5), &lettering(sketch, placement), INITIAL);
     }
@@ -131,8 +137,8 @@ fn paint_spokes(sketch: &Sketch<'_>, placement: Placement, canvas: &mut Canvas<'
             steps += &format!("M{} {}l{} {}", x + HALF, y + HALF, right * length, down * length);
         }
     }
-    let pen = r#"stroke-width="3" stroke-linecap="round" opacity=".4""#;
-    canvas.path(&steps, &format!(r#"stroke="{}" {pen}"#, sketch.colour(kind.piece)));
+
+    canvas.path(&steps, &[Stroke(sketch.colour(kind.piece)), Width(3), Cap("round"), Opacity(40)]);
 }
 
 /// One path for each piece, so that a board of a million cells stays a handful of elements.
@@ -143,8 +149,10 @@ fn paint_dots(sketch: &Sketch<'_>, placements: &[Placement], canvas: &mut Canvas
         dots[sketch.model.kind(placement.kind).piece] += &format!("M{} {}h0", x + HALF, y + HALF);
     }
     for (piece, steps) in dots.iter().enumerate() {
-        let pen = format!(r#"stroke-width="{CELL}" stroke-linecap="round""#);
-        canvas.path(steps, &format!(r#"class="piece" stroke="{}" {pen}"#, sketch.colour(piece)));
+        canvas.path(
+            steps,
+            &[Class("piece"), Stroke(sketch.colour(piece)), Width(CELL), Cap("round")],
+        );
     }
 }
 
@@ -161,12 +169,12 @@ fn paint_glyph(
     is_shaded: bool,
     canvas: &mut Canvas<'_>,
 ) {
-    let (fill, weight) = match () {
-        () if is_shaded => ("#fff", "normal"),
-        () if sketch.given.contains(&placement.cell) => (INK, "bold"),
-        () => (sketch.colour(sketch.model.kind(placement.kind).piece), "normal"),
+    let (fill, is_bold) = match () {
+        () if is_shaded => ("#fff", false),
+        () if sketch.given.contains(&placement.cell) => (INK, true),
+        () => (sketch.colour(sketch.model.kind(placement.kind).piece), false),
     };
-    let style = format!(r#"class="piece" fill="{fill}" font-weight="{weight}""#);
+    let style = [Class("piece"), Fill(fill), Bold(is_bold)];
     canvas.centred(placement.cell, &lettering(sketch, placement), GLYPH_SIZE, &style);
 }
 
@@ -193,11 +201,11 @@ fn paint_standing(sketch: &Sketch<'_>, mut placements: Vec<Placement>, canvas: &
                 } else {
                     "M-9-7L0-19 9-7z"
                 };
-                let turn = format!("translate({x} {y}) rotate({})", kind.turn);
-                canvas.path(nose, &format!(r#"class="turn" fill="{fill}" transform="{turn}""#));
+
+                canvas.path(nose, &[Class("turn"), Fill(fill), Turned(kind.turn, (x, y))]);
             }
-            let pen = format!(r#"stroke-width="{}" stroke-linecap="round""#, 2 * RADIUS);
-            canvas.path(&format!("M{x} {y}h0"), &format!(r#"class="piece" stroke="{fill}" {pen}"#));
+            let pen = [Class("piece"), Stroke(fill), Width(2 * RADIUS), Cap("round")];
+            canvas.path(&format!("M{x} {y}h0"), &pen);
             canvas.label(
                 placement.cell,
                 (centre, centre + 5),

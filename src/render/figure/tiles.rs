@@ -4,7 +4,8 @@ use gridproof_puzzle::board::{Symbol, TileSet};
 use gridproof_puzzle::model::{Family, Model};
 
 use super::canvas::Canvas;
-use super::{HALO, Key, Sketch};
+use super::shapes::Ink::{Class, Fill, FontSize, Halo};
+use super::{Key, Sketch};
 use crate::render::clues::{Clue, Clues, is_closed, reads_values, smallest_tiles};
 use crate::render::looks::Shown;
 
@@ -46,7 +47,7 @@ pub(super) fn paint(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) -> Vec<Key> {
             let colour = *colours[usize::from(is_dark)].next().unwrap_or(&LIGHT[0]);
             let area =
                 canvas.area(|cell| looks[usize::from(board.symbol(cell))] == (Some(at), is_dark));
-            canvas.path(&area, &format!(r#"class="tile" fill="{colour}""#));
+            canvas.path(&area, &[Class("tile"), Fill(colour)]);
             keys.extend((!area.is_empty()).then(|| (colour, name.clone())));
         }
     }
@@ -70,7 +71,7 @@ pub(super) fn paint_closed(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) -> Vec<
     }
     for (at, colour) in colours.iter().enumerate() {
         let area = canvas.area(|cell| shades[cell.index()] == Some(at));
-        canvas.path(&area, &format!(r#"class="tile" fill="{colour}""#));
+        canvas.path(&area, &[Class("tile"), Fill(colour)]);
     }
     let names = tiles.into_iter().map(|tile| model.tiles[tile].0.clone());
     colours.into_iter().cycle().zip(names).collect()
@@ -87,9 +88,9 @@ pub(super) fn paint_numbers(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) {
         let (text, is_dark) = (board.text(cell), solids[usize::from(board.symbol(cell))]);
         if is_held[cell.index()] {
             let size = (56 / text.len()).min(12);
-            canvas.label(cell, (2, 12), &text, &format!(r#"font-size="{size}" {HALO}"#));
+            canvas.label(cell, (2, 12), &text, &[FontSize(size as i64), Halo]);
         } else {
-            canvas.centred(cell, &text, 21, if is_dark { r##"fill="#fff""## } else { "" });
+            canvas.centred(cell, &text, 21, is_dark.then_some(Fill("#fff")).as_slice());
         }
     }
 }

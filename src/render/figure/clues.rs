@@ -3,7 +3,8 @@
 use gridproof_puzzle::board::Cell;
 
 use super::canvas::{CELL, Canvas, HALF};
-use super::{HALO, INK, Key, Sketch};
+use super::shapes::Ink::{Centred, Class, Fill, FlushRight, FontSize, Halo, Stroke};
+use super::{INK, Key, Sketch};
 use crate::render::clues::{Clue, Clues};
 use crate::render::looks::Shown;
 use crate::render::margins::Margins;
@@ -75,7 +76,7 @@ pub(super) fn paint_texts(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) {
     for cell in board.cells() {
         let is_dark =
             cover.is_dark[cell.index()] || clues.is_closed(cell) && !looks.has(Shown::Shaded);
-        let colour = if is_dark { r##" fill="#fff""## } else { "" };
+        let style: &[_] = if is_dark { &[Class("clue"), Fill("#fff")] } else { &[Class("clue")] };
         let text = match clues.at(cell) {
             Clue::Text(text) if !sketch.given.contains(&cell) => text,
             Clue::Token(character, tile)
@@ -90,12 +91,12 @@ pub(super) fn paint_texts(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) {
             _ => String::new(),
         };
         if cover.is_taken[cell.index()] {
-            canvas.label(cell, (3, 13), &text, &format!(r#"class="clue" font-size="11" {HALO}"#));
+            canvas.label(cell, (3, 13), &text, &[Class("clue"), FontSize(11), Halo]);
         } else {
-            canvas.centred(cell, &text, 21, &format!(r#"class="clue"{colour}"#));
+            canvas.centred(cell, &text, 21, style);
         }
         let data = clues.data(cell).join(",");
-        let style = format!(r#"class="clue" font-size="10" text-anchor="end" {HALO}"#);
+        let style = [Class("clue"), FontSize(10), FlushRight, Halo];
         canvas.label(cell, (CELL - 3, CELL - 4), &data, &style);
     }
 }
@@ -118,8 +119,8 @@ impl Cover {
 /// The sum down below the cell's diagonal, and the sum across above it.
 fn paint_sums(canvas: &mut Canvas<'_>, cell: Cell, sums: [Option<i64>; 2], is_dark: bool) {
     let ((x, y), colour) = (canvas.corner(cell), if is_dark { "#fff" } else { INK });
-    canvas.path(&format!("M{x} {y}l{CELL} {CELL}"), &format!(r#"stroke="{colour}""#));
-    let style = format!(r#"class="clue" font-size="13" text-anchor="middle" fill="{colour}""#);
+    canvas.path(&format!("M{x} {y}l{CELL} {CELL}"), &[Stroke(colour)]);
+    let style = [Class("clue"), FontSize(13), Centred, Fill(colour)];
     for (sum, spot) in sums.into_iter().zip([(12, CELL - 5), (CELL - 12, 15)]) {
         if let Some(sum) = sum {
             canvas.label(cell, spot, &sum.to_string(), &style);
@@ -138,7 +139,7 @@ pub(super) fn paint_margins(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) -> [i6
             NORTH | SOUTH => (MARGIN_STEP, (56 / length).min(17)),
             _ => (MARGIN_STEP.max(11 * length + 6), 17),
         };
-        let style = format!(r#"class="margin" font-size="{size}" text-anchor="middle""#);
+        let style = [Class("margin"), FontSize(size), Centred];
         for (line, entries) in margins.0[side].iter().enumerate() {
             for (at, entry) in (0..).zip(entries) {
                 let (before, after) =

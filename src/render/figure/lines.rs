@@ -4,7 +4,11 @@ use gridproof_puzzle::board::Cell;
 use gridproof_puzzle::ground::Geometry;
 
 use super::canvas::{CELL, Canvas, HALF};
-use super::{HALO, INK, Sketch};
+use super::shapes::Colour;
+use super::shapes::Ink::{
+    self, Cap, Class, Dashes, Fill, FontSize, Halo, Hollow, Opacity, Stroke, Width,
+};
+use super::{INK, Sketch};
 use crate::render::borders::divisions;
 use crate::render::looks::Shown;
 use crate::render::sides::{NORTH, WEST, beside};
@@ -22,30 +26,29 @@ pub(super) fn paint_grid(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) {
     let has_outline = looks.has(Shown::Outline);
     if canvas.is_fine() && has_outline {
         let rows = (0..=board.rows() as i64).map(|row| format!("M0 {}h{}", row * CELL, width + 1));
-        let dots =
-            format!(r#"stroke-width="5" stroke-linecap="round" stroke-dasharray="0 {CELL}""#);
-        canvas.path(&rows.collect::<String>(), &format!(r#"stroke="{INK}" {dots}"#));
+        let dots = [Stroke(INK), Width(5), Cap("round"), Dashes(0, CELL)];
+        canvas.path(&rows.collect::<String>(), &dots);
     } else if canvas.is_fine() {
         let across = (1..board.rows() as i64).map(|row| format!("M0 {}h{width}", row * CELL));
         let down = (1..board.cols() as i64).map(|col| format!("M{} 0v{height}", col * CELL));
-        canvas.path(&across.chain(down).collect::<String>(), r##"stroke="#b9bfc7""##);
+        canvas.path(&across.chain(down).collect::<String>(), &[Stroke("#b9bfc7")]);
     }
-    let pen = format!(r#"fill="none" stroke="{INK}" stroke-width="3""#);
+    let pen = [Hollow, Stroke(INK), Width(3)];
     for (at, division) in divisions(model, board).into_iter().enumerate() {
         if at == 0 && !has_outline {
             let steps = borders(sketch, canvas, |a, b| division.separates(board, a, b));
-            canvas.path(&steps, &format!(r#"class="regions" stroke-linecap="square" {pen}"#));
+            canvas.path(&steps, &[&[Class("regions"), Cap("square")], &pen[..]].concat());
         } else if canvas.is_fine() {
             let at = at.saturating_sub(1) % CAGES.len();
-            let pen = format!(r#"fill="none" stroke="{}" stroke-dasharray="3 2""#, CAGES[at]);
+            let pen = [Class("cages"), Hollow, Stroke(CAGES[at]), Dashes(3, 2)];
             let is_joined = |from, to| !division.separates(board, from, to);
             let steps = canvas.rims(4 + 2 * at as i64, |_| true, is_joined);
-            canvas.path(&steps, &format!(r#"class="cages" {pen}"#));
+            canvas.path(&steps, &pen);
         }
     }
     if !has_outline || model.wraps {
-        let dashes = if model.wraps { r#" stroke-dasharray="7 6""# } else { "" };
-        canvas.path(&format!("M0 0h{width}v{height}H0z"), &format!("{pen}{dashes}"));
+        let dashes = model.wraps.then_some(Dashes(7, 6));
+        canvas.path(&format!("M0 0h{width}v{height}H0z"), &[&pen, dashes.as_slice()].concat());
     }
 }
 
@@ -67,10 +70,10 @@ fn borders(
 }
 
 pub(super) fn paint_shading(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) {
-    for (shown, opacity) in [(Shown::Outline, ".12"), (Shown::Shaded, "1")] {
+    for (shown, opacity) in [(Shown::Outline, 12), (Shown::Shaded, 100)] {
         for piece in sketch.looks.pieces(shown) {
             let (is_held, fill) = (sketch.cells_of(|it| it == piece), sketch.colour(piece));
-            let style = format!(r#"class="shaded" fill="{fill}" opacity="{opacity}""#);
+            let style = [Class("shaded"), Fill(fill), Opacity(opacity)];
             canvas.path(&canvas.area(|cell| is_held[cell.index()]), &style);
         }
     }
@@ -80,12 +83,12 @@ pub(super) fn paint_outlines(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) {
     for piece in sketch.looks.pieces(Shown::Outline) {
         let is_held = sketch.cells_of(|it| it == piece);
         let steps = canvas.rims(0, |cell| is_held[cell.index()], |_, to| is_held[to.index()]);
-        canvas.path(&steps, &format!(r#"class="outline" {}"#, pen(sketch.colour(piece), 5)));
+        canvas.path(&steps, &pen("outline", sketch.colour(piece), 5));
     }
 }
 
-fn pen(colour: &str, width: i64) -> String {
-    format!(r#"fill="none" stroke="{colour}" stroke-width="{width}" stroke-linecap="round""#)
+fn pen(class: &'static str, colour: Colour, width: i64) -> [Ink; 5] {
+    [Class(class), Hollow, Stroke(colour), Width(width), Cap("round")]
 }
 
 /// As many strokes as a line's number says, or else the number beside one stroke. On a torus, a line that
@@ -123,9 +126,9 @@ pub(super) fn paint_links(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) {
     }
     for (piece, steps) in steps.iter().enumerate() {
         let width = if model.pieces[piece].numbers.is_some() { 3 } else { 5 };
-        canvas.path(steps, &format!(r#"class="line" {}"#, pen(sketch.colour(piece), width)));
+        canvas.path(steps, &pen("line", sketch.colour(piece), width));
     }
     for (cell, spot, number) in labels {
-        canvas.label(cell, spot, &number.to_string(), &format!(r#"font-size="12" {HALO}"#));
+        canvas.label(cell, spot, &number.to_string(), &[FontSize(12), Halo]);
     }
 }
