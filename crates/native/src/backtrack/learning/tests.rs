@@ -12,7 +12,7 @@ use super::*;
 use crate::BUILTINS;
 use crate::backtrack::Settings;
 use crate::backtrack::tests::programs::{GENERATORS, domination, independence, queen};
-use crate::backtrack::tests::reference;
+use crate::backtrack::tests::{reference, with_task};
 use crate::certify::Justification;
 use crate::certify::tests::{banded, prove_many};
 use crate::problem::least_cost;
@@ -231,6 +231,33 @@ fn a_counting_argument_settles_a_part_with_a_graph() {
     program.add_graph(grid(20, 19, |at| is_set(at).map(|literal| !literal)));
     let claim = engine(BUILTINS, "auto").solve(&program, &Request::default()).claim;
     assert_eq!(claim, Claim::Infeasible);
+}
+
+#[test]
+fn with_all_that_a_hard_part_gets_it_finds_what_a_plain_recursion_finds() {
+    let few = GENERATORS.iter().map(|&generate| (generate, 8));
+    for (generate, seeds) in few.chain([(banded as Generator, 50), (clausal, 200)]) {
+        for program in (0..seeds * rounds()).map(|seed| generate(&mut Rng::with_seed(seed))) {
+            let optimum = reference::optima(&program).map(|it| it.0 - least_cost(&program));
+            with_task(&program, |task| {
+                let (mut learner, mut values) =
+                    (Learner::new(task.problem, usize::MAX), Vec::new());
+                if learner.advance(task.cutoff(), u64::MAX, &mut values) != Step::Exhausted {
+                    task.offer(&values);
+                }
+                learner.trail.work = 1 << 40;
+                let mut learning = Learning::default();
+                learning.learner = Some(Box::new(learner));
+                learning.run(task, &Settings::default(), u64::MAX).unwrap();
+                assert_eq!(
+                    task.known().best.as_ref().map(|best| best.cost),
+                    optimum,
+                    "{}",
+                    describe(&program)
+                );
+            });
+        }
+    }
 }
 
 #[test]

@@ -20,7 +20,7 @@ const BYTES_PER_COUNTER_CLAUSE: usize = 250;
 /// It is set up at its first turn.
 #[derive(Default)]
 pub(in crate::backtrack) struct Learning {
-    learner: Option<Box<Learner>>,
+    pub(super) learner: Option<Box<Learner>>,
     has_counters: bool,
     /// Counters that were too many may suit a lower limit.
     counters_tried_at: u64,

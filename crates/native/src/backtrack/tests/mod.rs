@@ -43,7 +43,7 @@ fn for_each_program(seeds: u64, check: impl Fn(&Program, Option<(i64, u64)>)) {
     }
 }
 
-fn with_task<T>(program: &Program, run: impl FnOnce(&mut Task<'_>) -> T) -> T {
+pub(super) fn with_task<T>(program: &Program, run: impl FnOnce(&mut Task<'_>) -> T) -> T {
     let (problem, request) = (Problem::from_program(program), Request::default());
     let (mut stats, mut ignore) = (Stats::default(), |_: &Known| {});
     run(&mut Task::new(&problem, Known::default(), &request, &mut stats, &mut ignore))

@@ -1,7 +1,7 @@
 //! The largest stable set of a graph, where each row lets at most one of its variables be false and all cost the same.
 //!
 //! That is a least vertex cover, or a largest clique in the complement. A node covers as many of its candidates as it can
-//! with a [bound](bound) that cannot beat the best set, and branches on the others, those with most neighbours first.
+//! with a [`bound`] that cannot beat the best set, and branches on the others, those with most neighbours first.
 
 mod bound;
 
@@ -12,6 +12,7 @@ use super::bits::Bits;
 use crate::backtrack::index::Index;
 use crate::backtrack::journal::Journal;
 use crate::backtrack::tree::{Search, Step};
+use crate::problem::Constraint;
 
 #[derive(Clone, Copy)]
 struct Frame<const N: usize> {
@@ -36,9 +37,8 @@ struct Stable<const N: usize> {
 /// The search, if the problem is of that kind and its sets fit in a few words.
 pub(in crate::backtrack) fn stable_sets(index: &Index<'_>) -> Option<Box<dyn Search + Send>> {
     let problem = index.problem;
-    let is_clique = |row: crate::problem::Constraint<'_>| {
-        row.is_at_most_one() && row.lits.iter().all(|lit| lit.is_positive())
-    };
+    let is_clique =
+        |row: Constraint<'_>| row.is_at_most_one() && row.lits.iter().all(|lit| lit.is_positive());
     if problem.costs.iter().any(|&cost| cost != index.grain)
         || !problem.constraints().all(is_clique)
     {
