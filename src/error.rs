@@ -36,13 +36,13 @@ pub enum ErrorKind {
 }
 
 /// A board cannot be solved under this model: its program would be past a [limit](crate::limits), or it
-/// lacks a cell that is given, or it was read for a model with other tiles.
+/// lacks a cell that is given, or it was read for a model with other tiles. Or the folder of its [`Work`](crate::Work) cannot be used.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct SolveError(pub(crate) Error);
 
 impl SolveError {
-    /// [`ErrorKind::TooLarge`] or [`ErrorKind::BadInput`].
+    /// [`ErrorKind::TooLarge`] or [`ErrorKind::BadInput`], and any kind for a durable run.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
     }

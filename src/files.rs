@@ -7,10 +7,21 @@ use std::path::Path;
 
 use tempfile::NamedTempFile;
 
+const DRAFT_PREFIX: &str = ".unfinished-";
+
 /// A file that is removed when it is dropped, with the permissions of an ordinary one.
 pub(crate) fn draft(folder: &Path) -> io::Result<NamedTempFile> {
     let ordinary = Permissions::from_mode(0o666);
-    tempfile::Builder::new().prefix(".unfinished-").permissions(ordinary).tempfile_in(folder)
+    tempfile::Builder::new().prefix(DRAFT_PREFIX).permissions(ordinary).tempfile_in(folder)
+}
+
+/// Removes what killed writers have left. Nobody may be writing in the folder.
+pub(crate) fn remove_drafts(folder: &Path) {
+    for file in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+        if file.file_name().to_string_lossy().starts_with(DRAFT_PREFIX) {
+            let _ = std::fs::remove_file(file.path());
+        }
+    }
 }
 
 /// Replaces a file at once. If that fails, the earlier one stays.

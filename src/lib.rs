@@ -27,6 +27,7 @@
 //! | admit only symmetric solutions | [`Model::require_symmetry`] |
 //! | count or list the optimal solutions | [`Solver::count`], [`Solver::list`] |
 //! | tabulate optima or counts by size | [`Solver::table`], [`TableLayout`], [`BFile::compare`] |
+//! | carry a long run through restarts, or over a cluster | [`Solver::keep_work`] |
 //! | explain an answer | [`Solved::explain`] |
 //! | certify it | [`Solved::certify`], [`Solved::write_certificate`] |
 //! | have a second family or VeriPB confirm it, whichever is quicker | [`Solved::check`] |
@@ -91,7 +92,7 @@ pub use num_bigint::{BigInt, BigUint};
 pub use proof::Certificate;
 pub use solve::{
     Answer, Common, EngineReport, Listener, Phase, PlacedPiece, Progress, Question, Settings,
-    Solved, Solver, Tally, TallyReport, Until,
+    Slurm, Solved, Solver, Tally, TallyReport, Until, Work, WorkProofs, WorkReport,
 };
 pub use submission::{Judgement, Violation};
 pub use table::{BFile, Comparison, Sizes, TableFormat, TableLayout, Term};

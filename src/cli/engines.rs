@@ -60,13 +60,7 @@ impl EngineArgs {
     /// With `needs_agreement`, the engines run until two families have a proof.
     pub fn settings(&self, needs_agreement: bool) -> Result<Settings, Refusal> {
         let mut engines: Vec<Arc<dyn Engine>> = Vec::new();
-        // On Linux this is the running executable even if its file has been replaced since.
-        let executable = if cfg!(target_os = "linux") {
-            "/proc/self/exe".into()
-        } else {
-            std::env::current_exe()?
-        };
-        let isolation = Isolation::through(executable);
+        let isolation = isolation()?;
         for spec in self.engine.iter().map(|spec| spec.trim()) {
             let named =
                 if spec == "all" { isolation.all() } else { vec![isolation.by_name(spec)?] };
@@ -98,6 +92,14 @@ impl EngineArgs {
             ..Settings::with_engines(engines)
         })
     }
+}
+
+/// Through the running program.
+pub(super) fn isolation() -> Result<Isolation, Refusal> {
+    // On Linux this is the running executable even if its file has been replaced since.
+    let executable =
+        if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
+    Ok(Isolation::through(executable))
 }
 
 pub(crate) fn parse_seconds(text: &str) -> Result<Duration, String> {

@@ -49,6 +49,7 @@ fn print(script: Scripted, others: &[&str], until: Until, format: Format) -> (Ex
         needs_agreement: false,
         needs_either: false,
         proofs: None,
+        work: None,
         pictures: Vec::new(),
         starts: Vec::new(),
         paint: Paint { has_colour: false },

@@ -23,6 +23,7 @@ mod puzzle;
 mod solve;
 mod starts;
 mod table;
+mod work;
 
 use std::process::ExitCode;
 
@@ -67,6 +68,8 @@ enum Command {
     Completions(manuals::CompletionsArgs),
     /// Print the man page, or install one for each command
     Man(manuals::ManArgs),
+    #[command(hide = true, name = crate::solve::TASK_COMMAND)]
+    WorkTask(work::TaskArgs),
 }
 
 /// Runs the command that the process's arguments name.
@@ -82,6 +85,7 @@ pub fn main() -> ExitCode {
         Command::Lab(command) => command.run(),
         Command::Completions(args) => args.run(),
         Command::Man(args) => args.run(),
+        Command::WorkTask(args) => args.run(),
     };
     ended
         .unwrap_or_else(|Refusal(cause)| {

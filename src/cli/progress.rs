@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use gridproof_program::Sense;
+use indicatif::HumanDuration;
 
 use super::output;
 use crate::solve::{Listener, Phase, Progress};
@@ -20,6 +21,8 @@ struct Work {
     bound: Option<i64>,
     phase: Phase,
     proof_bytes: u64,
+    /// Of a durable run: the subproblems finished, all of them, the thousandths done and the seconds left.
+    durable: Option<(usize, usize, u32, Option<u64>)>,
 }
 
 /// What one worker is at.
@@ -39,6 +42,7 @@ impl ProgressSlot {
             bound: None,
             phase: Phase::Solving,
             proof_bytes: 0,
+            durable: None,
         });
     }
 
@@ -54,6 +58,11 @@ impl ProgressSlot {
                 let cost = |value: &i64| value.saturating_mul(sign);
                 work.value = work.value.into_iter().chain(progress.value).min_by_key(cost);
                 work.bound = work.bound.into_iter().chain(progress.bound).max_by_key(cost);
+                if let Some(report) = progress.work {
+                    let (done, left) =
+                        (1e3 * report.share_done, progress.seconds_left.map(|it| it as u64));
+                    work.durable = Some((report.finished, report.subproblems, done as u32, left));
+                }
                 (work.phase, work.proof_bytes) =
                     (work.phase, work.proof_bytes).max((progress.phase, progress.proof_bytes));
             }
@@ -100,6 +109,15 @@ impl Ticker {
             (number(work.value), number(work.bound), work.started.elapsed().as_secs());
         let megabytes = work.proof_bytes as f64 / 1e6;
         let phase = match work.phase {
+            Phase::Solving if let Some((finished, all, done, left)) = work.durable => {
+                let left = left
+                    .map(|it| format!(", about {} left", HumanDuration(Duration::from_secs(it))));
+                let percent = f64::from(done) / 10.0;
+                format!(
+                    "{finished} of {all} subproblems, {percent:.1}% done{}",
+                    left.unwrap_or_default()
+                )
+            }
             Phase::Solving => "solving".to_owned(),
             Phase::Writing => format!("writing the proof ({megabytes:.1} MB)"),
             Phase::Checking => format!("checking the proof ({megabytes:.1} MB)"),

@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use super::{Exit, Refusal};
 use crate::engine::Family;
 use crate::proof::{Certificate, Prover};
-use crate::solve::{Settings, Solved, Solver};
+use crate::solve::{Settings, Solved, Solver, Work, WorkProofs};
 
 /// What is to be done about certificates.
 pub(super) struct Proofs {
@@ -19,6 +19,8 @@ pub(super) struct Proofs {
     /// The folder, if certificates are only checked and not kept.
     temporary: Option<TempDir>,
     must_check: bool,
+    /// What a durable run does about its subproblems.
+    parts: WorkProofs,
 }
 
 /// What became of a board's certificate.
@@ -59,12 +61,20 @@ impl Proofs {
             None => TempDir::with_prefix("gridproof-").map(|it| (it.path().into(), Some(it)))?,
         };
         Prover::prepare(&folder)?;
-        Ok(Some(Self { folder, temporary, must_check }))
+        Ok(Some(Self { folder, temporary, must_check, parts: WorkProofs::None }))
+    }
+
+    /// Has a durable run prove its subproblems, in the place of a prover in the race.
+    pub fn entrust(&mut self, work: &mut Work, discards: bool) -> Result<(), Refusal> {
+        discards.then(Checker::find).transpose()?;
+        self.parts = if discards { WorkProofs::Discard } else { WorkProofs::Keep };
+        work.proofs = self.parts;
+        Ok(())
     }
 
     pub fn solver(&self, model: Arc<Model>, settings: Settings) -> Solver {
-        let prover = Prover::new(&settings, &self.folder);
-        Solver::with_prover(model, settings, Some(prover))
+        let prover = (self.parts == WorkProofs::None).then(|| Prover::new(&settings, &self.folder));
+        Solver::with_prover(model, settings, prover)
     }
 
     /// Files, and perhaps checks, the certificate of a board that was decided early.
@@ -84,6 +94,13 @@ impl Proofs {
         let (exit, line) = match (filed, self.must_check) {
             (Ok(_), _) if self.temporary.is_some() => (Exit::Done, "certified by VeriPB".into()),
             (Ok(filed), true) => (Exit::Done, format!("certified by VeriPB: {}", files(filed))),
+            (Ok(filed), false) if self.parts == WorkProofs::Discard && filed.parts().is_dir() => (
+                Exit::Done,
+                format!(
+                    "VeriPB accepted each subproblem's proof; only their cover is kept: {}",
+                    files(filed)
+                ),
+            ),
             (Ok(filed), false) => {
                 (Exit::Done, format!("certificate written, not checked: {}", files(filed)))
             }

@@ -17,9 +17,10 @@ use super::progress::Ticker;
 use super::proofs::{Proofs, Receipt, check_either};
 use super::puzzle::is_stdin;
 use super::starts::read_starts;
+use super::work::{self, WorkArgs};
 use super::{EngineArgs, Exit, PuzzleArgs, Refusal, interrupt, output};
 use crate::render::{self, Paint, Picture, grid};
-use crate::solve::{Settings, Solved, Solver, Start};
+use crate::solve::{Settings, Solved, Solver, Start, Work};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -73,6 +74,9 @@ pub(super) struct Args {
     #[arg(long, value_name = "DIR")]
     proof: Option<PathBuf>,
 
+    /// With `--work`, have VeriPB check each subproblem's proof as it ends, and free its disk
+    #[arg(long, requires_all = ["work", "proof"])]
+    discard_proofs: bool,
     /// Record each engine's values and bounds over time, for `--format json`
     #[arg(long)]
     trace: bool,
@@ -83,6 +87,8 @@ pub(super) struct Args {
 
     #[command(flatten, next_help_heading = "Engines and limits")]
     engines: EngineArgs,
+    #[command(flatten, next_help_heading = "Long runs")]
+    work: WorkArgs,
 }
 
 impl Args {
@@ -95,6 +101,8 @@ impl Args {
             return Err("the start and the boards cannot both come from standard input".into());
         }
         let (model, mut boards) = self.puzzle.open()?;
+        let mut work = self.work.work()?;
+        work::check_requirements(work.as_ref(), &self.require, self.discard_proofs)?;
         let needs_agreement = self.require.contains(&Requirement::Agreed);
         let must_certify = self.require.contains(&Requirement::Certified);
         let needs_either =
@@ -111,7 +119,10 @@ impl Args {
             Ok(starts) => starts.unwrap_or_default(),
             Err(exit) => return Ok(exit),
         };
-        let proofs = Proofs::new(self.proof, must_certify, &settings)?;
+        let mut proofs = Proofs::new(self.proof, must_certify, &settings)?;
+        if let Some((proofs, work)) = proofs.as_mut().zip(work.as_mut()) {
+            proofs.entrust(work, self.discard_proofs)?;
+        }
         let (format, paint, pictures) = (self.format, output::paint(), self.pictures.open()?);
         let job = Job {
             model,
@@ -120,6 +131,7 @@ impl Args {
             needs_agreement,
             needs_either,
             proofs,
+            work,
             paint,
             pictures,
             starts,
@@ -141,6 +153,7 @@ pub(super) struct Job {
     /// Agreement or a certificate.
     pub needs_either: bool,
     pub proofs: Option<Proofs>,
+    pub work: Option<Work>,
     pub paint: Paint,
     pub pictures: Vec<PictureFolder>,
     /// None, or one for each board.
@@ -155,7 +168,8 @@ impl Job {
         sink: &mut (dyn Write + Send),
     ) -> Exit {
         let cancel = boards.stop.clone();
-        answer_boards(boards, self.settings.threads, sink, || {
+        let side_by_side = work::side_by_side(self.work.as_ref(), self.settings.threads);
+        answer_boards(boards, side_by_side, sink, || {
             let slot = ticker.map(Ticker::new_slot);
             let listener = slot.as_ref().map(|slot| slot.listener(self.model.sense()));
             let settings = Settings { cancel: cancel.clone(), listener, ..self.settings.clone() };
@@ -167,6 +181,7 @@ impl Job {
             move |entry: &Entry, threads: usize, printed: &mut Printed| {
                 slot.iter().for_each(|slot| slot.begin(entry.place.board));
                 solver.begin_from(self.starts.get(entry.place.board - 1).cloned());
+                solver.keep_work(work::of_board(self.work.as_ref(), entry));
                 let decided = match self.proofs {
                     _ if self.needs_either => solver.decide_briefly(&entry.board, threads),
                     Some(_) => solver.decide_early(&entry.board, threads),
@@ -180,8 +195,8 @@ impl Job {
                         exit
                     }
                     Err(cause) => {
-                        printed.fail(Exit::BadInput, format!("{}: {cause}", entry.place));
-                        Exit::BadInput
+                        printed.fail((&cause.0).into(), format!("{}: {cause}", entry.place));
+                        Exit::from(&cause.0)
                     }
                 };
 
@@ -295,8 +310,14 @@ impl Job {
                     solution => picture.draw(board, solution.unwrap_or_default()) + "\n",
                 };
                 let remedy = if self.needs_either { "" } else { "--require checked" };
-                let report =
-                    render::report(&solved.summary(), self.model.sense(), remedy, self.paint);
+                let answer = solved.summary();
+                let remedy = if self.work.is_some() && !self.needs_agreement {
+                    "--require agreed"
+                } else {
+                    remedy
+                };
+                let report = render::report(&answer, self.model.sense(), remedy, self.paint)
+                    + &work::summary(answer.work);
                 let gap = if place.board == 1 { "" } else { "\n" };
                 out.extend_from_slice(format!("{gap}{headline}\n\n{drawn}{report}").as_bytes());
                 out.extend(receipt.into_iter().flat_map(|it| (it.line + "\n").into_bytes()));

@@ -12,6 +12,7 @@ use super::progress::Ticker;
 use super::proofs::{Proofs, check_either};
 use super::puzzle::{ModelArgs, SymmetryArgs};
 use super::solve::Requirement;
+use super::work::{self, WorkArgs};
 use super::{EngineArgs, Exit, Refusal, interrupt, output};
 use crate::table::blank_board;
 use crate::{
@@ -53,6 +54,8 @@ pub(super) struct Args {
     progress: bool,
     #[command(flatten, next_help_heading = "Engines and limits")]
     engines: EngineArgs,
+    #[command(flatten, next_help_heading = "Long runs")]
+    work: WorkArgs,
 }
 
 /// A term, and what is wrong with it.
@@ -83,7 +86,12 @@ impl Args {
         let mut published = self.published(&model)?;
         let must_certify = self.require == Some(Requirement::Certified);
         let settings = self.engines.settings(self.require.is_some() && !must_certify)?;
-        let proofs = Proofs::new(None, must_certify, &settings)?;
+        let (mut proofs, mut durable) =
+            (Proofs::new(None, must_certify, &settings)?, self.work.work()?);
+        work::check_requirements(durable.as_ref(), self.require.as_slice(), false)?;
+        if let Some((proofs, durable)) = proofs.as_mut().zip(durable.as_mut()) {
+            proofs.entrust(durable, false)?;
+        }
         let ticker = Ticker::default();
         let slot = ticker.new_slot();
         let shows_progress = self.progress || io::stderr().is_terminal();
@@ -96,6 +104,10 @@ impl Args {
         let mut work = || {
             self.print(&layout, published.as_mut(), |number, size| {
                 slot.begin(number);
+                solver.keep_work(work::within(
+                    durable.as_ref(),
+                    format_args!("{}x{}", size.0, size.1),
+                ));
                 let row = blank_board(&model, size)
                     .and_then(|board| self.row(&mut solver, &board, proofs.as_ref()));
                 slot.end();
@@ -189,6 +201,7 @@ impl Args {
             _ => solver.decide_early(board, threads)?,
         };
         let tally = self.question().map(|question| solved.tally(question, None));
+        tally.iter().try_for_each(|tally| tally.error.clone().map_or(Ok(()), Err))?;
         let mut receipt = proofs.map(|proofs| proofs.conclude(&mut solved, 1));
         if needs_either {
             receipt = check_either(&mut solved, receipt);

@@ -32,6 +32,12 @@ impl From<SlurmError> for LabError {
     }
 }
 
+impl From<LabError> for crate::Error {
+    fn from(cause: LabError) -> Self {
+        Self::new(crate::ErrorKind::Io(std::io::ErrorKind::Other), cause)
+    }
+}
+
 /// For a child that is gridproof itself. As an orphan it is asked to stop, so that it clears up after its solvers.
 fn supervision(time: Duration, memory: u64, cancel: &Cancel) -> Supervision<'_> {
     let request = Request::default().with_cancel(Some(cancel));

@@ -9,6 +9,7 @@ use gridproof_host::export::write_certificate_opb;
 use gridproof_host::veripb::Checker;
 use gridproof_program::meter::limit_behind;
 use gridproof_program::{Meter, Objective};
+use gridproof_puzzle::text::counted;
 use tempfile::NamedTempFile;
 
 use super::legend::Legend;
@@ -19,7 +20,8 @@ use crate::error::unchecked;
 use crate::files::draft;
 use crate::{Error, ErrorKind};
 
-/// Where one board's certificate lies. It displays as the two paths that VeriPB takes.
+/// Where one board's certificate lies. It displays as the two paths that VeriPB takes, or as its record if the board
+/// was split.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Certificate {
@@ -29,6 +31,28 @@ pub struct Certificate {
     pub proof: PathBuf,
     /// What it is about and what it claims, in JSON.
     pub record: PathBuf,
+}
+
+/// What the checks of a certificate have shown.
+#[derive(Clone, Copy)]
+pub(crate) struct Verified {
+    /// The optimum, or `None` if there is no solution.
+    pub value: Option<i64>,
+    /// It holds only if the record is right that VeriPB accepted so many proofs that are gone.
+    pub checked_earlier: usize,
+}
+
+impl Verified {
+    /// Its value, unless something had to be taken on trust.
+    pub fn certified(self) -> Result<Option<i64>, Error> {
+        match self.checked_earlier {
+            0 => Ok(self.value),
+            gone => Err(Error::unproved(format!(
+                "the cover holds, but the proofs of {} were checked earlier and discarded",
+                counted(gone, "subproblem")
+            ))),
+        }
+    }
 }
 
 impl Certificate {
@@ -70,17 +94,42 @@ impl Certificate {
         subject: Subject<'_>,
         checker: &Checker,
         meter: Meter<'_>,
+    ) -> Result<Verified, Error> {
+        let record = Record::read(&self.record)?;
+        let hinted = |error: Error| match record.difference(subject) {
+            Some(hint) if error.kind() == ErrorKind::Refuted => error.after(hint),
+            _ => error,
+        };
+        let (objective, (cost, checked_earlier)) = match &record.split {
+            Some(split) => (
+                subject.ground.program().objective(),
+                self.verify_split(split, (subject, checker), meter).map_err(hinted)?,
+            ),
+            None => {
+                (conversion(subject), (self.verify_whole((subject, checker), meter, hinted)?, 0))
+            }
+        };
+        let value = cost.map(|cost| objective.value(cost));
+        match record.disagreement(objective, value) {
+            Some(cause) => Err(Error::refuted(format!("{}: {cause}", self.record.display()))),
+            None => Ok(Verified { value, checked_earlier }),
+        }
+    }
+
+    /// The least cost. `hinted` explains a formula that is not the board's.
+    fn verify_whole(
+        &self,
+        (subject, checker): (Subject<'_>, &Checker),
+        meter: Meter<'_>,
+        hinted: impl Fn(Error) -> Error,
     ) -> Result<Option<i64>, Error> {
-        let (record, program) = (Record::read(&self.record)?, subject.ground.program());
+        let program = subject.ground.program();
         let own = OwnFormula::of(subject.model);
         let compared = match &own {
             Some(own) => own.compare(&self.formula, meter).map(|()| Default::default()),
-            None => formula::compare(&self.formula, subject, meter),
+            None => formula::compare(&self.formula, subject, false, meter),
         };
-        let names = compared.map_err(|error| match record.difference(subject) {
-            Some(hint) if error.kind() == ErrorKind::Refuted => error.after(hint),
-            _ => error,
-        })?;
+        let names = compared.map_err(hinted)?;
         std::fs::File::open(&self.proof).map_err(|cause| unread(&self.proof, cause))?;
         let has_objective = own.is_none_or(|own| own.has_objective());
         let cost = checker
@@ -89,17 +138,19 @@ impl Certificate {
         if let Some(cost) = cost.filter(|_| !program.graphs().is_empty()) {
             connectivity::check_solution(&self.proof, (program, &names), cost)?;
         }
-        let value = cost.map(|cost| conversion(subject).value(cost));
-        match record.disagreement(conversion(subject), value) {
-            Some(cause) => Err(Error::refuted(format!("{}: {cause}", self.record.display()))),
-            None => Ok(value),
-        }
+        Ok(cost)
     }
 
     /// Removes whichever of the files exist, the proof first.
     pub(crate) fn remove(&self) -> Result<(), Error> {
-        [&self.proof, &self.formula, &self.record].into_iter().try_for_each(|path| {
-            match std::fs::remove_file(path) {
+        let parts = self.parts();
+        [&self.proof, &self.formula, &self.record, &parts].into_iter().try_for_each(|path| {
+            let removed = if *path == parts {
+                std::fs::remove_dir_all(path)
+            } else {
+                std::fs::remove_file(path)
+            };
+            match removed {
                 Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
                     Err(Error::cannot("remove", path, cause))
                 }
@@ -111,6 +162,9 @@ impl Certificate {
 
 impl Display for Certificate {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.parts().is_dir() {
+            return out.write_str(&shell_words::quote(&self.record.to_string_lossy()));
+        }
         let [formula, proof] = [&self.formula, &self.proof].map(|path| path.to_string_lossy());
         out.write_str(&shell_words::join([formula, proof]))
     }

@@ -26,10 +26,11 @@ const BYTES_PER_INEQUALITY: usize = 96;
 /// What the words and terms of a line take, for each of its bytes.
 const BYTES_PER_BYTE: usize = 8;
 
-/// Returns the variable that each name stands for, where the program has graphs.
+/// Returns the variable that each name stands for, where the program has graphs or the caller `needs_names`.
 pub(super) fn compare(
     path: &Path,
     subject: Subject<'_>,
+    needs_names: bool,
     mut meter: Meter<'_>,
 ) -> Result<FxHashMap<String, Var>, Error> {
     let limits = meter;
@@ -56,7 +57,7 @@ pub(super) fn compare(
     }
     comparison.finish(&legend).map_err(|cause| refuse(String::new(), cause))?;
     let mut names = FxHashMap::default();
-    if !comparison.program.graphs().is_empty() {
+    if needs_names || !comparison.program.graphs().is_empty() {
         names.extend(comparison.named.iter().map(|(&name, &var)| (name.to_owned(), var)));
     }
     Ok(names)

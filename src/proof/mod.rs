@@ -9,16 +9,20 @@ mod legend;
 mod own_formula;
 mod prover;
 mod record;
+mod split;
 #[cfg(test)]
 mod tests;
 
 use std::path::Path;
 
 pub use certificate::Certificate;
+pub(crate) use certificate::Verified;
 use gridproof_host::veripb::Checker;
-use gridproof_program::Meter;
+use gridproof_program::{Claim, Meter};
 use gridproof_puzzle::board::Board;
 pub(crate) use prover::{Proof, Prover};
+pub(crate) use record::Puzzle;
+pub(crate) use split::{Evidence, Part};
 
 use crate::error::unchecked;
 use crate::solve::Subject;
@@ -80,6 +84,11 @@ impl Solved<'_> {
         meter: Meter<'_>,
     ) -> Result<Certificate, Error> {
         let certificate = Certificate::of_board(folder, number);
+        if let Some(Evidence::Parts { solution, parts, folder: source }) = self.evidence() {
+            self.require_proof()?;
+            certificate.write_split(self.subject(), (solution.as_ref(), parts, source), meter)?;
+            return Ok(certificate);
+        }
         let proof = written.unwrap_or_else(|| self.prove(folder, meter));
         certificate.write(folder, self.subject(), proof, meter)?;
         Ok(certificate)
@@ -89,8 +98,14 @@ impl Solved<'_> {
         self.require_proof()?;
         Prover::prepare(folder)?;
         let program = self.subject().ground.program();
-        let proof =
-            Prover::new(self.settings(), folder).solve_and_prove(program, &meter.request).1?;
+        let prover = Prover::new(self.settings(), folder);
+        let proof = match self.evidence() {
+            None => prover.solve_and_prove(program, &meter.request).1?,
+            Some(Evidence::Cheapest(best)) => {
+                prover.prove_claim(program, Claim::Optimal(best.clone()), meter)?
+            }
+            Some(_) => return Err(Error::unproved("not every subproblem has its proof")),
+        };
         if proof.cost.map(|cost| program.objective().value(cost)) != self.value() {
             return Err(Error::refuted("the prover finds another answer than the engines"));
         }
@@ -104,6 +119,15 @@ fn verify(
     checker: &Checker,
     (settings, meter): (&Settings, Meter<'_>),
 ) -> Result<Option<i64>, Error> {
+    examine(certificate, subject, checker, (settings, meter))?.certified()
+}
+
+fn examine(
+    certificate: &Certificate,
+    subject: Subject<'_>,
+    checker: &Checker,
+    (settings, meter): (&Settings, Meter<'_>),
+) -> Result<Verified, Error> {
     let proof_bytes = certificate.proof.metadata().map_or(0, |file| file.len());
     prover::report(&settings.listener, Phase::Checking, proof_bytes);
     certificate.verify(subject, checker, meter)
@@ -117,9 +141,18 @@ impl Solver {
         board: &Board,
         certificate: &Certificate,
     ) -> Result<Option<i64>, Error> {
+        self.examine_certificate(board, certificate)?.certified()
+    }
+
+    /// As [`verify_certificate`](Self::verify_certificate), which also takes one whose proofs were discarded.
+    pub(crate) fn examine_certificate(
+        &self,
+        board: &Board,
+        certificate: &Certificate,
+    ) -> Result<Verified, Error> {
         let checker = Checker::find().map_err(unchecked)?;
         self.with_program(board, |subject, meter| {
-            verify(certificate, subject, &checker, (self.settings(), meter))
+            examine(certificate, subject, &checker, (self.settings(), meter))
         })
     }
 }

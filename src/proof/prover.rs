@@ -60,20 +60,43 @@ impl Prover {
     ) -> (Outcome, Result<Proof, Error>) {
         let request = request.with_cancel(Some(&self.cancel));
         let (mut outcome, meter) = (self.solve(program, &request), Meter::new(request, 0));
-        let proof = self.prove(program, &mut outcome, meter).map_err(|cause| match cause {
+        let proof = self.prove(program, &mut outcome, meter);
+        (outcome, proof)
+    }
+
+    /// The proof of an answer that is known already.
+    pub(super) fn prove_claim(
+        &self,
+        program: &Program,
+        claim: Claim,
+        meter: Meter<'_>,
+    ) -> Result<Proof, Error> {
+        self.prove(program, &mut claim.into(), meter)
+    }
+
+    pub(super) fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    fn prove(
+        &self,
+        program: &Program,
+        outcome: &mut Outcome,
+        meter: Meter<'_>,
+    ) -> Result<Proof, Error> {
+        self.write_proof(program, outcome, meter).map_err(|cause| match cause {
             Unproved::Io(cause) => unwritten(&self.folder, &meter, cause),
             Unproved::Refuted => {
-                outcome = Claim::Failed(cause.to_string()).into();
+                *outcome = Claim::Failed(cause.to_string()).into();
                 Error::refuted(cause)
             }
             _ if self.cancel.is_cancelled() => Error::stopped(&meter, Limit::Time),
             Unproved::Stopped(limit) => Error::stopped(&meter, limit),
             Unproved::Unsolved(cause) => Error::unproved(cause),
-        });
-        (outcome, proof)
+        })
     }
 
-    fn prove(
+    fn write_proof(
         &self,
         program: &Program,
         outcome: &mut Outcome,

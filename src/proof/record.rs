@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Subject;
 use super::certificate::{conversion, unread};
+use super::split::Split;
 use crate::Error;
 use crate::files::hash;
 
@@ -20,6 +21,8 @@ const PLAIN_VERSION: u64 = 1;
 const CONNECTED_VERSION: u64 = 2;
 /// That of a program's file, which has neither a model nor a board.
 const PROGRAM_FILE_VERSION: u64 = 3;
+/// That of a board in subproblems, whose proof is that they cover it.
+const SPLIT_VERSION: u64 = 4;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Record {
@@ -30,6 +33,8 @@ pub(super) struct Record {
     objective: Conversion,
     #[serde(flatten)]
     puzzle: Puzzle,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub split: Option<Split>,
 }
 
 /// The model's value is `sign` times the formula's objective, plus `offset`.
@@ -41,7 +46,7 @@ struct Conversion {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Puzzle {
+pub(crate) struct Puzzle {
     parameters: BTreeMap<String, i64>,
     /// The characters that `--tile` added.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -62,7 +67,23 @@ impl From<Objective> for Conversion {
 }
 
 impl Puzzle {
-    fn new(Subject { model, board, .. }: Subject<'_>) -> Self {
+    /// How a file that was written for it differs from one for the `other`.
+    pub fn difference(&self, other: &Self) -> Option<&'static str> {
+        let differences = [
+            (self.program != other.program, "it was written for another program"),
+            (self.board != other.board, "it was written for another board"),
+            (self.tiles != other.tiles, "it was written for another --tile"),
+            (self.model != other.model, "it was written for another model"),
+            (self.parameters != other.parameters, "it was written for other parameters"),
+            (
+                self.added_rules != other.added_rules,
+                "it was written for another --given or --bound, or another --symmetric",
+            ),
+        ];
+        differences.into_iter().find_map(|(differs, words)| differs.then_some(words))
+    }
+
+    pub fn new(Subject { model, board, .. }: Subject<'_>) -> Self {
         let parameters = model.params.iter().enumerate();
         let is_added = |source: &RuleSource| *source != RuleSource::Model;
         let program = model.program_file().map(|file| hash(&file.to_string()));
@@ -99,6 +120,18 @@ impl Record {
             value: cost.map(|cost| objective.value(cost)),
             objective: conversion(subject).into(),
             puzzle: Puzzle::new(subject),
+            split: None,
+        }
+    }
+
+    /// Its formula is always the grounded program.
+    pub fn of_split(subject: Subject<'_>, cost: Option<i64>, split: Split) -> Self {
+        let objective = subject.ground.program().objective().into();
+        Self {
+            format_version: SPLIT_VERSION,
+            objective,
+            split: Some(split),
+            ..Self::new(subject, cost)
         }
     }
 
@@ -112,12 +145,12 @@ impl Record {
         let text = text.map_err(|cause| unread(path, cause))?;
         let malformed = |cause| Error::refuted(format!("{}: {cause}", path.display()));
         match serde_json::from_str(&text).map_err(malformed)? {
-            Versioned { format_version: PLAIN_VERSION..=PROGRAM_FILE_VERSION } => {
+            Versioned { format_version: PLAIN_VERSION..=SPLIT_VERSION } => {
                 serde_json::from_str(&text).map_err(malformed)
             }
             Versioned { format_version } => Err(Error::bad_input(format!(
                 "{}: format version {format_version} is unknown to this release, which reads \
-                 versions {PLAIN_VERSION} to {PROGRAM_FILE_VERSION}",
+                 versions {PLAIN_VERSION} to {SPLIT_VERSION}",
                 path.display()
             ))),
         }
@@ -125,19 +158,7 @@ impl Record {
 
     /// How the puzzle that it was written for differs from `subject`.
     pub fn difference(&self, subject: Subject<'_>) -> Option<&'static str> {
-        let (own, other) = (&self.puzzle, Puzzle::new(subject));
-        let differences = [
-            (own.program != other.program, "it was written for another program"),
-            (own.board != other.board, "it was written for another board"),
-            (own.tiles != other.tiles, "it was written for another --tile"),
-            (own.model != other.model, "it was written for another model"),
-            (own.parameters != other.parameters, "it was written for other parameters"),
-            (
-                own.added_rules != other.added_rules,
-                "it was written for another --given or --bound, or another --symmetric",
-            ),
-        ];
-        differences.into_iter().find_map(|(differs, words)| differs.then_some(words))
+        self.puzzle.difference(&Puzzle::new(subject))
     }
 
     /// How its claim differs from what was proved.

@@ -90,6 +90,9 @@ pub(crate) fn verdict(answer: &Answer, sense: Sense, remedy: &str) -> String {
     let provers = answer.engines.iter().filter(|engine| engine.status.is_proved());
     let names: Vec<_> = provers.map(|engine| printable(&engine.name)).collect();
     match answer.crosscheck {
+        Crosscheck::Agreed if answer.work.is_some_and(|work| work.subproblems > 1) => {
+            format!("{found}, agreed by two families on each subproblem")
+        }
         Crosscheck::Agreed => format!("{found}, agreed by {}", names.join(", ")),
         _ if answer.certified || remedy.is_empty() => {
             format!("{found}, unconfirmed by a second family of engines")

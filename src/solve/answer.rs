@@ -7,6 +7,7 @@ use gridproof_puzzle::ground::Geometry;
 use gridproof_puzzle::model::{Model, Placement, Symmetry};
 use serde::{Deserialize, Serialize};
 
+use super::WorkReport;
 use crate::engine::Family;
 
 /// A board's answer, with each engine's part in it. Values and bounds are in the model's terms.
@@ -43,6 +44,9 @@ pub struct Answer {
     pub ground_seconds: f64,
     /// Each engine's own claim.
     pub engines: Vec<EngineReport>,
+    /// How far its durable run has got, if it had one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub work: Option<WorkReport>,
 }
 
 impl Answer {
@@ -156,6 +160,12 @@ pub struct Progress {
     /// The size of the proof so far.
     #[serde(skip)]
     pub proof_bytes: u64,
+    /// How far a durable run has got.
+    #[serde(skip)]
+    pub work: Option<WorkReport>,
+    /// An estimate of the time that it still needs.
+    #[serde(skip)]
+    pub seconds_left: Option<f64>,
 }
 
 /// The steps to a certified answer, in their order.

@@ -14,6 +14,7 @@ mod solved;
 mod start;
 #[cfg(test)]
 mod tests;
+mod work;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -32,6 +33,8 @@ pub use settings::{Listener, Settings, Until};
 use solved::Buffers;
 pub use solved::Solved;
 pub(crate) use start::Start;
+pub(crate) use work::{Cube, TASK_COMMAND, restrict, run_task};
+pub use work::{Slurm, Work, WorkProofs, WorkReport};
 
 use crate::proof::Prover;
 use crate::{Error, ErrorKind, SolveError};
@@ -63,6 +66,7 @@ pub struct Solver {
     spare: Option<Box<Buffers>>,
     /// For the next board alone.
     start: Option<Start>,
+    work: Option<Arc<Work>>,
 }
 
 /// What is the same for all boards of a solver.
@@ -98,7 +102,12 @@ impl Solver {
             settings.engines.insert(0, prover.clone());
         }
         let pool = EnginePool::new(&settings);
-        Self { setup: Arc::new(Setup { model, settings, prover, pool }), spare: None, start: None }
+        Self {
+            setup: Arc::new(Setup { model, settings, prover, pool }),
+            spare: None,
+            start: None,
+            work: None,
+        }
     }
 
     /// Solves a board that was read for this solver's model.
@@ -132,7 +141,7 @@ impl Solver {
     ) -> Result<Solved<'b>, SolveError> {
         let Settings { until, time_limit, .. } = self.setup.settings;
         let is_brief = matches!(until, Until::Patience(Some(time)) if time <= BRIEF_PATIENCE);
-        if time_limit.is_none() || is_brief {
+        if time_limit.is_none() || is_brief || self.work.is_some() {
             return self.decide_on(board, threads);
         }
         let mut solved = self.decide_briefly(board, threads)?;
@@ -161,9 +170,9 @@ impl Solver {
             self.setup.clone(),
             board,
             self.spare.take().unwrap_or_default(),
-            threads,
-            until,
+            (threads, until),
             self.start.take(),
+            self.work.clone(),
         )
     }
 

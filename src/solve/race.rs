@@ -13,7 +13,7 @@ use super::Settings;
 use super::patience::Patience;
 
 /// What the main thread has, so that an engine can go as deep here as it can alone.
-const STACK_BYTES: usize = 8 << 20;
+pub(super) const STACK_BYTES: usize = 8 << 20;
 
 type Job = Box<dyn FnOnce(&dyn Engine) + Send>;
 

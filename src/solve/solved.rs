@@ -16,11 +16,12 @@ use super::patience::Patience;
 use super::race::Finish;
 use super::review::Case;
 use super::shuffle::{self, Shuffled};
+use super::work::{Whole, Work};
 use super::{
     Answer, EngineReport, PlacedPiece, Progress, Settings, Setup, Start, Subject, Until,
     ground_board,
 };
-use crate::proof::Proof;
+use crate::proof::{Evidence, Proof};
 use crate::{Error, SolveError};
 
 /// A board with its program and the engines' claims, from [`Solver::decide`](super::Solver::decide).
@@ -56,6 +57,9 @@ pub struct Solved<'b> {
     pub(crate) is_certified: bool,
     ground_time: Duration,
     verdict: Verdict,
+    pub(super) work: Option<Arc<Work>>,
+    /// What its durable run has come to.
+    pub(super) whole: Option<Box<Whole>>,
 }
 
 /// The part of a result whose memory can serve the next board.
@@ -74,9 +78,9 @@ impl<'b> Solved<'b> {
         setup: Arc<Setup>,
         board: &'b Board,
         mut buffers: Box<Buffers>,
-        threads: usize,
-        until: Until,
+        (threads, until): (usize, Until),
         mut start: Option<Start>,
+        work: Option<Arc<Work>>,
     ) -> Result<Self, SolveError> {
         let (settings, started) = (&setup.settings, Instant::now());
         let engines = settings.engines.len();
@@ -114,9 +118,18 @@ impl<'b> Solved<'b> {
             is_certified: false,
             ground_time: started.elapsed(),
             verdict: Verdict::default(),
+            work,
+            whole: None,
         };
-        if stopped.is_none() {
-            solved.race(Patience::new(until), None);
+        match &solved.work {
+            _ if stopped.is_some() => {}
+            Some(work) => {
+                let start = solved.first_solution.as_deref();
+                let (whole, runs) =
+                    Whole::find(&solved, work, start, limits).map_err(SolveError)?;
+                (solved.whole, solved.buffers.runs) = (whole, runs);
+            }
+            None => solved.race(Patience::new(until), None),
         }
         solved.review();
         Ok(solved)
@@ -146,6 +159,8 @@ impl<'b> Solved<'b> {
             is_certified: self.is_certified,
             ground_time: self.ground_time,
             verdict: self.verdict,
+            work: self.work,
+            whole: self.whole,
         }
     }
 
@@ -159,7 +174,9 @@ impl<'b> Solved<'b> {
     /// Starts the engines again that were stopped after another's proof. `cancel` takes the place of the settings' flag.
     pub(crate) fn resume_race(&mut self, until: Until, cancel: Option<&Cancel>) {
         self.is_race_postponed = false;
-        if self.meter().request.should_stop() || !self.buffers.runs.iter().any(EngineRun::is_proved)
+        if self.whole.is_some()
+            || self.meter().request.should_stop()
+            || !self.buffers.runs.iter().any(EngineRun::is_proved)
         {
             return;
         }
@@ -216,11 +233,12 @@ impl<'b> Solved<'b> {
         findings.extend(
             self.start.iter().map(|start| start.finding(model.sense(), case.program.objective())),
         );
-        self.verdict = cross_check(findings);
+        self.verdict =
+            self.whole.as_ref().map_or_else(|| cross_check(findings), |it| it.verdict(findings));
     }
 
     /// The program that the engines see.
-    fn program(&self) -> &Arc<Program> {
+    pub(super) fn program(&self) -> &Arc<Program> {
         self.shuffled.as_deref().map_or(self.buffers.ground.program(), |(program, _)| program)
     }
 
@@ -271,6 +289,11 @@ impl<'b> Solved<'b> {
         let proof = self.buffers.runs.first_mut()?.proof.take().map(|proof| *proof);
         let has_prover = self.setup.prover.is_some();
         has_prover.then(|| proof.unwrap_or_else(|| Err(Error::unproved("no proof was begun"))))
+    }
+
+    /// What its durable run has for a certificate, if that was asked for proofs.
+    pub(crate) fn evidence(&self) -> Option<&Evidence> {
+        self.whole.as_ref()?.evidence.as_ref()
     }
 
     pub(crate) fn verdict(&self) -> Verdict {
@@ -335,7 +358,11 @@ impl<'b> Solved<'b> {
             placements: Vec::new(),
             crosscheck: self.verdict.crosscheck,
             certified: self.is_certified,
-            disagreements: refusals.chain(conflict).collect(),
+            disagreements: refusals
+                .chain(conflict)
+                .chain(self.whole.iter().flat_map(|it| it.disagreements.clone()))
+                .collect(),
+            work: self.whole.as_ref().map(|whole| whole.report),
             symmetric: self.model().symmetries().to_vec(),
             start: self.start.as_ref().map(|start| start.value),
             ground_seconds: self.ground_time.as_secs_f64(),

@@ -1,4 +1,4 @@
-//! `generate`, `experiment` and `stress`, as their users run them.
+//! `generate`, `experiment`, `stress` and `--work`, as their users run them.
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -14,6 +14,8 @@ mod runs;
 mod slurm;
 mod slurm_options;
 mod stress;
+mod work;
+mod work_proofs;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

@@ -9,6 +9,7 @@ use std::process::{Child, Command, Stdio};
 use serde_json::Value;
 
 use crate::common::{Ended, finish, has_tool};
+use crate::work::QUEENS;
 use crate::{Desk, EIGHT_RUNS, wait_until};
 
 struct Cluster {
@@ -109,6 +110,10 @@ impl Drop for Cluster {
     }
 }
 
+fn has_slurm() -> bool {
+    ["mungekey", "munged", "slurmctld", "slurmd", "sbatch"].into_iter().all(has_tool)
+}
+
 fn answers(records: &[Value]) -> BTreeMap<String, [&Value; 3]> {
     records
         .iter()
@@ -118,7 +123,7 @@ fn answers(records: &[Value]) -> BTreeMap<String, [&Value; 3]> {
 
 #[test]
 fn a_cluster_gets_the_local_answers_and_is_given_only_what_is_missing() {
-    if !["mungekey", "munged", "slurmctld", "slurmd", "sbatch"].into_iter().all(has_tool) {
+    if !has_slurm() {
         return;
     }
     let (cluster, desk) = (
@@ -148,9 +153,37 @@ fn a_cluster_gets_the_local_answers_and_is_given_only_what_is_missing() {
 }
 
 #[test]
+fn a_durable_run_survives_the_death_of_its_runner_and_of_its_tasks() {
+    if !has_slurm() {
+        return;
+    }
+    let (cluster, desk, mut random) = (Cluster::start(), Desk::new(), fastrand::Rng::with_seed(1));
+    let count = || {
+        let options = "--engine backtrack --work w --slice 0.000001 --slurm --format json";
+        let mut command = desk.command(&format!("count {QUEENS} {options} --sbatch=--array=%4"));
+        command.env("SLURM_CONF", cluster.settings());
+        command
+    };
+    for _ in 0..3 {
+        desk.stop_at_random(count().spawn().unwrap(), libc::SIGKILL, &mut random);
+        for task in cluster.queue().iter().filter(|_| random.bool()) {
+            cluster.tool(&format!("scancel {task}")).status().unwrap();
+        }
+    }
+    let ended = finish(&mut count(), "");
+    let tally = ended.json().remove(0);
+    assert!(ended.code == 0 && tally["value"] == 5 && tally["count"] == "4860", "{ended:#?}");
+    desk.assert_counted_once(4860);
+    assert!(desk.journal("optimum").unwrap().with_file_name("best/5").exists());
+}
+
+#[test]
 fn without_a_cluster_it_says_what_is_missing() {
     let desk = Desk::with_experiment(EIGHT_RUNS);
     let mut command = desk.command("experiment run e.toml --out out --slurm");
+    finish(command.env("PATH", desk.root()), "")
+        .assert_refused("`--slurm` needs a machine of the cluster");
+    let mut command = desk.command("solve queens --size 4 --work w --slurm");
     finish(command.env("PATH", desk.root()), "")
         .assert_refused("`--slurm` needs a machine of the cluster");
 }

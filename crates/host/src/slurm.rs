@@ -58,6 +58,11 @@ pub fn queued_jobs(cluster: Option<&str>) -> Result<HashSet<String>> {
     Ok(names.lines().map(|name| name.trim().to_owned()).collect())
 }
 
+/// Ends the jobs of this name.
+pub fn cancel(cluster: Option<&str>, name: &str) -> Result<()> {
+    ask("scancel", cluster, &["--quiet", &format!("--name={name}")]).map(drop)
+}
+
 /// Returns the job's number, and its cluster if that is not this machine's own.
 pub fn submit(options: &[String], script: &str) -> Result<(String, Option<String>)> {
     let buffered = || {

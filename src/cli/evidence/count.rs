@@ -15,6 +15,7 @@ use serde_json::json;
 use super::{answer_each, complain, heading};
 use crate::cli::boards::Boards;
 use crate::cli::pipeline::Printed;
+use crate::cli::work::{self, WorkArgs};
 use crate::cli::{EngineArgs, Entry, Exit, PuzzleArgs, Refusal, interrupt, output};
 use crate::render::{self, Picture};
 use crate::solve::{Common, PlacedPiece, Question, Settings, Solved, Solver, Tally};
@@ -79,6 +80,8 @@ pub(crate) struct Args {
 
     #[command(flatten, next_help_heading = "Engines and limits")]
     engines: EngineArgs,
+    #[command(flatten, next_help_heading = "Long runs")]
+    work: WorkArgs,
 }
 
 #[derive(Serialize)]
@@ -99,6 +102,13 @@ impl Args {
             };
             return Err(format!("{flag}, so it needs `--format text` or `json`").into());
         }
+        let work = self.work.work()?;
+        if work.is_some() && (self.list || self.unique || self.common) {
+            return Err(
+                "`--work` keeps counts, and cannot go with `--list`, `--unique` or `--common`"
+                    .into(),
+            );
+        }
         if self.distinct {
             self.puzzle.require_boards("--distinct")?;
         }
@@ -111,7 +121,7 @@ impl Args {
         Ok(answer_each(
             &model,
             boards,
-            &settings,
+            (&settings, work.as_ref()),
             self.progress,
             is_judged,
             |solved, entry, printed| {
@@ -240,6 +250,7 @@ impl Args {
                 printed
                     .out
                     .extend(format!("{}{}\n", table(tally), self.verdict(model, tally)).bytes());
+                printed.out.extend(work::summary(tally.work).bytes());
             }
         }
     }
@@ -254,6 +265,10 @@ impl Args {
         printed: &mut Printed,
     ) -> bool {
         let (place, mut obstacles) = (&entry.place, Vec::new());
+        if let Some(error) = &tally.error {
+            printed.fail(error.into(), format!("{place}: {error}"));
+            return false;
+        }
         if !complain(&solved.summary(), entry, printed) {
             let lacks_agreement = self.require.is_some();
             printed.exit =

@@ -55,7 +55,7 @@ impl Args {
         Ok(answer_each(
             &model,
             boards,
-            &settings,
+            (&settings, None),
             self.progress,
             false,
             |solved, entry, printed| {

@@ -20,8 +20,8 @@ use super::boards::Boards;
 use super::obstacles::obstacles;
 use super::pipeline::{Printed, answer_boards};
 use super::progress::Ticker;
-use super::{Entry, Exit, Refusal, interrupt, output};
-use crate::solve::{Answer, Settings, Solved, Solver};
+use super::{Entry, Exit, Refusal, interrupt, output, work};
+use crate::solve::{Answer, Settings, Solved, Solver, Work};
 use crate::{Crosscheck, Status, render};
 
 #[derive(clap::Subcommand)]
@@ -48,7 +48,7 @@ impl Command {
 fn answer_each(
     model: &Arc<Model>,
     mut boards: Boards,
-    settings: &Settings,
+    (settings, durable): (&Settings, Option<&Work>),
     asks_progress: bool,
     stops_at_refusal: bool,
     answer: impl Fn(&mut Solved<'_>, &Entry, &mut Printed) + Sync,
@@ -58,25 +58,32 @@ fn answer_each(
         (Settings { cancel: boards.stop.clone(), ..settings.clone() }, &answer);
     let ticker = (asks_progress || io::stderr().is_terminal()).then(Ticker::default);
     let work = || {
-        answer_boards(boards, settings.threads, &mut io::stdout(), || {
-            let slot = ticker.as_ref().map(Ticker::new_slot);
-            let listener = slot.as_ref().map(|slot| slot.listener(model.sense()));
-            let mut solver = Solver::new(model.clone(), Settings { listener, ..settings.clone() });
-            move |entry: &Entry, threads: usize, printed: &mut Printed| {
-                slot.iter().for_each(|slot| slot.begin(entry.place.board));
-                match solver.decide_early(&entry.board, threads) {
-                    Ok(mut solved) => {
-                        answer(&mut solved, entry, printed);
-                        solver.recycle(solved);
+        answer_boards(
+            boards,
+            work::side_by_side(durable, settings.threads),
+            &mut io::stdout(),
+            || {
+                let slot = ticker.as_ref().map(Ticker::new_slot);
+                let listener = slot.as_ref().map(|slot| slot.listener(model.sense()));
+                let mut solver =
+                    Solver::new(model.clone(), Settings { listener, ..settings.clone() });
+                move |entry: &Entry, threads: usize, printed: &mut Printed| {
+                    slot.iter().for_each(|slot| slot.begin(entry.place.board));
+                    solver.keep_work(work::of_board(durable, entry));
+                    match solver.decide_early(&entry.board, threads) {
+                        Ok(mut solved) => {
+                            answer(&mut solved, entry, printed);
+                            solver.recycle(solved);
+                        }
+                        Err(cause) => {
+                            printed.fail((&cause.0).into(), format!("{}: {cause}", entry.place));
+                            printed.is_last = stops_at_refusal;
+                        }
                     }
-                    Err(cause) => {
-                        printed.fail(Exit::BadInput, format!("{}: {cause}", entry.place));
-                        printed.is_last = stops_at_refusal;
-                    }
+                    slot.iter().for_each(|slot| slot.end());
                 }
-                slot.iter().for_each(|slot| slot.end());
-            }
-        })
+            },
+        )
     };
     match &ticker {
         Some(ticker) => ticker.during(work),

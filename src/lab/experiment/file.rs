@@ -105,7 +105,7 @@ impl Values {
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct SlurmSettings {
+pub(crate) struct SlurmSettings {
     /// Further arguments of `sbatch`.
     #[serde(default)]
     pub options: Vec<String>,

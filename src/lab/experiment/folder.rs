@@ -5,15 +5,15 @@ use std::fs::{self, File, TryLockError};
 use std::io::{BufReader, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::journal::{self, Journal};
+use super::journal::{self, Entry, Journal};
 use super::{Case, FORMAT, Plan, Record};
 use crate::lab::{AtPath, LabError, Result, write_whole};
 
 pub(crate) struct Folder(PathBuf);
 
 /// The sole right to add to `results.jsonl`. The system takes it back when its holder dies.
-pub(super) struct Writer {
-    pub results: Journal,
+pub(crate) struct Writer<R = Record> {
+    pub results: Journal<R>,
     _lock: File,
 }
 
@@ -50,7 +50,7 @@ impl Folder {
     }
 
     /// Holds a folder for each job array.
-    pub(super) fn arrays(&self) -> PathBuf {
+    pub fn arrays(&self) -> PathBuf {
         self.0.join("slurm")
     }
 
@@ -78,7 +78,7 @@ impl Folder {
         keep: impl Fn(&Record) -> bool,
     ) -> Result<(Vec<Record>, Vec<usize>)> {
         let (mut records, mut seen) = (Vec::new(), HashSet::new());
-        let scan = journal::scan(&self.results(), |record| {
+        let scan = journal::scan(&self.results(), |record: Record| {
             if keep(&record) && seen.insert(record.run.clone()) {
                 records.push(Record { trace: Vec::new(), ..record });
             }
@@ -90,13 +90,13 @@ impl Folder {
     /// Takes in what Slurm's tasks have recorded, unless a runner is at work, which does so itself.
     pub fn merge_if_idle(&self) -> Result<()> {
         if !entries(&self.arrays()).is_empty() {
-            self.try_write()?;
+            self.try_write::<Record>()?;
         }
         Ok(())
     }
 
     /// None while another process writes.
-    pub(super) fn try_write(&self) -> Result<Option<Writer>> {
+    pub(super) fn try_write<R: Entry>(&self) -> Result<Option<Writer<R>>> {
         let path = self.0.join("lock");
         fs::create_dir_all(&self.0).at("create", &self.0)?;
         let lock = File::options().create(true).append(true).open(&path).at("write", &path)?;
@@ -113,15 +113,22 @@ impl Folder {
     }
 }
 
-impl Writer {
-    /// Adds the records in the files of a job array's tasks.
-    pub fn merge(&mut self, array: &Path) -> Result<()> {
+impl<R: Entry> Writer<R> {
+    /// Adds the records in the files of a job array's tasks, and returns those that are new.
+    pub fn merge(&mut self, array: &Path) -> Result<Vec<R>> {
+        let mut added = Vec::new();
         for file in entries(array) {
             if file.extension().is_some_and(|extension| extension == "jsonl") {
-                journal::scan(&file, |record| self.results.append(&record))?;
+                journal::scan(&file, |record: R| {
+                    if !self.results.has(record.key()) {
+                        self.results.append(&record)?;
+                        added.push(record);
+                    }
+                    Ok(())
+                })?;
             }
         }
-        Ok(())
+        Ok(added)
     }
 }
 

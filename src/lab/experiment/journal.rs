@@ -3,16 +3,41 @@
 use std::collections::HashSet;
 use std::fs::{File, OpenOptions};
 use std::io::{self, BufRead, BufReader, Write};
+use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use super::{FORMAT, Record};
 use crate::lab::{AtPath, LabError, Result};
 
+/// What a journal holds. Its JSON has the version in `format`.
+pub(crate) trait Entry: Serialize + DeserializeOwned {
+    const FORMAT: u32;
+
+    /// Whether it is of this version, and whole.
+    fn is_sound(&self) -> bool;
+
+    /// Of two with the same key, only the first is kept.
+    fn key(&self) -> &str;
+}
+
+impl Entry for Record {
+    const FORMAT: u32 = FORMAT;
+
+    fn is_sound(&self) -> bool {
+        self.format == FORMAT
+    }
+
+    fn key(&self) -> &str {
+        &self.run
+    }
+}
+
 /// What a pass over a journal met besides records.
 #[derive(Default)]
-pub(super) struct Scan {
+pub(crate) struct Scan {
     /// The numbers of whole lines that hold no record.
     pub damaged: Vec<usize>,
     /// The length without a last line that was cut short.
@@ -21,7 +46,7 @@ pub(super) struct Scan {
 }
 
 /// Shows `visit` the records of a file. One that does not exist has none.
-pub(super) fn scan(path: &Path, mut visit: impl FnMut(Record) -> Result<()>) -> Result<Scan> {
+pub(crate) fn scan<R: Entry>(path: &Path, mut visit: impl FnMut(R) -> Result<()>) -> Result<Scan> {
     #[derive(Deserialize)]
     struct Versioned {
         format: u32,
@@ -38,10 +63,10 @@ pub(super) fn scan(path: &Path, mut visit: impl FnMut(Record) -> Result<()>) -> 
             break;
         }
         let is_whole = line.ends_with(b"\n");
-        match serde_json::from_slice::<Record>(&line) {
-            Ok(record) if record.format == FORMAT => visit(record)?,
+        match serde_json::from_slice::<R>(&line) {
+            Ok(record) if record.is_sound() => visit(record)?,
             _ if serde_json::from_slice(&line)
-                .is_ok_and(|line: Versioned| line.format > FORMAT) =>
+                .is_ok_and(|line: Versioned| line.format > R::FORMAT) =>
             {
                 let path = path.display();
                 return Err(LabError(format!("{path}, line {number}: a later release wrote this")));
@@ -55,19 +80,20 @@ pub(super) fn scan(path: &Path, mut visit: impl FnMut(Record) -> Result<()>) -> 
     Ok(scan)
 }
 
-/// Holds each run at most once. Its opener makes sure that there is no other writer.
-pub(super) struct Journal {
+/// Holds each key at most once. Its opener makes sure that there is no other writer.
+pub(crate) struct Journal<R = Record> {
     path: PathBuf,
     file: File,
     recorded: HashSet<String>,
+    entries: PhantomData<R>,
 }
 
-impl Journal {
+impl<R: Entry> Journal<R> {
     /// Drops a last line that a killed writer left unfinished.
     pub fn open(path: &Path) -> Result<Self> {
         let mut recorded = HashSet::new();
-        let scan = scan(path, |record| {
-            recorded.insert(record.run);
+        let scan = scan(path, |record: R| {
+            recorded.insert(record.key().to_owned());
             Ok(())
         })?;
         let mut file = OpenOptions::new().create(true).append(true).open(path).at("write", path)?;
@@ -77,16 +103,16 @@ impl Journal {
         if scan.lacks_line_end {
             file.write_all(b"\n").at("write", path)?;
         }
-        Ok(Self { path: path.to_owned(), file, recorded })
+        Ok(Self { path: path.to_owned(), file, recorded, entries: PhantomData })
     }
 
-    pub fn has(&self, run: &str) -> bool {
-        self.recorded.contains(run)
+    pub fn has(&self, key: &str) -> bool {
+        self.recorded.contains(key)
     }
 
-    /// Adds a record whole or not at all, unless its run is recorded already.
-    pub fn append(&mut self, record: &Record) -> Result<()> {
-        if self.has(&record.run) {
+    /// Adds a record whole or not at all, unless its key is recorded already.
+    pub fn append(&mut self, record: &R) -> Result<()> {
+        if self.has(record.key()) {
             return Ok(());
         }
         let line = serde_json::to_string(record).at("write", &self.path)? + "\n";
@@ -96,7 +122,7 @@ impl Journal {
             let _ = self.file.set_len(length);
             return Err(cause).at("write", &self.path);
         }
-        self.recorded.insert(record.run.clone());
+        self.recorded.insert(record.key().to_owned());
         Ok(())
     }
 

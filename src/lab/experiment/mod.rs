@@ -4,7 +4,7 @@ mod conflicts;
 mod execute;
 mod file;
 mod folder;
-mod journal;
+pub(crate) mod journal;
 mod plan;
 mod programs;
 mod record;
@@ -14,12 +14,12 @@ mod sources;
 mod sweep;
 
 pub(crate) use conflicts::{Conflict, conflicts};
-pub(crate) use file::Experiment;
-pub(crate) use folder::{Folder, entries};
+pub(crate) use file::{Experiment, SlurmSettings};
+pub(crate) use folder::{Folder, Writer, entries};
 pub(crate) use plan::{Case, Direction, Plan};
 pub(crate) use record::{Limits, Outcome, Record};
 pub(crate) use runner::{Progress, Runner};
-pub(crate) use slurm::run_task;
+pub(crate) use slurm::{Array, run_task};
 
 /// The version of every file in an experiment's folder, and of the experiment file.
 const FORMAT: u32 = 1;

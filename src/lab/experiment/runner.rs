@@ -2,13 +2,13 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use gridproof_puzzle::text::printable;
 
 use super::execute::execute;
 use super::folder::Writer;
-use super::journal::Journal;
+use super::journal::{Entry, Journal};
 use super::sweep::Sweep;
 use super::{Experiment, Folder, Plan};
 use crate::engine::Cancel;
@@ -40,15 +40,7 @@ impl Runner<'_> {
             .warnings
             .iter()
             .for_each(|warning| self.progress.note(&format!("warning: {warning}")));
-        let mut writer = self.folder.try_write()?;
-        if writer.is_none() {
-            self.progress
-                .note("another runner is at work in this folder; waiting for it to finish");
-        }
-        while writer.is_none() && self.pause(Duration::from_millis(100)) {
-            writer = self.folder.try_write()?;
-        }
-        let Some(writer) = writer else { return Ok(None) };
+        let Some(writer) = self.wait_for_folder(None)? else { return Ok(None) };
         let plan = sweep.save(self.folder)?;
         plan.assumptions.iter().for_each(|text| self.progress.note(&printable(text)));
         let done = plan.runs.len() - plan.missing(&writer.results).len();
@@ -58,9 +50,26 @@ impl Runner<'_> {
         Ok(Some((plan, writer)))
     }
 
+    /// The right to write. None if it was interrupted, or the deadline came, while another runner had it.
+    pub fn wait_for_folder<R: Entry>(
+        &self,
+        deadline: Option<Instant>,
+    ) -> Result<Option<Writer<R>>> {
+        let mut writer = self.folder.try_write()?;
+        if writer.is_none() {
+            self.progress
+                .note("another runner is at work in this folder; waiting for it to finish");
+        }
+        let has_time = || deadline.is_none_or(|deadline| Instant::now() < deadline);
+        while writer.is_none() && has_time() && self.pause(Duration::from_millis(100)) {
+            writer = self.folder.try_write()?;
+        }
+        Ok(writer)
+    }
+
     /// Waits, and says whether to go on.
-    pub(super) fn pause(&self, length: Duration) -> bool {
-        let start = std::time::Instant::now();
+    pub fn pause(&self, length: Duration) -> bool {
+        let start = Instant::now();
         while start.elapsed() < length && !self.cancel.is_cancelled() {
             std::thread::sleep(Duration::from_millis(20));
         }

@@ -19,7 +19,10 @@ pub(super) struct Attempt<'a> {
 }
 
 impl<'a> Attempt<'a> {
-    fn new(engine: &'a dyn Engine, Finish { result, time }: Finish<Result<Census, Fault>>) -> Self {
+    pub fn new(
+        engine: &'a dyn Engine,
+        Finish { result, time }: Finish<Result<Census, Fault>>,
+    ) -> Self {
         let ended = result.unwrap_or_else(|cause| Err(Unfinished::Failed(cause).into()));
         Self { engine, ended, time }
     }

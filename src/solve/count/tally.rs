@@ -9,8 +9,9 @@ use serde::{Serialize, Serializer};
 
 use super::attempts::Attempt;
 use super::census::{Census, Fault};
+use crate::Error;
 use crate::engine::{Family, Unfinished};
-use crate::solve::{Answer, PlacedPiece};
+use crate::solve::{Answer, PlacedPiece, WorkReport};
 
 /// The number of a board's optimal solutions, with each engine's part in it. Counts serialise as strings.
 #[derive(Clone, Debug, Serialize)]
@@ -49,6 +50,12 @@ pub struct Tally {
     pub symmetric: Vec<Symmetry>,
     /// Each engine's own count. There is none where the board has no proved optimum.
     pub engines: Vec<TallyReport>,
+    /// How far its durable run has got, if it had one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub work: Option<WorkReport>,
+    /// Why that run could not go on.
+    #[serde(skip)]
+    pub(crate) error: Option<Error>,
     #[serde(skip)]
     pub(crate) examples: Vec<Vec<Placement>>,
 }
@@ -97,7 +104,9 @@ pub(crate) fn count_as_text<S: Serializer>(
 
 impl Tally {
     pub(super) fn new(answer: Answer) -> Self {
-        let Answer { rows, cols, status, value, crosscheck, disagreements, symmetric, .. } = answer;
+        let Answer {
+            rows, cols, status, value, crosscheck, disagreements, symmetric, work, ..
+        } = answer;
         Self {
             rows,
             cols,
@@ -112,6 +121,8 @@ impl Tally {
             disagreements,
             symmetric,
             engines: Vec::new(),
+            work,
+            error: None,
             examples: Vec::new(),
         }
     }

@@ -35,8 +35,10 @@ pub(super) fn ask(
     let request = &request.with_memory_limit(request.memory_limit.min(*ADDRESS_SPACE / 2));
     let Request { memory_limit, threads, seed, .. } = *request;
     let (engine, program) = (Cow::Borrowed(isolated.engine.name()), Cow::Borrowed(program));
+    let checkpoints = request.checkpoints.map(|path| path.as_os_str().as_encoded_bytes().to_vec());
     let task = Task {
         engine,
+        checkpoints,
         question,
         memory_limit,
         threads,

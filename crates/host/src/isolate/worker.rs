@@ -1,7 +1,10 @@
 //! The child's side.
 
+use std::ffi::OsStr;
 use std::io::{self, BufReader, BufWriter, Stdout};
 use std::ops::ControlFlow;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -66,6 +69,8 @@ pub fn serve(by_name: impl Fn(&str) -> Result<Arc<dyn Engine>, String>) -> Resul
         .with_start(start.as_deref())
         .with_observer(observer);
     request.is_supervised = true;
+    request.checkpoints =
+        task.checkpoints.as_deref().map(|path| Path::new(OsStr::from_bytes(path)));
     let ending = match task.question {
         Question::Solve => Ok(Ending::Solved(engine.solve(&program, &request))),
         Question::List(optimum) => {

@@ -4,42 +4,31 @@
 //! task. The folder is written before the job is submitted, so the queue and the folders together always
 //! tell which runs are under way.
 
+mod arrays;
 mod options;
 
-use std::collections::{BTreeSet, HashSet};
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::collections::HashSet;
+use std::time::Duration;
 
-use gridproof_host::slurm;
+pub(crate) use arrays::Array;
 use gridproof_puzzle::text::counted;
 
 use super::file::SlurmSettings;
-use super::folder::{Writer, entries, read_plan};
+use super::folder::read_plan;
 use super::journal::Journal;
 use super::plan::Run;
 use super::{Experiment, Plan, Runner};
-use crate::lab::{AtPath, LabError, Result, hash, own_program, write_whole};
+use crate::lab::{AtPath, Result, own_program};
 
 /// Unless the file says otherwise, a task gets as many runs as take this long at their limits.
 const TASK_SECONDS: f64 = 600.0;
-/// For the task's own process, beside its child.
-const SPARE_MEGABYTES: u32 = 256;
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
-/// A busy controller drops a question now and then. It is put again after each of these pauses.
-const RETRY_SECONDS: [f64; 5] = [0.5, 1.0, 2.0, 4.0, 8.0];
-/// In an array's folder: the name of the cluster that took the job, unless that is this machine's own.
-const CLUSTER_FILE: &str = "cluster";
 
 impl Runner<'_> {
     /// Submits the runs that are neither recorded nor in the queue. None if it was interrupted first.
     pub fn submit(&self, experiment: &Experiment) -> Result<Option<Plan>> {
         let settings = &experiment.settings.slurm;
-        let mut array_size = usize::MAX;
-        for name in settings.clusters() {
-            array_size = array_size.min(slurm::array_size(name)?);
-        }
-        settings.warnings().for_each(|warning| self.progress.note(&format!("warning: {warning}")));
+        let array_size = self.array_size(settings)?;
         let Some((plan, mut writer)) = self.prepare(experiment)? else { return Ok(None) };
         let Some(jobs) = self.queued_jobs()? else { return Ok(None) };
         let mut queued = HashSet::new();
@@ -85,64 +74,6 @@ impl Runner<'_> {
         }
     }
 
-    /// The jobs on every cluster that has an array of this folder. None if it was interrupted.
-    fn queued_jobs(&self) -> Result<Option<HashSet<String>>> {
-        let mut clusters = BTreeSet::new();
-        for array in
-            entries(&self.folder.arrays()).iter().filter(|array| array.join("plan.json").exists())
-        {
-            let path = array.join(CLUSTER_FILE);
-            clusters.insert(
-                path.exists().then(|| fs::read_to_string(&path)).transpose().at("read", &path)?,
-            );
-        }
-        let (mut jobs, mut pauses) = (HashSet::new(), RETRY_SECONDS.into_iter());
-        while let Some(name) = clusters.first() {
-            let cause = match slurm::queued_jobs(name.as_deref()) {
-                Ok(names) => {
-                    jobs.extend(names);
-                    clusters.pop_first();
-                    continue;
-                }
-                Err(cause) => cause,
-            };
-            let Some(seconds) = pauses.next() else {
-                return Err(LabError(format!(
-                    "{cause}; the jobs stay in the queue, and the same command carries on"
-                )));
-            };
-            if !self.pause(Duration::from_secs_f64(seconds)) {
-                return Ok(None);
-            }
-            self.progress.note(&format!("{cause}; asking again"));
-        }
-        Ok(Some(jobs))
-    }
-
-    /// Takes in the last records of the arrays that have left the queue, and returns the others.
-    fn sweep_up(&self, writer: &mut Writer, queued: &HashSet<String>) -> Result<Vec<PathBuf>> {
-        let is_queued = |array: &PathBuf| {
-            queued.contains(&*array.file_name().unwrap_or_default().to_string_lossy())
-        };
-        let (active, ended): (Vec<_>, Vec<_>) =
-            entries(&self.folder.arrays()).into_iter().partition(is_queued);
-        for array in ended.iter().filter(|array| array.join("plan.json").exists()) {
-            writer.merge(array)?;
-            writer.results.sync()?;
-            for file in entries(array) {
-                let is_log = file.extension().is_some_and(|extension| extension == "log");
-                if is_log && file.metadata().is_ok_and(|log| log.len() > 0) {
-                    self.progress.note(&format!("a task left a message in {}", file.display()));
-                } else {
-                    fs::remove_file(&file).at("remove", &file)?;
-                }
-            }
-            // It stays if it holds a message.
-            let _ = fs::remove_dir(array);
-        }
-        Ok(active)
-    }
-
     fn submit_array(
         &self,
         plan: &Plan,
@@ -150,45 +81,20 @@ impl Runner<'_> {
         per_task: usize,
         settings: &SlurmSettings,
     ) -> Result<()> {
-        let root = fs::canonicalize(self.folder.path()).at("find", self.folder.path())?;
-        let unique = hash(&format!("{root:?} {:?} {}", SystemTime::now(), runs[0].key));
-        let name = format!("gridproof-{}", &unique[..12]);
-        let array = super::Folder::new(&root).arrays().join(&name);
-        let path = array.join("plan.json");
-        write_whole(&path, serde_json::to_vec(&part_of(plan, runs)).at("write", &path)?)?;
-
-        let program = own_program()?;
-        let text = |path: &Path| {
-            path.to_str().map(str::to_owned).ok_or("it is not UTF-8").at("pass on", path)
-        };
-        let command =
-            [&text(&program)?, "experiment", "task", &text(&root)?, &name, &per_task.to_string()];
-        let script =
-            format!("#!/bin/sh\nexec {} \"$SLURM_ARRAY_TASK_ID\"\n", shell_words::join(command));
         let most =
             |of: fn(&super::plan::Setup) -> u32| plan.setups.iter().map(of).max().unwrap_or(1);
         let tasks = runs.len().div_ceil(per_task);
-        let minutes = (longest_run(plan).as_secs_f64() * per_task as f64 / 60.0).ceil() + 1.0;
-        let ours = [
-            format!("--time={minutes}"),
-            format!(
-                "--mem={}M",
-                most(|setup| setup.memory_limit_mb).saturating_add(SPARE_MEGABYTES)
-            ),
-            format!("--cpus-per-task={}", most(|setup| setup.threads)),
-        ];
-
-        let fixed = [
-            format!("--job-name={name}"),
-            settings.array_option(tasks),
-            format!("--chdir={}", text(&array)?),
-            "--output=%a.log".into(),
-        ];
-        let (mut job, cluster) = slurm::submit(&settings.between(&ours, &fixed), &script)?;
-        if let Some(cluster) = cluster {
-            write_whole(&array.join(CLUSTER_FILE), &cluster)?;
-            job += &format!(" on {cluster}");
-        }
+        let array = Array {
+            plan: serde_json::to_vec(&part_of(plan, runs)).at("write to", self.folder.path())?,
+            program: own_program()?,
+            command: &["experiment", "task"],
+            arguments: vec![per_task.to_string()],
+            tasks,
+            time: Some(longest_run(plan).saturating_mul(per_task.try_into().unwrap_or(u32::MAX))),
+            megabytes: most(|setup| setup.memory_limit_mb),
+            threads: most(|setup| setup.threads),
+        };
+        let job = self.submit_job(&array, settings)?;
         let (runs, tasks) = (counted(runs.len(), "run"), counted(tasks, "task"));
         self.progress.note(&format!("submitted job {job}: {runs} in {tasks}"));
         Ok(())

@@ -1,0 +1,121 @@
+//! Durable runs: a program is split into subproblems, and a journal keeps what is known of each.
+//!
+//! A line of the journal is a fact about a [`Cube`], true whichever run found it. So a line that comes twice does no
+//! harm, and one that is lost costs only its time.
+
+mod attempt;
+mod best;
+mod cluster;
+mod counter;
+mod cover;
+mod cube;
+mod fact;
+mod local;
+mod optimum;
+mod run;
+mod split;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub(crate) use cluster::{TASK_COMMAND, run_task};
+pub(super) use counter::Counter;
+pub(crate) use cube::{Cube, restrict};
+pub(super) use optimum::Whole;
+use serde::{Deserialize, Serialize};
+
+use super::Solver;
+
+/// Where and how a [`Solver`] keeps its work on one board, so that a stopped run carries on.
+///
+/// ```
+/// use gridproof::{Model, Settings, Solver, Work};
+///
+/// let model = Model::embedded("queen-domination")?;
+/// let (board, folder) = (model.blank_board(6, 6)?, tempfile::tempdir()?);
+/// let mut solver = Solver::new(model, Settings::default());
+/// solver.keep_work(Some(Work::new(folder.path())));
+/// assert_eq!(solver.solve(&board)?.value, Some(3));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Work {
+    /// It belongs to the first model and board that are solved in it.
+    pub folder: PathBuf,
+    /// How long a part of the board may take before it is split again. The whole board first gets a thirtieth of
+    /// this, and each further level of splitting gets this much more.
+    pub slice: Duration,
+    /// Whether each subproblem gets a proof, for [`Solved::write_certificate`](crate::Solved::write_certificate).
+    pub proofs: WorkProofs,
+    /// Has a cluster solve the subproblems.
+    pub slurm: Option<Slurm>,
+    /// Hears, in words, of jobs that are submitted and of reasons to wait.
+    pub notes: Option<Notes>,
+}
+
+type Notes = Arc<dyn Fn(&str) + Send + Sync>;
+
+impl Work {
+    /// On this machine, without proofs, in slices of a minute.
+    pub fn new(folder: impl Into<PathBuf>) -> Self {
+        let (slice, proofs) = (Duration::from_secs(60), WorkProofs::None);
+        Self { folder: folder.into(), slice, proofs, slurm: None, notes: None }
+    }
+}
+
+/// What is done about the proofs of subproblems.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum WorkProofs {
+    /// None is written.
+    None,
+    /// Each is written and kept.
+    Keep,
+    /// VeriPB checks each as it ends, and it is then removed.
+    Discard,
+}
+
+/// A Slurm cluster whose nodes see the folder of the [`Work`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Slurm {
+    /// The `gridproof` program, of the same version as this library. It finds the engines by their names.
+    pub executable: PathBuf,
+    /// Further arguments of `sbatch`.
+    pub options: Vec<String>,
+}
+
+impl Slurm {
+    /// Without further options.
+    pub fn new(executable: impl Into<PathBuf>) -> Self {
+        Self { executable: executable.into(), options: Vec::new() }
+    }
+}
+
+/// How far the [`Work`] on a board has got, over all its runs.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct WorkReport {
+    /// The subproblems that cover the board.
+    pub subproblems: usize,
+    /// Those of them that are finished.
+    pub finished: usize,
+    /// An estimate of their share of the search, from 0 to 1.
+    pub share_done: f64,
+    /// The time of all workers together.
+    pub seconds: f64,
+}
+
+impl Solver {
+    /// From now on the optimum, and the count of all or of distinct solutions, are found durably. Each board needs a
+    /// folder of its own.
+    pub fn keep_work(&mut self, work: Option<Work>) {
+        self.work = work.map(Arc::new);
+    }
+}
