@@ -78,7 +78,7 @@ impl Dp {
             dominance: options.is_on("dominance"),
             bounds: options.is_on("bounds"),
             tabulates: options.is_on("tabulation"),
-            ..dp::Settings::new(onsets)
+            onsets,
         };
         let reduces = options.is_on("reductions");
         Self { name, reduces, prices: reduces && options.is_on("pricing"), settings }

@@ -18,19 +18,19 @@ const STATES_PER_JOB: usize = 256;
 #[derive(Clone, Copy, Default)]
 struct Order {
     /// Counters and values, which must be equal, like the partition.
-    exact: u64,
+    exact: Key,
     /// Flags that cannot be repaired.
-    vital: u64,
+    vital: Key,
     /// The dearest repair.
     price: i64,
 }
 
-/// The states of a table whose keys a trie takes, ready to be asked which of them stands in for another.
+/// The states of a table, ready to be asked which of them stands in for another.
 pub(super) struct Dominators<'a> {
     trie: &'a Trie,
     order: Order,
     /// The bits of the caps that are flags.
-    inverted: u64,
+    inverted: Key,
 }
 
 impl<'a> Dominators<'a> {
@@ -42,7 +42,7 @@ impl<'a> Dominators<'a> {
     ) -> Self {
         let (mut order, mut inverted) = (Order { price: 1, ..Order::default() }, 0);
         for (_, field, shift) in table.layout(fields) {
-            let mask = field.mask(shift) as u64;
+            let mask = field.mask(shift);
             match field.repair {
                 Some((_, price)) => order.price = order.price.max(price),
                 None if field.is_flag() => order.vital |= mask,
@@ -55,7 +55,7 @@ impl<'a> Dominators<'a> {
             }
         }
         let items = table.states.iter().zip(0..).map(|(state, at)| Item {
-            key: state.key as u64 ^ inverted,
+            key: state.key ^ inverted,
             rank: state.cost,
             waste: state.waste,
             partition: state.partition,
@@ -67,8 +67,7 @@ impl<'a> Dominators<'a> {
 
     /// The place in a table without partitions of a state with another key that dominates this one.
     pub fn of(&self, key: Key, cost: i64, waste: i64) -> Option<u32> {
-        let item =
-            Item { key: key as u64 ^ self.inverted, rank: cost, waste, partition: 0, state: 0 };
+        let item = Item { key: key ^ self.inverted, rank: cost, waste, partition: 0, state: 0 };
         let leaf = dominating_leaf(&item, self.trie, self.order, &mut 0)?;
         Some(leaf.iter().find(|other| self.order.dominates(other, &item))?.state)
     }
@@ -76,7 +75,7 @@ impl<'a> Dominators<'a> {
 
 impl Order {
     #[inline(always)]
-    fn affords(self, rank: i64, key: u64, item: &Item) -> bool {
+    fn affords(self, rank: i64, key: Key, item: &Item) -> bool {
         let missing = item.key & !key;
         let repairs = self.price.saturating_mul(i64::from(missing.count_ones()));
         (missing & self.vital == 0) & (repairs <= item.rank - rank)

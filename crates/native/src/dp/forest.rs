@@ -12,7 +12,7 @@ use super::prices::{Prices, Schedule};
 use super::seam::Seam;
 use super::semiring::Semiring;
 use super::sieve::Sieve;
-use super::table::{SEARCHED_BITS, State, Table};
+use super::table::{State, Table};
 use super::vicinity::Vicinity;
 use crate::thresholds::{DEAR_STATE_WORK, FEWEST_SIFTED_PAIRS};
 
@@ -178,13 +178,9 @@ impl<M: Clone + Sync> Forest<M> {
             let sides =
                 if one.states.len() >= other.states.len() { [one, other] } else { [other, one] };
             let boundaries = sides.map(|side| &side.boundary[..]);
-            let Some(mut seam) = Seam::new(
-                boundaries,
-                &context.fields,
-                &self.holders,
-                &context.prices,
-                context.settings.most_bits,
-            ) else {
+            let Some(mut seam) =
+                Seam::new(boundaries, &context.fields, &self.holders, &context.prices)
+            else {
                 continue;
             };
             let room = Room { states, waste: context.target - self.bound, overflow };
@@ -215,17 +211,13 @@ impl<M: Clone + Sync> Forest<M> {
             context.states_made += table.states.len() as u64;
             context.largest_table = context.largest_table.max(table.states.len());
             let spent = context.joiner.work - work_before;
-            let is_searchable = || {
-                let fields = || table.layout(&context.fields).map(|(_, field, _)| field);
-                fields().any(Field::is_flag)
-                    && fields().map(|field| field.bits).sum::<u32>() <= SEARCHED_BITS
-            };
+
             if sieve.is_some_and(|sieve| sieve.is_complete) {
                 table.lean_len = table.states.len();
             } else if context.removes_dominated
                 && (table.states.len() > lean_len * 7 / 4
                     || spent > DEAR_STATE_WORK * table.states.len() as u64)
-                && is_searchable()
+                && table.layout(&context.fields).any(|(_, field, _)| field.is_flag())
             {
                 // A search of the whole table costs more than a join, so it waits until the table has grown.
                 context.joiner.work += remove_dominated(

@@ -12,7 +12,7 @@ use smallvec::{SmallVec, smallvec};
 use super::field::{Field, Kind};
 use super::partition::{MAX_GRAPHS, Partition, Partitions};
 use super::semiring::Semiring;
-use super::table::{Boundary, Key, MAX_BITS, SEARCHED_BITS, State, Table};
+use super::table::{Boundary, Key, MAX_BITS, State, Table};
 use crate::connection::Presence;
 use crate::problem::{Constraint, Lit, Occurrences, Problem};
 use crate::thresholds::{LONGEST_TABULATED_ROW, MOST_COUNTED_BITS_PER_VAR};
@@ -112,7 +112,7 @@ impl<'a> Leaves<'a> {
         let bits = |boundary: &Boundary| -> u32 {
             boundary.iter().map(|&id| this.fields[id as usize].bits).sum()
         };
-        this.boundaries.iter().all(|boundary| bits(boundary) <= SEARCHED_BITS).then_some(this)
+        this.boundaries.iter().all(|boundary| bits(boundary) <= MAX_BITS).then_some(this)
     }
 
     fn value_field(&self, var: usize) -> u32 {

@@ -39,7 +39,7 @@ pub(super) use optimiser::Optimiser;
 use plan::{Estimate, JoinOrder, Network};
 use prices::{Prices, Schedule};
 use semiring::{Counting, Semiring};
-use table::{MAX_BITS, SEARCHED_BITS};
+use table::MAX_BITS;
 use vicinity::Vicinity;
 
 use super::problem::{Occurrences, Problem};
@@ -61,22 +61,16 @@ const FROM_LAST_STAGE: Schedule =
 pub(crate) struct Settings {
     pub dominance: bool,
     pub bounds: bool,
-    /// Whether variables may be fields, for tabulated constraints and for graphs.
+    /// Whether variables may be fields, for tabulated constraints and for graphs. No proof can follow that.
     pub tabulates: bool,
-    /// In a key. A proof follows no more than a trie takes.
-    pub most_bits: u32,
+
     pub onsets: Onsets,
 }
 
 impl Settings {
     /// With all techniques.
     pub fn new(onsets: Onsets) -> Self {
-        Self { dominance: true, bounds: true, tabulates: true, most_bits: MAX_BITS, onsets }
-    }
-
-    /// Without what no proof can follow.
-    fn provable(self) -> Self {
-        Self { tabulates: false, most_bits: SEARCHED_BITS, ..self }
+        Self { dominance: true, bounds: true, tabulates: true, onsets }
     }
 }
 
@@ -179,11 +173,8 @@ impl<T: Semiring> Stages<T> {
         let effort =
             ((per_join * self.plan.joins.len()) as u64).min((self.estimate.work / 10.0) as u64);
 
-        let network = Network::new(
-            self.forest.standing().map(|table| &table.boundary),
-            &self.context.fields,
-            self.context.settings.most_bits,
-        );
+        let network =
+            Network::new(self.forest.standing().map(|table| &table.boundary), &self.context.fields);
         if let Some(better) = network.better_plan(&self.plan, effort, request) {
             (self.plan, self.estimate) = better;
         }
@@ -241,7 +232,7 @@ fn best_start<'a>(
             break;
         }
         let Some(leaves) = Leaves::new(problem, occurrences, tabulated, repairs) else { continue };
-        let network = Network::new(leaves.boundaries.iter(), &leaves.fields, settings.most_bits);
+        let network = Network::new(leaves.boundaries.iter(), &leaves.fields);
         let plan = network.first_plan(request).ok_or(Halt::Limit(Limit::Time))?;
         let estimate = network.estimate(&plan);
         if best.as_ref().is_none_or(|best| {

@@ -20,7 +20,7 @@ pub(crate) struct Optimiser {
 
 impl Optimiser {
     pub fn new(task: &mut Task<'_>, settings: Settings) -> Result<Self, Halt> {
-        let settings = if task.wants_proof { settings.provable() } else { settings };
+        let settings = Settings { tabulates: settings.tabulates && !task.wants_proof, ..settings };
         let mut stages = Stages::new(task.problem, settings, task.request)?;
         task.stats.raise("width", stages.estimate.width.into());
         let folder = task.request.checkpoints.filter(|_| !task.wants_proof);

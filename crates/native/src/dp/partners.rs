@@ -25,7 +25,7 @@ type List<M> = SmallVec<[State<M>; 2]>;
 const DIRECT_BITS: u32 = 6;
 
 struct Class<M> {
-    shared: u64,
+    shared: Key,
     least_waste: i64,
     members: u32,
     partners: OnceLock<List<M>>,
@@ -131,7 +131,7 @@ impl<'a, T: Semiring> Partners<'a, T> {
 
     fn search<'s>(
         &self,
-        shared: u64,
+        shared: Key,
         mut room: i64,
         searcher: &'s mut Searcher<T::Mark>,
     ) -> &'s [State<T::Mark>] {

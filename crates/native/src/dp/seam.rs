@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::field::{Field, Kind};
 use super::partition::{MAX_NODES, SeamNode};
 use super::prices::Prices;
-use super::table::{Boundary, Key, SEARCHED_BITS, ones};
+use super::table::{Boundary, Key, MAX_BITS, ones};
 
 /// More than any gap, yet safe to add to one.
 const IMPOSSIBLE: i64 = 4 * MAX_MAGNITUDE;
@@ -76,16 +76,16 @@ pub(super) struct Seam {
     /// From each table's keys to keys of the shared fields alone.
     to_shared: [Shuffle; 2],
     /// The bits of the shared keys that must be equal.
-    pub value_bits: u64,
+    pub value_bits: Key,
     pub nodes: Vec<SeamNode>,
     to_result: Shuffle,
     /// By bit of the shared keys.
     flags: SmallVec<[Flag; 8]>,
     counters: SmallVec<[Counter; 1]>,
-    flag_bits: u64,
-    wasteful_if_both: u64,
-    wasteful_if_neither: u64,
-    repaired_if_neither: u64,
+    flag_bits: Key,
+    wasteful_if_both: Key,
+    wasteful_if_neither: Key,
+    repaired_if_neither: Key,
 }
 
 impl Seam {
@@ -95,7 +95,6 @@ impl Seam {
         fields: &[Field],
         holders: &[u32],
         prices: &Prices,
-        most_bits: u32,
     ) -> Option<Self> {
         let mut seam = Self::default();
         let (mut next, mut shifts, mut width) = ([0; 2], [0; 2], 0);
@@ -105,9 +104,7 @@ impl Seam {
             let held = [0, 1].map(|side| sides[side].get(next[side]) == Some(&id));
             let is_shared = held[0] && held[1];
             let closes = is_shared && holders[id as usize] == 2;
-            if !closes && width + field.bits > most_bits
-                || is_shared && seam.shared_bits() + field.bits > SEARCHED_BITS
-            {
+            if !closes && width + field.bits > MAX_BITS {
                 return None;
             }
             if let Kind::Node(graph) = field.kind {
@@ -146,8 +143,8 @@ impl Seam {
 
     /// The shared fields of one side's key.
     #[inline]
-    pub fn shared_key(&self, side: usize, key: Key) -> u64 {
-        self.to_shared[side].apply(key) as u64
+    pub fn shared_key(&self, side: usize, key: Key) -> Key {
+        self.to_shared[side].apply(key)
     }
 
     #[inline]
@@ -158,8 +155,7 @@ impl Seam {
     /// The bits of the result's key that a key of the first table decides alone.
     #[inline]
     pub fn decided_by_first(&self, key: Key) -> Key {
-        self.own[0].apply(key)
-            | self.to_result.apply((self.shared_key(0, key) & self.value_bits).into())
+        self.own[0].apply(key) | self.to_result.apply(self.shared_key(0, key) & self.value_bits)
     }
 
     fn share(&mut self, field: &Field, price: i64, scale: i64, closes: bool) {
@@ -181,15 +177,15 @@ impl Seam {
         let repair = repair.unwrap_or(0);
         self.flags.push(Flag { if_both, if_neither, repair });
         self.flag_bits |= 1 << shift;
-        self.wasteful_if_both |= u64::from(if_both > 0) << shift;
-        self.wasteful_if_neither |= u64::from(closes && if_neither > 0) << shift;
-        self.repaired_if_neither |= u64::from(closes && repair > 0) << shift;
+        self.wasteful_if_both |= Key::from(if_both > 0) << shift;
+        self.wasteful_if_neither |= Key::from(closes && if_neither > 0) << shift;
+        self.repaired_if_neither |= Key::from(closes && repair > 0) << shift;
     }
 
     /// The least that the flags waste between `key` and any key that has `all` and lies within `any`.
     /// `None` where that is more than `room`.
     #[inline]
-    pub fn least_waste(&self, key: u64, all: u64, any: u64, room: i64) -> Option<i64> {
+    pub fn least_waste(&self, key: Key, all: Key, any: Key, room: i64) -> Option<i64> {
         let clashes = key & all & self.wasteful_if_both | !(key | any) & self.wasteful_if_neither;
         let mut waste = 0;
         for bit in ones(clashes) {
@@ -204,11 +200,11 @@ impl Seam {
 
     /// Combines two shared keys whose flags waste `waste`. `None` where a counter forbids it.
     #[inline]
-    pub fn meet(&self, one: u64, other: u64, mut waste: i64) -> Option<SharedPart> {
+    pub fn meet(&self, one: Key, other: Key, mut waste: i64) -> Option<SharedPart> {
         let mut key = (one | other) & (self.flag_bits | self.value_bits);
         let cost = ones(!key & self.repaired_if_neither).map(|bit| self.flags[bit].repair).sum();
         for Counter { field, shift, price, closes } in &self.counters {
-            let mask = field.mask(*shift) as u64;
+            let mask = field.mask(*shift);
             let sum = (((one & mask) >> shift) + ((other & mask) >> shift)) as i64;
             let broken = match field.kind {
                 Kind::Need => *closes && sum < field.limit,
@@ -219,8 +215,8 @@ impl Seam {
             }
             let kept = if *closes { field.limit } else { sum.min(field.limit) };
             waste += price * (sum - kept);
-            key |= (kept as u64) << shift;
+            key |= (kept as Key) << shift;
         }
-        Some(SharedPart { key: self.to_result.apply(key.into()), cost, waste })
+        Some(SharedPart { key: self.to_result.apply(key), cost, waste })
     }
 }

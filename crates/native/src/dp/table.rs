@@ -14,8 +14,6 @@ pub(super) type Boundary = SmallVec<[u32; 8]>;
 pub(super) type Key = u128;
 
 pub(super) const MAX_BITS: u32 = Key::BITS;
-/// The most bits that a trie takes, and so that two tables may share.
-pub(super) const SEARCHED_BITS: u32 = u64::BITS;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct State<M> {
@@ -124,8 +122,7 @@ pub(super) fn layout<'a>(
 
 /// The positions of the bits that are set.
 #[inline]
-pub(super) fn ones(bits: impl Into<Key>) -> impl Iterator<Item = usize> {
-    let mut bits = bits.into();
+pub(super) fn ones(mut bits: Key) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let at = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
         bits &= bits - 1;

@@ -4,12 +4,13 @@
 
 use std::ops::Range;
 
+use super::table::Key;
 use super::workers;
 
 /// What the trie knows of a state.
 #[derive(Clone, Copy)]
 pub(super) struct Item {
-    pub key: u64,
+    pub key: Key,
     /// Sorted by before the key; at least 0.
     pub rank: i64,
     pub waste: i64,
@@ -20,8 +21,8 @@ pub(super) struct Item {
 
 impl Item {
     #[inline]
-    fn path(&self) -> u128 {
-        (self.rank as u128) << 64 | u128::from(self.key)
+    fn path(&self) -> [Key; 2] {
+        [self.rank as Key, self.key]
     }
 }
 
@@ -29,9 +30,9 @@ impl Item {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Node {
     /// The bits that some key below has.
-    pub any: u64,
+    pub any: Key,
     /// The bits that every key below has.
-    pub all: u64,
+    pub all: Key,
     pub least_rank: i64,
     pub least_waste: i64,
     pub skip: u32,
@@ -41,7 +42,7 @@ pub(super) struct Node {
 }
 
 /// The partition and the exact bits that the items of one trie have in common.
-pub(super) type Class = (u32, u64);
+pub(super) type Class = (u32, Key);
 
 #[derive(Default)]
 pub(super) struct Trie {
@@ -56,7 +57,7 @@ impl Trie {
     pub fn build(
         &mut self,
         items: impl Iterator<Item = Item>,
-        exact: u64,
+        exact: Key,
         leaf_len: usize,
         threads: usize,
     ) {
@@ -90,10 +91,12 @@ impl Trie {
         let at = self.nodes.len();
         self.nodes.push(Node::default());
         let items = &self.items[start..end];
-        let differing = items[0].path() ^ items[items.len() - 1].path();
+        let (first, last) = (items[0].path(), items[items.len() - 1].path());
+        let word = usize::from(first[0] == last[0]);
+        let differing = first[word] ^ last[word];
         let mut node = Node { least_rank: items[0].rank, ..Node::default() };
         if differing == 0 || items.len() <= leaf_len {
-            (node.all, node.least_waste) = (u64::MAX, i64::MAX);
+            (node.all, node.least_waste) = (Key::MAX, i64::MAX);
             for item in items {
                 (node.any, node.all) = (node.any | item.key, node.all & item.key);
                 node.least_waste = node.least_waste.min(item.waste);
@@ -101,7 +104,7 @@ impl Trie {
             (node.start, node.end) = (start as u32, end as u32);
         } else {
             let bit = differing.ilog2();
-            let middle = start + items.partition_point(|item| item.path() >> bit & 1 == 0);
+            let middle = start + items.partition_point(|item| item.path()[word] >> bit & 1 == 0);
             let (low, high) =
                 (self.grow(start, middle, leaf_len), self.grow(middle, end, leaf_len));
             (node.any, node.all) = (low.any | high.any, low.all & high.all);

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::field::Field;
 use super::partition::MAX_NODES;
-use super::table::Boundary;
+use super::table::{Boundary, MAX_BITS};
 use crate::thresholds::MOST_TABLES_PER_ROW;
 
 /// The likely factor by which one more bit of width multiplies a table's undominated states.
@@ -42,7 +42,6 @@ pub(super) struct Network {
     global: Boundary,
     /// By width, the likely number of states.
     sizes: Vec<f64>,
-    most_bits: u32,
 }
 
 impl Estimate {
@@ -52,11 +51,7 @@ impl Estimate {
 }
 
 impl Network {
-    pub fn new<'a>(
-        boundaries: impl Iterator<Item = &'a Boundary>,
-        fields: &[Field],
-        most_bits: u32,
-    ) -> Self {
+    pub fn new<'a>(boundaries: impl Iterator<Item = &'a Boundary>, fields: &[Field]) -> Self {
         let mut boundaries: Vec<Boundary> = boundaries.cloned().collect();
         let mut holders = vec![Boundary::new(); fields.len()];
         for (boundary, table) in boundaries.iter().zip(0..) {
@@ -80,7 +75,6 @@ impl Network {
             bits: fields.iter().map(|field| field.bits as u8).collect(),
             widths: fields.iter().map(|field| field.width() as u8).collect(),
             global,
-            most_bits,
             sizes,
         }
     }
@@ -92,8 +86,7 @@ impl Network {
     fn fits(&self, boundary: &[u32]) -> bool {
         let bits =
             || boundary.iter().chain(&self.global).map(|&id| u32::from(self.bits[id as usize]));
-        bits().sum::<u32>() <= self.most_bits
-            && bits().filter(|&bits| bits == 0).count() <= MAX_NODES
+        bits().sum::<u32>() <= MAX_BITS && bits().filter(|&bits| bits == 0).count() <= MAX_NODES
     }
 
     /// The likely work of a join, from the widths of its two tables and its result.

@@ -107,7 +107,7 @@ pub(crate) fn derive(
     }
     let stages = Stages::new(
         obligation.problem,
-        Settings { bounds: true, ..settings.provable() },
+        Settings { bounds: true, tabulates: false, ..settings },
         obligation.request,
     );
     let by_tables =

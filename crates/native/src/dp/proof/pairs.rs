@@ -10,7 +10,7 @@ use crate::certify::{Definition, Id, Log, Multiple, TRIVIAL, Unproved};
 use crate::dp::dominance::Dominators;
 use crate::dp::field::{Field, Kind};
 use crate::dp::forest::Joined;
-use crate::dp::table::{State, Table};
+use crate::dp::table::{Key, State, Table};
 use crate::problem::Lit;
 
 /// Multiples of this many links are added up once for all pairs that need them.
@@ -34,8 +34,8 @@ pub(super) struct Shared {
 }
 
 impl Shared {
-    fn help(&self, key: u64) -> i128 {
-        help_of(key.into(), &self.field, self.shift)
+    fn help(&self, key: Key) -> i128 {
+        help_of(key, &self.field, self.shift)
     }
 
     /// The least and the most help of a subtree's states, if it is a flag or the subtree has one state.
@@ -310,7 +310,7 @@ impl<'a> Pairs<'a> {
     }
 
     /// The clause that one side helps more, if a constraint cannot hold with a state and any of a subtree.
-    fn clash(&mut self, log: &mut Log<'_>, key: u64, at: usize) -> Option<Id> {
+    fn clash(&mut self, log: &mut Log<'_>, key: Key, at: usize) -> Option<Id> {
         let subtree = self.subtrees[at];
         let is_known = |it: &Shared| it.field.is_flag() || matches!(subtree.below, Below::State(_));
         let place = self
@@ -326,7 +326,7 @@ impl<'a> Pairs<'a> {
     }
 
     /// The clause that the result helps a counter by more than these two keys together only if a side does by more than its key.
-    fn counter_link(&mut self, log: &mut Log<'_>, place: usize, keys: [u64; 2]) -> Id {
+    fn counter_link(&mut self, log: &mut Log<'_>, place: usize, keys: [Key; 2]) -> Id {
         let shared = &self.shared[place];
         let (amounts, limit) = (keys.map(|key| shared.help(key)), i128::from(shared.field.limit));
         *self.counter_links.entry((place, amounts[0], amounts[1])).or_insert_with(|| {
@@ -383,7 +383,7 @@ impl<'a> Pairs<'a> {
         &mut self,
         log: &mut Log<'_>,
         [one, other, target]: [Mark; 3],
-        keys: [u64; 2],
+        keys: [Key; 2],
         multiples: &mut Vec<Multiple>,
     ) {
         multiples.extend(

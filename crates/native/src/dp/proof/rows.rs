@@ -133,7 +133,7 @@ impl Rows {
                 .map(|(lit, weight)| (named(obligation.names, lit), weight.into()))
         };
         let largest_limit = fields.iter().map(|field| field.limit).max().unwrap_or(0);
-        let most_priced = i128::from(u64::BITS)
+        let most_priced = i128::from(Key::BITS)
             * i128::from(context.prices.ceiling())
             * i128::from(largest_limit);
         let mut rows = Self {

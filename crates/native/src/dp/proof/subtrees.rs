@@ -8,8 +8,8 @@ use crate::dp::table::{Key, State};
 #[derive(Clone, Copy)]
 pub(super) struct Subtree {
     /// The bits that every shared key below has, and that some has.
-    pub all: u64,
-    pub any: u64,
+    pub all: Key,
+    pub any: Key,
     pub least_waste: i64,
     pub below: Below,
 }
@@ -36,7 +36,7 @@ pub(super) enum Fate {
 
 /// Each comes after its halves, so the root is the last.
 pub(super) fn subtrees(join: &Joined<'_, Mark>) -> Vec<Subtree> {
-    fn grow(sorted: &[(u64, i64, usize)], all: &mut Vec<Subtree>) -> usize {
+    fn grow(sorted: &[(Key, i64, usize)], all: &mut Vec<Subtree>) -> usize {
         let ((key, least_waste, state), last) = (sorted[0], sorted[sorted.len() - 1].0);
         let mut subtree = Subtree { all: key, any: key, least_waste, below: Below::State(state) };
         if sorted.len() > 1 {
