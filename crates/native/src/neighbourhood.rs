@@ -102,7 +102,7 @@ impl<'a> Regions<'a> {
         &mut self,
         task: &mut Task<'_>,
         until: u64,
-        solve: &dyn Fn(&mut Task<'_>, &Cell<u64>) -> Result<(), Halt>,
+        solve: impl Fn(&mut Task<'_>, &Cell<u64>) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
         let problem = self.sweep.problem;
         if let Some(best) =

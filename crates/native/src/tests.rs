@@ -204,7 +204,7 @@ fn regions_alone_bring_a_full_board_close_to_the_optimum() {
     let mut task = Task::new(&problem, Known::default(), &request, &mut stats, &mut listener);
     task.offer(&[true; 256]);
     let mut regions = Regions::new(&task).unwrap();
-    regions.run(&mut task, 10_000_000, &|region, _| crate::auto::settle(region)).unwrap();
+    regions.run(&mut task, 10_000_000, |region, _| crate::auto::settle(region)).unwrap();
     // The optimum is 60.
     assert!((60..=64).contains(&task.cutoff()), "{}", task.cutoff());
 }

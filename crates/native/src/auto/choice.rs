@@ -181,7 +181,7 @@ impl<'t> Turns<'_, 't> {
             if regions.work >= until {
                 break;
             }
-            regions.run(task, until, &solve)?;
+            regions.run(task, until, solve)?;
         }
         Ok(())
     }
