@@ -17,6 +17,7 @@ mod parts;
 mod pipeline;
 mod problem;
 mod reduce;
+mod shared_counts;
 mod task;
 #[cfg(test)]
 mod tests;

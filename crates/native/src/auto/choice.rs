@@ -11,6 +11,7 @@ use crate::budget::Budget;
 use crate::neighbourhood::Regions;
 use crate::pipeline::{self, Method, Preparation};
 use crate::problem::Problem;
+use crate::shared_counts::SharedCounts;
 use crate::task::{Halt, Task};
 use crate::thresholds::{
     ATTEMPT_EFFORT_PER_ITEM, DISTANT_GAP, DP_TERMS_PER_VAR, FIRST_LEARNING_PER_ITEM, HOPELESS_LAG,
@@ -22,7 +23,8 @@ use crate::{cost_splitting, dp, matching};
 
 #[derive(Clone, Copy)]
 pub(super) struct Choice<'a> {
-    prices: bool,
+    /// Whether it may still restate a part, by prices or by shared counts.
+    restates: bool,
     onsets: Onsets,
     /// The work that it may still spend on all parts together, if that is bounded.
     effort: Option<&'a Cell<u64>>,
@@ -30,7 +32,7 @@ pub(super) struct Choice<'a> {
 
 impl Choice<'_> {
     pub fn new(onsets: Onsets) -> Self {
-        Self { prices: true, onsets, effort: None }
+        Self { restates: true, onsets, effort: None }
     }
 }
 
@@ -51,9 +53,14 @@ impl Method for Choice<'_> {
 
     fn finish(&self, task: &mut Task<'_>) -> Result<(), Halt> {
         if let Some(budget) =
-            self.prices.then(|| Budget::find(task.problem, task.request)).flatten()
+            self.restates.then(|| Budget::find(task.problem, task.request)).flatten()
         {
-            return budget.settle(task, &Self { prices: false, ..*self });
+            return budget.settle(task, &Self { restates: false, ..*self });
+        }
+        if let Some(shared) =
+            (self.restates && !task.wants_proof).then(|| SharedCounts::find(task.problem)).flatten()
+        {
+            return shared.settle(task, &Self { restates: false, ..*self });
         }
         if !task.problem.has_graphs() {
             matching::try_part(task)?;
@@ -173,7 +180,7 @@ impl<'t> Turns<'_, 't> {
             self.regions = Regions::new(task);
         }
         let solve = |region: &mut Task<'_>, left: &Cell<u64>| {
-            let method = Choice { prices: false, effort: Some(left), ..self.choice };
+            let method = Choice { restates: false, effort: Some(left), ..self.choice };
             pipeline::solve_by_parts(region, Preparation::FULL, &method)
         };
         while let Some(regions) = self.regions.as_mut().filter(|_| !task.is_settled()) {

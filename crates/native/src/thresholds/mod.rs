@@ -69,6 +69,9 @@ pub(crate) const LEAST_SEARCH_EFFORT: u64 = 15_000_000;
 /// For a first search where any solution will do. Higher spares more parts their tables, and delays the others.
 pub(crate) const SATISFYING_EFFORT_PER_TERM: u64 = 300;
 
+/// The conditions of a longer clause share no counts, which keeps the search for those near linear time.
+pub(crate) const LONGEST_SHARING_CLAUSE: usize = 32;
+
 // Pricing linking rows
 
 /// A shorter row harms the tables less than solving once for each price costs.
