@@ -141,7 +141,7 @@ fn a_missing_file_is_named_and_the_other_boards_are_checked() {
 fn a_later_format_version_is_named() {
     if has_veripb() {
         let folder = Folder::proving("firenet", CITY);
-        folder.edit("json", |_| r#"{"format_version": 4}"#.into());
-        folder.verify("firenet", CITY).assert_refused("format version 4");
+        folder.edit("json", |_| r#"{"format_version": 5}"#.into());
+        folder.verify("firenet", CITY).assert_refused("format version 5");
     }
 }
