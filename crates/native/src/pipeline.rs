@@ -87,6 +87,8 @@ pub(crate) fn solve_with(
             problem.origins.iter().map(|origin| origin.holds(start.values())).collect();
         task.offer(&values);
     }
+    task.sufficient_bound =
+        request.sufficient_bound.map_or(i64::MAX, |bound| bound.saturating_sub(offset));
     let ended = settle(&mut task);
     let settled = task.is_settled();
     let known = task.into_known();
@@ -195,6 +197,8 @@ struct Assembly<'a, 'b> {
     known: Vec<Known>,
     values: Vec<bool>,
     fixed_cost: i64,
+    /// That and the parts' bounds.
+    bound: i64,
     /// Reporting takes time in the size of the whole, so small parts' news is saved up.
     unreported_vars: usize,
 }
@@ -206,8 +210,10 @@ impl<'a, 'b> Assembly<'a, 'b> {
         reduction: &Reduction,
         parts: &'a [Problem],
     ) -> Self {
+        let fixed_cost = reduction.cost(task.problem);
         Self {
-            fixed_cost: reduction.cost(task.problem),
+            fixed_cost,
+            bound: fixed_cost,
             values: reduction.values.iter().map(|value| value.unwrap_or(false)).collect(),
             known: parts.iter().map(|part| share_of(task, part)).collect(),
             unreported_vars: 0,
@@ -229,9 +235,12 @@ impl<'a, 'b> Assembly<'a, 'b> {
                 let (request, part, is_last) =
                     (self.task.request, &self.parts[at], at + 1 == self.parts.len());
                 let (known, wants_proof) = (self.known[at].clone(), self.task.wants_proof);
+                let sufficient =
+                    self.task.sufficient_bound.saturating_sub(self.bound - known.bound);
                 let mut listener = |known: &Known| self.hear(at, known);
                 let mut task = Task::new(part, known, request, stats, &mut listener)
                     .wanting_proof(wants_proof);
+                task.sufficient_bound = sufficient;
                 let mut ended = Ok(());
                 match phase {
                     _ if task.is_settled() => {}
@@ -256,9 +265,12 @@ impl<'a, 'b> Assembly<'a, 'b> {
     }
 
     fn hear(&mut self, at: usize, known: &Known) {
+        self.bound += known.bound - self.known[at].bound;
         self.known[at].clone_from(known);
         self.unreported_vars += self.parts[at].num_vars();
-        if self.unreported_vars * 4 > self.values.len().max(256) {
+        let is_sufficient =
+            (self.task.known().bound + 1..=self.bound).contains(&self.task.sufficient_bound);
+        if is_sufficient || self.unreported_vars * 4 > self.values.len().max(256) {
             self.report();
         }
     }
@@ -275,9 +287,8 @@ impl<'a, 'b> Assembly<'a, 'b> {
             }
             self.task.offer(&self.values);
         }
-        let bound = self.fixed_cost + self.known.iter().map(|known| known.bound).sum::<i64>();
-        if bound > self.task.known().bound {
-            self.task.raise(bound, self.justification());
+        if self.bound > self.task.known().bound {
+            self.task.raise(self.bound, self.justification());
         }
     }
 

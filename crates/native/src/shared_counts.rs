@@ -167,8 +167,8 @@ mod tests {
         for seed in 0..40 {
             let rng = &mut Rng::with_seed(seed);
             let lines: Vec<_> = (0..5)
-                .map(|_| rng.choose_multiple(0..CELLS, 5))
-                .map(|mut line| {
+                .map(|_| {
+                    let mut line = rng.choose_multiple(0..CELLS, 5);
                     line.sort();
                     (line, rng.i64(2..=3))
                 })

@@ -38,6 +38,8 @@ pub(crate) struct Task<'a> {
     pub stats: &'a mut Stats,
     /// Whether its bounds will be written as a proof, so that only techniques which can write one may raise them.
     pub wants_proof: bool,
+    /// The bound at which its run will be stopped.
+    pub sufficient_bound: i64,
     known: Known,
     ceiling: i64,
     listener: &'a mut (dyn FnMut(&Known) + Send),
@@ -53,7 +55,16 @@ impl<'a> Task<'a> {
         listener: &'a mut (dyn FnMut(&Known) + Send),
     ) -> Self {
         let ceiling = problem.ceiling();
-        Self { problem, request, stats, wants_proof: false, known, ceiling, listener }
+        Self {
+            problem,
+            request,
+            stats,
+            wants_proof: false,
+            sufficient_bound: i64::MAX,
+            known,
+            ceiling,
+            listener,
+        }
     }
 
     /// A task whose bounds become another's must take that one's [`wants_proof`](Self::wants_proof).
@@ -77,6 +88,15 @@ impl<'a> Task<'a> {
     /// Only solutions that cost less than this are of interest.
     pub fn cutoff(&self) -> i64 {
         self.known.best.as_ref().map_or(self.ceiling, |best| best.cost.min(self.ceiling))
+    }
+
+    /// The highest limit that is worth a search now.
+    pub fn aim(&self) -> i64 {
+        if self.known.bound < self.sufficient_bound {
+            self.cutoff().min(self.sufficient_bound)
+        } else {
+            self.cutoff()
+        }
     }
 
     /// Whether the best solution is optimal, or there is none.

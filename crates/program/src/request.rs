@@ -67,6 +67,9 @@ pub struct Request<'a> {
     pub start: Option<&'a Assignment>,
     /// A folder in which the engine may keep its state, for a later run on the same program to go on from.
     pub checkpoints: Option<&'a Path>,
+    /// The bound at which the caller will stop the run, so that a search need not aim higher.
+    #[doc(hidden)]
+    pub sufficient_bound: Option<i64>,
     /// Whether the process is killed if the engine does not stop, so that it need not pause to look.
     #[doc(hidden)]
     pub is_supervised: bool,
@@ -83,6 +86,7 @@ impl Default for Request<'_> {
             observer: None,
             start: None,
             checkpoints: None,
+            sufficient_bound: None,
             is_supervised: false,
         }
     }

@@ -53,7 +53,10 @@ pub fn solve_to(
     let cancel = request.cancel.map(Cancel::child).unwrap_or_default();
     let threshold = Threshold { most, wanted, cancel, observer: request.observer };
     let (cancel, observer) = (Some(&threshold.cancel), Some(&threshold as &dyn Observer));
-    engine.solve(program, &Request { cancel, observer, ..*request })
+    engine.solve(
+        program,
+        &Request { cancel, observer, sufficient_bound: most.checked_add(1), ..*request },
+    )
 }
 
 /// An engine that is handed its programs without their cutoffs.

@@ -92,11 +92,11 @@ impl<'r, 't> Driver<'r, 't> {
     pub fn deepen(&mut self, mut plan: TreeChoice<'_>, mut stride: i64) -> Result<(), Halt> {
         let mut last_work = 0;
         if self.task.known().best.is_some() {
-            plan.adapt(self.task.known().bound.saturating_add(stride).min(self.task.cutoff()));
+            plan.adapt(self.task.known().bound.saturating_add(stride).min(self.task.aim()));
         }
         while !self.task.is_settled() {
             let start = self.tree_work;
-            let limit = self.task.known().bound.saturating_add(stride).min(self.task.cutoff());
+            let limit = self.task.known().bound.saturating_add(stride).min(self.task.aim());
 
             self.refute(&mut plan, limit)?;
             // Rounds that grow slowly would repeat each other's work.
