@@ -118,6 +118,7 @@ impl<'t> Turns<'_, 't> {
         if is_useless && tables.width() >= wide {
             return Ok(());
         }
+        let mut last_turn = 0;
         while !task.is_settled() {
             let work = tables.advance(task)?;
             self.charge(task, work)?;
@@ -136,8 +137,11 @@ impl<'t> Turns<'_, 't> {
                 _ if is_small && is_tabulated => work / 2,
                 _ if is_small => work,
                 _ if tables.lag(task) > 0.0 => work / 2,
+                // A search has its setting up to pay for each time, so one with little chance gets few turns.
+                _ if work / 16 < 8 * last_turn => continue,
                 _ => work / 16,
             };
+            last_turn = effort;
             self.search(task, effort)?;
             if tables.width() >= wide {
                 self.improve(task, work)?;

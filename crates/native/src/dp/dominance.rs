@@ -116,7 +116,7 @@ pub(super) fn remove_dominated<M: Clone>(
     };
     let (jobs, mut work) = (trie.items.chunks(STATES_PER_JOB), 0);
     for (dominated, more) in
-        workers::share(request.threads, jobs, Default::default, find).unwrap_or_default()
+        workers::share(request.threads, 0, jobs, Default::default, find).unwrap_or_default()
     {
         dominated.into_iter().for_each(|state| table.states[state as usize].waste = i64::MAX);
         work += more;

@@ -25,6 +25,7 @@ pub(super) struct JoinContext<T: Semiring> {
     pub vicinity: Vicinity,
     pub removes_dominated: bool,
     pub settings: Settings,
+    pub threads: usize,
     /// The greatest cost that is still of interest, in the prices' scale.
     pub target: i64,
     pub states_made: u64,
@@ -75,7 +76,7 @@ pub(super) struct Forest<M> {
     pub bound: i64,
 }
 
-impl<M: Clone + Sync> Forest<M> {
+impl<M: Clone + Send + Sync> Forest<M> {
     pub fn new<T: Semiring>(leaves: Vec<Table<M>>, context: &JoinContext<T>) -> Self {
         let mut holders = vec![0; context.fields.len()];
         leaves.iter().flat_map(|leaf| &leaf.boundary).for_each(|&id| holders[id as usize] += 1);
@@ -112,8 +113,11 @@ impl<M: Clone + Sync> Forest<M> {
     pub fn assess<T: Semiring>(&mut self, context: &JoinContext<T>) {
         let open = self.holders.iter().enumerate().filter(|(_, holders)| **holders > 1);
         let owed: i64 = open.map(|(id, _)| context.prices.of(id) * context.fields[id].limit).sum();
-        let shares =
-            self.tables.iter_mut().flatten().map(|t| context.prices.assess(t, &context.fields));
+        let shares = self
+            .tables
+            .iter_mut()
+            .flatten()
+            .map(|t| context.prices.assess(t, &context.fields, context.threads));
         self.bound = shares.sum::<Option<i64>>().map_or(i64::MAX, |shares| shares + owed);
     }
 

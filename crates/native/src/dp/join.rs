@@ -138,7 +138,14 @@ impl<T: Semiring> Join<'_, T> {
             let hash = FxBuildHasher.hash_one(FxBuildHasher.hash_one(key));
             ((u64::from(hash as u32) * count as u64) >> 32) as u32
         };
-        let buckets: Vec<u32> = (0..).zip(states).map(bucket).collect();
+        let mut buckets = vec![0; states.len()];
+        let fill = |(): &mut (), (buckets, first): (&mut [u32], usize)| {
+            let found = (first as Key..).zip(&states[first..]).map(bucket);
+            buckets.iter_mut().zip(found).for_each(|(place, bucket)| *place = bucket);
+            Some(10 * buckets.len() as u64)
+        };
+        let jobs = buckets.chunks_mut(STATES_PER_BUCKET).zip((0..).step_by(STATES_PER_BUCKET));
+        workers::share(self.request.threads, 0, jobs, || (), fill);
         let (mut order, mut starts) = (vec![[0; 2]; states.len()], vec![0; count + 2]);
         buckets.iter().for_each(|&bucket| starts[bucket as usize + 2] += 1);
         (2..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
@@ -171,7 +178,13 @@ impl<T: Semiring> Join<'_, T> {
             ended.filter(|()| goes_on).map(|()| work + searching)
         };
         let new_worker = || Worker::new(room, 2 * large.len() / starts.len(), Searcher::default());
-        let workers = workers::share(self.request.threads, starts.windows(2), new_worker, run);
+        let workers = workers::share(
+            self.request.threads,
+            50 * large.len() as u64,
+            starts.windows(2),
+            new_worker,
+            run,
+        );
         let progress = progress.into_inner().ok()?;
         *work += 15 * large.len() as u64 + progress.work + progress.searching;
         let all = workers?.into_iter().reduce(|all, more| self.merge(all, more))?;

@@ -45,7 +45,9 @@ use vicinity::Vicinity;
 use super::problem::{Occurrences, Problem};
 use super::task::{Halt, Task};
 use super::thresholds::Onsets;
-use crate::thresholds::{MOST_PLANNING_PER_JOIN, NARROW_WIDTH, WIDE_TABULATED_WIDTH};
+use crate::thresholds::{
+    MOST_PLANNING_PER_JOIN, NARROW_WIDTH, PLANNING_PER_PAIR_OF_JOINS, WIDE_TABULATED_WIDTH,
+};
 
 /// A state in a join also takes a place in a trie, and vectors grow by doubling.
 const BYTES_PER_JOINED_STATE: usize = 250;
@@ -114,6 +116,7 @@ impl<T: Semiring> Stages<T> {
             prices,
             removes_dominated,
             settings,
+            threads: request.threads,
         };
         let forest = Forest::new(leaves, &context);
         Ok(Self { context, forest, plan, estimate, room, stage: 0 })
@@ -169,7 +172,9 @@ impl<T: Semiring> Stages<T> {
 
     /// Spends a share of what the next stage may take on a better plan for the remaining joins.
     fn replan(&mut self, request: &Request<'_>) {
-        let per_join = (4 * self.room).min(MOST_PLANNING_PER_JOIN);
+        let per_join = (4 * self.room)
+            .min(PLANNING_PER_PAIR_OF_JOINS * self.plan.joins.len())
+            .min(MOST_PLANNING_PER_JOIN);
         let effort =
             ((per_join * self.plan.joins.len()) as u64).min((self.estimate.work / 10.0) as u64);
 

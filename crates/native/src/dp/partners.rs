@@ -21,9 +21,6 @@ use crate::thresholds::FEWEST_SIFTED_PARTNERS;
 /// States of the smaller table, each with what it adds to the result, least wasteful first.
 type List<M> = SmallVec<[State<M>; 2]>;
 
-/// Up to this many shared bits, a class is found by its key directly.
-const DIRECT_BITS: u32 = 6;
-
 struct Class<M> {
     shared: Key,
     least_waste: i64,
@@ -40,7 +37,7 @@ pub(super) struct Partners<'a, T: Semiring> {
     own_keys: SmallVec<[Key; 16]>,
     classes: SmallVec<[Class<T::Mark>; 4]>,
     /// For each state of the larger table.
-    pub class_of: SmallVec<[u32; 32]>,
+    pub class_of: Vec<u32>,
     /// How many more partners may be stored.
     room: AtomicUsize,
 }
@@ -78,10 +75,13 @@ impl<'a, T: Semiring> Partners<'a, T> {
         trie.build(items, seam.value_bits, 1, threads);
         let own_key = |item: &Item| seam.own[1].apply(small.states[item.state as usize].key);
         let (mut classes, mut direct, mut hashed) =
-            (SmallVec::<[Class<_>; 4]>::new(), [u32::MAX; 1 << DIRECT_BITS], FxHashMap::default());
+            (SmallVec::<[Class<_>; 4]>::new(), SmallVec::<[u32; 64]>::new(), FxHashMap::default());
+        // Where there are few keys for the states, a class is found by its key directly.
+        let is_direct = seam.shared_bits() <= (8 * large.states.len() + 64).ilog2();
+        direct.resize(if is_direct { 1 << seam.shared_bits() } else { 0 }, u32::MAX);
         let classify = |state: &State<T::Mark>| {
             let shared = seam.shared_key(0, state.key);
-            let place = match seam.shared_bits() <= DIRECT_BITS {
+            let place = match is_direct {
                 true => &mut direct[shared as usize],
                 false => hashed.entry(shared).or_insert(u32::MAX),
             };
@@ -99,7 +99,7 @@ impl<'a, T: Semiring> Partners<'a, T> {
                 (class.least_waste.min(state.waste), class.members + 1);
             *place
         };
-        let class_of = large.states.iter().map(classify).collect();
+        let class_of = Vec::from_iter(large.states.iter().map(classify));
         let own_keys = trie.items.iter().map(own_key).collect();
         Self { small, seam, sieve, trie, own_keys, classes, class_of, room: AtomicUsize::new(room) }
     }

@@ -12,8 +12,10 @@ use gridproof_program::Request;
 
 use super::field::{Field, Kind};
 use super::relaxation::{Relaxation, Slot};
-use super::table::{MAX_BITS, Table, ones};
+use super::table::{MAX_BITS, State, Table, ones};
+use super::workers;
 use crate::problem::Problem;
+use crate::thresholds::STATES_PER_BUCKET;
 
 const SCALE: i64 = 1 << 14;
 /// No price is above this many times the greatest cost.
@@ -68,16 +70,25 @@ impl Prices {
     }
 
     /// Sets each state's waste, and returns the table's share of the bound unless it is empty.
-    pub fn assess<M: Clone>(&self, table: &mut Table<M>, fields: &[Field]) -> Option<i64> {
+    pub fn assess<M: Clone + Send>(
+        &self,
+        table: &mut Table<M>,
+        fields: &[Field],
+        threads: usize,
+    ) -> Option<i64> {
         let mut by_bit = [0; MAX_BITS as usize];
         for (id, field, shift) in table.layout(fields) {
             let price = self.prices[id] + table.value_price(id as u32);
             (0..field.bits).for_each(|bit| by_bit[(shift + bit) as usize] = price << bit);
         }
-        for state in &mut table.states {
-            state.waste =
-                state.cost * self.scale - ones(state.key).map(|bit| by_bit[bit]).sum::<i64>();
-        }
+        let assess = |(): &mut (), states: &mut [State<M>]| {
+            for state in states.iter_mut() {
+                state.waste =
+                    state.cost * self.scale - ones(state.key).map(|bit| by_bit[bit]).sum::<i64>();
+            }
+            Some(20 * states.len() as u64)
+        };
+        workers::share(threads, 0, table.states.chunks_mut(STATES_PER_BUCKET), || (), assess);
         table.level()
     }
 
@@ -100,7 +111,7 @@ impl Prices {
         request: &Request<'_>,
     ) -> u64 {
         let per_unit = (self.scale * self.unit) as f32;
-        let mut relaxation = Relaxation::new(tables, fields, self.unit);
+        let mut relaxation = Relaxation::new(tables, fields, self.unit, self.scale);
         let open = &relaxation.open.clone();
         let ranges: Vec<_> =
             open.iter().map(|slot| self.range(&fields[slot.field as usize])).collect();

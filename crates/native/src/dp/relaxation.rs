@@ -51,7 +51,12 @@ pub(super) struct Relaxation {
 }
 
 impl Relaxation {
-    pub fn new<M: Clone>(tables: &[&mut Table<M>], fields: &[Field], unit: i64) -> Self {
+    pub fn new<M: Clone>(
+        tables: &[&mut Table<M>],
+        fields: &[Field],
+        unit: i64,
+        scale: i64,
+    ) -> Self {
         let slot = |field: u32, table: u32| Slot {
             field,
             holder: (fields[field as usize].kind == Kind::Value).then_some(table),
@@ -85,9 +90,12 @@ impl Relaxation {
             }
             let least = table.states.iter().map(|state| state.cost).min().unwrap_or(0);
             base += least as f64 / unit as f64;
-            keys.extend(table.states.iter().map(|state| state.key));
-            costs
-                .extend(table.states.iter().map(|state| (state.cost - least) as f32 / unit as f32));
+            // One search moves the prices too little for a large table's wasteful states to become its best.
+            let most_waste =
+                if table.states.len() > STATES_PER_JOB { unit * scale * 3 / 2 } else { i64::MAX };
+            let states = table.states.iter().filter(|state| state.waste <= most_waste);
+            keys.extend(states.clone().map(|state| state.key));
+            costs.extend(states.map(|state| (state.cost - least) as f32 / unit as f32));
             let block = Block { bits: first_bit..bits.len(), states: first_state..keys.len() };
             match jobs.last_mut().filter(|job| first_state - job[0].states.start < STATES_PER_JOB) {
                 Some(job) => job.push(block),
@@ -139,7 +147,7 @@ impl Relaxation {
             *sum = minima.map(f64::from).sum();
             Some(4 * (job[job.len() - 1].states.end - job[0].states.start) as u64)
         };
-        workers::share(threads, self.jobs.iter().zip(&mut results), Vec::new, run);
+        workers::share(threads, self.work, self.jobs.iter().zip(&mut results), Vec::new, run);
         gradient.copy_from_slice(&self.limits);
         for (share, &(at, weight)) in results.iter().flat_map(|result| &result.0).zip(&self.bits) {
             gradient[at as usize] -= share * weight;

@@ -85,7 +85,9 @@ impl<M: Clone> Table<M> {
     /// Makes the least waste 0, and returns what it was.
     pub fn level(&mut self) -> Option<i64> {
         let least = self.states.iter().map(|state| state.waste).min()?;
-        self.states.iter_mut().for_each(|state| state.waste -= least);
+        if least != 0 {
+            self.states.iter_mut().for_each(|state| state.waste -= least);
+        }
         Some(least)
     }
 

@@ -1,4 +1,4 @@
-//! Shares the pieces of one step among threads, once the step has proved long enough to repay starting them.
+//! Shares the pieces of one step among threads, once the step looks or has proved long enough to repay starting them.
 
 use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
@@ -11,6 +11,7 @@ use crate::thresholds::{STATES_SORTED_ALONE, STEP_WORK_BEFORE_THREADS};
 /// One thread takes the jobs in order.
 pub(super) fn share<Job: Send, Worker: Send>(
     threads: usize,
+    expected_work: u64,
     jobs: impl Iterator<Item = Job> + Send,
     new_worker: impl Fn() -> Worker + Sync,
     run: impl Fn(&mut Worker, Job) -> Option<u64> + Sync,
@@ -28,7 +29,8 @@ pub(super) fn share<Job: Send, Worker: Send>(
         work > most
     };
     let mut workers = vec![new_worker()];
-    if work_until(&mut workers[0], if threads > 1 { STEP_WORK_BEFORE_THREADS } else { u64::MAX }) {
+    let alone = if threads > 1 { STEP_WORK_BEFORE_THREADS } else { u64::MAX };
+    if expected_work > alone || work_until(&mut workers[0], alone) {
         std::thread::scope(|scope| {
             let help = || {
                 let mut worker = new_worker();

@@ -88,9 +88,11 @@ pub(crate) const RELAXED_ATTEMPTS: usize = 2;
 /// The beam is this much narrower than the next stage's tables. Lower finds better solutions, and costs more of a stage.
 pub(crate) const ROOM_PER_BEAM: usize = 12;
 /// Beams that find nothing better are halved so often. More saves work where the solution is optimal, and misses it more.
-pub(crate) const MOST_BEAM_HALVINGS: u32 = 2;
+pub(crate) const MOST_BEAM_HALVINGS: u32 = 3;
 /// Work on a better order of joins. Higher gives narrower tables, ever less so, and delays each late stage.
 pub(crate) const MOST_PLANNING_PER_JOIN: usize = 2_000_000;
+/// Few joins have few orders, which this much finds the best of.
+pub(crate) const PLANNING_PER_PAIR_OF_JOINS: usize = 20_000;
 /// The work of a join for each state that it may keep. Lower postpones more joins to a stage with a better bound.
 pub(crate) const JOIN_WORK_PER_STATE: u64 = 500;
 /// Up to this many states are scanned, which saves setting up a hash table but is quadratic.
