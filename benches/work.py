@@ -99,7 +99,10 @@ def main():
     arguments = parser.parse_args()
     figures, is_met = measure(arguments.binary, arguments.board, arguments.slice)
     print(figures)
-    print(f"at most {MOST_OVERHEAD} times as long, and at least {LEAST_SPEED_UP} times as fast:", "met" if is_met else "MISSED")
+    print(
+        f"at most {MOST_OVERHEAD} times as long, and at least {LEAST_SPEED_UP} times as fast:",
+        "met" if is_met else "MISSED",
+    )
     if arguments.write:
         marks = r"(?s)(?<=<!-- figures -->\n).*(?=<!-- end of figures -->)"
         arguments.write.write_text(re.sub(marks, lambda _: figures, arguments.write.read_text()))
