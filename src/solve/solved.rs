@@ -127,7 +127,7 @@ impl<'b> Solved<'b> {
                 let start = solved.first_solution.as_deref();
                 let (whole, runs) =
                     Whole::find(&solved, work, start, limits).map_err(SolveError)?;
-                (solved.whole, solved.buffers.runs) = (whole, runs);
+                (solved.whole, solved.buffers.runs) = (Some(whole), runs);
             }
             None => solved.race(Patience::new(until), None),
         }

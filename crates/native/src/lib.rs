@@ -23,6 +23,7 @@ mod task;
 mod tests;
 mod thresholds;
 
+pub use backtrack::symmetry_generators;
 pub use certify::{Proved, Unproved, certify};
 use gridproof_program::Builtin;
 

@@ -45,6 +45,10 @@ pub trait Observer: Sync {
 
     /// The engine has proved that no solution costs less than this.
     fn bound(&self, cost: i64);
+
+    /// Whether the method that is ahead keeps [checkpoints](Request::checkpoints), so that the run is best left to go on.
+    #[doc(hidden)]
+    fn checkpointing(&self, _is_ahead: bool) {}
 }
 
 /// The limits of one run. They are cooperative: the engine keeps to them itself.

@@ -41,6 +41,10 @@ impl Observer for Threshold<'_> {
             self.cancel.cancel();
         }
     }
+
+    fn checkpointing(&self, is_ahead: bool) {
+        self.observer.inspect(|observer| observer.checkpointing(is_ahead));
+    }
 }
 
 /// Solves only as far as it takes to find what is `wanted`, or to show that all solutions cost more.

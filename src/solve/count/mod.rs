@@ -13,18 +13,15 @@ mod tests;
 use std::ops::ControlFlow;
 
 use attempts::Attempt;
-use gridproof_program::{Limit, MAX_MAGNITUDE, Var};
 use gridproof_puzzle::board::Board;
 use gridproof_puzzle::check::{Crosscheck, Status};
 use gridproof_puzzle::model::Placement;
 use inquiry::Inquiry;
 use num_bigint::BigUint;
-use symmetry::{Image, Motion};
 pub(crate) use tally::count_as_text;
 pub use tally::{Common, Tally, TallyReport};
 
 use super::race::Finish;
-use super::review::Case;
 use super::work::Counter;
 use super::{PlacedPiece, Solved, Solver, Until};
 use crate::SolveError;
@@ -133,32 +130,6 @@ impl Solved<'_> {
         tally.conclude(attempts, self.model(), self.board());
         counter.inspect(|counter| counter.complete(&mut tally));
         Some(tally)
-    }
-
-    /// The turns and reflections that plainly keep the program as it is, as each variable's image.
-    pub(super) fn plain_symmetries(&self) -> Result<Vec<Vec<Var>>, Limit> {
-        let subject = (self.model(), self.board());
-        let case = Case::new(subject, &self.buffers.ground, self.shuffled.as_deref());
-        let is_geometric = self.model().program_file().is_none();
-        let motions = Motion::all(case, &mut self.meter(), |_| is_geometric);
-        let symmetry = |motion: &Motion| {
-            let images = motion.on_variables(case, &mut self.meter())?;
-            let image = |(at, image): (usize, &Image)| match *image {
-                Image::At(var) => Some(var),
-                Image::Auxiliary => Some(Var::new(at)),
-                Image::Lost => None,
-            };
-            let is_plain =
-                fold::with_image(case.program, &images, -MAX_MAGNITUDE, self.meter())?.is_none();
-            Ok::<_, Limit>(
-                images.iter().enumerate().map(image).collect::<Option<_>>().filter(|_| is_plain),
-            )
-        };
-        let mut symmetries = Vec::new();
-        for motion in &motions? {
-            symmetries.extend(symmetry(motion)?);
-        }
-        Ok(symmetries)
     }
 
     fn hold_against_optimum(&self, counted: Option<Tally>) -> Tally {

@@ -15,7 +15,8 @@ use serde::{Deserialize, Serialize};
 use super::best::Best;
 use super::cube::floor;
 use super::fact::{Claim, Fact, NO_SOLUTION};
-use super::split::{Symmetry, split};
+use super::slice::Watch;
+use super::split::split;
 use super::tree::Goal;
 use super::{Cube, WorkProofs, restrict};
 use crate::files::hash;
@@ -33,7 +34,7 @@ pub(super) struct Brief {
     pub question: String,
     pub goal: Goal,
     pub proofs: WorkProofs,
-    pub symmetries: Vec<Symmetry>,
+    pub uses_symmetry: bool,
     pub may_split: bool,
 }
 
@@ -41,6 +42,8 @@ pub(super) struct Brief {
 pub(super) struct Order {
     pub cube: Cube,
     pub slice: Duration,
+    /// Whether it goes on past its slice while an engine is ahead with a method that keeps checkpoints.
+    pub may_overrun: bool,
     pub threads: usize,
     /// Whether the slower engines get their time after the first has finished.
     pub is_patient: bool,
@@ -118,7 +121,9 @@ impl Workshop {
         fact.ran_out = !fact.interrupted && is_slice_over && limits.contains(&Limit::Time);
         if !limits.is_empty() && !fact.interrupted && self.brief.may_split {
             let best = best.as_ref().map(|best| &best.1);
-            fact.pieces = split(&self.program, &order.cube, &self.brief.symmetries, best);
+            let detection = self.limits.with_cancel(Some(&self.settings.cancel));
+            let detection = self.brief.uses_symmetry.then_some(&detection);
+            (fact.pieces, fact.symmetries) = split(&self.program, &order.cube, best, detection);
         }
         Ok(Fact { micros: started.elapsed().as_micros() as u64, ..fact })
     }
@@ -147,13 +152,15 @@ impl Workshop {
         let has_costs = self.program.costs().iter().any(|&cost| cost != 0);
         let part = Arc::new(restrict(&self.program, &order.cube, below.filter(|_| has_costs)));
         let start = known.filter(|_| is_whole).map(|known| Arc::new(known.1));
-        let (best, tables) = (self.best.clone(), is_whole.then(|| self.folder.join("tables")));
+        let tables = is_whole.then(|| self.folder.join("tables"));
+        let watch = Arc::new(Watch::new(self.best.clone()));
+        let observer = watch.clone();
         let work = move |_, engine: &dyn Engine, request: &Request<'_>| {
             let tables = tables.as_ref().map(|tables| tables.join(hash(engine.name())));
             let request = request.with_checkpoints(tables.as_deref()).with_start(start.as_deref());
             match goal.counts_at {
                 Some(optimum) => count(engine, &part, optimum, &request),
-                None => solve(engine, &part, below, &request.with_observer(Some(&*best))),
+                None => solve(engine, &part, below, &request.with_observer(Some(&*observer))),
             }
         };
         let until = if order.is_patient {
@@ -162,29 +169,33 @@ impl Workshop {
             Until::Patience(Some(Duration::ZERO))
         };
         let (mut claims, mut solutions) = (Vec::new(), Vec::new());
-        pool.race(
-            &Vec::from_iter(0..engines.len()),
-            (self.limits_for(order.slice).with_threads(order.threads), hurry),
-            Patience::for_counting(until),
-            work,
-            |at, Finish { result, time }| {
-                let found = result.unwrap_or_else(|cause| Unfinished::Failed(cause).into());
-                let is_answer = found.unfinished.is_none();
-                found.solution.iter().for_each(|solution| self.best.offer(solution));
-                claims.push(Claim {
-                    engine: engines[at].name().to_owned(),
-                    family: engines[at].family(),
-                    micros: time.as_micros() as u64,
-                    cost: found.solution.as_ref().map(|it| self.program.cost(it)),
-                    bound: found.bound,
-                    count: found.count.map(|count| count.to_string()),
-                    unfinished: found.unfinished,
-                    refusal: found.refusal,
-                });
-                solutions.extend(found.solution);
-                is_answer
-            },
-        );
+        let limits = if order.may_overrun { self.limits } else { self.limits_for(order.slice) };
+        let race = |stop: &Cancel| {
+            pool.race(
+                &Vec::from_iter(0..engines.len()),
+                (limits.with_threads(order.threads), stop),
+                Patience::for_counting(until),
+                work,
+                |at, Finish { result, time }| {
+                    let found = result.unwrap_or_else(|cause| Unfinished::Failed(cause).into());
+                    let is_answer = found.unfinished.is_none();
+                    found.solution.iter().for_each(|solution| self.best.offer(solution));
+                    claims.push(Claim {
+                        engine: engines[at].name().to_owned(),
+                        family: engines[at].family(),
+                        micros: time.as_micros() as u64,
+                        cost: found.solution.as_ref().map(|it| self.program.cost(it)),
+                        bound: found.bound,
+                        count: found.count.map(|count| count.to_string()),
+                        unfinished: found.unfinished,
+                        refusal: found.refusal,
+                    });
+                    solutions.extend(found.solution);
+                    is_answer
+                },
+            )
+        };
+        watch.run(order.may_overrun.then_some(order.slice), hurry, race);
         let solution =
             solutions.iter().min_by_key(|it| self.program.cost(it)).map(Cube::of_solution);
         Fact { cube: order.cube.clone(), claims, solution, ..Fact::default() }

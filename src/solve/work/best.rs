@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use gridproof_program::{Assignment, Observer, Program};
+use gridproof_program::{Assignment, Program};
 
 use super::fact::{Fact, Line};
 use crate::files::write_whole;
@@ -63,12 +63,4 @@ impl Best {
             }
         }
     }
-}
-
-impl Observer for Best {
-    fn solution(&self, _: i64, assignment: &Assignment) {
-        self.offer(assignment);
-    }
-
-    fn bound(&self, _: i64) {}
 }

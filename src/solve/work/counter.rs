@@ -40,14 +40,7 @@ impl<'a> Counter<'a> {
 
     fn finish(&self, program: &Program, counts_at: Option<i64>) -> Result<Conclusion, Unfinished> {
         let (program, proofs) = (Arc::new(program.clone()), WorkProofs::None);
-        let task = Task {
-            program,
-            counts_at,
-            symmetries: Vec::new(),
-            proofs,
-            start: None,
-            shows_values: false,
-        };
+        let task = Task { program, counts_at, proofs, start: None, is_optimum: false };
         let (concluded, mut notes) =
             (carry_on(task, self.work, (self.settings, self.limits)), self.notes());
         let conclusion = concluded.map_err(|error| {

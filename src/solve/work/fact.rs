@@ -38,6 +38,9 @@ pub(super) struct Fact {
     /// What it was split into.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pieces: Vec<Piece>,
+    /// Why the pieces may leave out some of it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub symmetries: Vec<Symmetries>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub proof: Option<Part>,
     /// Its slice was too short.
@@ -74,6 +77,14 @@ pub(super) struct Piece {
     pub fixes: Cube,
     /// A guess at its part of that one's search.
     pub share: u32,
+}
+
+/// Symmetries of the program with some variables fixed.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Symmetries {
+    pub cube: Cube,
+    /// For each, the image of each variable, from 0.
+    pub generators: Vec<Vec<Var>>,
 }
 
 impl Line {

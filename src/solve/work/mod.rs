@@ -13,6 +13,7 @@ mod fact;
 mod local;
 mod optimum;
 mod run;
+mod slice;
 mod split;
 #[cfg(test)]
 mod tests;

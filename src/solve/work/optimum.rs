@@ -75,7 +75,7 @@ impl Whole {
         work: &Work,
         start: Option<&Assignment>,
         limits: Request<'static>,
-    ) -> Result<(Option<Box<Self>>, Vec<EngineRun>), Error> {
+    ) -> Result<(Box<Self>, Vec<EngineRun>), Error> {
         let (program, settings) = (solved.program().clone(), solved.settings());
         let is_proved = work.proofs != WorkProofs::None;
         if is_proved && settings.shuffle.is_some() {
@@ -84,26 +84,7 @@ impl Whole {
             ));
         }
         claim_folder(work, solved.subject(), &program)?;
-        // VeriPB checks the cover, and is told of no symmetry.
-        let symmetries = if is_proved { Ok(Vec::new()) } else { solved.plain_symmetries() };
-        // An earlier run may have split by them, so this one cannot go on without.
-        let symmetries = match symmetries {
-            Ok(symmetries) => symmetries,
-            Err(limit) => {
-                return Ok((
-                    None,
-                    settings.engines.iter().map(|_| EngineRun::stopped(limit)).collect(),
-                ));
-            }
-        };
-        let task = Task {
-            program,
-            counts_at: None,
-            symmetries,
-            proofs: work.proofs,
-            start,
-            shows_values: true,
-        };
+        let task = Task { program, counts_at: None, proofs: work.proofs, start, is_optimum: true };
         let conclusion = carry_on(task, work, (settings, limits))?;
         let mut runs: Vec<_> = settings.engines.iter().map(|it| conclusion.run_of(it)).collect();
         // Somebody has to show the referee a solution that engines of earlier runs found.
@@ -120,7 +101,7 @@ impl Whole {
             report: tree.report(leaves),
             evidence: is_proved.then(|| conclusion.evidence()),
         };
-        Ok((Some(Box::new(whole)), runs))
+        Ok((Box::new(whole), runs))
     }
 
     /// The verdict on the engines' `findings` and the subproblems.

@@ -10,7 +10,6 @@ use gridproof_program::{Assignment, Program, Request};
 use super::attempt::{Brief, Order, Workshop};
 use super::best::Best;
 use super::fact::{Fact, Line, NO_SOLUTION};
-use super::split::Symmetry;
 use super::tree::{Goal, Leaf, Tree};
 use super::{Cube, Work, WorkProofs, WorkReport, cover};
 use crate::files::hash;
@@ -30,11 +29,10 @@ const REPORT_EVERY: Duration = Duration::from_secs(1);
 pub(super) struct Task<'a> {
     pub program: Arc<Program>,
     pub counts_at: Option<i64>,
-    pub symmetries: Vec<Symmetry>,
     pub proofs: WorkProofs,
     pub start: Option<&'a Assignment>,
-    /// Whether its values are the board's.
-    pub shows_values: bool,
+    /// Whether it asks for the board's optimum, and is no step of a count.
+    pub is_optimum: bool,
 }
 
 pub(super) struct Run<'a> {
@@ -93,7 +91,7 @@ pub(super) fn carry_on(
     (settings, limits): (&Settings, Request<'static>),
 ) -> Result<Conclusion, Error> {
     let (workshop, shows_values) =
-        (Arc::new(workshop(&task, work, settings, limits)), task.shows_values);
+        (Arc::new(workshop(&task, work, settings, limits)), task.is_optimum);
     let (folder, tree) = (Folder::new(&workshop.folder), Tree::new(task.program));
     let runner = Runner { folder: &folder, cancel: &settings.cancel, progress: work };
     let Some(writer) = runner.wait_for_folder(limits.deadline)? else {
@@ -158,7 +156,8 @@ fn workshop(
             question,
             goal,
             proofs: task.proofs,
-            symmetries: task.symmetries.clone(),
+            // VeriPB checks the cover of a proof, and is told of no symmetry.
+            uses_symmetry: task.is_optimum && task.proofs == WorkProofs::None,
             may_split,
         },
         settings: Settings { cancel: settings.cancel.child(), ..settings.clone() },
@@ -177,8 +176,9 @@ fn conclude(mut tree: Tree, workshop: Arc<Workshop>) -> Conclusion {
     let mut is_covered = |families| {
         let leaves = tree.leaves(Goal { families, ..brief.goal });
         let cubes: Vec<_> = leaves.iter().map(|leaf| &leaf.cube.0[..]).collect();
-        let symmetries = if cubes.len() > 1 { &brief.symmetries[..] } else { &[] };
-        tree.disagreements.extend(cover::check(program, &cubes, symmetries).err());
+        let symmetries = if brief.uses_symmetry { &tree.symmetries[..] } else { &[] };
+        let gap = cover::check(program, &cubes, symmetries).err();
+        tree.disagreements.extend(gap);
         (tree.disagreements.is_empty() && leaves.iter().all(|leaf| leaf.is_finished), leaves)
     };
     let (is_agreed, leaves) = is_covered(2);
@@ -284,7 +284,14 @@ impl Run<'_> {
         } else {
             slice
         };
-        Order { cube: leaf.cube.clone(), slice, threads, is_patient: self.may_be_agreed }
+        let may_overrun = leaf.depth == 0 && slice >= LEAST_SLICE && self.work.slurm.is_none();
+        Order {
+            cube: leaf.cube.clone(),
+            slice,
+            may_overrun,
+            threads,
+            is_patient: self.may_be_agreed,
+        }
     }
 
     fn has_run_out(&self, cube: &Cube) -> bool {

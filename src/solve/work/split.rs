@@ -5,77 +5,108 @@
 
 use std::collections::BTreeSet;
 
-use gridproof_program::{Assignment, Literal, Program, Relation, Row, Var};
+use gridproof_native::symmetry_generators;
+use gridproof_program::{Assignment, Literal, Program, Relation, Request, Row, Var};
 
-use super::Cube;
-use super::fact::{Piece, WHOLE_SHARE};
+use super::cover::Residual;
+use super::fact::{Piece, Symmetries, WHOLE_SHARE};
+use super::{Cube, restrict};
 
 /// The attempt that comes before a split is wasted, so a split must be wide.
 const PIECES: usize = 32;
 /// Each round is a pass over the program, and serves only to choose well.
 const PROPAGATION_ROUNDS: usize = 8;
 
-/// Each variable's image.
-pub(super) type Symmetry = Vec<Var>;
+/// A piece while the split is made.
+struct Draft {
+    fixes: Cube,
+    share: f64,
+    is_divisible: bool,
+    /// Fixing more rarely makes a symmetry, so none is sought below a piece that has none.
+    may_be_symmetric: bool,
+}
 
-/// No piece at all if nothing is left to choose. `best` tells how often variables are true.
+/// The pieces, and the symmetries that they rest on. There is no piece at all if nothing is left to choose.
+/// `best` tells how often variables are true, and `detection` holds the limits on finding symmetries, if any may be used.
 pub(super) fn split(
     program: &Program,
     cube: &Cube,
-    symmetries: &[Symmetry],
     best: Option<&Assignment>,
-) -> Vec<Piece> {
+    detection: Option<&Request<'_>>,
+) -> (Vec<Piece>, Vec<Symmetries>) {
     let density = best.map(|it| it.true_vars().count() as f64 / it.len().max(1) as f64);
-    // Each has its share, and whether it may be split further.
-    let mut pieces = vec![(Cube::default(), 1.0_f64, true)];
+    let whole =
+        Draft { fixes: Cube::default(), share: 1.0, is_divisible: true, may_be_symmetric: true };
+    let (mut pieces, mut used) = (vec![whole], Vec::new());
     while pieces.len() < PIECES {
-        let divisible = pieces.iter_mut().filter(|piece| piece.2);
-        let Some((fixes, share, is_divisible)) = divisible.max_by(|a, b| a.1.total_cmp(&b.1))
-        else {
-            break;
-        };
-        let fixed: BTreeSet<_> = cube.and(fixes).literals().collect();
-        let Some((var, guess)) = choose(program, &fixed) else {
-            *is_divisible = false;
+        let divisible = pieces.iter_mut().filter(|piece| piece.is_divisible);
+        let Some(piece) = divisible.max_by(|a, b| a.share.total_cmp(&b.share)) else { break };
+        let cube = cube.and(&piece.fixes);
+        let Some((var, guess)) = choose(program, &cube) else {
+            piece.is_divisible = false;
             continue;
         };
-        let keeps = |images: &&Symmetry| {
-            fixed.iter().all(|it| fixed.contains(&Literal { var: images[it.var.index()], ..*it }))
-        };
-        let mut orbit: BTreeSet<_> =
-            symmetries.iter().filter(keeps).map(|it| it[var.index()]).collect();
-        orbit.remove(&var);
+        let detection = detection.filter(|_| piece.may_be_symmetric);
+        let generators = detection.map(|it| generators(program, &cube, it)).unwrap_or_default();
+        let orbit = orbit(program, var, &generators);
+        piece.may_be_symmetric = !generators.is_empty();
+        used.extend((orbit.len() > 1).then_some(Symmetries { cube, generators }));
         let chance = density.unwrap_or(guess).clamp(0.03, 0.7);
-        let taken = (fixes.and(&Cube::of([Literal { var, value: true }])), *share * chance, true);
-        *share *= (1.0 - chance).powi(1 + orbit.len() as i32);
-        let left = [var].into_iter().chain(orbit).map(|var| Literal { var, value: false });
-        *fixes = fixes.and(&Cube::of(left));
+        let fixes = piece.fixes.and(&Cube::of([Literal { var, value: true }]));
+        let taken = Draft { fixes, share: piece.share * chance, ..*piece };
+        piece.share *= (1.0 - chance).powi(orbit.len() as i32);
+        piece.fixes =
+            piece.fixes.and(&Cube::of(orbit.into_iter().map(|var| Literal { var, value: false })));
         pieces.push(taken);
     }
     if pieces.len() == 1 {
-        return Vec::new();
+        return Default::default();
     }
     // The large ones go first, so that no worker is left alone with one at the end.
-    pieces.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let all: f64 = pieces.iter().map(|piece| piece.1).sum();
-    let piece = |(fixes, share, _)| Piece { fixes, share: (WHOLE_SHARE / all * share) as u32 };
-    pieces.into_iter().map(|it: (Cube, f64, bool)| piece(it)).collect()
+    pieces.sort_by(|a, b| b.share.total_cmp(&a.share));
+    let all: f64 = pieces.iter().map(|piece| piece.share).sum();
+    let piece = |it: Draft| Piece { fixes: it.fixes, share: (WHOLE_SHARE / all * it.share) as u32 };
+    (pieces.into_iter().map(piece).collect(), used)
+}
+
+/// Only those that the check of the cover will accept.
+fn generators(program: &Program, cube: &Cube, limits: &Request<'_>) -> Vec<Vec<Var>> {
+    let mut found = symmetry_generators(&restrict(program, cube, None), limits);
+    if !found.is_empty() {
+        let residual = Residual::new(program, &cube.0);
+        found.retain(|images| !limits.should_stop() && residual.is_kept_by(images));
+    }
+    found
+}
+
+/// The variable, and then its images that a subproblem may fix.
+fn orbit(program: &Program, var: Var, generators: &[Vec<Var>]) -> Vec<Var> {
+    let (mut orbit, mut seen, mut next) = (vec![var], BTreeSet::from([var]), 0);
+    while let Some(&member) = orbit.get(next) {
+        let images = generators.iter().map(|images| images[member.index()]);
+        orbit.extend(images.filter(|&image| tells_apart(program, image) && seen.insert(image)));
+        next += 1;
+    }
+    orbit
+}
+
+/// Solutions that differ only in the other variables are one, and would be counted in two pieces.
+fn tells_apart(program: &Program, var: Var) -> bool {
+    program.distinguishing().is_none_or(|it| it.binary_search(&var).is_ok())
 }
 
 /// The busiest free variable of the shortest open row, with a guess at its chance to be true. A row that asks for
 /// something goes before one that only forbids.
-fn choose(program: &Program, fixed: &BTreeSet<Literal>) -> Option<(Var, f64)> {
+fn choose(program: &Program, fixed: &Cube) -> Option<(Var, f64)> {
     let mut values = vec![None; program.num_vars()];
-    fixed.iter().for_each(|it| values[it.var.index()] = Some(it.value));
+    fixed.literals().for_each(|it| values[it.var.index()] = Some(it.value));
     for _ in 0..PROPAGATION_ROUNDS {
         if !propagate(program, &mut values) {
             break;
         }
     }
-    // Solutions that differ only in the other variables are one, and would be counted in two pieces.
-    let tells_apart =
-        |var: &Var| program.distinguishing().is_none_or(|it| it.binary_search(var).is_ok());
-    let is_free = |var: &Var| values[var.index()].is_none() && tells_apart(var);
+
+    let is_free = |var: &Var| values[var.index()].is_none() && tells_apart(program, *var);
     let free = |row: Row<'_>| row.vars().iter().filter(|var| is_free(var)).count();
     let mut scores = vec![0.0; program.num_vars()];
     let mut open = Vec::new();

@@ -1,10 +1,12 @@
 //! Splits that do not depend on the clock, honest and otherwise.
 
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use gridproof_program::{Claim, Limit, Outcome, Program, Relation, Sense, Var};
+use gridproof_program::{Assignment, Claim, Limit, Outcome, Program, Relation, Sense, Var};
 use num_bigint::BigUint;
 
+use super::fact::Symmetries;
 use super::*;
 use crate::engine::{self, Engine, Family, Request, Unfinished};
 use crate::{Crosscheck, Model, Question, Settings, Status, Until};
@@ -38,7 +40,7 @@ impl Engine for Timid {
     }
 
     fn solve(&self, program: &Program, request: &Request<'_>) -> Outcome {
-        if fixed(program) < 2 && !split::split(program, &Cube::default(), &[], None).is_empty() {
+        if fixed(program) < 2 && !split::split(program, &Cube::default(), None, None).0.is_empty() {
             return Claim::Stopped { limit: Limit::Time, best: None, bound: None }.into();
         }
         let scripted = (self.script)(program);
@@ -141,52 +143,96 @@ fn a_lie_about_a_subproblem_leaves_no_answer() {
     assert_eq!((tally.count, tally.crosscheck), (None, Crosscheck::Disagreed));
 }
 
-/// At least one of a ring's neighbours, with its rotations.
-fn ring(length: usize) -> (Program, Vec<Vec<Var>>) {
+/// At least one of a ring's neighbours.
+fn ring(length: usize) -> Program {
     let mut builder = Program::builder(Sense::Minimize);
     let vars: Vec<_> = (0..length).map(|_| builder.variable(1).unwrap()).collect();
-    let turned = |by: usize| Vec::from_iter((0..length).map(|at| vars[(at + by) % length]));
-    for (&one, next) in vars.iter().zip(turned(1)) {
-        builder.row([(one, 1), (next, 1)], Relation::AtLeast, 1).unwrap();
+    for at in 0..length {
+        builder.row([(vars[at], 1), (vars[(at + 1) % length], 1)], Relation::AtLeast, 1).unwrap();
     }
-    (builder.build(), (1..length).map(turned).collect())
+    builder.build()
 }
 
 #[test]
 fn a_cover_that_leaves_out_any_one_subproblem_is_refused() {
-    let (program, rotations) = ring(24);
-    for symmetries in [&[][..], &rotations] {
-        let pieces = split::split(&program, &Cube::default(), symmetries, None);
+    let (program, limits) = (ring(24), Request::default());
+    for detection in [None, Some(&limits)] {
+        let (pieces, symmetries) = split::split(&program, &Cube::default(), None, detection);
         let cubes: Vec<_> = pieces.iter().map(|piece| &piece.fixes.0[..]).collect();
-        assert_eq!(cover::check(&program, &cubes, symmetries), Ok(()));
-        assert_eq!(cover::check(&program, &cubes, &[]).is_ok(), symmetries.is_empty());
+        assert_eq!(cover::check(&program, &cubes, &symmetries), Ok(()));
+        assert_eq!(cover::check(&program, &cubes, &[]).is_ok(), detection.is_none());
         for at in 0..cubes.len() {
             let (mut fewer, more) = (cubes.clone(), [&cubes[..], &[cubes[at]]].concat());
             fewer.remove(at);
-            // Under symmetry another subproblem may hold the images of the one that is missing.
-            let is_refused = cover::check(&program, &fewer, symmetries).is_err();
-            assert!(is_refused || !symmetries.is_empty() && holds_an_image_of_all(&fewer), "{at}");
-            assert!(cover::check(&program, &more, symmetries).unwrap_err().contains("overlap"));
+            assert!(cover::check(&program, &fewer, &symmetries).is_err(), "{at}");
+            assert!(cover::check(&program, &more, &symmetries).unwrap_err().contains("overlap"));
         }
     }
 }
 
-/// Whether each sampled assignment of the ring of 24 has a rotation in some subproblem.
-fn holds_an_image_of_all(cubes: &[&[i32]]) -> bool {
-    let mut random = fastrand::Rng::with_seed(1);
-    (0..20_000).all(|_| {
-        let bits = random.u32(..) & random.u32(..) ^ if random.bool() { 0 } else { u32::MAX };
-        let meets =
-            |by: u32, it: i32| (bits >> ((it.unsigned_abs() + by) % 24) & 1 == 1) == (it > 0);
-        (0..24).any(|by| cubes.iter().any(|cube| cube.iter().all(|&it| meets(by, it))))
-    })
+#[test]
+fn a_cover_needs_a_true_symmetry_of_what_is_left() {
+    let check = |cubes: &[&[i32]], fixed: &[i32], images: [usize; 6]| {
+        let generators = vec![images.map(Var::new).to_vec()];
+        cover::check(&ring(6), cubes, &[Symmetries { cube: Cube(fixed.to_vec()), generators }])
+    };
+    let (rotation, swap) = ([1, 2, 3, 4, 5, 0], [1, 0, 2, 3, 4, 5]);
+    assert_eq!(check(&[&[1], &[-1, -4]], &[], rotation), Ok(()));
+    assert!(check(&[&[1], &[-1, -2]], &[], swap).unwrap_err().contains("symmetry"));
+    assert!(check(&[&[-1, -2]], &[], rotation).is_err());
+    assert!(check(&[&[1], &[-1, 2]], &[], rotation).is_err());
+    let below: &[&[i32]] = &[&[-1], &[1, 2], &[1, -2, -6]];
+    assert_eq!(check(below, &[1], [0, 5, 4, 3, 2, 1]), Ok(()));
+    assert!(check(below, &[], rotation).is_err() && check(below, &[1], rotation).is_err());
+    // The first variable's neighbours are forced, and may stay where they are.
+    assert_eq!(check(&[&[1], &[-1, 3], &[-1, -3, -5]], &[-1], [0, 1, 4, 3, 2, 5]), Ok(()));
+    for damaged in [[0; 6], [9, 1, 2, 3, 4, 5]] {
+        assert!(check(&[&[]], &[], damaged).is_err());
+    }
+    assert!(check(&[&[]], &[7], [0, 1, 2, 3, 4, 5]).is_err());
 }
 
 #[test]
-fn a_cover_needs_a_true_symmetry_that_keeps_what_is_fixed() {
-    let ((program, rotations), swap) = (ring(4), [1, 0, 2, 3].map(Var::new).to_vec());
-    assert_eq!(cover::check(&program, &[&[1], &[-1, -2]], &rotations), Ok(()));
-    assert!(cover::check(&program, &[&[1], &[-1, -2]], &[swap]).unwrap_err().contains("symmetry"));
-    assert!(cover::check(&program, &[&[-1, -2]], &rotations).is_err());
-    assert!(cover::check(&program, &[&[-1], &[1, 2], &[1, -2, -3]], &rotations).is_err());
+fn a_split_by_symmetry_keeps_a_solution_of_each_cost() {
+    let mut symmetric = 0;
+    for seed in 0..300 {
+        let (mut random, mut builder) =
+            (fastrand::Rng::with_seed(seed), Program::builder(Sense::Minimize));
+        let (length, step) = (10, random.usize(1..=2));
+        let costs = [random.i64(-2..3), random.i64(-2..3)];
+        let vars: Vec<_> =
+            (0..length).map(|at| builder.variable(costs[at % step]).unwrap()).collect();
+        // Each row comes with its rotations, but for a last one that may fix a variable.
+        for _ in 0..random.usize(1..3) {
+            let terms: Vec<_> =
+                (0..3).map(|_| (random.usize(..length), random.i64(-1..3))).collect();
+            let (relation, rhs) =
+                ([Relation::AtLeast, Relation::AtMost][random.usize(..2)], random.i64(0..3));
+            for by in (0..length).step_by(step) {
+                let turned = terms.iter().map(|&(at, weight)| (vars[(at + by) % length], weight));
+                builder.row(turned, relation, rhs).unwrap();
+            }
+        }
+        builder.row([(vars[0], 1)], Relation::AtMost, random.i64(0..2)).unwrap();
+        let program = builder.build();
+        let (pieces, symmetries) =
+            split::split(&program, &Cube::default(), None, Some(&Request::default()));
+        if symmetries.is_empty() {
+            continue;
+        }
+        symmetric += 1;
+        let cubes: Vec<_> = pieces.iter().map(|piece| &piece.fixes.0[..]).collect();
+        assert_eq!(cover::check(&program, &cubes, &symmetries), Ok(()), "seed {seed}");
+        let all = (0..1 << length)
+            .map(|bits| Vec::from_iter((0..length).map(|at| bits >> at & 1 == 1)).into());
+        let solutions: Vec<Assignment> = all.filter(|it| program.accepts(it)).collect();
+        let kept = solutions.iter().filter(|it| pieces.iter().any(|piece| piece.fixes.holds(it)));
+        let cost = |solution| program.cost(solution);
+        assert_eq!(
+            BTreeSet::from_iter(kept.map(cost)),
+            solutions.iter().map(cost).collect(),
+            "seed {seed}"
+        );
+    }
+    assert!(symmetric > 50, "{symmetric}");
 }

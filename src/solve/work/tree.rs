@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::cube::floor;
-use super::fact::{Claim, Fact, NO_SOLUTION, Piece, WHOLE_SHARE};
+use super::fact::{Claim, Fact, NO_SOLUTION, Piece, Symmetries, WHOLE_SHARE};
 use super::{Cube, WorkReport};
 use crate::proof::Part;
 
@@ -64,6 +64,8 @@ pub(super) struct Tree {
     pub nodes: FxHashMap<Cube, Node>,
     /// Each with its cost, the best one last.
     solutions: Vec<(i64, Assignment)>,
+    /// Those that the splits rest on.
+    pub symmetries: Vec<Symmetries>,
     pub disagreements: Vec<String>,
     pub micros: u64,
 }
@@ -71,7 +73,15 @@ pub(super) struct Tree {
 impl Tree {
     pub fn new(program: Arc<Program>) -> Self {
         let (floor, nodes) = (floor(&program), FxHashMap::default());
-        Self { program, floor, nodes, solutions: Vec::new(), disagreements: Vec::new(), micros: 0 }
+        Self {
+            program,
+            floor,
+            nodes,
+            solutions: Vec::new(),
+            symmetries: Vec::new(),
+            disagreements: Vec::new(),
+            micros: 0,
+        }
     }
 
     pub fn best(&self) -> Option<&(i64, Assignment)> {
@@ -89,7 +99,7 @@ impl Tree {
 
     /// Takes a fact in, and holds it against the others. Fails for one that is not about this program.
     pub fn absorb(&mut self, fact: Fact) -> Result<(), &'static str> {
-        let Fact { cube, micros, claims, solution, pieces, proof, ran_out, .. } = fact;
+        let Fact { cube, micros, claims, solution, pieces, symmetries, proof, ran_out, .. } = fact;
         let is_split = |piece: &Piece| !piece.fixes.is_whole() && piece.fixes.fits(&self.program);
         if !cube.fits(&self.program) || !pieces.iter().all(is_split) {
             return Err("it fixes a variable that the board lacks");
@@ -116,6 +126,7 @@ impl Tree {
         node.proof = proof.or(node.proof.take());
         if node.pieces.is_empty() {
             node.pieces = pieces;
+            self.symmetries.extend(symmetries);
         }
         Ok(())
     }

@@ -95,6 +95,9 @@ impl Engine for Isolated {
             match report {
                 Report::Solution(cost, found) => request.publish_solution(cost, best.insert(found)),
                 Report::Bound(cost) => request.publish_bound(*bound.insert(cost)),
+                Report::Checkpointing(is_ahead) => {
+                    _ = request.observer.inspect(|it| it.checkpointing(is_ahead))
+                }
                 Report::Listed(_) => {}
             }
             ControlFlow::Continue(())

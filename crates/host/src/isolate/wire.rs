@@ -42,6 +42,7 @@ pub(super) enum Message {
 pub(super) enum Report {
     Solution(i64, Assignment),
     Bound(i64),
+    Checkpointing(bool),
     Listed(Assignment),
 }
 

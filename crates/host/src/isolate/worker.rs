@@ -33,6 +33,10 @@ impl Observer for Line {
     fn bound(&self, cost: i64) {
         let _ = self.say(Message::Report(Report::Bound(cost)));
     }
+
+    fn checkpointing(&self, is_ahead: bool) {
+        let _ = self.say(Message::Report(Report::Checkpointing(is_ahead)));
+    }
 }
 
 /// Takes one task from standard input, and reports on standard output.

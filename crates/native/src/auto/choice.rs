@@ -90,7 +90,9 @@ impl<'t> Turns<'_, 't> {
             self.search(task, PLANNING_PER_ITEM * problem.size())?;
         }
         if !task.is_settled() && is_sparse_when_tabulated(problem) {
-            match self.with_tables(task, is_sparse) {
+            let ended = self.with_tables(task, is_sparse);
+            self.announce_tables(task, false);
+            match ended {
                 Err(Halt::Declined(_) | Halt::Limit(Limit::Memory)) => {}
                 ended => ended?,
             }
@@ -118,14 +120,16 @@ impl<'t> Turns<'_, 't> {
         if is_useless && tables.width() >= wide {
             return Ok(());
         }
-        let mut last_turn = 0;
+        let (mut last_turn, mut is_behind) = (0, false);
         while !task.is_settled() {
+            self.announce_tables(task, tables.fits().is_ok() && !is_behind);
             let work = tables.advance(task)?;
             self.charge(task, work)?;
             let hopeless_lag = if tables.fits().is_ok() { HOPELESS_LAG } else { 0.0 };
+            is_behind = tables.width() >= wide && tables.lag(task) > hopeless_lag;
             let effort = match tables.width() {
                 ..=NARROW_WIDTH => continue,
-                width if width >= wide && tables.lag(task) > hopeless_lag => {
+                _ if is_behind => {
                     if !self.has_regions(problem) && work >= LEAST_SEARCH_EFFORT / 8 {
                         break;
                     }
@@ -148,6 +152,13 @@ impl<'t> Turns<'_, 't> {
             }
         }
         Ok(())
+    }
+
+    /// A durable run does not split the program while the tables are ahead, as each piece would cost them as much.
+    fn announce_tables(&self, task: &Task<'_>, are_ahead: bool) {
+        if self.choice.effort.is_none() && task.request.checkpoints.is_some() {
+            task.request.observer.inspect(|observer| observer.checkpointing(are_ahead));
+        }
     }
 
     fn search(&mut self, task: &mut Task<'_>, effort: u64) -> Result<(), Halt> {

@@ -38,6 +38,7 @@ use local::{Local, offer_greedy};
 use num_bigint::BigUint;
 pub(super) use progress::Progress;
 pub(super) use settings::Settings;
+pub use symmetry::symmetry_generators;
 
 use super::pipeline::{self, Method};
 use super::task::{Halt, Task};

@@ -8,12 +8,15 @@ mod leaders;
 mod quotient;
 mod verify;
 
-use gridproof_program::Request;
+use gridproof_program::{Program, Request, Var};
 pub(super) use leaders::lex_leaders;
 pub(super) use quotient::Quotients;
 use rustc_hash::FxHashSet;
 
 use super::index::Index;
+use crate::parts::split;
+use crate::problem::Problem;
+use crate::reduce::{Keep, reduce};
 use crate::thresholds::{
     GROUP_ROOM_FACTOR, LISTED_IMAGES, MOST_SYMMETRY_EFFORT, SYMMETRY_EFFORT_PER_ITEM,
 };
@@ -28,6 +31,23 @@ fn generators_of_hard_problem(index: &Index<'_>, request: &Request<'_>) -> Vec<P
     }
     let effort = 3 * MOST_SYMMETRY_EFFORT + SYMMETRY_EFFORT_PER_ITEM * index.size();
     detect::generators(index, effort, request)
+}
+
+/// Generators of the symmetries that a program has once its forced variables are fixed, as each variable's image.
+/// They are those of the family's normal form, so the caller checks them against the program.
+pub fn symmetry_generators(program: &Program, request: &Request<'_>) -> Vec<Vec<Var>> {
+    let problem = Problem::from_program(program);
+    let reduction = reduce(&problem, Keep::Everything, request);
+    let rest = reduction.conflict.is_none().then(|| split(&problem, &reduction, false).pop());
+    let Some(rest) = rest.flatten() else { return Vec::new() };
+    let on_program = |permutation: Permutation| {
+        let mut images = Vec::from_iter((0..program.num_vars()).map(Var::new));
+        for (origin, image) in rest.origins.iter().zip(permutation) {
+            images[origin.var()] = Var::new(rest.origins[image as usize].var());
+        }
+        images
+    };
+    generators_of_hard_problem(&Index::new(&rest), request).into_iter().map(on_program).collect()
 }
 
 /// Permutations of the variables, other than the identity, that keep the costs and the constraints.
