@@ -71,6 +71,8 @@ mod error;
 mod explain;
 mod export;
 mod files;
+#[doc(hidden)]
+pub mod frontend;
 mod lab;
 pub mod limits;
 pub mod program;

@@ -7,30 +7,20 @@ use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gridproof_puzzle::board::{Board, BoardError, BoardReader, InputFormat, Polled};
+use gridproof_puzzle::board::{Board, InputFormat, Polled};
 use gridproof_puzzle::model::Model;
 use gridproof_puzzle::text::file_name;
 
-use super::assumptions::Assumptions;
-use super::hints::hints;
 use super::interrupt::Interruptible;
 use super::{Refusal, output};
 use crate::engine::Cancel;
+use crate::frontend::{Assumptions, BoardFile, Entry};
 use crate::render::Place;
 
-/// A board, and where it came from.
-pub(crate) struct Entry {
-    pub board: Board,
-    pub place: Place,
-}
-
 struct OpenFile {
-    name: Arc<str>,
-    reader: BoardReader<'static>,
+    boards: BoardFile<'static>,
     /// Reading a regular file never waits for another program.
     is_regular: bool,
-    boards_before: usize,
-    warnings_said: usize,
 }
 
 /// Reads boards as they are asked for, and ends after the first fault. Warnings go to standard error.
@@ -85,7 +75,7 @@ impl Boards {
 
     /// Something to read into.
     pub fn blank_entry(&self) -> Entry {
-        Entry { board: Board::empty(self.model.alphabet.clone()), place: Place::default() }
+        Entry::blank(&self.model)
     }
 
     /// Whether another board can be had without waiting.
@@ -134,39 +124,25 @@ impl Boards {
                 self.file = Some(self.open(&path).map_err(cannot_read)?);
                 continue;
             };
-            let polled = file.reader.poll(&mut entry.board);
-            for BoardError { line, cause, .. } in &file.reader.warnings()[file.warnings_said..] {
-                output::say(format!("warning: {}:{line}: {cause}", file_name(&file.name)));
-                file.warnings_said += 1;
-            }
-            let step = match polled {
-                Ok(Polled::Board(line)) => {
+            let (model, next) = (&*self.model, (&mut *entry, self.count + 1));
+            let step = match file.boards.poll(model, next, &mut self.assumptions, &mut output::warn)
+            {
+                Ok(Polled::Board(_)) => {
                     self.count += 1;
-                    (entry.place.board, entry.place.line) = (self.count, Some(line));
-                    if !Arc::ptr_eq(&entry.place.file, &file.name) {
-                        entry.place.file = file.name.clone();
-                    }
-                    self.assumptions.check(&self.model, entry, file.reader.is_contest());
                     return Ok(true);
                 }
-                Ok(Polled::Pending) if may_wait || file.is_regular => file.reader.fill(),
+                Ok(Polled::Pending) if may_wait || file.is_regular => file.boards.fill(model),
                 Ok(Polled::Pending) => return Ok(false),
                 Ok(Polled::End) => {
-                    self.assumptions.end_file(&self.model);
                     self.file = None;
                     continue;
                 }
-                Err(fault) => Err(fault),
+                Err(misread) => Err(misread),
             };
             match step {
                 Ok(()) => {}
                 Err(_) if self.stop.is_cancelled() => return Ok(false),
-                Err(fault) => {
-                    let head = (self.count == file.boards_before).then(|| file.reader.head());
-                    let (hints, BoardError { line, cause, .. }) =
-                        (hints(&self.model, &fault, head), fault);
-                    return Err(format!("{}:{line}: {cause}{hints}", file_name(&file.name)).into());
-                }
+                Err(misread) => return Err(misread.message.into()),
             }
         }
     }
@@ -180,7 +156,7 @@ impl Boards {
         if kind.is_dir() {
             return Err(io::ErrorKind::IsADirectory.into());
         }
-        let mut reader = if kind.is_file() {
+        let reader = if kind.is_file() {
             self.model.read_boards(file)
         } else {
             if file.is_terminal() {
@@ -190,17 +166,8 @@ impl Boards {
             }
             self.model.read_boards(Interruptible { file, stop: self.stop.clone() })
         };
-        if let Some(format) = self.format {
-            reader = reader.format(format);
-        }
-        let name = path.to_string_lossy().into();
-        Ok(OpenFile {
-            name,
-            reader,
-            is_regular: kind.is_file(),
-            boards_before: self.count,
-            warnings_said: 0,
-        })
+        let boards = BoardFile::new(&path.to_string_lossy(), reader, self.format);
+        Ok(OpenFile { boards, is_regular: kind.is_file() })
     }
 }
 

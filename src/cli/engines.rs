@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use super::{Refusal, interrupt};
 use crate::Model;
-use crate::engine::{Engine, Isolation};
-use crate::solve::{Settings, Solver, Until};
+use crate::engine::Isolation;
+use crate::frontend::{EngineChoice, parse_memory, parse_seconds, race_of};
+use crate::solve::{Settings, Solver};
 
 #[derive(clap::Args)]
 pub(crate) struct LimitArgs {
@@ -59,37 +60,16 @@ pub(crate) struct EngineArgs {
 impl EngineArgs {
     /// With `needs_agreement`, the engines run until two families have a proof.
     pub fn settings(&self, needs_agreement: bool) -> Result<Settings, Refusal> {
-        let mut engines: Vec<Arc<dyn Engine>> = Vec::new();
-        let isolation = isolation()?;
-        for spec in self.engine.iter().map(|spec| spec.trim()) {
-            let named =
-                if spec == "all" { isolation.all() } else { vec![isolation.by_name(spec)?] };
-            for engine in named {
-                if engines.iter().all(|known| known.name() != engine.name()) {
-                    engines.push(engine);
-                }
-            }
-        }
-        let has = |name| self.engine.iter().any(|spec| spec.trim().split(':').next() == Some(name));
-        if needs_agreement && has("auto") && engines.len() == 1 {
-            let family = engines[0].family();
-            engines.extend(isolation.all().into_iter().filter(|other| other.family() != family));
-        }
-        let until = match self.patience {
-            _ if needs_agreement => Until::Agreed,
-            patience if has("all") => Until::Patience(patience),
-            _ => Until::AllFinish,
-        };
+        let choices = Vec::from_iter(self.engine.iter().cloned().map(EngineChoice::Named));
+        let race = race_of(&choices, isolation()?, self.patience, needs_agreement)?;
         let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
         Ok(Settings {
-            until,
             time_limit: self.limits.time_limit,
             memory_limit: self.limits.memory_limit,
             threads: self.threads.map_or_else(cores, |threads| threads.get().into()),
             seed: self.seed,
             shuffle: self.shuffle,
-            isolation,
-            ..Settings::with_engines(engines)
+            ..race
         })
     }
 }
@@ -100,26 +80,4 @@ pub(super) fn isolation() -> Result<Isolation, Refusal> {
     let executable =
         if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
     Ok(Isolation::through(executable))
-}
-
-pub(crate) fn parse_seconds(text: &str) -> Result<Duration, String> {
-    let seconds = text.trim_end_matches('s').parse().ok().filter(|&seconds: &f64| seconds >= 0.0);
-    let seconds = seconds.ok_or("write a number of seconds, such as 10 or 0.5")?;
-    // A century is as good as for ever, and can be added to any moment.
-    Ok(Duration::from_secs_f64(seconds.min(3e9)))
-}
-
-/// Megabytes, or a number with `K`, `M` or `G`, as bytes.
-pub(crate) fn parse_memory(text: &str) -> Result<usize, String> {
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let shift = match unit.to_uppercase().as_str() {
-        "K" | "KB" | "KIB" => Some(10),
-        "" | "M" | "MB" | "MIB" => Some(20),
-        "G" | "GB" | "GIB" => Some(30),
-        _ => None,
-    };
-    let number = number.trim().parse().ok().filter(|&number: &f64| number > 0.0);
-    let (number, shift) =
-        number.zip(shift).ok_or("write megabytes, such as 500, or a size such as 2G")?;
-    Ok((number * f64::from(1 << shift)) as usize)
 }

@@ -1,38 +1,44 @@
 //! The command line: arguments, signals and exit codes. It is public only for the binary's sake.
 
-mod assumptions;
 mod boards;
 mod engines;
 mod evidence;
 mod exchange;
-mod exit;
-mod hints;
 mod inspect;
 mod interrupt;
 mod lab;
 #[cfg(test)]
 mod liars;
 mod manuals;
-mod obstacles;
 mod output;
 mod pipeline;
 mod programs;
 mod progress;
-mod proofs;
 mod puzzle;
 mod solve;
 mod starts;
 mod table;
 mod work;
 
+use std::fmt::Display;
 use std::process::ExitCode;
 
-use boards::Entry;
 use clap::{Parser, Subcommand};
 use engines::{EngineArgs, LimitArgs};
-use exit::{Exit, Refusal};
 use interrupt::interrupt;
-use puzzle::{PuzzleArgs, load_model};
+use puzzle::PuzzleArgs;
+
+use crate::frontend::{Entry, Exit, load_model};
+
+/// Ends a command early, with exit code 2.
+#[derive(Debug)]
+pub(crate) struct Refusal(pub String);
+
+impl<E: Display> From<E> for Refusal {
+    fn from(cause: E) -> Self {
+        Self(cause.to_string())
+    }
+}
 
 #[derive(Parser)]
 #[command(

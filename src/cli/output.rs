@@ -32,6 +32,10 @@ pub(crate) fn say(line: impl Display) {
     let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
 }
 
+pub(crate) fn warn(words: &str) {
+    say(format!("warning: {words}"));
+}
+
 /// Colour where standard output is a terminal, unless `NO_COLOR` or `CLICOLOR_FORCE` say otherwise.
 pub(crate) fn paint() -> Paint {
     Paint {

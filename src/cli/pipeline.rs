@@ -10,7 +10,8 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{Builder, Scope};
 use std::time::{Duration, Instant};
 
-use super::boards::{Boards, Entry};
+use super::Entry;
+use super::boards::Boards;
 use super::{Exit, Refusal, output};
 use crate::engine::Cancel;
 

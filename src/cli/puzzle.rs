@@ -11,15 +11,7 @@ use gridproof_puzzle::text;
 
 use super::boards::Boards;
 use super::{Refusal, output};
-
-/// An embedded model by its name, or else the model in a file.
-pub(crate) fn load_model(name_or_path: impl AsRef<Path>) -> Result<Model, Refusal> {
-    let path = name_or_path.as_ref();
-    let name = path.to_string_lossy();
-    let is_embedded = Model::embedded_names().any(|known| known == name);
-    let is_path = || path.is_file() || name.contains(['/', '.']);
-    Ok(if !is_embedded && is_path() { Model::from_file(path)? } else { Model::embedded(&name)? })
-}
+use crate::frontend::{add_to_tile, load_model, require_symmetries};
 
 /// Characters to add to a model's tiles.
 #[derive(clap::Args)]
@@ -32,16 +24,7 @@ pub(crate) struct TileArgs {
 impl TileArgs {
     pub fn apply(&self, model: &mut Model) -> Result<(), Refusal> {
         for (name, characters) in &self.tiles {
-            model.add_to_tile(name, characters)?;
-            let shared = characters.chars().find_map(|character| {
-                let mut holders = model.tiles_with(model.alphabet.symbol(character)?);
-                Some((character, holders.find(|other| other != name)?))
-            });
-            if let Some((character, other)) = shared {
-                output::say(format!(
-                    "warning: `{character}` is `{other}` as well as `{name}`, and the rules of both hold"
-                ));
-            }
+            add_to_tile(model, name, characters)?.inspect(|warning| output::warn(warning));
         }
         Ok(())
     }
@@ -81,10 +64,8 @@ pub(crate) struct SymmetryArgs {
 }
 
 impl SymmetryArgs {
-    /// In one order, so that a certificate does not depend on the user's.
     pub fn apply(&self, model: &mut Model) -> Result<(), Refusal> {
-        let mut wanted = Symmetry::ALL.into_iter().filter(|it| self.symmetric.contains(it));
-        Ok(wanted.try_for_each(|symmetry| model.require_symmetry(symmetry))?)
+        Ok(require_symmetries(model, &self.symmetric)?)
     }
 }
 

@@ -5,22 +5,21 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anstyle::Style;
-use gridproof_puzzle::check::{Crosscheck, Status};
+use gridproof_puzzle::check::Status;
 use gridproof_puzzle::model::Model;
-use gridproof_puzzle::text::printable;
 
-use super::boards::{Boards, Entry};
+use super::Entry;
+use super::boards::Boards;
 use super::evidence::{PictureArgs, PictureFolder};
-use super::obstacles::obstacles;
 use super::pipeline::{Printed, answer_boards};
 use super::progress::Ticker;
-use super::proofs::{Proofs, Receipt, check_either};
 use super::puzzle::is_stdin;
 use super::starts::read_starts;
 use super::work::{self, WorkArgs};
 use super::{EngineArgs, Exit, PuzzleArgs, Refusal, interrupt, output};
+use crate::frontend::{Checks, Receipt, Requirement};
 use crate::render::{self, Paint, Picture, grid};
-use crate::solve::{Settings, Solved, Solver, Start, Work};
+use crate::solve::{Settings, Solved, Start};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -32,16 +31,6 @@ pub(crate) enum Format {
     Json,
     /// The solved board alone, as `verify --solution` reads it
     Grid,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(super) enum Requirement {
-    /// Engines of two families prove the same answer
-    Agreed,
-    /// VeriPB accepts a certificate of the answer
-    Certified,
-    /// Either of these, whichever comes first
-    Checked,
 }
 
 #[derive(clap::Args)]
@@ -101,16 +90,8 @@ impl Args {
             return Err("the start and the boards cannot both come from standard input".into());
         }
         let (model, mut boards) = self.puzzle.open()?;
-        let mut work = self.work.work()?;
-        work::check_requirements(work.as_ref(), &self.require, self.discard_proofs)?;
-        let needs_agreement = self.require.contains(&Requirement::Agreed);
-        let must_certify = self.require.contains(&Requirement::Certified);
-        let needs_either =
-            self.require.contains(&Requirement::Checked) && !needs_agreement && !must_certify;
-        let settings = Settings {
-            trace: self.trace,
-            ..self.engines.settings(needs_agreement || needs_either)?
-        };
+        let needs_agreement = Requirement::needs_two_families(&self.require);
+        let settings = Settings { trace: self.trace, ..self.engines.settings(needs_agreement)? };
         boards.stop = interrupt().child();
 
         let starts =
@@ -119,23 +100,14 @@ impl Args {
             Ok(starts) => starts.unwrap_or_default(),
             Err(exit) => return Ok(exit),
         };
-        let mut proofs = Proofs::new(self.proof, must_certify, &settings)?;
-        if let Some((proofs, work)) = proofs.as_mut().zip(work.as_mut()) {
-            proofs.entrust(work, self.discard_proofs)?;
-        }
+        let checks = Checks::new(
+            &self.require,
+            (self.proof, self.discard_proofs),
+            self.work.work()?,
+            &settings,
+        )?;
         let (format, paint, pictures) = (self.format, output::paint(), self.pictures.open()?);
-        let job = Job {
-            model,
-            settings,
-            format,
-            needs_agreement,
-            needs_either,
-            proofs,
-            work,
-            paint,
-            pictures,
-            starts,
-        };
+        let job = Job { model, settings, format, checks, paint, pictures, starts };
         if self.progress || io::stderr().is_terminal() {
             let ticker = Ticker::default();
             return Ok(ticker.during(|| job.run(boards, Some(&ticker), &mut io::stdout())));
@@ -149,11 +121,7 @@ pub(super) struct Job {
     pub model: Arc<Model>,
     pub settings: Settings,
     pub format: Format,
-    pub needs_agreement: bool,
-    /// Agreement or a certificate.
-    pub needs_either: bool,
-    pub proofs: Option<Proofs>,
-    pub work: Option<Work>,
+    pub checks: Checks,
     pub paint: Paint,
     pub pictures: Vec<PictureFolder>,
     /// None, or one for each board.
@@ -168,27 +136,20 @@ impl Job {
         sink: &mut (dyn Write + Send),
     ) -> Exit {
         let cancel = boards.stop.clone();
-        let side_by_side = work::side_by_side(self.work.as_ref(), self.settings.threads);
+        let side_by_side = work::side_by_side(self.checks.work.as_ref(), self.settings.threads);
         answer_boards(boards, side_by_side, sink, || {
             let slot = ticker.map(Ticker::new_slot);
             let listener = slot.as_ref().map(|slot| slot.listener(self.model.sense()));
             let settings = Settings { cancel: cancel.clone(), listener, ..self.settings.clone() };
-            let mut solver = match &self.proofs {
-                Some(proofs) => proofs.solver(self.model.clone(), settings),
-                None => Solver::new(self.model.clone(), settings),
-            };
+            let mut solver = self.checks.solver(self.model.clone(), settings);
             let picture = Picture::new(&self.model, self.paint);
             move |entry: &Entry, threads: usize, printed: &mut Printed| {
                 slot.iter().for_each(|slot| slot.begin(entry.place.board));
                 solver.begin_from(self.starts.get(entry.place.board - 1).cloned());
-                solver.keep_work(work::of_board(self.work.as_ref(), entry));
-                let decided = match self.proofs {
-                    _ if self.needs_either => solver.decide_briefly(&entry.board, threads),
-                    Some(_) => solver.decide_early(&entry.board, threads),
-                    None => solver.decide_on(&entry.board, threads),
-                };
-
-                let exit = match decided {
+                solver.keep_work(
+                    self.checks.work.as_ref().map(|work| work.of_board(entry.place.board)),
+                );
+                let exit = match self.checks.decide(&mut solver, &entry.board, threads) {
                     Ok(mut solved) => {
                         let exit = self.conclude(&mut solved, &picture, entry, printed);
                         solver.recycle(solved);
@@ -215,54 +176,20 @@ impl Job {
         entry: &Entry,
         printed: &mut Printed,
     ) -> Exit {
-        let mut receipt = self.proofs.as_ref().map(|it| it.conclude(solved, entry.place.board));
-        if self.needs_either {
-            receipt = check_either(solved, receipt);
-        }
-        let mut exit = self.check(solved, entry, printed);
-        if let Some(receipt) = receipt.as_ref().filter(|it| it.exit != Exit::Done) {
-            printed.fail(receipt.exit, format!("{}: {}", entry.place, receipt.line));
-            exit = exit.max(receipt.exit);
+        let ((receipt, faults), mut exit) =
+            (self.checks.conclude(solved, None, entry.place.board), Exit::Done);
+        for (own, words) in faults {
+            let words = format!("{}: {words}", entry.place);
+            match own {
+                Exit::Done => printed.messages.push(format!("warning: {words}")),
+                _ => printed.fail(own, words),
+            }
+            exit = exit.max(own);
         }
         self.print(solved, picture, entry, exit, receipt, &mut printed.out);
         for pictures in self.pictures.iter().filter(|_| exit != Exit::BadInput) {
             pictures.draw(&entry.place, solved, printed);
         }
-        exit
-    }
-
-    /// Notes what is wrong with a board's answer, and returns the exit code that it calls for.
-    fn check(&self, solved: &Solved<'_>, entry: &Entry, printed: &mut Printed) -> Exit {
-        let verdict = solved.verdict();
-        let lacks_agreement = self.needs_agreement && verdict.crosscheck != Crosscheck::Agreed;
-        if verdict.status.is_proved() && !lacks_agreement && !solved.has_failure() {
-            return Exit::Done;
-        }
-        let (answer, place) = (solved.summary(), &entry.place);
-        for engine in answer.engines.iter().filter(|engine| engine.status == Status::Failed) {
-            let failure = format!(
-                "{} failed: {}",
-                engine.name,
-                engine.message.as_deref().unwrap_or_default()
-            );
-            printed.messages.push(format!("warning: {place}: {}", printable(&failure)));
-        }
-        let (exit, cause) = if verdict.crosscheck == Crosscheck::Disagreed {
-            (
-                Exit::CheckFailed,
-                format!("the engines disagreed: {}", answer.disagreements.join("; ")),
-            )
-        } else if lacks_agreement {
-            (
-                Exit::CheckFailed,
-                format!("two families of engines did not prove the answer: {}", obstacles(&answer)),
-            )
-        } else if !verdict.status.is_proved() {
-            (Exit::Unproved, format!("there is no proof: {}", obstacles(&answer)))
-        } else {
-            return Exit::Done;
-        };
-        printed.fail(exit, format!("{place}: {}", printable(&cause)));
         exit
     }
 
@@ -309,13 +236,7 @@ impl Job {
                     None if place.is_program => String::new(),
                     solution => picture.draw(board, solution.unwrap_or_default()) + "\n",
                 };
-                let remedy = if self.needs_either { "" } else { "--require checked" };
-                let answer = solved.summary();
-                let remedy = if self.work.is_some() && !self.needs_agreement {
-                    "--require agreed"
-                } else {
-                    remedy
-                };
+                let (answer, remedy) = (solved.summary(), self.checks.remedy());
                 let report = render::report(&answer, self.model.sense(), remedy, self.paint)
                     + &work::summary(answer.work);
                 let gap = if place.board == 1 { "" } else { "\n" };

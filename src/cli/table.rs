@@ -3,21 +3,17 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Instant;
 
 use gridproof_puzzle::text::{counted, file_name, printable};
 
-use super::obstacles::obstacles;
 use super::progress::Ticker;
-use super::proofs::{Proofs, check_either};
 use super::puzzle::{ModelArgs, SymmetryArgs};
-use super::solve::Requirement;
-use super::work::{self, WorkArgs};
+use super::work::WorkArgs;
 use super::{EngineArgs, Exit, Refusal, interrupt, output};
+use crate::frontend::{Checks, Requirement};
 use crate::table::blank_board;
 use crate::{
-    Answer, BFile, Board, Comparison, Crosscheck, Error, Model, Question, Settings, Sizes, Solver,
-    Status, TableFormat, TableLayout, Tally, Term,
+    BFile, Comparison, Error, Model, Question, Settings, Sizes, TableFormat, TableLayout, Term,
 };
 
 #[derive(clap::Args)]
@@ -58,12 +54,6 @@ pub(super) struct Args {
     work: WorkArgs,
 }
 
-/// A term, and what is wrong with it.
-struct Row {
-    term: Term,
-    faults: Vec<(Exit, String)>,
-}
-
 /// The b-file of `--against`, and how the terms so far stand to it.
 struct Published {
     name: String,
@@ -80,36 +70,20 @@ impl Args {
         let model = Arc::new(model);
         let layout = TableLayout::new(self.format, &model, &self.size, self.question())?;
         self.size.iter().take(1).try_for_each(|size| blank_board(&model, size).map(drop))?;
-        if self.question().is_some() && self.require.is_some_and(|it| it != Requirement::Agreed) {
-            return Err("a count has no certificate; `--require agreed` checks it".into());
-        }
-        let mut published = self.published(&model)?;
-        let must_certify = self.require == Some(Requirement::Certified);
-        let settings = self.engines.settings(self.require.is_some() && !must_certify)?;
-        let (mut proofs, mut durable) =
-            (Proofs::new(None, must_certify, &settings)?, self.work.work()?);
-        work::check_requirements(durable.as_ref(), self.require.as_slice(), false)?;
-        if let Some((proofs, durable)) = proofs.as_mut().zip(durable.as_mut()) {
-            proofs.entrust(durable, false)?;
-        }
+        let (mut published, required) = (self.published(&model)?, self.require.as_slice());
+        let settings = self.engines.settings(Requirement::needs_two_families(required))?;
+        let checks = Checks::new(required, (None, false), self.work.work()?, &settings)?;
+        checks.admit(self.question())?;
         let ticker = Ticker::default();
         let slot = ticker.new_slot();
         let shows_progress = self.progress || io::stderr().is_terminal();
         let listener = shows_progress.then(|| slot.listener(model.sense()));
         let settings = Settings { cancel: interrupt().clone(), listener, ..settings };
-        let mut solver = match &proofs {
-            Some(proofs) => proofs.solver(model.clone(), settings),
-            None => Solver::new(model.clone(), settings),
-        };
+        let mut solver = checks.solver(model.clone(), settings);
         let mut work = || {
             self.print(&layout, published.as_mut(), |number, size| {
                 slot.begin(number);
-                solver.keep_work(work::within(
-                    durable.as_ref(),
-                    format_args!("{}x{}", size.0, size.1),
-                ));
-                let row = blank_board(&model, size)
-                    .and_then(|board| self.row(&mut solver, &board, proofs.as_ref()));
+                let row = checks.term(&mut solver, (&self.size, size), self.question());
                 slot.end();
                 row
             })
@@ -141,7 +115,7 @@ impl Args {
         &self,
         layout: &TableLayout,
         mut published: Option<&mut Published>,
-        mut find: impl FnMut(usize, (usize, usize)) -> Result<Row, Error>,
+        mut find: impl FnMut(usize, (usize, usize)) -> Result<(Term, Vec<(Exit, String)>), Error>,
     ) -> Result<Exit, Refusal> {
         let print = |text: &str| {
             let _cleared = output::clear_progress();
@@ -155,7 +129,7 @@ impl Args {
                 exit = exit.max(Exit::Unproved);
                 break;
             }
-            let Row { mut term, mut faults } = match find(number, size) {
+            let (term, mut faults) = match find(number, size) {
                 Ok(row) => row,
                 Err(cause) => {
                     output::say(format!("error: {rows}x{cols}: {cause}"));
@@ -163,7 +137,6 @@ impl Args {
                     continue;
                 }
             };
-            term.n = self.size.index(size);
             let is_sound = faults.iter().all(|(exit, _)| *exit == Exit::Done);
             if self.format == TableFormat::Bfile && is_sound && term.proved().is_none() {
                 faults.push((Exit::Done, "there is no solution, and so no term".into()));
@@ -185,64 +158,6 @@ impl Args {
         print(layout.foot())?;
         published.inspect(|published| output::say(published.summary()));
         Ok(exit)
-    }
-
-    fn row(
-        &self,
-        solver: &mut Solver,
-        board: &Board,
-        proofs: Option<&Proofs>,
-    ) -> Result<Row, Error> {
-        let (threads, started) = (solver.settings().threads, Instant::now());
-        let needs_either = self.require == Some(Requirement::Checked);
-        let mut solved = match (self.question(), proofs) {
-            _ if needs_either => solver.decide_briefly(board, threads)?,
-            (None, None) => solver.decide_on(board, threads)?,
-            _ => solver.decide_early(board, threads)?,
-        };
-        let tally = self.question().map(|question| solved.tally(question, None));
-        tally.iter().try_for_each(|tally| tally.error.clone().map_or(Ok(()), Err))?;
-        let mut receipt = proofs.map(|proofs| proofs.conclude(&mut solved, 1));
-        if needs_either {
-            receipt = check_either(&mut solved, receipt);
-        }
-        let answer = solved.summary();
-        let term = Term::new(&answer, solved.model().sense(), tally.as_ref(), started.elapsed());
-        solver.recycle(solved);
-        let mut faults = self.faults(&term, &answer, tally.as_ref());
-        faults.extend(receipt.filter(|it| it.exit != Exit::Done).map(|it| (it.exit, it.line)));
-        Ok(Row { term, faults })
-    }
-
-    fn faults(&self, term: &Term, answer: &Answer, tally: Option<&Tally>) -> Vec<(Exit, String)> {
-        let solvers = answer.engines.iter().map(|it| (&it.name, it.status, &it.message));
-        let counters =
-            tally.iter().flat_map(|it| &it.engines).map(|it| (&it.name, it.status, &it.message));
-        let failures = solvers.chain(counters).filter(|engine| engine.1 == Status::Failed);
-        let mut faults: Vec<_> = failures
-            .map(|(name, _, why)| {
-                (Exit::Done, format!("{name} failed: {}", why.as_deref().unwrap_or_default()))
-            })
-            .collect();
-        if term.crosscheck == Crosscheck::Disagreed {
-            let claims = tally.map_or(&answer.disagreements, |tally| &tally.disagreements);
-            faults
-                .push((Exit::CheckFailed, format!("the engines disagreed: {}", claims.join("; "))));
-            return faults;
-        }
-        if !answer.status.is_proved() {
-            faults.push((Exit::Unproved, format!("there is no proof: {}", obstacles(answer))));
-        } else if tally.is_some_and(|tally| tally.count.is_none()) {
-            faults.push((
-                Exit::Unproved,
-                "no engine found the count; `gridproof count` says why".into(),
-            ));
-        }
-        if self.require == Some(Requirement::Agreed) && term.crosscheck != Crosscheck::Agreed {
-            faults
-                .push((Exit::CheckFailed, "two families of engines did not prove the term".into()));
-        }
-        faults
     }
 }
 

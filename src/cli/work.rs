@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::engines::{isolation, parse_seconds};
-use super::solve::Requirement;
-use super::{Entry, Exit, Refusal, interrupt, output};
+use super::engines::isolation;
+use super::{Exit, Refusal, interrupt, output};
+use crate::frontend::parse_slice;
 use crate::solve::run_task;
 use crate::{Slurm, Work, WorkReport, render};
 
@@ -39,37 +39,6 @@ impl WorkArgs {
         }
         Ok(Some(work))
     }
-}
-
-fn parse_slice(text: &str) -> Result<Duration, String> {
-    Some(parse_seconds(text)?)
-        .filter(|it| !it.is_zero())
-        .ok_or("a slice must be longer than 0".into())
-}
-
-/// Refuses the checks that a durable run cannot go on for.
-pub(super) fn check_requirements(
-    work: Option<&Work>,
-    required: &[Requirement],
-    discards: bool,
-) -> Result<(), Refusal> {
-    if work.is_some() && required.contains(&Requirement::Checked) {
-        return Err("with `--work`, say which check it is to be: `--require agreed` or `--require certified`".into());
-    }
-    if discards && required.contains(&Requirement::Certified) {
-        return Err("`--require certified` needs the proofs that `--discard-proofs` removes".into());
-    }
-    Ok(())
-}
-
-/// The work on a board of the input.
-pub(crate) fn of_board(work: Option<&Work>, entry: &Entry) -> Option<Work> {
-    within(work, format_args!("board-{}", entry.place.board))
-}
-
-/// The work in a subfolder.
-pub(crate) fn within(work: Option<&Work>, name: std::fmt::Arguments<'_>) -> Option<Work> {
-    work.map(|work| Work { folder: work.folder.join(name.to_string()), ..work.clone() })
 }
 
 /// How many boards go side by side. A durable board takes all threads.

@@ -24,7 +24,7 @@ use words::{RowWording, Wording};
 
 use crate::engine::Isolation;
 use crate::render::figure::Highlight;
-use crate::solve::Settings;
+use crate::solve::{Settings, require_board};
 use crate::{Error, ErrorKind, Solved};
 
 /// A member with its words, as a highlight and in JSON.
@@ -124,7 +124,7 @@ impl Failure {
 impl Solved<'_> {
     /// Says why the board has no solution, or none better than the optimum. The answer must be proved.
     pub fn explain(&self) -> Result<Explanation, Error> {
-        self.require_board("explained")?;
+        require_board(self.model(), "explained")?;
         self.require_proof()?;
         let (explainer, ground) = (Explainer::of(self), self.subject().ground);
         let objective = ground.program().objective();
@@ -254,20 +254,9 @@ impl<'a> Explainer<'a> {
 }
 
 impl Explanation {
-    /// Cells that the board lacks are left out.
     pub(crate) fn highlights(&self, board: &Board) -> Vec<Highlight> {
-        let highlight = |(number, member): (usize, &RuleInstance)| Highlight {
-            cells: member
-                .cells
-                .iter()
-                .map(|&(row, col)| (row as usize, col as usize))
-                .filter(|(row, col)| {
-                    (1..=board.rows()).contains(row) && (1..=board.cols()).contains(col)
-                })
-                .map(|(row, col)| board.cell(row - 1, col - 1))
-                .collect(),
-            topic: member.rule.clone(),
-            number,
+        let highlight = |(number, it): (usize, &RuleInstance)| {
+            Highlight::of_rule(board, &it.rule, &it.cells, number)
         };
         (1..).zip(&self.members).map(highlight).collect()
     }

@@ -26,18 +26,27 @@ impl Solved<'_> {
     /// Only an answer that `is_settled` is called optimal or infeasible.
     pub(crate) fn competition_lines(&self, is_settled: bool) -> Option<String> {
         let file = self.model().program_file()?;
-        Some(match (self.solution().zip(self.value()), file.format().is_pace()) {
-            (None, false) if is_settled => "s UNSATISFIABLE\n".into(),
-            (None, false) => "s UNKNOWN\n".into(),
-            (Some((solution, value)), false) => lines(file, solution, value, is_settled),
-            // PACE's exact tracks have no way to say less than "optimal".
-            (_, true) if !is_settled => String::new(),
-            (None, true) => "c there is no solution\n".into(),
-            (Some((solution, size)), true) => {
-                let vertices = numbers(solution).map(|vertex| format!("{vertex}\n"));
-                format!("{size}\n{}", vertices.collect::<String>())
-            }
-        })
+        Some(competition_lines(file, self.solution().zip(self.value()), is_settled))
+    }
+}
+
+/// `best` is a solution with its value.
+pub(crate) fn competition_lines(
+    file: &ProgramFile,
+    best: Option<(&[Placement], i64)>,
+    is_settled: bool,
+) -> String {
+    match (best, file.format().is_pace()) {
+        (None, false) if is_settled => "s UNSATISFIABLE\n".into(),
+        (None, false) => "s UNKNOWN\n".into(),
+        (Some((solution, value)), false) => lines(file, solution, value, is_settled),
+        // PACE's exact tracks have no way to say less than "optimal".
+        (_, true) if !is_settled => String::new(),
+        (None, true) => "c there is no solution\n".into(),
+        (Some((solution, size)), true) => {
+            let vertices = numbers(solution).map(|vertex| format!("{vertex}\n"));
+            format!("{size}\n{}", vertices.collect::<String>())
+        }
     }
 }
 

@@ -21,7 +21,7 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use anstyle::Style;
-pub(crate) use competition::{placed_line, program_line};
+pub(crate) use competition::{competition_lines, placed_line, program_line};
 pub(crate) use headline::headline;
 pub(crate) use json::{answer_line, json_line};
 pub(crate) use marked::marked;

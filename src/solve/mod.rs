@@ -212,6 +212,12 @@ impl Solver {
     }
 }
 
+/// Fails for a program, which cannot be `treated` so.
+pub(crate) fn require_board(model: &Model, treated: &str) -> Result<(), Error> {
+    let refusal = || Error::bad_input(format!("only a board can be {treated}, not a program"));
+    model.program_file().map_or(Ok(()), |_| Err(refusal()))
+}
+
 /// Refuses a board whose cells would mean something else under this model.
 pub(crate) fn check_tiles(model: &Model, board: &Board) -> Result<(), SolveError> {
     if model.program_file().is_some_and(|file| (board.rows(), board.cols()) != (1, file.num_vars()))

@@ -309,12 +309,6 @@ impl<'b> Solved<'b> {
         }
     }
 
-    /// Fails for a program, which cannot be `treated` so.
-    pub(crate) fn require_board(&self, treated: &str) -> Result<(), Error> {
-        let refusal = || Error::bad_input(format!("only a board can be {treated}, not a program"));
-        self.model().program_file().map_or(Ok(()), |_| Err(refusal()))
-    }
-
     /// The value of the best solution.
     pub(crate) fn value(&self) -> Option<i64> {
         self.buffers.findings[self.verdict.winner?].cost.map(|cost| self.objective().value(cost))

@@ -75,7 +75,7 @@ pub(super) fn read(
     }
 }
 
-pub(super) fn of_pieces(
+pub(crate) fn of_pieces(
     pieces: &[PlacedPiece],
     model: &Model,
     board: &Board,

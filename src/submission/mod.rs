@@ -13,6 +13,7 @@ use gridproof_puzzle::check::Status;
 use gridproof_puzzle::limits::grouped;
 use gridproof_puzzle::model::{Model, Placement};
 use gridproof_puzzle::text;
+pub(crate) use json::of_pieces;
 pub(crate) use judgement::Basis;
 pub use judgement::{Judgement, Violation};
 

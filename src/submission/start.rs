@@ -38,11 +38,20 @@ impl Solver {
         board: &'b Board,
         start: &[PlacedPiece],
     ) -> Result<Solved<'b>, Error> {
+        self.begin_from_pieces(board, start)?;
+        Ok(self.decide(board)?)
+    }
+
+    pub(crate) fn begin_from_pieces(
+        &mut self,
+        board: &Board,
+        start: &[PlacedPiece],
+    ) -> Result<(), Error> {
         check_tiles(self.model(), board)?;
         let submission = json::of_pieces(start, self.model(), board).map_err(Error::bad_input)?;
         let start = self.best_start(board, &[submission])?;
         self.begin_from(Some(start));
-        Ok(self.decide(board)?)
+        Ok(())
     }
 
     /// All of the submissions must be legal.

@@ -3,6 +3,8 @@
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command};
 
+use gridproof::engine::{Cancel, Isolation, Observer, Request};
+use gridproof::program::{Assignment, Claim, Program, Relation, Sense};
 use serde_json::Value;
 
 use crate::common::{command, finish, piped, run};
@@ -102,4 +104,59 @@ fn a_worker_dies_with_its_parent() {
     parent.kill().unwrap();
     parent.wait().unwrap();
     assert_ends(worker);
+}
+
+#[test]
+fn a_start_and_checkpoints_reach_the_worker_and_its_news_of_them_come_back() {
+    struct Heard(Cancel);
+
+    impl Observer for Heard {
+        fn solution(&self, _: i64, _: &Assignment) {}
+
+        fn bound(&self, _: i64) {}
+
+        fn checkpointing(&self, is_ahead: bool) {
+            is_ahead.then(|| self.0.cancel());
+        }
+    }
+
+    // The domination of a grid. Repeating its rows makes it large enough for a worker, but no harder.
+    let (mut builder, side) = (Program::builder(Sense::Minimize), 18_usize);
+    let guards = Vec::from_iter((0..side * side).map(|_| builder.variable(1).unwrap()));
+    for at in 0..side * side {
+        let is_near = |other: &usize| {
+            (at / side).abs_diff(other / side) + (at % side).abs_diff(other % side) <= 1
+        };
+        let terms =
+            Vec::from_iter((0..side * side).filter(is_near).map(|other| (guards[other], 1)));
+        (0..1400).for_each(|_| _ = builder.row(terms.clone(), Relation::AtLeast, 1).unwrap());
+    }
+    let (program, folder) = (builder.build(), tempfile::tempdir().unwrap());
+    let request = Request::default().with_checkpoints(Some(folder.path()));
+    let solve = |binary: &str, name, request| {
+        Isolation::through(binary).by_name(name).unwrap().solve(&program, &request)
+    };
+    assert!(matches!(solve("/nowhere", "dp", request).claim, Claim::Failed(_)));
+
+    let binary = env!("CARGO_BIN_EXE_gridproof");
+    let best = match solve(binary, "dp", request).claim {
+        Claim::Optimal(best) => best,
+        other => panic!("{other:?}"),
+    };
+    let resumed = solve(binary, "dp", request);
+    assert!(
+        resumed.stats.get("stages restored") > Some(0)
+            && matches!(resumed.claim, Claim::Optimal(_))
+    );
+
+    let heard = Heard(Cancel::new());
+    let begun =
+        request.with_start(Some(&best)).with_observer(Some(&heard)).with_cancel(Some(&heard.0));
+    let (Claim::Optimal(kept) | Claim::Stopped { best: Some(kept), .. }) =
+        solve(binary, "auto", begun).claim
+    else {
+        panic!("it has its start")
+    };
+    // OEIS A104519.
+    assert_eq!((program.cost(&kept), heard.0.is_cancelled()), (76, true));
 }

@@ -110,7 +110,7 @@ fn a_run_that_is_killed_again_and_again_ends_with_the_published_value_and_count(
 fn a_full_disk_is_named_and_loses_nothing() {
     let (desk, count_it) = (Desk::new(), format!("count {QUEENS} --engine backtrack {SPLIT}"));
     let mut command = desk.command(&count_it);
-    let limit = libc::rlimit { rlim_cur: 6000, rlim_max: 6000 };
+    let limit = libc::rlimit { rlim_cur: 12_000, rlim_max: 12_000 };
     // SAFETY: `setrlimit` may be called between `fork` and `exec`.
     unsafe {
         command.pre_exec(move || {
@@ -191,4 +191,40 @@ fn the_commands_of_the_manual_succeed() {
         page.lines().filter_map(|line| line.strip_prefix("gridproof ")).collect();
     assert!(commands.len() >= 3);
     commands.iter().for_each(|arguments| assert_eq!(desk.run(arguments).code, 0, "{arguments}"));
+}
+
+#[test]
+fn a_start_and_a_symmetry_go_with_it() {
+    let (desk, solve) = (Desk::new(), format!("solve {QUEENS} --engine backtrack"));
+    desk.write("start", desk.run(&format!("{solve} --format grid")).out);
+    let begun = desk.answer(&format!("{solve} {SPLIT} --start start"));
+    assert_eq!((&begun["start"], &begun["value"]), (&5.into(), &5.into()));
+    // OEIS A033148: the solutions of the queens' puzzle that a quarter turn leaves unchanged.
+    let tally = Desk::new().answer(&format!(
+        "count queens --size 12 --symmetric quarter-turn --engine backtrack {SPLIT}"
+    ));
+    assert_eq!((&tally["count"], &tally["symmetric"][0]), (&"8".into(), &"quarter-turn".into()));
+}
+
+#[test]
+fn killed_tables_leave_a_checkpoint_and_end_with_the_published_value() {
+    let (desk, solve) =
+        (Desk::new(), "solve grid-domination --size 18 --engine dp --work w --format json");
+    let checkpoints = || {
+        let tables = desk.journal("optimum").map(|journal| journal.with_file_name("tables"));
+        let inside =
+            |folder| std::fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path());
+        tables
+            .into_iter()
+            .flat_map(inside)
+            .flat_map(inside)
+            .filter(|it| it.extension().is_some_and(|it| it == "tables"))
+            .count()
+    };
+    let mut child = desk.command(solve).spawn().unwrap();
+    wait_until("a stage is saved", || checkpoints() > 0 || child.try_wait().unwrap().is_some());
+    child.kill().unwrap();
+    assert!(child.wait().unwrap().success() || checkpoints() == 1);
+    // OEIS A104519.
+    assert_eq!((&desk.answer(solve)["value"], checkpoints()), (&76.into(), 0));
 }

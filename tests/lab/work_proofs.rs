@@ -120,3 +120,16 @@ fn discarded_proofs_are_reported_and_never_certified() {
     desk.answer(&format!("solve {QUEENS} --engine backtrack {SPLIT} --proof p"));
     assert_eq!(desk.run(&verify).code, 0);
 }
+
+#[test]
+fn a_board_with_a_start_is_certified_whole_or_split() {
+    if !has_tool("veripb") {
+        return;
+    }
+    let (desk, solve) = (Desk::new(), format!("solve {QUEENS} --engine backtrack"));
+    desk.write("start", desk.run(&format!("{solve} --format grid")).out);
+    for options in ["--format json", SPLIT] {
+        let answer = desk.answer(&format!("{solve} {options} --start start --require certified"));
+        assert_eq!((&answer["value"], &answer["certified"]), (&5.into(), &true.into()));
+    }
+}

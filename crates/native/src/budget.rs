@@ -8,7 +8,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use gridproof_program::{MAX_MAGNITUDE, Request, Stats};
+use gridproof_program::{MAX_MAGNITUDE, Request};
 
 use super::certify::{Id, Justification, Log, Obligation, Unproved};
 use super::neighbourhood;
@@ -169,14 +169,13 @@ impl Budget {
         enforced: &[bool],
         method: &dyn Method,
     ) -> Result<Known, Halt> {
-        let (problem, request, wants_proof) = (task.problem, task.request, task.wants_proof);
+        let problem = task.problem;
         let offset = self.offset(problem);
         let (relaxed, enforced) =
             (self.relaxation(problem, enforced), Arc::<[bool]>::from(enforced));
 
-        let mut stats: Stats = std::mem::take(task.stats);
         let mut heard = i64::MAX;
-        let mut listener = |known: &Known| {
+        let hear = |task: &mut Task<'_>, known: &Known| {
             if let Some(best) = known.best.as_ref().filter(|best| best.cost < heard) {
                 heard = best.cost;
                 if problem.accepts(&best.values) {
@@ -190,11 +189,8 @@ impl Budget {
             );
             task.raise(known.bound + offset, justification);
         };
-        let mut inner = Task::new(&relaxed, Known::default(), request, &mut stats, &mut listener)
-            .wanting_proof(wants_proof);
-        let ended = solve_by_parts(&mut inner, Preparation::FULL, method);
-        let known = inner.into_known();
-        *task.stats = stats;
+        let solve = |inner: &mut Task<'_>| solve_by_parts(inner, Preparation::FULL, method);
+        let (known, ended) = task.delegate((&relaxed, Known::default()), hear, solve);
         ended.map(|()| known)
     }
 }

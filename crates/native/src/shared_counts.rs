@@ -127,9 +127,8 @@ impl SharedCounts {
 
     /// Settles a task that wants no proof.
     pub fn settle(&self, task: &mut Task<'_>, method: &dyn Method) -> Result<(), Halt> {
-        let (request, mut stats) = (task.request, std::mem::take(task.stats));
-        stats.add("shared conditions", self.replaced.len() as u64);
-        let mut listener = |known: &Known| {
+        task.stats.add("shared conditions", self.replaced.len() as u64);
+        let hear = |task: &mut Task<'_>, known: &Known| {
             if let Some(best) = known.best.as_ref().filter(|best| best.cost < task.cutoff()) {
                 let mut values = best.values.clone();
                 for Condition { lit, counted, least, .. } in &self.replaced {
@@ -140,11 +139,8 @@ impl SharedCounts {
             }
             task.raise(known.bound, Justification::Unwritten);
         };
-        let mut inner =
-            Task::new(&self.restated, Known::default(), request, &mut stats, &mut listener);
-        let ended = solve_by_parts(&mut inner, Preparation::FULL, method);
-        *task.stats = stats;
-        ended
+        let solve = |inner: &mut Task<'_>| solve_by_parts(inner, Preparation::FULL, method);
+        task.delegate((&self.restated, Known::default()), hear, solve).1
     }
 }
 

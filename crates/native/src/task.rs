@@ -77,6 +77,24 @@ impl<'a> Task<'a> {
         Self { ceiling: self.ceiling.min(ceiling), ..self }
     }
 
+    /// Has `solve` work on a stand-in for its problem, from what is `known` of that, and returns what is known then.
+    /// `hear` takes each improvement over to this task.
+    pub fn delegate(
+        &mut self,
+        (problem, known): (&Problem, Known),
+        mut hear: impl FnMut(&mut Self, &Known) + Send,
+        solve: impl FnOnce(&mut Task<'_>) -> Result<(), Halt>,
+    ) -> (Known, Result<(), Halt>) {
+        let (request, wants_proof, mut stats) =
+            (self.request, self.wants_proof, std::mem::take(self.stats));
+        let mut listener = |known: &Known| hear(self, known);
+        let mut inner = Task::new(problem, known, request, &mut stats, &mut listener)
+            .wanting_proof(wants_proof);
+        let (ended, known) = (solve(&mut inner), inner.into_known());
+        *self.stats = stats;
+        (known, ended)
+    }
+
     pub fn known(&self) -> &Known {
         &self.known
     }

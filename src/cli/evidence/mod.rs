@@ -17,10 +17,10 @@ pub(super) use pictures::{PictureArgs, PictureFolder};
 pub(super) use solutions::read as read_solutions;
 
 use super::boards::Boards;
-use super::obstacles::obstacles;
 use super::pipeline::{Printed, answer_boards};
 use super::progress::Ticker;
 use super::{Entry, Exit, Refusal, interrupt, output, work};
+use crate::frontend::obstacles;
 use crate::solve::{Answer, Settings, Solved, Solver, Work};
 use crate::{Crosscheck, Status, render};
 
@@ -69,7 +69,7 @@ fn answer_each(
                     Solver::new(model.clone(), Settings { listener, ..settings.clone() });
                 move |entry: &Entry, threads: usize, printed: &mut Printed| {
                     slot.iter().for_each(|slot| slot.begin(entry.place.board));
-                    solver.keep_work(work::of_board(durable, entry));
+                    solver.keep_work(durable.map(|work| work.of_board(entry.place.board)));
                     match solver.decide_early(&entry.board, threads) {
                         Ok(mut solved) => {
                             answer(&mut solved, entry, printed);
@@ -111,7 +111,10 @@ fn complain(answer: &Answer, Entry { place, .. }: &Entry, printed: &mut Printed)
             format!("the engines disagreed: {}", answer.disagreements.join("; ")),
         ),
         _ if answer.status.is_proved() => return true,
-        _ => (Exit::Unproved, format!("the optimum has no proof: {}", obstacles(answer))),
+        _ => (
+            Exit::Unproved,
+            format!("the optimum has no proof: {}", obstacles(answer, interrupt())),
+        ),
     };
     printed.fail(exit, format!("{place}: {}", printable(&cause)));
     false

@@ -8,7 +8,7 @@ use gridproof_puzzle::text::counted;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::cli::{Exit, Refusal, interrupt, output};
-use crate::lab::experiment::{Experiment, Folder, Progress, Runner, run_task};
+use crate::lab::experiment::{Experiment, Folder, Progress, Runner, Venue, run_task};
 use crate::lab::report::{self, Results};
 
 pub(super) const EXAMPLES: &str = "Examples:
@@ -81,17 +81,12 @@ impl RunArgs {
         )?;
         let bar = ProgressBar::no_length().with_style(style);
         let runner = Runner { folder: &folder, cancel: interrupt(), progress: &bar };
-        let work = || {
-            if !self.slurm {
-                return runner.run_here(&experiment, self.jobs.get().into());
-            }
-            let plan = runner.submit(&experiment)?;
-            plan.iter()
-                .filter(|_| !self.no_wait)
-                .try_for_each(|plan| runner.wait_for_queue(plan))?;
-            Ok(plan)
+        let venue = if self.slurm {
+            Venue::Slurm { waits: !self.no_wait }
+        } else {
+            Venue::Here { jobs: self.jobs }
         };
-        let plan = work();
+        let plan = runner.run(&experiment, venue, &std::env::current_exe()?);
         bar.finish_and_clear();
         let Some(plan) = plan? else { return Ok(Exit::Unproved) };
 
@@ -119,9 +114,7 @@ fn report_command(folder: &Path) -> String {
 }
 
 fn write_report(folder: &Folder, is_of_all: bool) -> Result<Exit, Refusal> {
-    folder.merge_if_idle()?;
-    let plan = if is_of_all { None } else { folder.read_plan()? };
-    let results = Results::read(folder, plan.as_ref())?;
+    let results = Results::latest(folder, is_of_all)?;
     let page = report::write(folder, &results)?;
     output::print_all(report::summary(&results))?;
     output::say(format!("Wrote {}, with results.csv and plots/ beside it.", page.display()));

@@ -8,10 +8,10 @@ use gridproof_puzzle::model::Model;
 use gridproof_puzzle::text::counted;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::cli::engines::parse_seconds;
 use crate::cli::puzzle::{TileArgs, parse_setting};
 use crate::cli::{Exit, Refusal, interrupt, load_model, output};
 use crate::engine;
+use crate::frontend::parse_seconds;
 use crate::lab::generate::obstacle;
 use crate::lab::stress::{BoardCounts, Settings, Subject, Subjects, search};
 

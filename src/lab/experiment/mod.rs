@@ -18,6 +18,7 @@ pub(crate) use file::{Experiment, SlurmSettings};
 pub(crate) use folder::{Folder, Writer, entries};
 pub(crate) use plan::{Case, Direction, Plan};
 pub(crate) use record::{Limits, Outcome, Record};
+pub use runner::Venue;
 pub(crate) use runner::{Progress, Runner};
 pub(crate) use slurm::{Array, run_task};
 

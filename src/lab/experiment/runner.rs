@@ -1,5 +1,7 @@
 //! Runs what a plan holds and its folder does not, several at a time.
 
+use std::num::NonZero;
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
@@ -12,12 +14,27 @@ use super::journal::{Entry, Journal};
 use super::sweep::Sweep;
 use super::{Experiment, Folder, Plan};
 use crate::engine::Cancel;
-use crate::lab::{Result, own_program};
+use crate::lab::Result;
 
 /// Hears how the work goes.
 pub(crate) trait Progress {
     fn recorded(&self, done: usize, total: usize);
     fn note(&self, text: &str);
+}
+
+/// Where an experiment's runs are made.
+#[derive(Clone, Copy)]
+pub enum Venue {
+    /// On this machine.
+    Here {
+        /// How many at a time.
+        jobs: NonZero<u16>,
+    },
+    /// As job arrays.
+    Slurm {
+        /// Whether to wait for them.
+        waits: bool,
+    },
 }
 
 pub(crate) struct Runner<'a> {
@@ -27,11 +44,25 @@ pub(crate) struct Runner<'a> {
 }
 
 impl Runner<'_> {
-    /// Runs the experiment on this machine. None if it was interrupted before it could start.
-    pub fn run_here(&self, experiment: &Experiment, jobs: usize) -> Result<Option<Plan>> {
-        let Some((plan, mut writer)) = self.prepare(experiment)? else { return Ok(None) };
-        self.work(&plan, &mut writer.results, jobs)?;
-        Ok(Some(plan))
+    /// `program` is the gridproof binary, which makes each run. None if it was interrupted before it could start.
+    pub fn run(
+        &self,
+        experiment: &Experiment,
+        venue: Venue,
+        program: &Path,
+    ) -> Result<Option<Plan>> {
+        match venue {
+            Venue::Here { jobs } => {
+                let Some((plan, mut writer)) = self.prepare(experiment)? else { return Ok(None) };
+                self.work(&plan, &mut writer.results, jobs.get().into(), program)?;
+                Ok(Some(plan))
+            }
+            Venue::Slurm { waits } => {
+                let plan = self.submit(experiment, program)?;
+                plan.iter().filter(|_| waits).try_for_each(|plan| self.wait_for_queue(plan))?;
+                Ok(plan)
+            }
+        }
     }
 
     pub(super) fn prepare(&self, experiment: &Experiment) -> Result<Option<(Plan, Writer)>> {
@@ -77,16 +108,22 @@ impl Runner<'_> {
     }
 
     /// Adds the missing runs to the journal, and stops at the first that cannot be recorded.
-    pub(super) fn work(&self, plan: &Plan, journal: &mut Journal, jobs: usize) -> Result<()> {
+    pub(super) fn work(
+        &self,
+        plan: &Plan,
+        journal: &mut Journal,
+        jobs: usize,
+        program: &Path,
+    ) -> Result<()> {
         let (runs, missing) = (&plan.runs, plan.missing(journal));
         let mut done = runs.len() - missing.len();
         self.progress.recorded(done, runs.len());
-        let (program, folder, stop) = (own_program()?, self.folder, self.cancel.child());
+        let (folder, stop) = (self.folder, self.cancel.child());
         let next = AtomicUsize::new(0);
         let (sender, finished) = mpsc::sync_channel(0);
         std::thread::scope(|scope| {
             for sender in vec![sender; jobs.min(missing.len())] {
-                let (missing, next, program, stop) = (&missing, &next, &program, &stop);
+                let (missing, next, stop) = (&missing, &next, &stop);
                 scope.spawn(move || {
                     while let Some(run) = missing.get(next.fetch_add(1, Ordering::Relaxed)) {
                         if stop.is_cancelled()

@@ -19,6 +19,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 pub(crate) use results::Results;
+pub(crate) use spreadsheet::table;
 pub(crate) use terminal::summary;
 
 use super::experiment::{Folder, entries};

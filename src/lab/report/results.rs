@@ -27,6 +27,13 @@ pub(crate) struct Results {
 }
 
 impl Results {
+    /// Those of the experiment that was run last, or of all, with what Slurm's tasks have recorded.
+    pub fn latest(folder: &Folder, is_of_all: bool) -> Result<Self> {
+        folder.merge_if_idle()?;
+        let plan = if is_of_all { None } else { folder.read_plan()? };
+        Self::read(folder, plan.as_ref())
+    }
+
     /// The records of the plan's runs or, without a plan, all records.
     pub fn read(folder: &Folder, plan: Option<&Plan>) -> Result<Self> {
         if !folder.results().exists() {

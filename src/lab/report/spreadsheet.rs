@@ -47,29 +47,35 @@ const COLUMNS: &[Column] = &[
     ("message", |run| json!(run.message)),
 ];
 
-pub(super) fn csv(results: &Results) -> csv::Result<Vec<u8>> {
+/// The columns' names, and each run's row.
+pub(crate) fn table(results: &Results) -> (Vec<String>, impl Iterator<Item = Vec<Value>>) {
     let records = &results.records;
     let parameters: BTreeSet<_> =
         records.iter().flat_map(|run| run.case.parameters.keys()).collect();
     let tiles: BTreeSet<_> = records.iter().flat_map(|run| run.case.tiles.keys()).collect();
     let stats: BTreeSet<_> = records.iter().flat_map(|run| run.stats.keys()).collect();
-    let mut out = csv::Writer::from_writer(Vec::new());
     let fixed = COLUMNS.iter().map(|(name, _)| *name).chain(["series"]).map(str::to_owned);
     let parameter_names = parameters.iter().map(|name| format!("param_{name}"));
     let tile_names = tiles.iter().map(|name| format!("tile_{name}"));
-    out.write_record(
-        fixed
-            .chain(parameter_names)
-            .chain(tile_names)
-            .chain(stats.iter().map(|name| format!("stat_{name}"))),
-    )?;
-    for (run, series) in records.iter().zip(results.series_names()) {
+    let names = fixed
+        .chain(parameter_names)
+        .chain(tile_names)
+        .chain(stats.iter().map(|name| format!("stat_{name}")))
+        .collect();
+    let rows = records.iter().zip(results.series_names()).map(move |(run, series)| {
         let fixed = COLUMNS.iter().map(|(_, value)| value(run)).chain([json!(series.join("; "))]);
         let parameters = parameters.iter().map(|&name| json!(run.case.parameters.get(name)));
         let stats = stats.iter().map(|&name| json!(run.stats.get(name)));
         let tiles = tiles.iter().map(|&name| json!(run.case.tiles.get(name)));
-        out.write_record(fixed.chain(parameters).chain(tiles).chain(stats).map(field))?;
-    }
+        fixed.chain(parameters).chain(tiles).chain(stats).collect()
+    });
+    (names, rows)
+}
+
+pub(super) fn csv(results: &Results) -> csv::Result<Vec<u8>> {
+    let (mut out, (names, mut rows)) = (csv::Writer::from_writer(Vec::new()), table(results));
+    out.write_record(names)?;
+    rows.try_for_each(|row| out.write_record(row.into_iter().map(field)))?;
     out.into_inner().map_err(|failure| failure.into_error().into())
 }
 

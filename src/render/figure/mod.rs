@@ -42,6 +42,18 @@ pub(crate) struct Highlight {
     pub number: usize,
 }
 
+impl Highlight {
+    /// Rows and columns count from 1, and cells that the board lacks are left out.
+    pub fn of_rule(board: &Board, rule: &str, cells: &[(u32, u32)], number: usize) -> Self {
+        let cells = (cells.iter().map(|&(row, col)| (row as usize, col as usize)))
+            .filter(|(row, col)| {
+                (1..=board.rows()).contains(row) && (1..=board.cols()).contains(col)
+            })
+            .map(|(row, col)| board.cell(row - 1, col - 1));
+        Self { cells: cells.collect(), topic: rule.to_owned(), number }
+    }
+}
+
 /// What one picture shows.
 pub(crate) struct Scene<'a> {
     pub model: &'a Model,

@@ -67,6 +67,16 @@ impl Work {
         let (slice, proofs) = (Duration::from_secs(60), WorkProofs::None);
         Self { folder: folder.into(), slice, proofs, slurm: None, notes: None }
     }
+
+    /// The same in a subfolder.
+    pub(crate) fn within(&self, name: std::fmt::Arguments<'_>) -> Self {
+        Self { folder: self.folder.join(name.to_string()), ..self.clone() }
+    }
+
+    /// That on one of several boards, which count from 1.
+    pub(crate) fn of_board(&self, number: usize) -> Self {
+        self.within(format_args!("board-{number}"))
+    }
 }
 
 /// What is done about the proofs of subproblems.

@@ -143,6 +143,49 @@ fn a_lie_about_a_subproblem_leaves_no_answer() {
     assert_eq!((tally.count, tally.crosscheck), (None, Crosscheck::Disagreed));
 }
 
+#[test]
+fn the_whole_board_overruns_its_slice_only_while_checkpoints_are_ahead() {
+    struct Slow(bool);
+
+    impl Engine for Slow {
+        fn name(&self) -> &str {
+            "slow"
+        }
+
+        fn family(&self) -> Family {
+            Family::Native
+        }
+
+        fn solve(&self, program: &Program, request: &Request<'_>) -> Outcome {
+            request.observer.inspect(|observer| observer.checkpointing(self.0));
+            let pauses = if fixed(program) > 0 {
+                0
+            } else if self.0 {
+                40
+            } else {
+                usize::MAX
+            };
+            for _ in 0..pauses {
+                std::thread::sleep(Duration::from_millis(20));
+                if request.should_stop() {
+                    return Claim::Stopped { limit: Limit::Time, best: None, bound: None }.into();
+                }
+            }
+            engine::by_name("backtrack").unwrap().solve(program, request)
+        }
+    }
+
+    for is_ahead in [true, false] {
+        let (model, folder) =
+            (Model::embedded("queen-domination").unwrap(), tempfile::tempdir().unwrap());
+        let board = model.blank_board(6, 6).unwrap();
+        let mut solver = Solver::new(model, Settings::with_engines(vec![Arc::new(Slow(is_ahead))]));
+        solver.keep_work(Some(Work { slice: Duration::from_secs(12), ..Work::new(folder.path()) }));
+        let answer = solver.solve(&board).unwrap();
+        assert_eq!((answer.value, answer.work.unwrap().subproblems == 1), (Some(3), is_ahead));
+    }
+}
+
 /// At least one of a ring's neighbours.
 fn ring(length: usize) -> Program {
     let mut builder = Program::builder(Sense::Minimize);

@@ -67,10 +67,8 @@ impl Relaxed {
         effort: u64,
     ) -> Result<(), Halt> {
         let Self { rows, known, progress, .. } = self;
-        let (request, best, mut stats) =
-            (task.request, task.known().best.clone(), std::mem::take(task.stats));
-        let wants_proof = task.wants_proof;
-        let mut listener = |known: &Known| {
+        let best = task.known().best.clone();
+        let hear = |task: &mut Task<'_>, known: &Known| {
             if let Some(best) = known.best.as_ref().filter(|best| best.cost < task.cutoff())
                 && task.problem.accepts(&best.values)
             {
@@ -78,12 +76,11 @@ impl Relaxed {
             }
             task.raise(known.bound, known.justification.clone());
         };
-        let mut inner = Task::new(rows, std::mem::take(known), request, &mut stats, &mut listener)
-            .wanting_proof(wants_proof);
-        best.inspect(|best| inner.offer(&best.values));
-        let ended = search_with(&mut inner, settings, Some(effort), progress);
-        *known = inner.into_known();
-        *task.stats = stats;
+        let ended;
+        (*known, ended) = task.delegate((rows, std::mem::take(known)), hear, |inner| {
+            best.inspect(|best| inner.offer(&best.values));
+            search_with(inner, settings, Some(effort), progress)
+        });
         ended
     }
 }

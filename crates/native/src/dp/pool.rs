@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use super::semiring::Semiring;
-use super::table::{Key, State};
+use super::table::{Key, State, clear_map};
 use crate::thresholds::STATES_WITHOUT_HASHING;
 
 pub(super) struct Pool<M> {
@@ -68,11 +68,8 @@ impl<M> Pool<M> {
     }
 
     fn index(&mut self) {
-        // Clearing takes time in the capacity, which one large use would leave to all later ones.
-        if self.places.capacity() > 16 * self.places.len().max(64) {
-            self.places = FxHashMap::default();
-        }
-        self.places.clear();
+        let last_len = self.places.len();
+        clear_map(&mut self.places, last_len);
         self.places.reserve(std::mem::take(&mut self.expected));
         let keys = self.states[self.start..].iter().map(|state| (state.key, state.partition));
         self.places.extend(keys.zip(self.start as u32..));

@@ -112,10 +112,7 @@ impl Sieve {
         states: &[State<M>],
         Buffers { numbers, classes, ends, order, .. }: &mut Buffers,
     ) {
-        if numbers.capacity() > 16 * states.len().max(64) {
-            *numbers = FxHashMap::default();
-        }
-        numbers.clear();
+        super::table::clear_map(numbers, states.len());
         classes.clear();
         classes.extend(states.iter().map(|state| {
             let next = numbers.len() as u32;

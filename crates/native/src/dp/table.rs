@@ -1,5 +1,6 @@
 //! The ways worth keeping to set a group of variables, told apart by what they leave to the rest.
 
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -130,4 +131,21 @@ pub(super) fn ones(mut bits: Key) -> impl Iterator<Item = usize> {
         bits &= bits - 1;
         Some(at)
     })
+}
+
+/// For each of so many fields, the places of the boundaries that hold it.
+pub(super) fn holders(boundaries: &[Boundary], fields: usize) -> Vec<Boundary> {
+    let mut holders = vec![Boundary::new(); fields];
+    for (boundary, place) in boundaries.iter().zip(0..) {
+        boundary.iter().for_each(|&id| holders[id as usize].push(place));
+    }
+    holders
+}
+
+/// Clearing takes time in the capacity, which one large use would leave to all later ones.
+pub(super) fn clear_map<K, V>(map: &mut FxHashMap<K, V>, likely_len: usize) {
+    if map.capacity() > 16 * likely_len.max(64) {
+        *map = FxHashMap::default();
+    }
+    map.clear();
 }

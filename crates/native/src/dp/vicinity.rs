@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::table::Boundary;
+use super::table::{Boundary, holders};
 use crate::thresholds::MOST_TABLES_PER_ROW;
 
 /// Two fields are neighbours if a leaf holds both.
@@ -13,10 +13,7 @@ pub(super) struct Vicinity {
 
 impl Vicinity {
     pub fn new(leaves: Vec<Boundary>, fields: usize) -> Self {
-        let mut holders = vec![Boundary::new(); fields];
-        for (boundary, leaf) in leaves.iter().zip(0..) {
-            boundary.iter().for_each(|&id| holders[id as usize].push(leaf));
-        }
+        let mut holders = holders(&leaves, fields);
         holders
             .iter_mut()
             .filter(|leaves| leaves.len() > MOST_TABLES_PER_ROW)

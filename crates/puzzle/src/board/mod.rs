@@ -36,6 +36,8 @@ use crate::limits::{MAX_CELLS, MAX_SIDE, grouped};
 pub struct BoardError {
     /// The line, counting from 1.
     pub line: usize,
+    /// The column, counting characters from 1, where the cause names one.
+    pub column: Option<usize>,
     /// What is wrong there.
     pub cause: String,
     /// The character to blame, if no tile has it.
@@ -46,7 +48,7 @@ pub struct BoardError {
 impl BoardError {
     #[doc(hidden)]
     pub fn new(line: usize, cause: String) -> Self {
-        Self { line, cause, unknown: None }
+        Self { line, column: None, cause, unknown: None }
     }
 }
 

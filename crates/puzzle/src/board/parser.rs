@@ -204,7 +204,7 @@ impl Parser {
             let cause =
                 format!("`{}` looks like a header, where a bare grid should start", quote(line));
             let unknown = fault.unknown.filter(|_| self.board.alphabet.has_digits());
-            BoardError { cause, unknown, ..fault }
+            BoardError { cause, unknown, column: None, ..fault }
         })
     }
 

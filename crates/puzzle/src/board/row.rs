@@ -9,18 +9,19 @@ use crate::text::excerpt;
 /// Why a line is no row.
 pub(super) struct Fault {
     pub cause: String,
+    column: Option<usize>,
     unknown: Option<char>,
 }
 
 impl From<String> for Fault {
     fn from(cause: String) -> Self {
-        Self { cause, unknown: None }
+        Self { cause, column: None, unknown: None }
     }
 }
 
 impl Fault {
     pub fn at(self, line: usize) -> BoardError {
-        BoardError { line, cause: self.cause, unknown: self.unknown }
+        BoardError { line, column: self.column, cause: self.cause, unknown: self.unknown }
     }
 }
 
@@ -188,13 +189,13 @@ impl Board {
 
 fn unknown_character(alphabet: &Alphabet, character: char, column: usize) -> Fault {
     if matches!(character, char::REPLACEMENT_CHARACTER | '\0') {
-        return format!(
+        let cause = format!(
             "column {column} is not text; save the file as UTF-8, or UTF-16 with a byte-order mark"
-        )
-        .into();
+        );
+        return Fault { cause, column: Some(column), unknown: None };
     }
     let (shown, tiles) = (excerpt(&character.to_string()), alphabet.describe());
     let cause =
         format!("unknown character `{shown}` in column {column}; the model's tiles are {tiles}");
-    Fault { cause, unknown: Some(character) }
+    Fault { cause, column: Some(column), unknown: Some(character) }
 }

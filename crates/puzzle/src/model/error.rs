@@ -12,20 +12,26 @@ use crate::text::nearest;
 pub struct ModelError {
     shown: String,
     line: Option<usize>,
+    column: Option<usize>,
 }
 
 impl ModelError {
     pub(super) fn plain(shown: String) -> Self {
-        Self { shown, line: None }
+        Self { shown, line: None, column: None }
     }
 
     pub(super) fn on_line(file: &str, line: usize, cause: &str) -> Self {
-        Self { shown: format!("{file}:{line}: {cause}"), line: Some(line) }
+        Self { shown: format!("{file}:{line}: {cause}"), line: Some(line), column: None }
     }
 
     /// The line of the fault, counting from 1, if it lies in a text.
     pub fn line(&self) -> Option<usize> {
         self.line
+    }
+
+    /// Its column, counting characters from 1, if it is underlined.
+    pub fn column(&self) -> Option<usize> {
+        self.column
     }
 }
 
@@ -49,11 +55,17 @@ impl Fault {
     }
 
     pub fn in_file(self, file: &str, source: &str) -> ModelError {
-        let line = source[..self.span.start].matches('\n').count() + 1;
+        let before = &source[..self.span.start];
+        let line = before.matches('\n').count() + 1;
+        let column = before.chars().rev().take_while(|&it| it != '\n').count() + 1;
         let place = AnnotationKind::Primary.span(self.span).label(self.help);
         let snippet = Snippet::source(source).path(file).annotation(place);
         let report = [Level::ERROR.no_name().primary_title(self.cause).element(snippet)];
-        ModelError { shown: Renderer::plain().render(&report), line: Some(line) }
+        ModelError {
+            shown: Renderer::plain().render(&report),
+            line: Some(line),
+            column: Some(column),
+        }
     }
 }
 

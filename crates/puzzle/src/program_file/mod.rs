@@ -44,7 +44,8 @@ impl ProgramFormat {
     }
 
     /// The one that a file's name promises.
-    pub(crate) fn of_path(path: &Path) -> Option<Self> {
+    #[doc(hidden)]
+    pub fn of_path(path: &Path) -> Option<Self> {
         let all = [Self::Opb, Self::Wcnf, Self::DominatingSet, Self::HittingSet];
         let ending = path.extension()?;
         all.into_iter().find(|format| ending.eq_ignore_ascii_case(format.extension()))

@@ -8,6 +8,7 @@ mod arrays;
 mod options;
 
 use std::collections::HashSet;
+use std::path::Path;
 use std::time::Duration;
 
 pub(crate) use arrays::Array;
@@ -26,7 +27,7 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 
 impl Runner<'_> {
     /// Submits the runs that are neither recorded nor in the queue. None if it was interrupted first.
-    pub fn submit(&self, experiment: &Experiment) -> Result<Option<Plan>> {
+    pub(super) fn submit(&self, experiment: &Experiment, program: &Path) -> Result<Option<Plan>> {
         let settings = &experiment.settings.slurm;
         let array_size = self.array_size(settings)?;
         let Some((plan, mut writer)) = self.prepare(experiment)? else { return Ok(None) };
@@ -47,13 +48,13 @@ impl Runner<'_> {
         let per_task =
             settings.runs_per_task.map_or(fitting, usize::from).min(missing.len()).max(1);
         for runs in missing.chunks(per_task.saturating_mul(array_size)) {
-            self.submit_array(&plan, runs, per_task, settings)?;
+            self.submit_array(&plan, runs, per_task, (settings, program))?;
         }
         Ok(Some(plan))
     }
 
     /// Merges records as they come, until none of the folder's jobs is left in the queue.
-    pub fn wait_for_queue(&self, plan: &Plan) -> Result<()> {
+    pub(super) fn wait_for_queue(&self, plan: &Plan) -> Result<()> {
         let mut pause = Duration::from_millis(500);
         loop {
             if let Some(mut writer) = self.folder.try_write()?
@@ -79,14 +80,14 @@ impl Runner<'_> {
         plan: &Plan,
         runs: &[Run],
         per_task: usize,
-        settings: &SlurmSettings,
+        (settings, program): (&SlurmSettings, &Path),
     ) -> Result<()> {
         let most =
             |of: fn(&super::plan::Setup) -> u32| plan.setups.iter().map(of).max().unwrap_or(1);
         let tasks = runs.len().div_ceil(per_task);
         let array = Array {
             plan: serde_json::to_vec(&part_of(plan, runs)).at("write to", self.folder.path())?,
-            program: own_program()?,
+            program: program.to_owned(),
             command: &["experiment", "task"],
             arguments: vec![per_task.to_string()],
             tasks,
@@ -112,7 +113,12 @@ pub(crate) fn run_task(
     let path = array.join("plan.json");
     let mut plan = read_plan(&path)?.ok_or("it does not exist").at("read", &path)?;
     plan.runs = plan.runs.into_iter().skip(per_task.saturating_mul(task)).take(per_task).collect();
-    runner.work(&plan, &mut Journal::open(&array.join(format!("{task}.jsonl")))?, 1)
+    runner.work(
+        &plan,
+        &mut Journal::open(&array.join(format!("{task}.jsonl")))?,
+        1,
+        &own_program()?,
+    )
 }
 
 fn longest_run(plan: &Plan) -> Duration {

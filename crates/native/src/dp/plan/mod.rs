@@ -53,10 +53,7 @@ impl Estimate {
 impl Network {
     pub fn new<'a>(boundaries: impl Iterator<Item = &'a Boundary>, fields: &[Field]) -> Self {
         let mut boundaries: Vec<Boundary> = boundaries.cloned().collect();
-        let mut holders = vec![Boundary::new(); fields.len()];
-        for (boundary, table) in boundaries.iter().zip(0..) {
-            boundary.iter().for_each(|&id| holders[id as usize].push(table));
-        }
+        let mut holders = super::table::holders(&boundaries, fields.len());
         let mut global = Boundary::new();
         for (tables, id) in
             holders.iter_mut().zip(0..).filter(|(tables, _)| tables.len() > MOST_TABLES_PER_ROW)

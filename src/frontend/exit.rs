@@ -1,13 +1,12 @@
-//! How a command ends.
+//! How grave a fault is, and so how a command ends.
 
-use std::fmt::Display;
 use std::process::ExitCode;
 
 use crate::{Error, ErrorKind};
 
 /// The exit codes. Where boards differ, the greatest one stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Exit {
+pub enum Exit {
     Done,
     Unproved,
     CheckFailed,
@@ -34,15 +33,5 @@ impl From<&Error> for Exit {
                 Self::BadInput
             }
         }
-    }
-}
-
-/// Ends a command early, with exit code 2.
-#[derive(Debug)]
-pub(crate) struct Refusal(pub String);
-
-impl<E: Display> From<E> for Refusal {
-    fn from(cause: E) -> Self {
-        Self(cause.to_string())
     }
 }

@@ -8,8 +8,10 @@ use gridproof_puzzle::model::Model;
 use gridproof_puzzle::text::printable;
 use tempfile::TempDir;
 
-use super::{Exit, Refusal};
+use super::Exit;
+use crate::Error;
 use crate::engine::Family;
+use crate::error::unchecked;
 use crate::proof::{Certificate, Prover};
 use crate::solve::{Settings, Solved, Solver, Work, WorkProofs};
 
@@ -24,12 +26,13 @@ pub(super) struct Proofs {
 }
 
 /// What became of a board's certificate.
-pub(super) struct Receipt {
+pub(crate) struct Receipt {
     pub exit: Exit,
 
     /// For people.
     pub line: String,
-    written: Option<Certificate>,
+    /// Its files, if they are kept.
+    pub(super) written: Option<Certificate>,
 }
 
 impl Proofs {
@@ -38,35 +41,37 @@ impl Proofs {
         folder: Option<PathBuf>,
         must_check: bool,
         settings: &Settings,
-    ) -> Result<Option<Self>, Refusal> {
+    ) -> Result<Option<Self>, Error> {
         if folder.is_none() && !must_check {
             return Ok(None);
         }
         let option = if folder.is_some() { "`--proof`" } else { "`--require certified`" };
         if settings.engines.iter().all(|engine| engine.family() != Family::Native) {
-            return Err(Refusal(format!(
+            return Err(Error::bad_input(format!(
                 "{option} needs a native engine, since the others write no proofs\n\
                  hint: add `{}` to `--engine`",
                 Prover::ENGINE
             )));
         }
         if settings.shuffle.is_some() {
-            return Err(Refusal(format!(
+            return Err(Error::bad_input(format!(
                 "{option} cannot go with `--shuffle`: a proof is of the program as it was grounded"
             )));
         }
-        must_check.then(Checker::find).transpose()?;
+        must_check.then(Checker::find).transpose().map_err(unchecked)?;
         let (folder, temporary) = match folder {
             Some(folder) => (folder, None),
-            None => TempDir::with_prefix("gridproof-").map(|it| (it.path().into(), Some(it)))?,
+            None => TempDir::with_prefix("gridproof-")
+                .map(|it| (it.path().into(), Some(it)))
+                .map_err(|cause| Error::cannot("write to", &std::env::temp_dir(), cause))?,
         };
         Prover::prepare(&folder)?;
         Ok(Some(Self { folder, temporary, must_check, parts: WorkProofs::None }))
     }
 
     /// Has a durable run prove its subproblems, in the place of a prover in the race.
-    pub fn entrust(&mut self, work: &mut Work, discards: bool) -> Result<(), Refusal> {
-        discards.then(Checker::find).transpose()?;
+    pub fn entrust(&mut self, work: &mut Work, discards: bool) -> Result<(), Error> {
+        discards.then(Checker::find).transpose().map_err(unchecked)?;
         self.parts = if discards { WorkProofs::Discard } else { WorkProofs::Keep };
         work.proofs = self.parts;
         Ok(())
@@ -89,7 +94,7 @@ impl Proofs {
             // Whatever is left goes with the folder.
             let _ = Certificate::of_board(&self.folder, number).remove();
         }
-        let written = filed.as_ref().ok().cloned();
+        let written = filed.as_ref().ok().cloned().filter(|_| self.temporary.is_none());
         let files = |certificate: Certificate| printable(&certificate.to_string());
         let (exit, line) = match (filed, self.must_check) {
             (Ok(_), _) if self.temporary.is_some() => (Exit::Done, "certified by VeriPB".into()),
