@@ -1,0 +1,71 @@
+"""Optima and counts by size."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Literal
+
+from . import _native
+from ._boards import text_or_path
+from ._options import FilePath
+from ._records import Field, frame, whole_number
+from ._solutions import Verdict
+
+if TYPE_CHECKING:
+    import pandas
+
+    from ._model import Model
+
+COLUMNS = ("n", "rows", "cols", "status", "value", "bound", "count", "check", "seconds")
+
+
+class Term(Verdict):
+    """What is known about one size."""
+
+    _headline = ("rows", "cols", "value", "bound", "count", "check")
+
+    n: Field[int | None] = Field("Its place in the sequence: a square's side, or else the only side that varies.")
+    rows: Field[int] = Field("The board's rows.")
+    cols: Field[int] = Field("The board's columns.")
+    bound: Field[int | None] = Field("No solution is better than this.")
+    count: Field[int | None] = Field("The number of optimal solutions, if that was asked and found.", whole_number)
+    certified: Field[bool] = Field("Whether VeriPB has accepted a certificate of the term.")
+    check: Field[str] = Field("`certified`, `agreed`, `unconfirmed`, `not proved` or `disagreed`.")
+    seconds: Field[float] = Field("The time taken for it, checks included.")
+
+
+class Table:
+    """A model's terms, in ascending order of size. It prints as `gridproof table` does."""
+
+    def __init__(self, model: Model, sizes: str, question: str | None, terms: tuple[Term, ...]) -> None:
+        self._model, self._sizes, self._question, self._terms = model, sizes, question, terms
+
+    def __len__(self) -> int:
+        return len(self._terms)
+
+    def __iter__(self) -> Iterator[Term]:
+        return iter(self._terms)
+
+    def __getitem__(self, index: int) -> Term:
+        return self._terms[index]
+
+    def _stored(self) -> _native.Table:
+        terms = json.dumps([term._fields for term in self._terms])
+        return _native.Table(self._model._handle, self._sizes, self._question, terms)
+
+    def format(self, format: Literal["text", "bfile", "csv", "json", "latex"] = "text") -> str:
+        """The table in one of the command's formats. A b-file holds proved terms only."""
+        return self._stored().format(format)
+
+    def compare(self, bfile: FilePath) -> list[Literal["same", "different", "open", "unlisted"]]:
+        """How each term stands to the published one, in a b-file or its text."""
+        return self._stored().compare(text_or_path(bfile))
+
+    def to_pandas(self) -> pandas.DataFrame:
+        """A row for each size, with the columns of the CSV format."""
+        rows = [[*(getattr(term, name) for name in COLUMNS), " ".join(term.symmetric)] for term in self._terms]
+        return frame([*COLUMNS, "symmetric"], rows)
+
+    def __repr__(self) -> str:
+        return self.format()
