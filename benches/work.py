@@ -3,7 +3,7 @@
 
     benches/work.py target/release/gridproof [--board 'MODEL --size N'] [--write docs/long-runs.md]
 
-It needs two idle cores, and takes about four times as long as the board does. It exits with 1 if a target is missed.
+It needs two idle cores, and takes about eight times as long as the board does. It exits with 1 if a target is missed.
 """
 
 import argparse
@@ -19,6 +19,7 @@ from pathlib import Path
 
 MOST_OVERHEAD = 1.3
 LEAST_SPEED_UP = 1.7
+ROUNDS = 3
 REPLAYED_WORKERS = (2, 10, 100, 1000)
 
 
@@ -30,6 +31,10 @@ def solve(binary, board, threads, *options):
     seconds = time.monotonic() - started
     print(f"{seconds:6.1f} s  --threads {threads} {' '.join(options)}", file=sys.stderr)
     return seconds, json.loads(ended.stdout)
+
+
+def median_run(runs):
+    return sorted(runs, key=lambda run: run[0])[len(runs) // 2]
 
 
 def read_attempts(folder):
@@ -63,12 +68,19 @@ def replay(attempts, workers):
 def measure(binary, board, fine_slice):
     """The figures as Markdown, and whether they meet the targets."""
     with tempfile.TemporaryDirectory() as scratch:
-        plain, expected = solve(binary, board, 1)
-        one, first = solve(binary, board, 1, "--work", f"{scratch}/one")
-        two, second = solve(binary, board, 2, "--work", f"{scratch}/two")
+        # The three take turns, as a machine's speed drifts.
+        rounds = [
+            [
+                solve(binary, board, 1),
+                solve(binary, board, 1, "--work", f"{scratch}/one-{turn}"),
+                solve(binary, board, 2, "--work", f"{scratch}/two-{turn}"),
+            ]
+            for turn in range(ROUNDS)
+        ]
         _, fine = solve(binary, board, 2, "--work", f"{scratch}/fine", "--slice", fine_slice)
         attempts = read_attempts(f"{scratch}/fine")
-    if any(answer["value"] != expected["value"] for answer in (first, second, fine)):
+    (plain, expected), (one, first), (two, second) = map(median_run, zip(*rounds, strict=True))
+    if any(answer["value"] != fine["value"] for runs in rounds for _, answer in runs):
         sys.exit("the runs differ in their value")
     lines = [
         f"`{board} --engine auto`, whose optimum is {expected['value']}:",
