@@ -32,7 +32,7 @@ fn the_records_have_their_points_and_no_three_adjacent() {
 
 #[test]
 fn each_cell_of_a_torus_holds_a_queen_or_is_attacked_but_not_both() {
-    for (side, claimed) in [(19, 11), (20, 10), (21, 7), (22, 11), (23, 12)] {
+    for (side, claimed) in [(19, 11), (20, 10), (21, 7), (22, 11), (23, 12), (24, 12), (25, 13)] {
         let queens = marked(&format!("torus-queens-{side}"), "Q");
         assert_eq!(queens.len(), claimed);
         assert!(queens.iter().all(|&(row, col)| row < side && col < side));
