@@ -156,6 +156,12 @@ def test_a_taken_name_and_an_unknown_family_are_refused():
             model.solve(TINY, engine=engines)
 
 
+@pytest.mark.parametrize("engines", ["cpsat", "auto, cp-sat", ["auto", "CP_SAT"]])
+def test_cp_sat_by_name_points_to_its_class(engines):
+    with pytest.raises(gp.InputError, match=r"engines\.CpSat\(\)"):
+        gp.Model("firenet").solve(TINY, engine=engines)
+
+
 @pytest.mark.filterwarnings("ignore:.*no cell can take")
 @pytest.mark.parametrize(
     ("name", "board", "value"),

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import operator
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
 from .. import _native
+from .._errors import InputError
 from .._records import Family
 from ._program import Program, program_of
 
@@ -148,6 +150,9 @@ class Declaration:
 def declare_all(engines: str | Engine | Sequence[str | Engine]) -> Sequence[str | Declaration]:
     """The engines of an `engine=` option."""
     if isinstance(engines, str):
+        # The library would suggest `sat`, which is another solver.
+        if re.search(r"\bcp[-_ ]?sat\b", engines, re.IGNORECASE):
+            raise InputError("CP-SAT is not chosen by name; pass `gridproof.engines.CpSat()`")
         return engines.split(",")
     if isinstance(engines, Engine):
         return [Declaration(engines)]
