@@ -76,6 +76,47 @@ print(begun.wait())
     assert python(script) == "True\n"
 
 
+@pytest.mark.parametrize("step", ["sum(range(1000))", "time.sleep(0.001)", "request.publish_bound(-25)"])
+def test_the_interpreter_exits_after_ctrl_c_has_left_an_engine_behind(step):
+    # The last object's end gives the engine's thread its turn while the interpreter shuts down.
+    script = f"""
+import os, signal, sys, time, gridproof as gp
+class Last:
+    def __del__(self, sleep=time.sleep):
+        sleep(0.3)
+sys.last = Last()
+class Deaf(gp.engines.Engine):
+    family = "native"
+    def solve(self, program, request):
+        os.kill(os.getpid(), signal.SIGINT)
+        while True:
+            {step}
+try:
+    gp.Model("no-square").solve(size=5, engine=Deaf())
+except gp.Interrupted:
+    print("interrupted")
+"""
+    assert python(script) == "interrupted\n"
+
+
+def test_an_engine_is_stopped_before_the_interpreter_exits():
+    script = """
+import threading, time, gridproof as gp
+begun = threading.Event()
+class Patient(gp.engines.Engine):
+    family = "native"
+    def solve(self, program, request):
+        begun.set()
+        while not request.should_stop():
+            time.sleep(0.01)
+        print("stopped")
+        return gp.engines.Outcome.stopped()
+threading.Thread(target=gp.Model("no-square").solve, kwargs=dict(size=5, engine=Patient()), daemon=True).start()
+begun.wait()
+"""
+    assert python(script) == "stopped\n"
+
+
 def test_python_runs_while_the_library_solves():
     heard = threading.Event()
 

@@ -11,7 +11,6 @@ use serde_json::json;
 
 use crate::arrays::Arrays;
 use crate::errors::bad_input;
-use crate::worker::STACK_BYTES;
 
 const POLL: Duration = Duration::from_millis(50);
 /// After Ctrl-C an engine has so long to return, and is then left to itself.
@@ -24,7 +23,7 @@ pub struct Declaration {
     family: String,
     backend: Option<String>,
     takes_graphs: bool,
-    /// It takes the program's arrays and a [`Request`], and returns a [`Reply`].
+    /// It takes the program's arrays and a [`Request`], to which it gives its [`Reply`].
     solve: Py<PyAny>,
 }
 
@@ -77,6 +76,14 @@ impl Request {
     fn publish_bound(&self, cost: i64) {
         let _ = self.news.send(News::Bound(cost));
     }
+
+    fn reply(&self, reply: Reply) {
+        let _ = self.news.send(News::Reply(Ok(reply)));
+    }
+
+    fn fail(&self, error: Bound<'_, PyAny>) {
+        let _ = self.news.send(News::Reply(Err(format!("it raised {}", PyErr::from_value(error)))));
+    }
 }
 
 fn assignment(values: &[u8]) -> Assignment {
@@ -91,23 +98,17 @@ impl PythonEngine {
         Ok(Self { declaration, family, interrupt })
     }
 
-    /// Calls Python on a thread that can be left behind.
-    fn launch(&self, program: &Program, request: Request) -> std::io::Result<()> {
-        let (declaration, arrays, news) =
-            (self.declaration.clone(), Arrays::of(program), request.news.clone());
-        let call = move |py: Python<'_>| {
-            declaration.solve.call1(py, (arrays, request))?.extract::<Reply>(py)
+    /// Calls Python on a thread that can be left behind. It has to be Python's own: at exit the interpreter ends
+    /// threads by unwinding them, and a frame of Rust's would turn that into an abort. For the same reason it is
+    /// started by `_thread`, which runs no bytecode on this one.
+    fn launch(&self, program: &Program, request: Request) -> Result<(), String> {
+        let arguments = (Arrays::of(program), request);
+        let start = |py: Python<'_>| {
+            let call = (self.declaration.solve.bind(py), arguments);
+            py.import("_thread")?.call_method1("start_new_thread", call).map(drop)
         };
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-        thread
-            .spawn(move || {
-                let reply =
-                    Python::try_attach(|py| call(py).map_err(|error| format!("it raised {error}")));
-                let _ = news.send(News::Reply(
-                    reply.unwrap_or_else(|| Err("the interpreter is shutting down".into())),
-                ));
-            })
-            .map(drop)
+        Python::try_attach(|py| start(py).map_err(|error| error.to_string()))
+            .unwrap_or_else(|| Err("the interpreter is shutting down".into()))
     }
 }
 

@@ -7,7 +7,7 @@ use std::thread::Builder;
 use std::time::{Duration, Instant};
 
 /// What the command's threads have, so that an engine can go as deep here.
-pub const STACK_BYTES: usize = 8 << 20;
+const STACK_BYTES: usize = 8 << 20;
 /// So long is spent looking for a message before sleeping. Waking a thread also takes longer than a small board.
 const SPIN: Duration = Duration::from_micros(200);
 

@@ -12,6 +12,7 @@ from typing import Any, Literal, TypeAlias
 from .. import _native
 from .._errors import InputError
 from .._records import Family
+from . import _running
 from ._program import Program, program_of
 
 Values: TypeAlias = Iterable[bool | int | float]
@@ -78,8 +79,8 @@ class Request:
         self._handle = handle
 
     def should_stop(self) -> bool:
-        """Whether its time is up, the race is over, or Ctrl-C was pressed. The engine should then return soon."""
-        return self._handle.should_stop()
+        """Whether its time is up, the race is over, Ctrl-C was pressed or Python exits. It should then return soon."""
+        return self._handle.should_stop() or _running.is_exiting
 
     @property
     def time_left(self) -> float | None:
@@ -139,12 +140,16 @@ class Declaration:
         self._engine, self.name = engine, engine.name or type(engine).__name__
         self.family, self.backend, self.takes_graphs = engine.family, engine.backend, engine.takes_graphs
 
-    def solve(self, arrays: dict[str, Any], request: _native.Request) -> tuple[object, ...]:
-        """The engine's outcome, field by field."""
-        outcome = self._engine.solve(program_of(arrays), Request(request))
-        if not isinstance(outcome, Outcome):
-            raise TypeError(f"`solve` returns an Outcome, not {type(outcome).__name__}")
-        return outcome.kind, outcome.solution, outcome.bound, outcome.reason, [*outcome.stats.items()]
+    def solve(self, arrays: dict[str, Any], request: _native.Request) -> None:
+        """The whole life of the engine's thread. It hands in the outcome, field by field."""
+        with _running.counted():
+            try:
+                outcome = self._engine.solve(program_of(arrays), Request(request))
+                if not isinstance(outcome, Outcome):
+                    raise TypeError(f"`solve` returns an Outcome, not {type(outcome).__name__}")
+                request.reply((outcome.kind, outcome.solution, outcome.bound, outcome.reason, [*outcome.stats.items()]))
+            except BaseException as error:  # noqa: BLE001
+                request.fail(error)
 
 
 def declare_all(engines: str | Engine | Sequence[str | Engine]) -> Sequence[str | Declaration]:
