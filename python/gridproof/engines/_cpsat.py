@@ -8,6 +8,7 @@ from typing import Any
 
 from .._errors import optional
 from .._records import Family
+from ._cpsat_parameters import is_exact, parameters_of
 from ._interface import Engine, Outcome, Request
 from ._program import Program
 
@@ -19,6 +20,7 @@ LARGEST_COST = 2**53
 class CpSat(Engine):
     """OR-Tools' CP-SAT, from `pip install 'gridproof[cpsat]'`. Further keywords are its parameters, as in `num_workers=8`.
 
+    A repeated one is a list, a nested one a dict, and an enum its name or a constant of `cp_model`.
     It counts as a SAT engine, and keeps to the time limit but not to the memory limit.
     """
 
@@ -28,19 +30,16 @@ class CpSat(Engine):
         self.name, self._parameters = name, parameters
         self.backend = f"OR-Tools {optional('ortools', 'cpsat').__version__}"
         # A misspelt parameter is refused here, and not in the race.
-        self._solver({})
+        parameters_of(parameters)
 
-    def _solver(self, defaults: dict[str, object]) -> Any:
-        solver = _cp_model().CpSolver()
+    def _parameters_for(self, request: Request) -> Any:
         # Its own handler would take Ctrl-C from Python.
-        for name, value in {
-            "catch_sigint_signal": False,
-            "absolute_gap_limit": 0.0,
-            **defaults,
-            **self._parameters,
-        }.items():
-            setattr(solver.parameters, name, value)
-        return solver
+        defaults = {"catch_sigint_signal": False, "absolute_gap_limit": 0.0, "random_seed": request.seed % 2**31}
+        parameters = parameters_of(defaults | self._parameters)
+        # It refuses to be told the number under both names.
+        if not parameters.HasField("num_workers") and not parameters.HasField("num_search_workers"):
+            parameters.num_workers = request.threads
+        return parameters
 
     def solve(self, program: Program, request: Request) -> Outcome:
         """States the rows as linear constraints, and leaves the rest to CP-SAT's presolve."""
@@ -49,12 +48,14 @@ class CpSat(Engine):
         cp_model, stated = _cp_model(), _state(program, request)
         if stated is None:
             return Outcome.stopped()
-        solver = self._solver({"num_workers": request.threads, "random_seed": request.seed % 2**31})
+        solver, parameters = cp_model.CpSolver(), self._parameters_for(request)
+        solver.parameters.parse_text_format(str(parameters))
+        proves = is_exact(parameters, has_hint=request.start is not None)
         # Until it has announced a bound, the one in its response is 0 and means nothing.
         bounds: list[int] = []
 
         def hear_bound(bound: float) -> None:
-            if math.isfinite(bound):
+            if proves and math.isfinite(bound):
                 bounds.append(round(bound))
                 request.publish_bound(bounds[-1])
 
@@ -66,14 +67,17 @@ class CpSat(Engine):
         solver.best_bound_callback = hear_bound
         status = _solve_until_stopped(solver, stated, listener(), request)
         if status == cp_model.MODEL_INVALID:
-            return Outcome.declined(stated.validate() or "its parameters are invalid")
+            return Outcome.declined(solver.response_proto.solution_info or "CP-SAT calls the model invalid")
         stats = {"conflicts": solver.num_conflicts, "branches": solver.num_branches}
-        if status == cp_model.INFEASIBLE:
+        if status == cp_model.INFEASIBLE and proves:
             return Outcome.infeasible(stats=stats)
-        if status == cp_model.UNKNOWN:
+        if status in (cp_model.UNKNOWN, cp_model.INFEASIBLE):
             return Outcome.stopped(None, max(bounds, default=None), stats=stats)
+        best = list(solver.response_proto.solution)
+        if not proves and any(program.costs):
+            return Outcome.stopped(best, stats=stats)
         # With a gap among its parameters it says OPTIMAL too soon, so the bound decides.
-        best, bound = list(solver.response_proto.solution), round(solver.best_objective_bound)
+        bound = round(solver.best_objective_bound)
         if bound >= sum(cost for cost, value in zip(program.costs, best, strict=True) if value):
             return Outcome.optimal(best, stats=stats)
         return Outcome.stopped(best, bound, stats=stats)
