@@ -103,6 +103,8 @@ def size_text(size: Size) -> str:
 
 def text_or_path(source: str | os.PathLike[str]) -> str | os.PathLike[str]:
     """A string is the text itself, unless it is one line that names a file."""
+    if not isinstance(source, str | os.PathLike):
+        raise TypeError(f"expected text or a path, not {type(source).__name__}")
     if isinstance(source, str) and "\n" not in source and os.path.isfile(source):
         return Path(source)
     return source

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Literal
+import operator
+import os
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from . import _native
 from ._boards import text_or_path
@@ -18,6 +21,12 @@ if TYPE_CHECKING:
     from ._model import Model
 
 COLUMNS = ("n", "rows", "cols", "status", "value", "bound", "count", "check", "seconds")
+
+
+class SupportsItems(Protocol):
+    """A dict, a pandas series, or the like."""
+
+    def items(self) -> Iterable[tuple[Any, Any]]: ...
 
 
 class Term(Verdict):
@@ -58,9 +67,14 @@ class Table:
         """The table in one of the command's formats. A b-file holds proved terms only."""
         return self._stored().format(format)
 
-    def compare(self, bfile: FilePath) -> list[Literal["same", "different", "open", "unlisted"]]:
-        """How each term stands to the published one, in a b-file or its text."""
-        return self._stored().compare(text_or_path(bfile))
+    def compare(
+        self, bfile: FilePath | SupportsItems | Iterable[tuple[int, int]]
+    ) -> list[Literal["same", "different", "open", "unlisted"]]:
+        """How each term stands to the published one: in a b-file or its text, in `{n: term}`, or in such pairs."""
+        if isinstance(bfile, str | os.PathLike):
+            return self._stored().compare(text_or_path(bfile))
+        text = _bfile_text(bfile)
+        return self._stored().compare(text) if text else ["unlisted"] * len(self)
 
     def to_pandas(self) -> pandas.DataFrame:
         """A row for each size, with the columns of the CSV format."""
@@ -69,3 +83,26 @@ class Table:
 
     def __repr__(self) -> str:
         return self.format()
+
+
+def _bfile_text(terms: Any) -> str:
+    """A term of None is left out."""
+
+    def digits(number: Any) -> str:
+        # `str` refuses an int of many digits. The keys of JSON are strings.
+        return str(Decimal(int(number) if isinstance(number, str) else operator.index(number)))
+
+    try:
+        pairs = terms.items() if hasattr(terms, "items") else terms
+        return "".join(f"{digits(n)} {digits(term)}\n" for n, term in map(_pair, pairs) if term is not None)
+    except (TypeError, ValueError) as cause:
+        raise TypeError(
+            "expected a b-file, its text, or whole numbers as `{n: term}`; "
+            "for a list that begins at n = 1, pass `enumerate(terms, 1)`"
+        ) from cause
+
+
+def _pair(item: Any) -> Any:
+    if isinstance(item, str):
+        raise TypeError("a string is no pair, even with two digits")
+    return item

@@ -5,6 +5,7 @@ import random
 from pathlib import Path
 
 import gridproof as gp
+import pandas as pd
 import pytest
 from conftest import EXAMPLES, FIRENET, HARD, LIGHTS, ROOT, command, command_json, needs_veripb
 
@@ -239,3 +240,15 @@ def test_experiments():
 def test_the_models_are_those_of_the_checkout():
     assert gp.models() == sorted(path.stem for path in (ROOT / "models").iterdir())
     assert gp.Model(ROOT / "models/firenet.gp") == gp.Model("firenet")
+
+
+def test_a_table_compares_with_terms_by_n():
+    # OEIS A227133 begins 1, 3, 7.
+    table, published = gp.Model("no-square").table(range(1, 4)), {1: 1, 2: 10**5000, 3: None, 9: 51}
+    for terms in [published, published.items(), {"1": "1", "2": 4}, pd.Series([1, 4], index=[1, 2])]:
+        assert table.compare(terms) == ["same", "different", "unlisted"]
+    assert table.compare(enumerate([1, 3, 7], 1)) == ["same"] * 3
+    assert table.compare({}) == ["unlisted"] * 3
+    for wrong in [[1, 3, 7], ["11", "23"], {1: 1.5}, 7]:
+        with pytest.raises(TypeError, match="enumerate"):
+            table.compare(wrong)

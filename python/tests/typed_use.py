@@ -21,6 +21,7 @@ def use(model: gp.Model) -> None:
     assert_type(model.count(Path("boards.in"), distinct=True).engines[0].count, int | None)
     assert_type(next(model.list(size=(2, 3))), gp.Solution)
     assert_type(model.table(range(1, 4))[0].seconds, float)
+    model.table(range(1, 4)).compare({1: 0, 2: 2})
     assert_type(model.verify(["..", ".X"], solution=answer).legal, bool | None)
     model.solve(size=3, timelimit=1)  # type: ignore[call-arg]
     model.solve(size=3, require="sure")  # type: ignore[arg-type]
