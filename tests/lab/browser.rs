@@ -24,7 +24,7 @@ fn seen_in(desk: &Desk, page: &str) -> Value {
 }
 
 /// Evaluates a script of `layout.js`'s functions on the report, sent alone, in windows of these widths.
-fn in_windows(desk: &Desk, widths: &[u32], script: &str) -> Value {
+pub fn in_windows(desk: &Desk, widths: &[u32], script: &str) -> Value {
     let report = desk.read("out/report.html");
     let report = html_escape::encode_double_quoted_attribute(&report);
     // Chromium's own window is never as narrow as a telephone.
@@ -45,8 +45,12 @@ fn the_page_sorts_filters_and_draws_without_a_network() {
     }
     let desk = usual_desk(&format!("title = '{TITLE}'"));
     let mut records = desk.records("out");
-    let find =
-        |seed: u64| records.iter().position(|run| run["rows"] == 3 && run["seed"] == seed).unwrap();
+    let find = |seed: u64| {
+        records
+            .iter()
+            .position(|run| run["rows"] == 3 && run["seed"] == seed && run["engine"] == "sat")
+            .unwrap()
+    };
     let (liar, shown) = (find(1), records[find(2)].clone());
     (records[liar]["value"], records[liar]["message"]) = (json!(0), json!(TITLE));
     save(&desk, &records);
@@ -69,8 +73,8 @@ fn the_page_sorts_filters_and_draws_without_a_network() {
         "injected": 0,
         "firstSection": "disagreements",
         "visiblePlots": 4,
-        "ascending": ["1.00 s", "9.00 s", "10.0 s", "timeout"],
-        "descending": ["timeout", "10.0 s", "9.00 s", "1.00 s"],
+        "ascending": ["1.00 s, wrong", "9.00 s", "10.0 s", "60.0 s, timeout"],
+        "descending": ["60.0 s, timeout", "10.0 s", "9.00 s", "1.00 s, wrong"],
         "filtered": ["9.00 s"],
         "verdict": format!("optimal, value {}", shown["value"]),
         "walls": desk.read(&format!("out/boards/{}.txt", shown["board_hash"].as_str().unwrap())),
@@ -123,6 +127,24 @@ fn the_winners_come_first_and_nothing_is_hidden_in_any_window() {
 }
 
 #[test]
+fn a_table_that_scrolls_says_so_and_keeps_the_focus_in_sight() {
+    if !has_tool("chromium") {
+        return;
+    }
+    let desk = Desk::with_experiment(
+        "engines = ['sat', 'sat:amo=ladder', 'sat:amo=pairwise', 'backtrack', 'ilp']
+        [[boards]]\nmodel = 'firenet'\nsizes = [2]\nseeds = { from = 1, to = 30 }",
+    );
+    desk.experiment(0);
+    desk.run("experiment report out");
+    let script = "{ hints: scrollHints(), hidden: hiddenOnFocus() }";
+    let hints = ["Scroll for more columns →", "← Scroll for more columns"];
+    let expected =
+        json!([{ "hints": [hints, hints], "hidden": [] }, { "hints": [], "hidden": [] }]);
+    assert_eq!(in_windows(&desk, &[360, 1300], script), expected);
+}
+
+#[test]
 fn the_files_download_from_the_page_itself() {
     if !has_tool("chromium") {
         return;
@@ -156,7 +178,7 @@ fn the_filter_finds_the_rows_that_a_person_means() {
     ));
     let mut records = desk.experiment(0);
     for run in &mut records {
-        let time = if run["engine"] == "ilp" { 0.000_691 } else { 2.0 };
+        let time = if run["engine"] == "ilp" && run["time_limit"] != 0.5 { 0.000_691 } else { 2.0 };
         (run["ground_seconds"], run["solve_seconds"]) = (json!(0), json!(time));
         run["outcome"] = json!(if run["time_limit"] == 0.5 { "timeout" } else { "solved" });
     }

@@ -49,10 +49,46 @@ function badlyPlacedText() {
   });
 }
 
+// What is to be read above each table that has a hint, at either end of its scrolling.
+function scrollHints() {
+  const hint = (wide) => (left) => {
+    wide.scrollLeft = left;
+    wide.dispatchEvent(new Event("scroll"));
+    return wide.previousElementSibling.checkVisibility() ? textOf(wide.previousElementSibling) : null;
+  };
+  return all(".wide").map((wide) => [0, 9999].map(hint(wide))).filter((hints) => hints.some(Boolean));
+}
+
+// The headings and links of the table that are covered when the focus comes to them, forwards or backwards.
+function hiddenOnFocus() {
+  const stops = all("#cases button, #cases a").filter((stop) => stop.checkVisibility());
+  view.focus();
+  const isHidden = (stop) => {
+    stop.focus({ focusVisible: true });
+    const { left, right, top, bottom } = stop.getClientRects()[0];
+    return [[left + 2, top + 2], [right - 2, bottom - 2]].some((corner) => view.document.elementFromPoint(...corner) !== stop);
+  };
+  return [...stops, ...stops.toReversed()].filter(isHidden).map(textOf);
+}
+
+// An engine's cells from top to bottom, after a click on its heading.
+function sortedBy(name) {
+  all("#cases th button").find((button) => textOf(button) === name).click();
+  return column(name);
+}
+
+const column = (name) => all("#cases tbody tr").map((row) => textOf(row.cells[texts("#cases th").indexOf(name)]));
+
+// Opens a row's board, and gives the texts of these parts of it.
+function opened(row, selector) {
+  view.history.replaceState(null, "", `about:srcdoc${all("#cases a")[row].getAttribute("href")}`);
+  view.dispatchEvent(new Event("hashchange"));
+  return texts(selector);
+}
+
 // Every link that leaves the page, with the first board open: its file's name and contents.
 function downloads() {
-  view.history.replaceState(null, "", `about:srcdoc${all("#cases a")[0].getAttribute("href")}`);
-  view.dispatchEvent(new Event("hashchange"));
+  opened(0, "dialog");
   const links = all("a").filter((link) => !link.getAttribute("href").startsWith("#"));
   return Object.fromEntries(links.map((link) => [link.download, decodeURIComponent(link.href.match(/^data:.*?,(.*)/)[1])]));
 }

@@ -9,6 +9,8 @@ mod generate;
 mod manual;
 mod ranking;
 mod report;
+mod report_cases;
+mod report_outcomes;
 mod resume;
 mod runs;
 mod slurm;

@@ -1,5 +1,7 @@
 //! The report's figures, on records whose scores can be worked out by hand.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 
 use crate::{Desk, EIGHT_RUNS};
@@ -35,6 +37,12 @@ pub fn usual_desk(header: &str) -> Desk {
         [Some(1.0), Some(9.0), Some(10.0), None],
         [Some(2.0), Some(4.0), None, None],
     )
+}
+
+/// The rows of `results.csv`.
+pub fn spreadsheet(desk: &Desk) -> Vec<BTreeMap<String, String>> {
+    let mut reader = csv::Reader::from_path(desk.path("out/results.csv")).unwrap();
+    reader.deserialize().map(Result::unwrap).collect()
 }
 
 pub fn rows(table: &str) -> Vec<String> {
@@ -94,9 +102,7 @@ fn the_csv_has_a_row_for_each_run_and_no_formula() {
     let desk = Desk::with_experiment(&format!("{EIGHT_RUNS}name = '=SUM(1,\"2\")'"));
     let records = desk.experiment(0);
     desk.run("experiment report out");
-    let mut reader = csv::Reader::from_path(desk.path("out/results.csv")).unwrap();
-    let rows: Vec<std::collections::BTreeMap<String, String>> =
-        reader.deserialize().map(Result::unwrap).collect();
+    let rows = spreadsheet(&desk);
     assert_eq!(rows.len(), 8);
     for row in rows {
         let record = records.iter().find(|record| record["run"] == row["run"]).unwrap();

@@ -62,6 +62,6 @@ fn claim(run: &Record) -> String {
     match (run.outcome, &run.message) {
         (Outcome::Wrong, Some(message)) => format!("{engine}: refused ({message})"),
         (Outcome::Wrong, None) => format!("{engine}: refused"),
-        _ => format!("{engine}: {}", crate::lab::answer::claim(run.status, run.value, run.bound)),
+        _ => format!("{engine}: {}", run.claim()),
     }
 }

@@ -71,6 +71,7 @@ pub(super) fn execute(
     if setup.certify && record.outcome == Outcome::Solved {
         add_verdict(&mut record, &call("verify", Vec::new(), setup.checking_time())?);
     }
+    record.outcome = record.verdict();
 
     let is_early = finished.wall.as_secs_f64() < setup.time_limit;
     if matches!(record.outcome, Outcome::Crash | Outcome::Timeout)

@@ -16,7 +16,7 @@ mod sweep;
 pub(crate) use conflicts::{Conflict, conflicts};
 pub(crate) use file::{Experiment, SlurmSettings};
 pub(crate) use folder::{Folder, Writer, entries};
-pub(crate) use plan::{Case, Direction, Plan};
+pub(crate) use plan::{Case, Direction, Origin, Plan};
 pub(crate) use record::{Limits, Outcome, Record};
 pub use runner::Venue;
 pub(crate) use runner::{Progress, Runner};

@@ -32,6 +32,9 @@ impl From<Sense> for Direction {
 pub(crate) struct Origin {
     /// The name alone, so that it is the same wherever the file lies.
     pub file: Option<String>,
+    /// As the experiment writes it. It tells files of one name apart, and is in no key.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
     /// Its place in the file, from 1.
     pub board: Option<usize>,
     pub density: Option<f64>,
@@ -64,7 +67,7 @@ pub(crate) struct Case {
 
 impl Case {
     pub(super) fn with_key(self) -> Self {
-        let Origin { file, board, density, seed, planted, max_open } = &self.origin;
+        let Origin { file, board, density, seed, planted, max_open, path: _ } = &self.origin;
         let origin = json!([file, board, density, seed, planted, max_open]);
         let mut identity =
             vec![json!(self.model_hash), json!(self.board_hash), origin, json!(self.parameters)];
@@ -89,6 +92,8 @@ impl Case {
         label.extend(origin.board.map(|board| format!(" board {board}")));
         label.extend(origin.density.map(|density| format!(", density {density}")));
         label.extend(origin.seed.map(|seed| format!(", seed {seed}")));
+        label.extend((origin.planted == Some(true)).then_some(", planted"));
+        label.extend(origin.max_open.map(|most| format!(", max_open {most}")));
         label.extend(self.parameters.iter().map(|(name, value)| format!(", {name}={value}")));
         label.extend(self.tile_settings().map(|setting| format!(", tile {setting}")));
         label

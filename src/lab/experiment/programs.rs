@@ -43,7 +43,11 @@ impl Sweep<'_> {
                 board_hash: hash(&text),
                 rows: 1,
                 cols: file.num_vars(),
-                origin: Origin { file: name, ..Origin::default() },
+                origin: Origin {
+                    file: name,
+                    path: Some(written.get_ref().display().to_string()),
+                    ..Origin::default()
+                },
                 parameters: Default::default(),
                 tiles: Default::default(),
                 is_program: true,

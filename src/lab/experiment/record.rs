@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use gridproof_puzzle::check::Status;
 use serde::{Deserialize, Serialize};
 
-use super::plan::{Case, Setup};
+use super::plan::{Case, Direction, Setup};
 use crate::solve::Progress;
 
 /// The bits of the time limit, which sort as it does, the megabytes and the threads.
@@ -16,7 +16,7 @@ pub(crate) type Limits = (u64, u32, u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Outcome {
-    /// With a proved answer.
+    /// With a proved answer, within the limits.
     Solved,
     Timeout,
     Memout,
@@ -59,9 +59,31 @@ pub(crate) struct Record {
 }
 
 impl Record {
-    /// The outcome in the light of the other runs.
+    /// The outcome in the light of the time limit and of the other runs.
     pub fn verdict(&self) -> Outcome {
-        if self.is_refuted { Outcome::Wrong } else { self.outcome }
+        match self.outcome {
+            _ if self.is_refuted => Outcome::Wrong,
+            Outcome::Solved if self.seconds() > self.setup.time_limit => Outcome::Timeout,
+            outcome => outcome,
+        }
+    }
+
+    /// Its message, or why its answer does not count.
+    pub fn remark(&self) -> Option<&str> {
+        self.message.as_deref().or(match self.verdict() {
+            Outcome::Wrong if self.outcome != Outcome::Wrong => Some("a solution contradicts it"),
+            Outcome::Timeout if self.status.is_proved() => Some("it ended past its time limit"),
+            _ => None,
+        })
+    }
+
+    /// What it says, in a few words. Without an objective, value and bound say nothing.
+    pub fn claim(&self) -> String {
+        match (self.case.goal, self.value) {
+            (Direction::Satisfy, Some(_)) => "solved".into(),
+            (Direction::Satisfy, None) => self.status.name().into(),
+            _ => crate::lab::answer::claim(self.status, self.value, self.bound),
+        }
     }
 
     /// What two runs must share for their times to be compared.

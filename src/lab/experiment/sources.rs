@@ -37,6 +37,7 @@ impl Sweep<'_> {
             for (number, board) in (1..).zip(&mut reader) {
                 let origin = Origin {
                     file: Some(name.to_string()),
+                    path: Some(written.get_ref().display().to_string()),
                     board: Some(number),
                     ..Origin::default()
                 };

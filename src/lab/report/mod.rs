@@ -4,6 +4,7 @@ mod chart;
 mod explorer;
 mod lettering;
 mod marks;
+mod names;
 mod page;
 mod plots;
 mod ranking;

@@ -1,5 +1,5 @@
 // The table of boards, and the picture of one. Text enters the page only as text nodes, or escaped in a picture.
-const { engines, liars, limits, cases } = JSON.parse(document.getElementById("data").textContent);
+const { engines, liars, limits, noun, cases } = JSON.parse(document.getElementById("data").textContent);
 const PAGE = 100;
 const byId = (id) => document.getElementById(id);
 
@@ -26,44 +26,51 @@ function offer(link, name, type, text) {
 
 // A row is a board under one set of limits.
 const rows = cases.flatMap((board) => {
-  board.runs = board.runs.map(([engine, repeat, outcome, seconds, claim, megabytes, message, limit, isRefuted]) => ({
-    engine, repeat, seconds, claim, megabytes, message, limit,
-    outcome: isRefuted ? "wrong" : outcome,
-    time: outcome === "solved" ? seconds : Infinity,
-  }));
+  board.runs = board.runs.map(([engine, repeat, outcome, seconds, claim, megabytes, message, limit]) =>
+    ({ engine, repeat, outcome, seconds, claim, megabytes, message, limit }));
   return board.series.map(([limit, series]) => {
     const runs = board.runs.filter((run) => run.limit === limit);
-    const times = engines.map((engine) =>
-      median(runs.filter((run) => run.engine === engine).map((run) => run.time)));
-    return { ...board, limit, series, runs, times };
+    // A declined run has no time.
+    const timed = engines.map((engine) => runs.filter((run) => run.engine === engine && run.outcome !== "declined"));
+    const times = timed.map((own) => median(own.map((run) => run.seconds)));
+    const timesToProof = timed.map((own) => median(own.map((run) => (run.outcome === "solved" ? run.seconds : Infinity))));
+    return { ...board, limit, series, runs, times, timesToProof };
   });
 });
 
-const isTime = (time) => time !== null && time !== Infinity;
-const isFastest = (row, at) => isTime(row.times[at]) && !liars.includes(engines[at]) &&
-  row.times.every((other, place) => other === null || row.times[at] <= other || liars.includes(engines[place]));
+const isFastest = ({ timesToProof: times }, at) => Number.isFinite(times[at]) && !liars.includes(engines[at]) &&
+  times.every((other, place) => other === null || times[at] <= other || liars.includes(engines[place]));
 
 function timeCell(row, at) {
   const runs = row.runs.filter((run) => run.engine === engines[at]);
-  const failed = runs.filter((run) => run.outcome !== "solved");
-  if (isTime(row.times[at]) && failed.some((run) => run.outcome === "wrong")) {
-    return html("td", { class: "unsolved wrong" }, duration(row.times[at]));
-  }
-  const share = failed.length < runs.length ? ` ${failed.length}/${runs.length}` : "";
-  const failure = failed.length ? html("span", { class: "unsolved" }, failed[0].outcome + share) : "";
-  const time = isTime(row.times[at]) ? duration(row.times[at]) + (failure && ", ") : "";
-  return html("td", isFastest(row, at) ? { class: "fastest" } : {}, time, failure);
+  const failure = (outcome) => {
+    const count = runs.filter((run) => run.outcome === outcome).length;
+    const share = count < runs.length ? ` ${count}/${runs.length}` : "";
+    return html("span", { class: outcome === "declined" ? "declined" : "unsolved" }, outcome + share);
+  };
+  const failures = [...new Set(runs.map((run) => run.outcome))].filter((outcome) => outcome !== "solved");
+  const parts = [...(row.times[at] === null ? [] : [duration(row.times[at])]), ...failures.map(failure)];
+  return html("td", isFastest(row, at) ? { class: "fastest" } : {}, parts.flatMap((part) => [", ", part]).slice(1));
 }
 
 const whole = (text) => (text === null ? null : BigInt(text));
 const isUsed = (column) => rows.some((row) => column.key(row) !== null);
 const parameters = [...new Set(cases.flatMap((board) => Object.keys(board.parameters)))];
+// A column that is filled only in the series in which it varies.
+function withinSeries(key) {
+  const first = new Map(rows.map((row) => [row.series, key(row)]));
+  const varying = new Set(rows.filter((row) => key(row) !== first.get(row.series)).map((row) => row.series));
+  return (row) => (varying.has(row.series) ? key(row) : null);
+}
 const origins = [
   { name: "series", key: (row) => row.series, isText: true },
+  { name: "model", key: withinSeries((row) => (row.isProgram ? null : row.model)), isText: true },
   { name: "file", key: (row) => row.origin.file, isText: true },
   { name: "number", key: (row) => row.origin.board },
   { name: "density", key: (row) => row.origin.density },
   { name: "seed", key: (row) => whole(row.seed) },
+  { name: "planted", key: withinSeries((row) => (row.origin.planted ? "yes" : null)) },
+  { name: "max_open", key: withinSeries((row) => row.origin.max_open) },
   ...parameters.map((name) => ({ name, key: (row) => (Object.hasOwn(row.parameters, name) ? row.parameters[name] : null) })),
   { name: "tiles", key: (row) => row.tiles || null, isText: true },
   { name: "limit", key: (row) => (limits.length > 1 ? row.limit : null), text: (row) => limits[row.limit] },
@@ -76,14 +83,16 @@ const textOf = (column, row) => column.text?.(row) ?? String(column.key(row) ?? 
 const classOf = (column) => [column.isText ? "text" : "", origins.includes(column) ? "origin" : ""].join(" ").trim();
 const varied = origins.filter((column) => rows.some((row) => column.key(row) !== column.key(rows[0])));
 
+const sizeOf = (row) => (row.isProgram ? `${row.cols} variable${row.cols === 1 ? "" : "s"}` : `${row.rows}x${row.cols}`);
+
 function nameCell(row) {
   const said = varied.filter((column) => column.key(row) !== null);
   const origin = said.map((column) => (column.isText ? "" : `${column.name}\u00a0`) + textOf(column, row));
-  return html("td", {}, html("a", { href: `#board-${row.key}` }, row.isProgram ? `${row.cols} variables` : `${row.rows}x${row.cols}`), " ", html("small", {}, origin.join(", ")));
+  return html("td", {}, html("a", { href: `#board-${row.key}` }, sizeOf(row)), " ", html("small", {}, origin.join(", ")));
 }
 
 const columns = [
-  { name: "board", key: (row) => row.rows * row.cols, cell: nameCell },
+  { name: noun, key: (row) => row.rows * row.cols, cell: nameCell },
   ...origins,
   ...answers,
   ...engines.map((name, at) => ({ name, key: (row) => row.times[at], cell: (row) => timeCell(row, at) })),
@@ -93,9 +102,10 @@ const bothWays = (engine, outcome) => [engine, outcome, `${engine} ${outcome}`, 
 
 function facts(row) {
   const cells = [...origins, ...answers].filter((column) => column.key(row) !== null);
-  const size = [`${row.rows}x${row.cols}`, ...(row.rows === row.cols ? [row.rows] : [])];
+  const size = [sizeOf(row), ...(row.isProgram || row.rows === row.cols ? [row.cols] : [])];
   return [
-    row.model, row.series.split("; "), `rows ${row.rows}`, `cols ${row.cols}`, row.origin.planted ? "planted" : [],
+    row.model, row.series.split("; "), row.origin.planted ? "planted" : [],
+    row.isProgram ? `variables ${row.cols}` : [`rows ${row.rows}`, `cols ${row.cols}`],
     row.origin.board === null ? [] : `board ${row.origin.board}`,
     row.status === "optimal" ? [`optimum ${row.value}`] : [],
     size.map((text) => [text, `size ${text}`]),
@@ -103,7 +113,7 @@ function facts(row) {
     `limit ${limits[row.limit]}`, `limit ${parseFloat(limits[row.limit])}`,
     row.runs.map((run) => [bothWays(run.engine, run.outcome), run.outcome === "solved" ? [] : bothWays(run.engine, "unsolved")]),
     engines.map((engine, at) => (isFastest(row, at) ? bothWays(engine, "fastest") : [])),
-    row.times.filter(isTime).map(duration),
+    row.times.filter(Number.isFinite).map(duration),
   ].flat(3);
 }
 
@@ -112,7 +122,7 @@ function filtered(text) {
   if (!text.trim()) return [...rows];
   const outcomes = ["solved", "unsolved", "timeout", "memout", "crash", "declined", "wrong", "fastest"];
   const terms = ["feasible", ...engines.flatMap((engine) => outcomes.flatMap((outcome) => bothWays(engine, outcome)))];
-  const fields = ["board", "number", "size", "rows", "cols", "density", "seed", "limit", "value", "optimum", ...parameters];
+  const fields = ["board", "number", "size", "rows", "cols", "variables", "max_open", "density", "seed", "limit", "value", "optimum", ...parameters];
   find ??= finder(rows, facts, fields, terms);
   return find(text);
 }
@@ -131,7 +141,7 @@ function showTable() {
     column.cell?.(board) ?? html("td", { class: classOf(column) }, textOf(column, board));
   const shown = boards.slice(0, view.length).map((board) => html("tr", {}, columns.map((column) => cell(column, board))));
   byId("cases").tBodies[0].replaceChildren(...shown);
-  byId("shown").textContent = `${shown.length} of ${boards.length} ${rows.length > cases.length ? "rows" : "boards"}.`;
+  byId("shown").textContent = `${shown.length} of ${boards.length} ${rows.length > cases.length ? "rows" : `${noun}s`}.`;
   byId("more").hidden = shown.length === boards.length;
 }
 
@@ -154,11 +164,13 @@ function fileLink(what, folder, name, type, text) {
 }
 
 function picture(board) {
-  const files = html("p", { class: "aside" }, fileLink("The board's file", "boards", `${board.hash}.txt`, "text/plain", board.text));
-  if (board.value !== null) {
-    files.append(" · ", fileLink("The solution's file", "solutions", `${board.key}.${board.value}.json`, "application/json", board.solution));
+  const files = html("p", { class: "aside" }, fileLink(`The ${board.isProgram ? "program" : "board"}'s file`, "boards", `${board.hash}.txt`, "text/plain", board.text));
+  if (board.solutionFile) {
+    files.append(" · ", fileLink("The solution's file", "solutions", board.solutionFile, "application/json", board.solution));
   }
-  if (board.isProgram) return [files];
+  if (board.isProgram) {
+    return board.solutionFile ? [html("p", { id: "solution" }, board.picture ?? "The program's or the solution's file is gone."), files] : [files];
+  }
   if (!board.picture) return [html("p", {}, "The page has no picture of this board: it is too large, or its file is gone."), files];
 
   const drawing = new DOMParser().parseFromString(board.picture, "image/svg+xml").documentElement;
@@ -183,6 +195,7 @@ function showBoard() {
   const verdict = html("p", { id: "verdict" }, board.value === null ? board.status : `${board.status}, value ${board.value}`);
   byId("detail-body").replaceChildren(verdict, ...picture(board), runTable(board));
   if (!byId("detail").open) byId("detail").showModal();
+  watchScrolling(byId("detail").querySelector(".wide"));
 }
 
 for (const link of document.querySelectorAll("figure a")) {
@@ -201,4 +214,5 @@ byId("detail").onclose = () => {
 };
 addEventListener("hashchange", showBoard);
 showTable();
+document.querySelectorAll(".wide").forEach(watchScrolling);
 showBoard();

@@ -6,6 +6,7 @@ use askama::Template;
 use gridproof_puzzle::text::counted;
 
 use super::marks::Drawn;
+use super::names::noun;
 use super::plots::{self, Plot};
 use super::ranking::{Ranking, Table, UNRANKED, Winner};
 use super::results::distinct;
@@ -34,6 +35,8 @@ struct Section {
 pub(super) struct Page<'a> {
     title: &'a str,
     extent: String,
+    /// What its cases are.
+    noun: &'static str,
     conflicts: Vec<Conflict<'a>>,
     blame: String,
     notes: Vec<String>,
@@ -73,11 +76,13 @@ impl<'a> Page<'a> {
             });
         }
         let boards = distinct(results.records.iter().map(|record| &record.case.key)).len();
+        let noun = noun(&results.records);
         let extent =
-            [(results.records.len(), "run"), (boards, "board"), (results.engines.len(), "engine")];
+            [(results.records.len(), "run"), (boards, noun), (results.engines.len(), "engine")];
         Ok(Self {
             title: &results.title,
             extent: extent.map(|(count, noun)| counted(count, noun)).join(", "),
+            noun,
             conflicts: results.conflicts(),
             blame: results.blame(),
             notes: results.notes(),
@@ -97,7 +102,7 @@ impl<'a> Page<'a> {
     }
 
     fn script(&self) -> &'static str {
-        concat!(include_str!("filter.js"), include_str!("page.js"))
+        concat!(include_str!("filter.js"), include_str!("scrolling.js"), include_str!("page.js"))
     }
 
     fn unranked(&self) -> &'static str {

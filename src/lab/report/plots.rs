@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use gridproof_puzzle::text::counted;
+
 use super::chart::{Chart, Marks};
 use super::marks::Line;
+use super::names::noun;
 use super::ranking::Ranking;
 use super::scale::Scale;
-use super::score::{Entrant, median, time_to_proof};
+use super::score::{Entrant, is_declined, is_unsolved, median_time, time_to_proof};
 use crate::lab::experiment::Record;
 
 /// With more engines than this, each is set against the best alone.
@@ -32,7 +35,7 @@ pub(super) fn time_scale<'a>(
     let mut limits: Vec<_> = runs.iter().map(|run| run.setup.time_limit).collect();
     limits.sort_by(f64::total_cmp);
     limits.dedup();
-    Scale::time(label, times, &limits, runs.iter().any(|run| time_to_proof(run).is_infinite()))
+    Scale::time(label, times, &limits, runs.iter().any(|run| is_unsolved(run)))
 }
 
 pub(super) fn line(entrant: &Entrant<'_>, points: Vec<(f64, f64)>) -> Line {
@@ -72,7 +75,8 @@ pub(super) fn cactus(ranking: &Ranking<'_>) -> Option<Plot> {
 
 /// None without repeats.
 pub(super) fn spread(engines: &[Entrant<'_>]) -> Option<Plot> {
-    let ratio = |repeats: Vec<&Record>| {
+    let ratio = |mut repeats: Vec<&Record>| {
+        repeats.retain(|run| !is_declined(run));
         let fastest = repeats.iter().map(|run| time_to_proof(run)).fold(f64::INFINITY, f64::min);
         let at_least =
             |run: &&Record| time_to_proof(run).min(run.setup.time_limit.max(run.seconds()));
@@ -83,27 +87,28 @@ pub(super) fn spread(engines: &[Entrant<'_>]) -> Option<Plot> {
         line(engine, ranked(engine.by_case().into_values().filter_map(ratio)))
     };
     let lines: Vec<_> = engines.iter().map(ratios).filter(|line| !line.points.is_empty()).collect();
+    let noun = noun(engines.iter().flat_map(|engine| engine.runs.iter().copied()));
     let (x, y) = (
-        ranks("boards, steadiest first", &lines),
+        ranks(&format!("{noun}s, steadiest first"), &lines),
         Scale::log("slowest repeat / fastest", &heights(&lines)),
     );
     (!lines.is_empty()).then(|| Plot {
         name: "spread".into(),
         title: "spread over repeats".into(),
-        caption: "On boards solved at least once. An unsolved repeat counts as the time limit."
-            .into(),
+        caption: format!(
+            "On {noun}s solved at least once. An unsolved repeat counts as the time limit."
+        ),
         chart: Chart { x, y, marks: Marks::Lines(lines) },
     })
 }
 
 pub(super) fn scatters(ranking: &Ranking<'_>) -> Vec<Plot> {
     let engines = &ranking.engines;
-    let medians = |engine: &Entrant<'_>| -> BTreeMap<String, f64> {
-        let middle = |repeats: Vec<&Record>| median(repeats.into_iter().map(time_to_proof));
+    let medians = |engine: &Entrant<'_>| -> BTreeMap<String, Option<f64>> {
         engine
             .by_case()
             .into_iter()
-            .map(|(case, repeats)| (case.to_owned(), middle(repeats)))
+            .map(|(case, repeats)| (case.to_owned(), median_time(&repeats)))
             .collect()
     };
     let medians: Vec<_> = engines.iter().map(medians).collect();
@@ -114,23 +119,34 @@ pub(super) fn scatters(ranking: &Ranking<'_>) -> Vec<Plot> {
     let is_shown =
         |&(a, b): &_| engines.len() <= MOST_FOR_ALL_PAIRS || best == Some(a) || best == Some(b);
     let plot = |(a, b): (usize, usize)| {
-        let both = |(case, &x): (&String, &f64)| Some((x, *medians[b].get(case)?));
-        let dots: Vec<_> = medians[a].iter().filter_map(both).collect();
+        let both = |(case, &x): (&String, &Option<f64>)| Some((x, *medians[b].get(case)?));
+        let shared: Vec<_> = medians[a].iter().filter_map(both).collect();
+        let dots: Vec<_> = shared.iter().filter_map(|&(x, y)| x.zip(y)).collect();
         let times: Vec<_> = dots.iter().flat_map(|&(x, y)| [x, y]).collect();
         let wins = (
             dots.iter().filter(|(x, y)| x < y).count(),
             dots.iter().filter(|(x, y)| y < x).count(),
         );
         let pair = [&engines[a], &engines[b]];
-        let [x, y] = pair.map(|engine| time_scale(engine.name, &times, pair));
+        let [x, y] =
+            pair.map(|engine| time_scale(&format!("time of {}", engine.name), &times, pair));
+        let noun = noun(pair.iter().flat_map(|engine| engine.runs.iter().copied()));
         let [a, b] = pair.map(|engine| engine.name);
+        let mut caption = format!(
+            "Median time per {noun}. Faster: {a} on {} (above the diagonal), {b} on {}.",
+            wins.0, wins.1
+        );
+        let declined = [
+            (a, shared.iter().filter(|(x, _)| x.is_none()).count()),
+            (b, shared.iter().filter(|(_, y)| y.is_none()).count()),
+        ];
+        for (engine, count) in declined.into_iter().filter(|&(_, count)| count > 0) {
+            caption += &format!(" Left out: {} that {engine} declined.", counted(count, noun));
+        }
         (!dots.is_empty()).then(|| Plot {
             name: format!("{a}-vs-{b}"),
             title: format!("{a} against {b}"),
-            caption: format!(
-                "Median time per board. Faster: {a} on {} (above the diagonal), {b} on {}.",
-                wins.0, wins.1
-            ),
+            caption,
             chart: Chart { x, y, marks: Marks::Dots(dots) },
         })
     };

@@ -2,6 +2,7 @@
 
 use gridproof_puzzle::text::counted;
 
+use super::names::noun;
 use super::results::{distinct, limit_labels};
 use super::score::{self, Entrant, median, race, time_to_proof};
 use super::{Results, duration};
@@ -60,6 +61,10 @@ impl<'a> Ranking<'a> {
         Self { best: score::virtual_best(&ranked), engines, ranked, rest }
     }
 
+    fn runs(&self) -> impl Iterator<Item = &'a Record> {
+        self.engines.iter().flat_map(|engine| engine.runs.iter().copied())
+    }
+
     /// Or why there is none.
     pub fn winner(&self) -> Result<Winner, &'static str> {
         let honest: Vec<_> = self.ranked.iter().filter(|engine| !engine.is_liar).collect();
@@ -82,14 +87,15 @@ impl<'a> Ranking<'a> {
             |it: &&Entrant<'_>| !it.is_liar && honest.iter().all(|ran| ran.name != it.name);
         let absent: Vec<_> = self.engines.iter().filter(is_absent).map(|it| it.name).collect();
         let (shared, all) = (boards(&self.ranked), boards(&self.engines));
+        let noun = noun(self.runs());
         let caveat = if !absent.is_empty() {
             Some(format!(
                 "on {shared} of {}, not against {}",
-                counted(all, "board"),
+                counted(all, noun),
                 absent.join(", ")
             ))
         } else if shared < all {
-            Some(format!("on the {shared} of {all} boards that every engine ran"))
+            Some(format!("on the {shared} of {all} {noun}s that every engine ran"))
         } else {
             (honest.len() == 1).then(|| "the only engine ranked".to_owned())
         };
@@ -115,18 +121,26 @@ impl<'a> Ranking<'a> {
 
     /// What was run, in a sentence.
     pub fn extent(&self) -> String {
-        let runs = || self.engines.iter().flat_map(|engine| engine.runs.iter().copied());
-        let mut sizes = distinct(runs().map(|run| (run.case.rows, run.case.cols)));
-        sizes.sort_by_key(|(rows, cols)| rows * cols);
+        let runs = || self.runs();
+        let [boards, programs] = [false, true].map(|is_program| {
+            let cases = runs().map(|run| &run.case).filter(|case| case.is_program == is_program);
+            let cases = distinct(cases.map(|case| (&case.key, (case.rows, case.cols))));
+            let mut sizes: Vec<_> = cases.into_iter().map(|(_, size)| size).collect();
+            sizes.sort_by_key(|(rows, cols)| rows * cols);
+            sizes
+        });
+        let variables = span(&programs, |(_, variables)| variables.to_string());
+        let unit = if programs.last() == Some(&(1, 1)) { "variable" } else { "variables" };
         let mut densities: Vec<_> = runs().filter_map(|run| run.case.origin.density).collect();
         densities.sort_by(f64::total_cmp);
         let size = |(rows, cols): &(usize, usize)| format!("{rows}x{cols}");
         let limits: Vec<_> = limit_labels(runs()).into_values().collect();
         let parts = [
-            Some(counted(boards(&self.engines), "board")),
-            span(&sizes, size),
+            (programs.is_empty() || !boards.is_empty()).then(|| counted(boards.len(), "board")),
+            span(&boards, size),
             span(&densities, f64::to_string).map(|span| format!("density {span}")),
             runs().any(|run| run.case.origin.planted == Some(true)).then(|| "planted".into()),
+            variables.map(|span| format!("{}, {span} {unit}", counted(programs.len(), "program"))),
             span(&limits, String::clone).map(|span| format!("limit {span}")),
         ];
         parts.into_iter().flatten().collect::<Vec<_>>().join(", ") + "."
@@ -173,7 +187,11 @@ fn table<'a>(
         let middle = median(entrant.runs.iter().map(|run| time_to_proof(run)));
         cells.push((
             "median",
-            if middle.is_finite() { duration(middle) } else { "unsolved".into() },
+            match middle {
+                _ if entrant.count(Outcome::Declined) == entrant.runs.len() => "declined".into(),
+                f64::INFINITY => "unsolved".into(),
+                seconds => duration(seconds),
+            },
         ));
         cells.push((
             "PAR-2",

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use gridproof_puzzle::text::counted;
 
+use super::names::tell_files_apart;
 use crate::lab::experiment::{Conflict, Folder, Limits, Plan, Record, conflicts};
 use crate::lab::{LabError, Result};
 
@@ -46,6 +47,7 @@ impl Results {
         let (mut records, damaged) = folder
             .read_records(|record| plan.is_none() || place.contains_key(record.run.as_str()))?;
         records.sort_by_cached_key(|record| place.get(record.run.as_str()).copied());
+        tell_files_apart(&mut records, plan);
 
         let series = match plan {
             Some(plan) => planned_series(plan, &records),

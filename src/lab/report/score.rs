@@ -29,6 +29,22 @@ pub(super) fn time_to_proof(run: &Record) -> f64 {
     if run.verdict() == Outcome::Solved { run.seconds() } else { f64::INFINITY }
 }
 
+/// A declined run has no time: it says nothing about how fast the engine is.
+pub(super) fn is_declined(run: &Record) -> bool {
+    run.verdict() == Outcome::Declined
+}
+
+/// The median time to a proof. None if every run was declined.
+pub(super) fn median_time(runs: &[&Record]) -> Option<f64> {
+    let times = runs.iter().filter(|run| !is_declined(run)).map(|run| time_to_proof(run));
+    Some(median(times)).filter(|time| !time.is_nan())
+}
+
+/// Whether the engine took the program on and gave no proof.
+pub(super) fn is_unsolved(run: &Record) -> bool {
+    !matches!(run.verdict(), Outcome::Solved | Outcome::Declined)
+}
+
 /// Of an even number, the mean of the middle two. NaN of none.
 pub(super) fn median(values: impl IntoIterator<Item = f64>) -> f64 {
     let mut values: Vec<_> = values.into_iter().collect();

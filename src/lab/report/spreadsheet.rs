@@ -29,7 +29,7 @@ const COLUMNS: &[Column] = &[
     ("time_limit", |run| json!(run.setup.time_limit)),
     ("memory_limit_mb", |run| json!(run.setup.memory_limit_mb)),
     ("threads", |run| json!(run.setup.threads)),
-    ("outcome", |run| json!(run.outcome)),
+    ("outcome", |run| json!(run.verdict())),
     ("status", |run| json!(run.status)),
     ("value", |run| json!(run.value)),
     ("bound", |run| json!(run.bound)),
@@ -44,7 +44,7 @@ const COLUMNS: &[Column] = &[
     ("backend", |run| json!(run.backend)),
     ("host", |run| json!(run.machine.host)),
     ("cpu", |run| json!(run.machine.cpu)),
-    ("message", |run| json!(run.message)),
+    ("message", |run| json!(run.remark())),
 ];
 
 /// The columns' names, and each run's row.

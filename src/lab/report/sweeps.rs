@@ -6,9 +6,10 @@ use gridproof_puzzle::check::Status;
 
 use super::chart::{Chart, Marks};
 use super::marks::Line;
+use super::names::noun;
 use super::plots::{Plot, heights, line, time_scale};
 use super::scale::Scale;
-use super::score::{Entrant, median, race, shared_races, time_to_proof};
+use super::score::{Entrant, is_declined, is_unsolved, median_time, race, shared_races};
 use crate::lab::experiment::{Case, Direction, Record};
 
 const MOST_OPTIMUM_LINES: usize = 7;
@@ -32,11 +33,16 @@ pub(super) fn plots(engines: &[Entrant<'_>]) -> Vec<Plot> {
         *kept = if run.status.is_proved() { run } else { *kept };
     }
     let answers: Vec<_> = answers.into_values().collect();
-    let axes =
-        axes(&engines.iter().flat_map(|engine| engine.runs.iter().copied()).collect::<Vec<_>>());
+    let runs: Vec<_> = engines.iter().flat_map(|engine| engine.runs.iter().copied()).collect();
+    let axes = axes(&runs);
     let mut plots = Vec::new();
     for axis in &axes {
-        let others: Vec<_> = axes.iter().filter(|other| other.name != axis.name).collect();
+        let applies = |other: &&Axis| {
+            let has_both =
+                |run: &&Record| (axis.of)(&run.case).and((other.of)(&run.case)).is_some();
+            other.name != axis.name && runs.iter().any(has_both)
+        };
+        let others: Vec<_> = axes.iter().filter(applies).collect();
         plots.push(time_against(axis, &others, engines));
         plots.extend(optimum_against(axis, &others, &answers));
     }
@@ -50,12 +56,22 @@ fn axes(runs: &[&Record]) -> Vec<Axis> {
         values.dedup();
         Axis { name: name.into(), label: label.into(), of, values }
     };
-    let size = if runs.iter().all(|run| run.case.rows == run.case.cols) {
-        axis("size", "size (side of the board)", Box::new(|case| Some(case.rows as f64)))
-    } else {
-        axis("size", "size (cells)", Box::new(|case| Some(case.rows as f64 * case.cols as f64)))
+    let of_boards = |size: fn(&Case) -> usize| -> Measure {
+        Box::new(move |case| (!case.is_program).then(|| size(case) as f64))
     };
-    let mut axes = vec![size, axis("density", "density", Box::new(|case| case.origin.density))];
+    let size = if runs.iter().all(|run| run.case.is_program || run.case.rows == run.case.cols) {
+        axis("size", "size (side of the board)", of_boards(|case| case.rows))
+    } else {
+        axis("size", "size (cells)", of_boards(|case| case.rows * case.cols))
+    };
+    // Cells and variables do not share an axis.
+    let variables = axis(
+        if size.values.is_empty() { "size" } else { "variables" },
+        "size (variables)",
+        Box::new(|case| case.is_program.then_some(case.cols as f64)),
+    );
+    let density = axis("density", "density", Box::new(|case| case.origin.density));
+    let mut axes = vec![size, variables, density];
     for name in runs.iter().flat_map(|run| run.case.parameters.keys()).collect::<BTreeSet<_>>() {
         let key = name.clone();
         axes.push(axis(name, name, Box::new(move |case| Some(*case.parameters.get(&key)? as f64))));
@@ -89,6 +105,7 @@ fn time_against(axis: &Axis, others: &[&Axis], engines: &[Entrant<'_>]) -> Plot 
     let mut lines: Vec<_> = engines.iter().map(|engine| line(engine, Vec::new())).collect();
     let mut splits: Vec<_> =
         engines.iter().map(|engine| axis.split(&engine.runs).peekable()).collect();
+    let (mut first_unsolved, mut declined) = (BTreeMap::new(), BTreeMap::<_, Vec<_>>::new());
     for &value in &axis.values {
         let (mut places, mut present) = (Vec::new(), Vec::new());
         for (at, split) in splits.iter_mut().enumerate() {
@@ -101,20 +118,38 @@ fn time_against(axis: &Axis, others: &[&Axis], engines: &[Entrant<'_>]) -> Plot 
         let shared = shared_races(&present);
         for (at, engine) in places.into_iter().zip(present) {
             let runs = engine.only(|run| shared.contains(&race(run))).unwrap_or(engine).runs;
-            let (times, line) = (runs.into_iter().map(time_to_proof), &mut lines[at]);
-            line.with_unsolved
-                .extend(times.clone().any(f64::is_infinite).then_some(line.points.len()));
-            line.points.push((value, median(times)));
+            let [has_unsolved, has_declined] =
+                [is_unsolved, is_declined].map(|is_so| runs.iter().any(|run| is_so(run)));
+            if has_unsolved {
+                first_unsolved.entry(at).or_insert(value);
+            }
+            if has_declined {
+                declined.entry(at).or_default().push(value);
+            }
+            if let Some(time) = median_time(&runs) {
+                let line = &mut lines[at];
+                line.with_unsolved
+                    .extend((has_unsolved || has_declined).then_some(line.points.len()));
+                line.points.push((value, time));
+            }
         }
     }
-    let onset = |line: &Line| {
-        Some(format!("{} at {}", line.name, line.points[*line.with_unsolved.first()?].0))
-    };
-    let onsets: Vec<_> = lines.iter().filter_map(onset).collect();
+    let onsets: Vec<_> = first_unsolved
+        .iter()
+        .map(|(&at, value)| format!("{} at {value}", lines[at].name))
+        .collect();
     let mut caption = format!("Median time against {}{}.", axis.name, pooled(others));
     if !onsets.is_empty() {
         caption += &format!(" The first unsolved runs: {}.", onsets.join(", "));
     }
+    for (at, values) in declined {
+        let place = match values[..] {
+            [first, .., last] => format!("between {first} and {last}"),
+            _ => format!("at {}", values[0]),
+        };
+        caption += &format!(" Left out: the runs that {} declined {place}.", engines[at].name);
+    }
+    lines.retain(|line| !line.points.is_empty());
     let y = time_scale("median time", &heights(&lines), engines);
     Plot {
         name: format!("time-by-{}", axis.name),
@@ -134,6 +169,7 @@ fn optimum_against(axis: &Axis, others: &[&Axis], answers: &[&Record]) -> Option
         let is_settled = !optima.is_empty() && answers.iter().all(|run| run.status.is_proved());
         is_settled.then(|| (value, optima.iter().sum::<f64>() / optima.len() as f64))
     };
+    let noun = noun(answers.iter().copied().filter(|run| (axis.of)(&run.case).is_some()));
     let (groups, rest) = match others.split_first() {
         Some((other, rest)) if other.values.len() <= MOST_OPTIMUM_LINES => (
             other
@@ -142,7 +178,7 @@ fn optimum_against(axis: &Axis, others: &[&Axis], answers: &[&Record]) -> Option
                 .collect(),
             rest,
         ),
-        _ => (vec![("all boards".to_owned(), answers.to_vec())], others),
+        _ => (vec![(format!("all {noun}s"), answers.to_vec())], others),
     };
     let line = |(look, (name, runs)): (usize, (String, Vec<&Record>))| Line {
         name,
@@ -155,9 +191,9 @@ fn optimum_against(axis: &Axis, others: &[&Axis], answers: &[&Record]) -> Option
     let y = Scale::linear("mean optimum", &heights(&lines));
     (!lines.is_empty()).then(|| Plot {
         name: format!("optimum-by-{}", axis.name),
-title: format!("optimum by {}", axis.name),
+        title: format!("optimum by {}", axis.name),
         caption: format!(
-            "Mean optimum of the solvable boards against {}{}, where every board has a proved answer.",
+            "Mean optimum of the solvable {noun}s against {}{}, where every {noun} has a proved answer.",
             axis.name,
             pooled(rest)
         ),
