@@ -1,13 +1,15 @@
 puzzle "Heyawake"
 judge header rows cols, grid, grid room
 
-tile open "-"
+tile open "-."
 tile clue numbers
 
 piece shade on cells drawn shaded
 
 # Whether a step from this cell leaves its room.
 let wall(c, step) = room(c) != room(c + step)
+
+expect "a room has the cells for its count" for c in clue: value(c) >= 0 and value(c) <= size(region(room, c))
 
 rule "a room has its count"
   for c in clue: count(shade in region(room, c)) == value(c)

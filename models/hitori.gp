@@ -1,9 +1,12 @@
 puzzle "Hitori"
 judge header rows cols
+layout packed
 
 tile field numbers
 
 piece shade on field drawn shaded
+
+expect "every cell has a number from 0 up" for c in field: value(c) >= 0
 
 rule "no number shows twice in a line"
   for c in field, d in c + rays((0,1) (1,0)) through field if value(c) == value(d): shade at c or shade at d

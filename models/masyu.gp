@@ -1,7 +1,8 @@
 puzzle "Masyu"
 judge header rows cols
+layout fields open
 
-tile open "-"
+tile open "-.0"
 tile white "w1"
 tile black "b2"
 
@@ -18,6 +19,8 @@ rule "the line has no ends or forks"
   for c in cells: count(pieces at c) == 0 or count(pieces at c) == 2
 rule "it is one loop"
   connected(across, down)
+rule "there is a loop, even without circles"
+  if size(white | black) == 0: count(pieces) >= 1
 rule "straight through white, and a turn next to it"
   for c in white: straight(c) and any(joined(c, d) and not straight(d) for d in c + sides)
 rule "a turn on black"

@@ -1,5 +1,6 @@
 puzzle "Slitherlink"
 judge header rows cols
+layout packed, fields open
 
 tile open "-."
 tile clue numbers
@@ -8,6 +9,8 @@ shape sides = (-1,0) (0,1) (1,0) (0,-1)
 
 # The loop is the outline of these cells.
 piece inside on cells drawn outline
+
+expect "a clue is one digit" for c in clue: value(c) >= 0 and value(c) <= 9
 
 rule "a clue inside the loop"   for c in clue if inside at c: count(inside in c + sides) == 4 - value(c)
 rule "a clue outside the loop"  for c in clue if not inside at c: count(inside in c + sides) == value(c)

@@ -26,7 +26,7 @@ class SupportsArray(Protocol):
 
 
 Size: TypeAlias = int | tuple[int, int] | str
-Layout: TypeAlias = Literal["grid", "judge"]
+Layout: TypeAlias = Literal["grid", "judge", "packed", "lines"]
 Grid: TypeAlias = str | os.PathLike[str] | Sequence[str] | Sequence[Sequence[str | int]] | SupportsArray
 
 
@@ -83,7 +83,9 @@ class Board:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self._model = state["model"]
-        self._handle = self._model._handle.program_board() or self._model._handle.boards(*state["file"])[0][0]
+        text, layout = state["file"] or ("", "")
+        layout = "stored" if layout == "grid" else layout
+        self._handle = self._model._handle.program_board() or self._model._handle.boards(text, layout)[0][0]
 
 
 def if_drawable(subject: Any) -> str | None:
@@ -153,6 +155,9 @@ def read(model: Model, source: Grid, layout: Layout | None) -> list[Board]:
             shape, layout = (len(rows), len(rows[0])), "grid"
             if not any(isinstance(cell, str | bytes) for cell in rows[0]):
                 advice = "If the tiles are no numbers, say which is which, as in `Model(name, tiles={'wall': '1'})`."
+        elif len(rows) == 1 or all(len(row) == 1 for row in rows):
+            # The list says that this is one row or column.
+            layout = layout or "grid"
         source = "".join(row_text(row, line) + "\n" for line, row in enumerate(rows, 1))
     try:
         handles, warnings = model._handle.boards(source, layout)

@@ -88,8 +88,8 @@ class Model:
         return self._handle.sense()
 
     @property
-    def params(self) -> dict[str, int]:
-        """Its parameters, with the values that hold where a board's header gives none."""
+    def params(self) -> dict[str, int | None]:
+        """Its parameters with their defaults: None where that depends on the board, or there is none."""
         return dict(self._handle.params())
 
     @property

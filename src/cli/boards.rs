@@ -14,7 +14,7 @@ use gridproof_puzzle::text::file_name;
 use super::interrupt::Interruptible;
 use super::{Refusal, output};
 use crate::engine::Cancel;
-use crate::frontend::{Assumptions, BoardFile, Entry};
+use crate::frontend::{BoardFile, Entry};
 use crate::render::Place;
 
 struct OpenFile {
@@ -30,7 +30,6 @@ pub(crate) struct Boards {
     paths: VecDeque<PathBuf>,
     file: Option<OpenFile>,
     count: usize,
-    assumptions: Assumptions,
     /// What was read ahead.
     ahead: VecDeque<Result<Entry, Refusal>>,
     /// Ends a wait for input.
@@ -46,7 +45,6 @@ impl Boards {
             paths: paths.into(),
             file: None,
             count: 0,
-            assumptions: Assumptions::default(),
             ahead: VecDeque::new(),
             stop: Cancel::new(),
         }
@@ -125,8 +123,7 @@ impl Boards {
                 continue;
             };
             let (model, next) = (&*self.model, (&mut *entry, self.count + 1));
-            let step = match file.boards.poll(model, next, &mut self.assumptions, &mut output::warn)
-            {
+            let step = match file.boards.poll(model, next, &mut output::warn) {
                 Ok(Polled::Board(_)) => {
                     self.count += 1;
                     return Ok(true);

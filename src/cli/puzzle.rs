@@ -88,7 +88,7 @@ pub(crate) struct PuzzleArgs {
     #[arg(long, value_name = "N|RxC", value_parser = parse_size, conflicts_with = "files")]
     pub size: Option<(usize, usize)>,
 
-    /// How the files are laid out [default: told from their first lines]
+    /// How the files are laid out [default: told from each file, which is refused if it has two readings]
     #[arg(long, value_name = "LAYOUT")]
     pub input: Option<InputFormat>,
 

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use gridproof_puzzle::board::Polled;
 use gridproof_puzzle::text::file_name;
 
-use super::Assumptions;
 use super::hints::hints;
 use crate::render::Place;
 use crate::{Board, BoardError, BoardReader, InputFormat, Model};
@@ -52,7 +51,6 @@ impl<'a> BoardFile<'a> {
         &mut self,
         model: &Model,
         (entry, number): (&mut Entry, usize),
-        assumptions: &mut Assumptions,
         warn: Warn<'_>,
     ) -> Result<Polled, Misread> {
         let polled = self.reader.poll(&mut entry.board);
@@ -60,16 +58,11 @@ impl<'a> BoardFile<'a> {
             warn(&format!("{}:{line}: {cause}", file_name(&self.name)));
             self.warnings_said += 1;
         }
-        match polled {
-            Ok(Polled::Board(line)) => {
-                (entry.place.board, entry.place.line, self.has_boards) = (number, Some(line), true);
-                if !Arc::ptr_eq(&entry.place.file, &self.name) {
-                    entry.place.file = self.name.clone();
-                }
-                assumptions.check(model, entry, self.reader.is_contest(), warn);
+        if let Ok(Polled::Board(line)) = polled {
+            (entry.place.board, entry.place.line, self.has_boards) = (number, Some(line), true);
+            if !Arc::ptr_eq(&entry.place.file, &self.name) {
+                entry.place.file = self.name.clone();
             }
-            Ok(Polled::End) => assumptions.end_file(model, warn),
-            _ => {}
         }
         polled.map_err(|fault| self.misread(model, fault))
     }
@@ -94,10 +87,10 @@ pub fn read_boards(
     warn: Warn<'_>,
 ) -> Result<Vec<Board>, Misread> {
     let mut file = BoardFile::new(name, model.read_boards(source), format);
-    let (mut boards, mut assumptions) = (Vec::new(), Assumptions::default());
+    let mut boards = Vec::new();
     loop {
         let mut entry = Entry::blank(model);
-        match file.poll(model, (&mut entry, boards.len() + 1), &mut assumptions, warn)? {
+        match file.poll(model, (&mut entry, boards.len() + 1), warn)? {
             Polled::Board(_) => boards.push(entry.board),
             Polled::Pending => file.fill(model)?,
             Polled::End => return Ok(boards),

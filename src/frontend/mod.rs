@@ -1,7 +1,6 @@
 //! What the command line and the Python package share above the library. It is public only for their sake, and lies
 //! outside the promise of compatibility.
 
-mod assumptions;
 mod boards;
 mod checks;
 mod engines;
@@ -16,7 +15,6 @@ mod stored_table;
 
 use std::path::Path;
 
-pub(crate) use assumptions::Assumptions;
 pub(crate) use boards::{BoardFile, Entry};
 pub use boards::{Misread, read_boards};
 pub use checks::{Checks, Examined, Requirement};

@@ -84,15 +84,12 @@ impl Puzzle {
     }
 
     pub fn new(Subject { model, board, .. }: Subject<'_>) -> Self {
-        let parameters = model.params.iter().enumerate();
         let is_added = |source: &RuleSource| *source != RuleSource::Model;
         let program = model.program_file().map(|file| hash(&file.to_string()));
         let rows = if program.is_some() { String::new() } else { board.to_string() };
         let added = model.rules.iter().filter(|rule| is_added(&rule.source));
         Self {
-            parameters: parameters
-                .map(|(at, it)| (it.name.clone(), model.param(at, board)))
-                .collect(),
+            parameters: model.parameters(board),
             tiles: model.added_tiles.clone(),
             added_rules: added.map(|rule| rule.name.clone()).collect(),
             model: model.source().to_owned(),

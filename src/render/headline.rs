@@ -1,7 +1,7 @@
 //! The line that opens the text about a board.
 
 use gridproof_puzzle::board::Board;
-use gridproof_puzzle::model::{Model, Origin};
+use gridproof_puzzle::model::{Model, Origin, Value};
 use gridproof_puzzle::text::{file_name, printable};
 
 use super::Place;
@@ -16,13 +16,17 @@ pub(crate) fn headline(model: &Model, board: &Board, place: &Place) -> String {
     let source =
         place.line.map(|line| format!(", {}:{line}", file_name(&place.file))).unwrap_or_default();
     let mut line = format!("{name} {} ({}x{}{source})", place.board, board.rows(), board.cols());
-    for (at, param) in model.params.iter().enumerate() {
-        let origin = match param.origin(board) {
-            Origin::Default => "default",
-            Origin::Header => "header",
-            Origin::Set => "set",
+    for (param, value) in model.params.iter().zip(model.param_values(board)) {
+        let origin = match param.on(board) {
+            (Value::Computed(_), _) => "from the board",
+            (_, Origin::Set) => "set",
+            (_, Origin::Header) if place.line.is_some() => "header",
+            _ => "default",
         };
-        line += &format!(", {} = {} ({origin})", param.name, model.param(at, board));
+        line += &match value {
+            Some(value) => format!(", {} = {value} ({origin})", param.name),
+            None => format!(", no {} given", param.name),
+        };
     }
     line.extend(
         super::symmetric(model.symmetries()).map(|words| format!(", only {words} solutions")),

@@ -4,6 +4,7 @@
 //! This crate is internal. Depend on `gridproof`, which promises compatibility.
 
 pub mod board;
+mod boards;
 pub mod check;
 pub mod dice;
 pub mod ground;

@@ -49,6 +49,11 @@ pub fn excerpt(text: &str) -> String {
     }
 }
 
+/// An [`excerpt`] of a line of a file, without its padding.
+pub fn quoted_line(line: &[u8]) -> String {
+    excerpt(String::from_utf8_lossy(line).trim())
+}
+
 /// `1 row`, `2 rows`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })

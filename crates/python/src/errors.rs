@@ -44,7 +44,10 @@ pub fn of_board(Misread { message, fault }: Misread) -> PyErr {
 /// One of the words that the command line takes for a choice.
 pub fn choice<T: ValueEnum>(noun: &str, word: &str) -> PyResult<T> {
     T::from_str(word, true).map_err(|_| {
-        let values = T::value_variants().iter().filter_map(T::to_possible_value);
+        let values = T::value_variants()
+            .iter()
+            .filter_map(T::to_possible_value)
+            .filter(|it| !it.is_hide_set());
         let names = Vec::from_iter(values.map(|it| it.get_name().to_owned())).join(", ");
         bad_input(format!("`{}` is no {noun}; choose from {names}", excerpt(word)))
     })

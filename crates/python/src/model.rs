@@ -107,8 +107,8 @@ impl Model {
         }
     }
 
-    fn params(&self) -> Vec<(&str, i64)> {
-        self.0.params.iter().map(|param| (param.name.as_str(), param.value)).collect()
+    fn params(&self) -> Vec<(&str, Option<i64>)> {
+        self.0.params.iter().map(|param| (param.name.as_str(), param.constant())).collect()
     }
 
     fn pieces(&self) -> Vec<&str> {

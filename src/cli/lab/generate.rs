@@ -1,5 +1,7 @@
 //! `gridproof generate`.
 
+use clap::ValueEnum;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gridproof_puzzle::board::{InputFormat, parse_size};
 
 use crate::cli::puzzle::ModelArgs;
@@ -40,6 +42,7 @@ pub(in crate::cli) struct Args {
 
     /// What to print
     #[arg(long, value_name = "LAYOUT", default_value = "grid")]
+    #[arg(value_parser = PossibleValuesParser::new(["grid", "judge"]).try_map(|name| InputFormat::from_str(&name, false)))]
     format: InputFormat,
 }
 
@@ -57,12 +60,17 @@ impl Args {
         }
         let density = self.density.map_or_else(|| Ok(default_density(&model)), check_density)?;
         let Self { size, seed, planted, max_open, .. } = self;
-        let mut refusal = None;
+        let (mut refusal, mut unexpected) = (None, None);
         output::print(|out| {
             let mut writer = model.board_writer(out, self.format, self.count)?;
             for seed in (0..self.count as u64).map(|later| seed.wrapping_add(later)) {
                 match (BoardSpec { size, density, seed, planted, max_open }).generate(&model) {
-                    Ok(board) => writer.write(&board, &model.header_settings(&board))?,
+                    Ok(board) => {
+                        unexpected = unexpected
+                            .take()
+                            .or_else(|| Some((seed, model.check_board(&board).err()?)));
+                        writer.write(&board, &model.header_settings(&board))?
+                    }
                     Err(cause) => {
                         refusal = Some(cause);
                         return Ok(());
@@ -71,6 +79,12 @@ impl Args {
             }
             writer.finish().map(drop)
         })?;
+        if let Some((seed, fault)) = unexpected {
+            output::warn(&format!(
+                "seed {seed} gives a board that `solve` refuses: {}",
+                fault.cause
+            ));
+        }
         refusal.map_or(Ok(Exit::Done), |cause| Err(cause.into()))
     }
 }

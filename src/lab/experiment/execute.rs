@@ -52,7 +52,7 @@ pub(super) fn execute(
         if case.is_program {
             command.args([subcommand, "--program"]);
         } else {
-            command.args([subcommand, "--input=grid"]).arg(folder.model(&case.model_hash));
+            command.args([subcommand, "--input=stored"]).arg(folder.model(&case.model_hash));
         }
         command.arg(folder.board(&case.board_hash)).arg("--format=json").args(options);
         command.args(case.parameters.iter().map(|(name, value)| format!("--set={name}={value}")));

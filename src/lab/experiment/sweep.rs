@@ -1,6 +1,6 @@
 //! From an experiment file to its plan: every board, with every parameter value, engine and repeat.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::num::NonZeroU32;
 
 use gridproof_host::veripb::Checker;
@@ -185,7 +185,7 @@ impl<'a> Sweep<'a> {
                     rows: board.rows(),
                     cols: board.cols(),
                     origin,
-                    parameters: parameters(&model, &board),
+                    parameters: model.parameters(&board),
                     tiles: model.added_tiles.clone(),
                     is_program: false,
                 };
@@ -249,9 +249,4 @@ fn backend_of(spec: &str) -> Result<Option<String>> {
         return Err(LabError("a run has one engine; name each in a string of its own".into()));
     }
     Ok(crate::engine::by_name(spec).map_err(|cause| LabError(cause.to_string()))?.backend())
-}
-
-fn parameters(model: &Model, board: &Board) -> BTreeMap<String, i64> {
-    let params = model.params.iter().enumerate();
-    params.map(|(at, param)| (param.name.clone(), model.param(at, board))).collect()
 }

@@ -26,7 +26,7 @@ impl CarvingPiece {
             .iter()
             .find(|&&symbol| model.tile_set(piece.on).contains(symbol));
         let left = match most {
-            Some(Expr::Param(param)) => Some(model.param(*param, board)),
+            Some(Expr::Param(param)) => model.param_values(board)[*param],
             Some(Expr::Integer(number)) => Some(*number),
             _ => None,
         };

@@ -59,7 +59,7 @@ pub(crate) fn obstacle(model: &Model) -> Option<String> {
 
 fn obstacle_for(model: &Model, palette: &Palette) -> Option<String> {
     let mut faces = palette.scattered.iter().flatten().chain(&palette.ground);
-    let cause = match model.blank_board(1, 1) {
+    let cause = match model.filled_board(1, 1) {
         Err(fault) => fault.cause,
         Ok(_) if faces.any(|face| model.alphabet.is_patterned(face.0)) => {
             "nothing says which numbers its patterns should hold; `board scatters TILE` names other tiles to scatter".into()
@@ -80,7 +80,7 @@ pub(super) fn generate_within(model: &Model, spec: &BoardSpec, attempts: usize) 
     let (rows, cols) = spec.size;
     let (palette, mut dice) = (Palette::of(model), Dice::new(spec.seed));
     obstacle_for(model, &palette).map_or(Ok(()), |cause| Err(LabError(cause)))?;
-    let blank = model.blank_board(rows, cols).map_err(|fault| LabError(fault.cause))?;
+    let blank = model.filled_board(rows, cols).map_err(|fault| LabError(fault.cause))?;
     if spec.density > 0.0 && palette.scattered.is_empty() {
         return Err(LabError("the model has only one tile, so the density can only be 0".into()));
     }

@@ -160,7 +160,7 @@ fn picture(
         return None;
     }
     let file = File::open(folder.board(&case.board_hash)).ok()?;
-    let board = &model.read_boards(file).format(InputFormat::Grid).next()?.ok()?;
+    let board = &model.read_boards(file).format(InputFormat::Stored).next()?.ok()?;
     let solution = value.and_then(|value| placements(&folder.solution(case, value), model, board));
     let is_lost = value.is_some() && solution.is_none();
     let caption =

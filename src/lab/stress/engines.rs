@@ -42,7 +42,7 @@ pub(super) fn solve(
         .arg("solve")
         .arg(model)
         .args(options(trial, settings))
-        .args(["--input=grid", "--format=json"]);
+        .args(["--input=stored", "--format=json"]);
     command.arg(format!("--time-limit={}", settings.board_limit.as_secs_f64()));
     if settings.against.is_some() && settings.engines == "all" {
         command.arg("--require=agreed");

@@ -71,7 +71,7 @@ impl Finding {
         );
         let (boards, random_model) =
             (folder.join(format!("{name}.in")), folder.join(format!("{name}.gp")));
-        write_whole(&boards, input)?;
+        write_whole(&boards, &input)?;
         if trial.name.is_none() {
             write_whole(&random_model, trial.model.source())?;
         }
@@ -84,6 +84,12 @@ impl Finding {
             boards.clone(),
         ];
         solve.extend(engines::options(trial, settings));
+        if trial.model.read_boards(input.as_bytes()).any(|board| board.is_err()) {
+            solve.push(format!(
+                "--input={}",
+                if trial.model.layout.is_some() { "judge" } else { "stored" }
+            ));
+        }
         let mut replays = Vec::new();
         if let Some(command) = settings.against.as_ref().filter(|_| !self.is_of_engines()) {
             replays.push(format!(

@@ -40,7 +40,9 @@ pub(super) fn shrink(tester: &Tester<'_>, trial: Trial, failure: Failure) -> Res
 impl Shrinker<'_> {
     /// Takes the candidate if it fails in the same way.
     fn attempt(&mut self, candidate: Trial) -> Result<bool> {
-        if self.is_stopped {
+        let is_expected =
+            |it: &Trial| it.boards.iter().all(|board| it.model.check_board(board).is_ok());
+        if self.is_stopped || !is_expected(&candidate) && is_expected(&self.trial) {
             return Ok(false);
         }
         match self.tester.test(&candidate)? {

@@ -13,6 +13,7 @@ use crate::lab::{LabError, Result};
 const LARGEST_BATCH: usize = 256;
 const BOARDS_PER_RANDOM_MODEL: usize = 12;
 const PLANTING_ATTEMPTS: usize = 3;
+const DRAWS_PER_BOARD: usize = 200;
 /// A batch holds fewer boards if they could have more cells than this.
 const MOST_CELLS: usize = 1 << 20;
 
@@ -49,7 +50,7 @@ impl Subjects {
             if obstacle(&trial.model).is_some() {
                 let board = trial
                     .model
-                    .board(puzzle.board.lines())
+                    .stored_board(&puzzle.board)
                     .map_err(|cause| LabError(cause.to_string()))?;
                 return Ok(trial.with_boards(vec![board]));
             }
@@ -97,9 +98,20 @@ impl Trial {
                 .as_ref()
                 .is_some_and(|layout| layout.header.settings.contains(&param.name));
             let is_fixed = self.settings.iter().any(|(name, _)| *name == param.name);
-            if !is_fixed && (is_in_header || settings.against.is_none()) && dice.one_in(2) {
+            let is_varied =
+                !is_fixed && (is_in_header || settings.against.is_none()) && dice.one_in(2);
+            let value = if is_varied {
                 let least = i64::from(settings.against.is_some());
-                let value = least + dice.below(param.value.clamp(2, 1000) as usize + 2) as i64;
+                Some(
+                    least
+                        + dice.below(param.constant().unwrap_or(0).clamp(2, 1000) as usize + 2)
+                            as i64,
+                )
+            } else {
+                // The engines get bare grids, which would have none.
+                param.constant().filter(|_| param.is_optional && !is_fixed)
+            };
+            if let Some(value) = value {
                 self.model.set(&param.name, value).map_err(|cause| LabError(cause.to_string()))?;
                 self.settings.push((param.name, value));
             }
@@ -112,8 +124,19 @@ pub(super) fn is_square(model: &Model) -> bool {
     model.layout.as_ref().is_some_and(|layout| layout.header.is_square)
 }
 
-/// Half of the boards are planted, since random ones of many puzzles are nearly all infeasible.
+/// One that the model expects, unless hardly any is.
 pub(super) fn random_board(model: &Model, settings: &Settings, dice: &mut Dice) -> Result<Board> {
+    for _ in 1..DRAWS_PER_BOARD {
+        let board = draw_board(model, settings, dice)?;
+        if model.check_board(&board).is_ok() {
+            return Ok(board);
+        }
+    }
+    draw_board(model, settings, dice)
+}
+
+/// Half of the boards are planted, since random ones of many puzzles are nearly all infeasible.
+fn draw_board(model: &Model, settings: &Settings, dice: &mut Dice) -> Result<Board> {
     // Of two draws the larger: there are few different small boards.
     let mut side = || 1 + dice.below(settings.max_size).max(dice.below(settings.max_size));
     let (mut rows, mut cols) = (side(), side());

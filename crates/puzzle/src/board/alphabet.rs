@@ -265,6 +265,11 @@ impl Alphabet {
         }
     }
 
+    /// Whether a character is a cell, or may be part of one.
+    pub(super) fn is_in_cells(&self, character: char) -> bool {
+        self.symbol(character).is_some() || self.patterns.iter().any(|it| it.has(character))
+    }
+
     /// Whether a character stands between cells and is not one.
     pub fn is_separator(&self, character: char) -> bool {
         is_spacing(character)

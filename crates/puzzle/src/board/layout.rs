@@ -1,4 +1,4 @@
-//! How a contest's file is laid out.
+//! How a model's files are laid out.
 
 /// The line above each board of a contest file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -10,7 +10,7 @@ pub struct Header {
 }
 
 impl Header {
-    pub(super) fn size_numbers(&self) -> usize {
+    fn size_numbers(&self) -> usize {
         if self.is_square { 1 } else { 2 }
     }
 
@@ -68,31 +68,9 @@ pub struct Layout {
     pub ends: Option<String>,
     /// The first line gives the number of boards.
     pub is_counted: bool,
-    /// A header's numbers may stand on several lines.
-    pub is_loose: bool,
 }
 
 impl Layout {
-    /// The other ways in which collections write this header, the likeliest first: without its settings,
-    /// or with one number for a square. A contest, which counts or ends its boards, has only one way.
-    pub(super) fn loosened(&self) -> impl Iterator<Item = Self> {
-        let Header { is_square, settings } = &self.header;
-        let mut headers = Vec::new();
-        for (is_square, settings) in
-            [(*is_square, &[][..]), (true, settings), (*is_square, settings), (true, &[])]
-        {
-            let header = Header { is_square, settings: settings.to_vec() };
-            if !self.is_contest() && !headers.contains(&header) {
-                headers.push(header);
-            }
-        }
-        headers.into_iter().map(|header| Self {
-            header,
-            is_loose: !self.has_parts(),
-            ..self.clone()
-        })
-    }
-
     /// Whether it has layers or margins.
     #[inline]
     pub fn has_parts(&self) -> bool {
@@ -112,4 +90,30 @@ impl Layout {
     pub fn is_contest(&self) -> bool {
         self.is_counted || self.ends.is_some()
     }
+}
+
+/// What a key of a keyed file stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Key {
+    /// The board's extent along an axis.
+    Side(usize),
+    /// A place in [`Layout::parts`].
+    Part(usize),
+}
+
+/// The layouts that a model's `layout` statement adds to bare grids and to its header.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Layouts {
+    /// A run of digits is a cell for each.
+    pub is_packed: bool,
+    /// Bars and rules stand between boxes.
+    pub is_ruled: bool,
+    /// Boards are square, and one may stand on a line.
+    pub has_lines: bool,
+    /// What a spreadsheet's empty field holds.
+    pub empty_field: Option<super::Symbol>,
+    /// In small letters.
+    pub keys: Vec<(String, Key)>,
+    /// The symbols of the first tile, which a solution beside a board fills in.
+    pub blanks: Vec<super::Symbol>,
 }

@@ -1,20 +1,16 @@
 //! Grids, and the files that hold them.
 
 mod alphabet;
-mod doubts;
 mod edit;
-mod grid;
 mod layout;
 mod lines;
 mod masks;
 mod notation;
-mod parser;
 mod parts;
 mod pattern;
-mod reader;
+mod read;
 mod row;
 mod split;
-mod trial;
 mod writer;
 
 use std::fmt;
@@ -22,14 +18,15 @@ use std::sync::Arc;
 
 pub use alphabet::{Alphabet, Symbol, TileSet};
 pub use edit::{Face, face_of_number, face_of_symbol};
-pub use layout::{FilePart, Header, Layout, Margin};
+pub use layout::{FilePart, Header, Key, Layout, Layouts, Margin};
 pub(crate) use lines::Lines;
-pub use reader::{BoardReader, InputFormat, Polled};
+pub use read::{BoardReader, InputFormat, Polled};
+pub(crate) use read::{Grammar, Unmet};
 pub use writer::BoardWriter;
 
 use crate::limits::{MAX_CELLS, MAX_SIDE, grouped};
 
-/// A fault in a board file, or a warning about one.
+/// A fault in a board file, or a note about one.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {cause}")]
 #[non_exhaustive]
@@ -79,7 +76,7 @@ pub struct Board {
     /// One for each cell where the alphabet is spaced, and else empty. A patterned cell has its word's place.
     numbers: Vec<i64>,
     /// The numbers that followed the size in its header.
-    settings: Vec<i64>,
+    pub(crate) settings: Vec<i64>,
     parts: Option<Box<parts::Parts>>,
 }
 
@@ -96,21 +93,6 @@ impl Board {
             settings: vec![],
             parts: None,
         }
-    }
-
-    pub(crate) fn from_rows(
-        alphabet: Arc<Alphabet>,
-        rows: impl IntoIterator<Item = impl AsRef<str>>,
-    ) -> Result<Self, BoardError> {
-        let (mut board, mut grid) = (Self::empty(alphabet), grid::Grid::default());
-        for (line, row) in (1..).zip(rows) {
-            grid.feed(&mut board, line, row.as_ref().as_bytes())?;
-        }
-        grid.end(&mut board, &mut doubts::Warnings::default())?;
-        if board.symbols.is_empty() {
-            return Err(BoardError::new(1, "the board has no cells".into()));
-        }
-        Ok(board)
     }
 
     /// A board with the same symbol in every cell.

@@ -1,6 +1,9 @@
 //! Numbers as cells hold them, and as spreadsheets format them.
 
+use smallvec::SmallVec;
+
 use super::Alphabet;
+use super::alphabet::is_spacing;
 use crate::limits::MAX_MAGNITUDE;
 use crate::text::excerpt;
 
@@ -24,6 +27,60 @@ pub(super) fn parse_number(word: &str) -> Result<i64, String> {
     let number =
         word.parse().ok().filter(|number| (-MAX_MAGNITUDE..=MAX_MAGNITUDE).contains(number));
     number.ok_or_else(|| format!("the number {} is past the limit of 10^18", excerpt(word)))
+}
+
+pub(super) type Numbers = SmallVec<[i64; 4]>;
+
+/// The words of a header or of a file's last line.
+pub(super) fn plain_words(line: &str) -> impl Iterator<Item = &str> {
+    line.split(is_spacing).filter(|word| !word.is_empty())
+}
+
+/// The numbers of a line that holds nothing else.
+#[inline]
+pub(super) fn numbers(line: &[u8]) -> Result<Option<Numbers>, String> {
+    if let [digit @ b'0'..=b'9'] = line {
+        return Ok(Some(Numbers::from_slice(&[i64::from(digit - b'0')])));
+    }
+    let line = String::from_utf8_lossy(line);
+    if !plain_words(&line).all(is_number) {
+        return Ok(None);
+    }
+    plain_words(&line).map(parse_number).collect::<Result<_, _>>().map(Some)
+}
+
+/// A row whose separators before three digits were taken for those of thousands.
+pub(super) struct Joined {
+    pub text: String,
+    /// Whether each of its numbers then has thousands.
+    pub is_all_grouped: bool,
+    /// Whether such digits begin with a zero, as no number of their own would.
+    pub has_leading_zero: bool,
+}
+
+pub(super) fn with_thousands_joined(row: &str) -> Joined {
+    let is_mark = |next: char| next != '.' && GROUP_MARKS.contains(&next);
+    let (mut numbers, mut has_leading_zero) = (Vec::<(String, bool)>::new(), false);
+    for word in row.split(is_mark) {
+        let is_group = word.len() == 3 && is_digits(word);
+        let takes_it = |(number, is_grouped): &&mut (String, bool)| {
+            let most_digits = if word.starts_with('0') { 3 } else { 2 };
+            is_group && is_number(number) && (*is_grouped || unsigned(number).len() <= most_digits)
+        };
+        match numbers.last_mut().filter(takes_it) {
+            Some((number, is_grouped)) => {
+                *number += word;
+                *is_grouped = true;
+                has_leading_zero |= word.starts_with('0');
+            }
+            None => numbers.push((word.to_owned(), false)),
+        }
+    }
+    let is_all_grouped =
+        numbers.iter().all(|(number, is_grouped)| *is_grouped || !is_number(number))
+            && numbers.iter().any(|it| it.1);
+    let texts: Vec<_> = numbers.into_iter().map(|it| it.0).collect();
+    Joined { text: texts.join(" "), is_all_grouped, has_leading_zero }
 }
 
 /// `1,200`, `1 200 000` or India's `12,00,000`.

@@ -1,10 +1,13 @@
 //! One line of text as a row of cells.
 
 use super::alphabet::{self, NUMBER};
-use super::notation::{is_digits, is_formatted_number, is_number, not_plain, parse_number};
+use super::notation::{is_formatted_number, is_number, not_plain, parse_number};
 use super::split::{EMPTY_CELL, Margins};
 use super::{Alphabet, Board, BoardError, Symbol};
 use crate::text::excerpt;
+
+const ADDRESS: &str =
+    "this is a web address, and addresses are not read; the file must hold the board's own rows";
 
 /// Why a line is no row.
 pub(super) struct Fault {
@@ -25,13 +28,17 @@ impl Fault {
     }
 }
 
-/// When a line of nothing but digits is a cell for each, and not one number.
-#[derive(Clone, Copy)]
-pub(super) enum Digits {
-    Never,
-    Always,
-    /// When there are so many of them, or of digits and other cells.
-    Exactly(usize),
+/// How the cells of a row are written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Spelling {
+    /// With separators between them. They may run together if no number can be mistaken.
+    Words,
+    /// The same, but a row without separators has a cell for each digit.
+    Packed,
+    /// A character for each, whatever separators stand between groups of them.
+    Groups,
+    /// As a spreadsheet's fields, of which an empty one holds this symbol.
+    Fields(Symbol),
 }
 
 /// The extent of a row.
@@ -124,34 +131,54 @@ impl Alphabet {
 }
 
 impl Board {
-    /// Appends a line's cells.
+    /// Appends a line's cells, or none.
     #[inline]
-    pub(super) fn push_cells(&mut self, line: &[u8], digits: Digits) -> Result<Row, Fault> {
+    pub(super) fn push_cells(&mut self, line: &[u8], spelling: Spelling) -> Result<Row, Fault> {
         if !self.alphabet.is_spaced() && self.alphabet.ascii().contains_all(line) {
             self.symbols.extend_from_slice(line);
             return Ok(Row { width: line.len(), margins: None });
         }
-        self.push_words(&String::from_utf8_lossy(line), digits)
+        let (line, before) = (String::from_utf8_lossy(line), self.symbols.len());
+        match self.push_words(&line, spelling) {
+            Ok(margins) => Ok(Row { width: self.symbols.len() - before, margins }),
+            Err(fault) => {
+                self.truncate(before);
+                Err(if is_address(&line) { ADDRESS.to_owned().into() } else { fault })
+            }
+        }
+    }
+
+    /// Keeps so many cells.
+    pub(super) fn truncate(&mut self, cells: usize) {
+        self.symbols.truncate(cells);
+        self.numbers.truncate(cells);
     }
 
     /// Cells with separators around or between them, other letter cases and numbers.
-    fn push_words(&mut self, line: &str, digits: Digits) -> Result<Row, Fault> {
+    fn push_words(&mut self, line: &str, spelling: Spelling) -> Result<Option<Margins>, Fault> {
         let Self { alphabet, symbols, numbers, parts, .. } = self;
-        let (words, margins) = alphabet.split(line)?;
-        let (before, is_spaced) = (symbols.len(), words.len() > 1);
+        let (words, margins) = match spelling {
+            Spelling::Fields(_) => (alphabet.all_fields(line)?, None),
+            _ => alphabet.split(line)?,
+        };
+        let is_spaced = match spelling {
+            Spelling::Words | Spelling::Packed => words.len() > 1,
+            Spelling::Groups => false,
+            Spelling::Fields(_) => true,
+        };
         for word in words {
+            if let (Spelling::Fields(symbol), "") = (spelling, word) {
+                symbols.push(symbol);
+                numbers.extend(alphabet.is_spaced().then(|| alphabet::digit(symbol)));
+                continue;
+            }
             if let Some((symbol, word)) = alphabet.patterned(word, is_spaced)? {
                 symbols.push(symbol);
                 numbers.push(parts.get_or_insert_default().intern(&word).into());
                 continue;
             }
             let is_run = !is_spaced
-                && match digits {
-                    Digits::Exactly(count) if word.len() == count => true,
-                    _ if !is_digits(word) => alphabet.has_labels() && !is_number(word),
-                    Digits::Never | Digits::Exactly(_) => false,
-                    Digits::Always => true,
-                };
+                && (spelling != Spelling::Words || alphabet.has_labels() && !is_number(word));
             if alphabet.has_numbers() && !is_run && is_number(word) {
                 let number = parse_number(word)?;
                 symbols.push(if (0..10).contains(&number) { b'0' + number as u8 } else { NUMBER });
@@ -183,8 +210,15 @@ impl Board {
                 .into());
             }
         }
-        Ok(Row { width: symbols.len() - before, margins })
+        Ok(margins)
     }
+}
+
+/// Whether a line is the address of a puzzle on the web, with or without its scheme.
+fn is_address(line: &str) -> bool {
+    let is_host = |host: &str| host.contains('.') && host.ends_with(char::is_alphabetic);
+    line.contains("://")
+        || line.contains('?') && line.split_once('/').is_some_and(|it| is_host(it.0))
 }
 
 fn unknown_character(alphabet: &Alphabet, character: char, column: usize) -> Fault {

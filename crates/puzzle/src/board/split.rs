@@ -10,12 +10,13 @@ use crate::text::excerpt;
 
 pub(super) const EMPTY_CELL: &str = "a cell of this row is empty";
 
-/// The first of these that stands between two cells splits the line. A space does so only between quotes.
-const DELIMITERS: [char; 4] = [';', ',', '\t', ' '];
+/// The first of these that stands between two cells splits the line. A space does so only between quotes, and a bar
+/// only where an empty field is a cell.
+const DELIMITERS: [char; 5] = [';', ',', '\t', ' ', '|'];
 
 thread_local! {
     /// Building a reader costs as much as reading a hundred rows.
-    static READERS: RefCell<[Option<Reader>; 4]> = const { RefCell::new([const { None }; 4]) };
+    static READERS: RefCell<[Option<Reader>; 5]> = const { RefCell::new([const { None }; 5]) };
 }
 
 /// Where a row's cells lie among the fields of its line.
@@ -47,8 +48,16 @@ impl Alphabet {
         self.has_numbers().then(|| two_readings(self, inner)).flatten().map_or(Ok(split), Err)
     }
 
-    fn words<'a>(&self, text: &'a str) -> impl Iterator<Item = &'a str> {
+    pub(super) fn words<'a>(&self, text: &'a str) -> impl Iterator<Item = &'a str> {
         text.split(|next| self.is_separator(next)).filter(|word| !word.is_empty())
+    }
+
+    /// Every field of a spreadsheet's row, empty ones too. A comma comes last, as a cell may hold one.
+    pub(super) fn all_fields<'a>(&self, line: &'a str) -> Result<Vec<&'a str>, String> {
+        let which = [4, 0, 2].into_iter().find(|&at| line.contains(DELIMITERS[at])).unwrap_or(1);
+        let framed = line.trim().strip_prefix('|').and_then(|rest| rest.strip_suffix('|'));
+        let fields = self.csv_fields(framed.unwrap_or(line), which)?;
+        Ok(fields.into_iter().map(|field| field.text).collect())
     }
 
     fn has_quotes(&self, text: &str) -> bool {

@@ -54,7 +54,7 @@ impl Breach {
             held.push(match (scope.piece, scope.cells, &variable.family) {
                 (Some(piece), ..) => Held::Piece(piece),
                 (_, &[first, .., last] | &[first @ last], _) => Held::Cells(first, last),
-                (.., Family::Range(_)) => Held::Number(scope.numbers[0]),
+                (.., Family::Range(_) | Family::List(..)) => Held::Number(scope.numbers[0]),
                 _ => Held::Offset(scope.numbers),
             });
         }

@@ -39,6 +39,8 @@ impl Scope<'_> {
 /// What is kept from one solution to the next, to save allocations.
 #[derive(Default)]
 pub(super) struct Workspace {
+    /// Each parameter's value on this board, if it has one.
+    pub params: Vec<Option<i64>>,
     pub held: Marks,
     pub reached: Marks,
     pub has_filling: bool,
@@ -167,11 +169,11 @@ impl<'a> Evaluator<'a> {
 
     /// Arithmetic wraps, which is exact for any result in range: a board with others is refused earlier.
     pub fn compound_value(&mut self, expr: &Expr, scope: &Scope<'_>) -> i128 {
-        let Walker { model, board } = self.walker;
+        let board = self.walker.board;
         let mut total = 0_i128;
         match expr {
             Expr::Integer(_) | Expr::Count(_) => self.value(expr, scope),
-            Expr::Param(param) => model.param(*param, board).into(),
+            Expr::Param(param) => self.space.params[*param].unwrap_or(0).into(),
             Expr::Read(entry) => self.read(entry, scope).unwrap_or(0).into(),
             Expr::Held(binding, axis) => scope.get(*binding).numbers[*axis].into(),
             Expr::Side(axis) => (if *axis == 0 { board.rows() } else { board.cols() }) as i128,
@@ -223,6 +225,7 @@ impl<'a> Evaluator<'a> {
                 .cell(point, scope)
                 .filter(|&cell| board.has_value(cell))
                 .map(|cell| board.value(cell)),
+            Entry::Param(param) => self.space.params[*param],
             Entry::Field(field, point) => board.field(self.cell(point, scope)?, *field),
             Entry::Layer(layer, point) => self.label(*layer, point, scope)?.parse().ok(),
             Entry::Margin(margin, index) => self.margin(*margin, index, scope).first().copied(),
@@ -234,7 +237,7 @@ impl<'a> Evaluator<'a> {
         Some(board.word(board.layer(layer)?[self.cell(point, scope)?.index()]))
     }
 
-    fn margin(&mut self, margin: usize, index: &Expr, scope: &Scope<'_>) -> &'a [i64] {
+    pub fn margin(&mut self, margin: usize, index: &Expr, scope: &Scope<'_>) -> &'a [i64] {
         let at = usize::try_from(self.compound_value(index, scope).wrapping_sub(1)).ok();
         self.walker
             .board

@@ -67,6 +67,11 @@ impl Evaluator<'_> {
                     body(self, &Scope { numbers: [number as i64, 0], ..inner })
                 });
             }
+            Family::List(margin, index) => {
+                let list = self.margin(*margin, index, outer).iter();
+                return list
+                    .for_each(|&number| body(self, &Scope { numbers: [number, 0], ..inner }));
+            }
             Family::Offsets(shape) => {
                 let steps = self.steps(shape, outer).into_iter();
                 return steps.for_each(|step| {

@@ -9,7 +9,7 @@ use super::walk::Walker;
 use super::{Breach, program_file};
 use crate::board::{Board, Cell};
 use crate::model::{
-    Cells, Demand, Expr, Family, Model, Part, Piece, Placement, Point, Rule, Shape, TilesId,
+    Cells, Demand, Expr, Family, Model, Part, Piece, Placement, Point, Rule, Shape, TilesId, Value,
     Variable,
 };
 
@@ -75,6 +75,7 @@ impl Referee {
 impl Evaluator<'_> {
     /// Reports breaches: all of them, or with `sampling` (in cells per mark) at least one where there is any.
     fn examine(&mut self, sampling: Option<usize>, report: &mut dyn FnMut(Breach)) {
+        self.work_out_params();
         self.mark(report);
         self.check_numbers(report);
         for numbered @ (_, rule) in self.walker.model.rules.iter().enumerate() {
@@ -104,6 +105,18 @@ impl Evaluator<'_> {
                 [ref only] => self.for_each(only, &Scope::EMPTY, examine),
                 ref variables => self.for_all(variables, &Scope::EMPTY, &mut examine),
             }
+        }
+    }
+
+    fn work_out_params(&mut self) {
+        self.space.params.clear();
+        for param in &self.walker.model.params {
+            let value = match param.on(self.walker.board).0 {
+                Value::Known(number) => Some(number),
+                Value::Computed(expr) => Some(self.value(expr, &Scope::EMPTY) as i64),
+                Value::Absent => None,
+            };
+            self.space.params.push(value);
         }
     }
 

@@ -51,6 +51,7 @@ impl<'a> Pass<'a> {
                     ))
                 })
             }
+            Entry::Param(param) => self.param(param),
             Entry::Margin(margin, ref index) => match self.margin_list(margin, index)? {
                 [number, ..] => Ok(*number),
                 [] => {
@@ -69,6 +70,7 @@ impl<'a> Pass<'a> {
             Entry::Value(ref point) | Entry::Field(_, ref point) | Entry::Layer(_, ref point) => {
                 point
             }
+            Entry::Param(param) => return Ok(self.tables.params[param].is_some()),
             Entry::Margin(margin, ref index) => {
                 let (lists, index) = (self.margin(margin)?, self.number(index)?);
                 return Ok(lists

@@ -79,6 +79,10 @@ impl Pass<'_> {
                     body,
                 )
             }
+            Family::List(margin, ref index) => {
+                let list = self.margin_list(margin, index)?;
+                self.for_numbers(binding, list.len(), |at| [list[at], 0], body)
+            }
             Family::Offsets(ref shape) => {
                 let steps = self.steps(shape)?;
                 self.for_numbers(binding, steps.len(), |at| steps[at], body)

@@ -11,6 +11,7 @@ mod cells;
 mod conditions;
 mod counts;
 mod entries;
+mod expectations;
 mod families;
 mod formula;
 mod geometry;
@@ -60,6 +61,8 @@ pub struct Ground {
 struct Tables {
     placements: Placements,
     scope: Scope,
+    /// Each parameter's value on this board, if it has one.
+    params: Vec<Option<i64>>,
     index: RowIndex,
     keeps_duplicates: bool,
     /// Each rule's first row, and then the objective's.
@@ -108,6 +111,33 @@ impl Ground {
         board: &Board,
         limits: &Request<'_>,
     ) -> Result<(), Halt> {
+        let mut pass = self.begin(model, board, limits)?;
+        if let Some(file) = model.program_file() {
+            return pass.program_file(file);
+        }
+        model.check_symmetries(board).map_err(Halt::misfit)?;
+        pass.check_expectations_of_params()?;
+        pass.place()?;
+        for rule in &model.rules {
+            pass.rule(rule).map_err(|halt| halt.within(&format!("rule \"{}\"", rule.name)))?;
+        }
+        pass.objective().map_err(|halt| halt.within("the objective"))?;
+        let tables = &mut self.tables;
+        if tables.placements.list.len() > KEPT_PLACEMENTS {
+            tables.placements.free_lookups();
+            (tables.scope, tables.index, tables.spare) = Default::default();
+        }
+        Ok(())
+    }
+
+    /// Forgets the last board.
+    #[inline]
+    fn begin<'a>(
+        &'a mut self,
+        model: &'a Model,
+        board: &'a Board,
+        limits: &'a Request<'a>,
+    ) -> Result<Pass<'a>, Halt> {
         let (program, tables) = (Arc::make_mut(&mut self.program), &mut self.tables);
         program.clear();
         tables.scope.reset(model);
@@ -129,20 +159,8 @@ impl Ground {
             member: Member::NONE,
             pending_terms: 0,
         };
-        if let Some(file) = model.program_file() {
-            return pass.program_file(file);
-        }
-        model.check_symmetries(board).map_err(Halt::misfit)?;
-        pass.place()?;
-        for rule in &model.rules {
-            pass.rule(rule).map_err(|halt| halt.within(&format!("rule \"{}\"", rule.name)))?;
-        }
-        pass.objective().map_err(|halt| halt.within("the objective"))?;
-        if tables.placements.list.len() > KEPT_PLACEMENTS {
-            tables.placements.free_lookups();
-            (tables.scope, tables.index, tables.spare) = Default::default();
-        }
-        Ok(())
+        pass.work_out_params()?;
+        Ok(pass)
     }
 
     pub fn program(&self) -> &Arc<Program> {

@@ -26,6 +26,16 @@ pub(super) fn fits_member(rule: &Rule) -> bool {
 }
 
 impl Pass<'_> {
+    /// What a rule's variables hold just now, in words.
+    pub fn instance_in_scope(&self, rule: &Rule) -> Option<String> {
+        let scope = &self.tables.scope;
+        let records = &Records { held: Vec::new(), cells: scope.cells.clone() };
+        let origin = Origin { rule_index: 0, member: Member::NONE, records };
+        let words =
+            |it: &Variable| origin.words(it, scope.held[it.binding.0], self.model, self.board);
+        rule.over.variables.iter().map(words).reduce(|earlier, next| format!("{earlier}, {next}"))
+    }
+
     /// Has `write` write an instance, and records it if anything came of that.
     pub fn recorded(&mut self, rule: &Rule, write: impl FnOnce(&mut Self) -> Grounded) -> Grounded {
         let size = |pass: &Self| pass.program.num_rows() + pass.program.graphs().len();
@@ -134,7 +144,7 @@ impl Origin<'_> {
         let (first, [down, right]) = (held.member.cell(), held.numbers);
         match *family {
             Family::Pieces => format!("piece {}", model.pieces[held.member.index()].name),
-            Family::Range(_) => format!("{name} = {down}"),
+            Family::Range(_) | Family::List(..) => format!("{name} = {down}"),
             Family::Offsets(_) => format!("{name} = ({down},{right})"),
             Family::Cells(_) => format!("cell {}", board.cell_name(first)),
             Family::Blocks(_) => format!("block at {}", board.cell_name(first)),

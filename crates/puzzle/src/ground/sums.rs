@@ -159,7 +159,7 @@ impl Pass<'_> {
     pub fn number(&mut self, expr: &Expr) -> Grounded<i64> {
         Ok(match *expr {
             Expr::Integer(number) => number,
-            Expr::Param(param) => self.model.param(param, self.board),
+            Expr::Param(param) => self.param(param)?,
             Expr::Read(ref entry) => self.read(entry)?,
             Expr::Held(binding, axis) => self.tables.scope.held[binding.0].numbers[axis],
             _ => self.compound_number(expr)?,

@@ -1,4 +1,4 @@
-//! Parameters, shapes and pieces.
+//! Shapes and pieces.
 
 use super::error::{Fault, Parsed};
 use super::parser::Parser;
@@ -6,22 +6,12 @@ use super::resolve::Scope;
 use super::rules::*;
 use super::syntax::Syntax;
 use super::tokens::{Class, Token};
-use super::{Kind, Look, Param, Piece};
+use super::{Kind, Look, Piece};
 use crate::board::Offset;
 use crate::limits::{MAX_KINDS, MAX_OFFSET, grouped};
 use gridproof_program::Relation;
 
 impl Parser<'_> {
-    pub fn param(&mut self) -> Parsed<()> {
-        let name = self.new_name("parameter")?.to_owned();
-        self.tokens.expect("=")?;
-        let value = self.tokens.integer()?;
-        let has_advice = self.tokens.peek().class == Class::Quoted;
-        let advice = has_advice.then(|| self.tokens.string("advice")).transpose()?;
-        self.model.params.push(Param { name, value, advice, is_set: false, setting: None });
-        Ok(())
-    }
-
     pub fn named_shape(&mut self) -> Parsed<()> {
         let name = self.new_name("shape")?;
         self.tokens.expect("=")?;

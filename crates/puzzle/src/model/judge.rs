@@ -91,14 +91,8 @@ impl Parser<'_> {
         match header {
             Some(header) => {
                 let blank = self.model.recipe.first_symbols[0];
-                self.model.layout = Some(Arc::new(Layout {
-                    header,
-                    parts,
-                    blank,
-                    ends,
-                    is_counted,
-                    is_loose: false,
-                }))
+                self.model.layout =
+                    Some(Arc::new(Layout { header, parts, blank, ends, is_counted }))
             }
             None if ends.is_none() && !is_counted && parts == [FilePart::Tiles] => {}
             None => {
@@ -153,6 +147,7 @@ impl Parser<'_> {
             if self.model.params[param].setting.replace(settings.len()).is_some() {
                 return Err(name.fault(format!("`{}` stands twice", name.text)));
             }
+            self.model.params[param].is_optional = self.tokens.eat("?");
             settings.push(name.text.to_owned());
         }
         Ok(Header { is_square, settings })

@@ -5,7 +5,9 @@ mod embedded;
 mod error;
 mod given;
 mod judge;
+mod layouts;
 mod matrix;
+mod params;
 mod parser;
 mod pieces;
 mod program;
@@ -20,7 +22,7 @@ mod tokens;
 mod visit;
 
 use std::collections::BTreeMap;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -28,53 +30,17 @@ pub use error::ModelError;
 use gridproof_program::Sense;
 pub use judge::Judge;
 pub use matrix::{MATRICES, Matrix};
+pub use params::{Origin, Param, Value};
 pub use pieces::{Kind, KindId, Look, Piece, Placement};
 pub use recipe::{Carving, Recipe};
 pub use rules::*;
 pub use symmetric::Symmetry;
 pub use visit::Part;
 
-use crate::board::{
-    Alphabet, Board, BoardError, BoardReader, BoardWriter, InputFormat, Layout, TileSet,
-};
+use crate::board::{Alphabet, BoardWriter, InputFormat, Layout, Layouts, TileSet};
 use crate::limits::MAX_MAGNITUDE;
 use crate::program_file::ProgramFile;
 use crate::text;
-
-/// A number with a name.
-#[derive(Clone, Debug)]
-pub struct Param {
-    pub name: String,
-    pub value: i64,
-    /// What the model has to say to those whose file leaves it out.
-    pub advice: Option<String>,
-    is_set: bool,
-    /// Its place among the numbers that follow the size in a board's header.
-    setting: Option<usize>,
-}
-
-/// Where a parameter's value on a board comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
-    Default,
-    Header,
-    Set,
-}
-
-impl Param {
-    pub fn origin(&self, board: &Board) -> Origin {
-        match self.setting {
-            _ if self.is_set => Origin::Set,
-            Some(at) if at < board.settings().len() => Origin::Header,
-            _ => Origin::Default,
-        }
-    }
-
-    /// Whether the model expects it from the board's header, which lacks it.
-    pub fn is_missing_on(&self, board: &Board) -> bool {
-        self.setting.is_some() && self.origin(board) == Origin::Default
-    }
-}
 
 /// A puzzle's rules, compiled from the `.gp` language; or [a 0-1 program](Self::read_program) in a competition's format.
 ///
@@ -110,6 +76,7 @@ pub struct Model {
     pub wraps: bool,
     #[doc(hidden)]
     pub layout: Option<Arc<Layout>>,
+    pub(crate) layouts: Arc<Layouts>,
     #[doc(hidden)]
     pub judge: Judge,
     #[doc(hidden)]
@@ -121,6 +88,8 @@ pub struct Model {
     pub kinds: Vec<Kind>,
     #[doc(hidden)]
     pub rules: Vec<Rule>,
+    /// What a board must satisfy. No placement has a bearing on these.
+    pub(crate) expectations: Vec<Rule>,
     #[doc(hidden)]
     pub sense: Sense,
     #[doc(hidden)]
@@ -182,28 +151,8 @@ impl Model {
             let (name, help) = (text::excerpt(name), error::suggest("parameter", name, &known));
             return Err(ModelError::plain(format!("the model has no parameter `{name}`; {help}")));
         };
-        (param.value, param.setting, param.is_set) = (value, None, true);
+        param.set = Some(value);
         Ok(())
-    }
-
-    /// A board from its rows or, where the model's files have layers or margins, from the lines of its file.
-    pub fn board(
-        &self,
-        rows: impl IntoIterator<Item = impl AsRef<str>>,
-    ) -> Result<Board, BoardError> {
-        if !self.has_parts() {
-            return Board::from_rows(self.alphabet.clone(), rows);
-        }
-        let text: String = rows.into_iter().map(|row| row.as_ref().to_owned() + "\n").collect();
-        let mut boards = self.read_boards(text.as_bytes());
-        let first =
-            boards.next().unwrap_or_else(|| Err(BoardError::new(1, "there is no board".into())))?;
-        match boards.next() {
-            None => Ok(first),
-            Some(second) => Err(second
-                .err()
-                .unwrap_or(BoardError::new(1, "these lines hold several boards".into()))),
-        }
     }
 
     /// Whether a board has layers or margins, which a bare grid cannot hold.
@@ -216,50 +165,6 @@ impl Model {
     pub(crate) fn part_name(&self, is_margin: bool, at: usize) -> &str {
         let names = self.layout.iter().flat_map(|layout| layout.names(is_margin));
         names.into_iter().nth(at).unwrap_or_default()
-    }
-
-    /// A board filled with the first character of the first tile, or with 1 if that is `numbers` or `labels`.
-    pub fn blank_board(&self, rows: usize, cols: usize) -> Result<Board, BoardError> {
-        if let Some(cause) = self.why_no_blank_board() {
-            return Err(BoardError::new(1, cause));
-        }
-        Board::filled(self.alphabet.clone(), (rows, cols), self.recipe.first_symbols[0])
-            .map_err(|cause| BoardError::new(1, cause))
-    }
-
-    fn why_no_blank_board(&self) -> Option<String> {
-        let layout = self.layout.iter();
-        if let Some(name) = layout.flat_map(|it| it.names(false).chain(it.names(true))).next() {
-            return Some(format!(
-                "a board of this model needs its `{name}`, which only a file gives"
-            ));
-        }
-        let is_patterned = self.alphabet.is_patterned(self.recipe.first_symbols[0]);
-        is_patterned
-            .then(|| "the model's first tile is a pattern, which gives no blank board".into())
-    }
-
-    /// The boards of a file: bare grids, or the contest file that the model describes.
-    ///
-    /// ```
-    /// # use gridproof_puzzle::model as gridproof;
-    /// let model = gridproof::Model::embedded("firenet")?;
-    /// let file = "2\n.X\n..\n1\n.\n0\n";
-    /// let boards: Vec<_> = model.read_boards(file.as_bytes()).collect::<Result<_, _>>()?;
-    /// assert_eq!(boards[0].to_string(), ".X\n..\n");
-    /// assert_eq!(boards.len(), 2);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn read_boards<'a>(&self, source: impl Read + Send + 'a) -> BoardReader<'a> {
-        BoardReader::new(source, &self.alphabet, self.layout.clone())
-    }
-
-    /// A parameter's value on a board.
-    #[inline]
-    #[doc(hidden)]
-    pub fn param(&self, param: usize, board: &Board) -> i64 {
-        let Param { value, setting, .. } = &self.params[param];
-        *setting.and_then(|at| board.settings().get(at)).unwrap_or(value)
     }
 
     #[inline]
@@ -293,15 +198,6 @@ impl Model {
             self.layout.as_deref().filter(|_| format == InputFormat::Judge),
             count,
         )
-    }
-
-    /// The numbers that follow the size in a board's header.
-    #[doc(hidden)]
-    pub fn header_settings(&self, board: &Board) -> Vec<i64> {
-        let names = self.layout.iter().flat_map(|layout| &layout.header.settings);
-        let params =
-            names.filter_map(|name| self.params.iter().position(|param| param.name == *name));
-        params.map(|param| self.param(param, board)).collect()
     }
 }
 

@@ -9,8 +9,9 @@ use gridproof_program::Sense;
 
 use super::error::{Fault, Parsed, suggest};
 use super::resolve::{Let, Scope};
+use super::syntax::Node;
 use super::tokens::{Class, Token, Tokens};
-use super::{Model, Part, Rule, RuleSource};
+use super::{Demand, Model, Part, Rule, RuleSource, layouts};
 use crate::board::{Margin, Offset};
 use crate::text::excerpt;
 
@@ -19,9 +20,12 @@ const ROUNDS: [&[&str]; 5] = [
     &["puzzle", "tile", "param", "shape"],
     &["judge", "let"],
     &["piece"],
-    &["board"],
-    &["rule", "maximize", "minimize", "satisfy"],
+    &["board", "layout"],
+    &["rule", "expect", "maximize", "minimize", "satisfy"],
 ];
+
+/// These begin a statement only before what they take, and are else free as names.
+const UNRESERVED: [&str; 3] = ["let", "expect", "layout"];
 
 /// What a model may declare.
 const NOUNS: [&str; 8] =
@@ -47,6 +51,8 @@ pub(super) struct Parser<'a> {
     pub model: Model,
     pub shapes: Vec<(&'a str, Vec<Offset>)>,
     pub lets: Vec<Let<'a>>,
+    /// The default of each parameter, until all that it may name is declared.
+    pub defaults: Vec<Option<Node<'a>>>,
     pub layers: Vec<&'a str>,
     pub margins: Vec<(&'a str, Margin)>,
     pub nesting: usize,
@@ -63,7 +69,7 @@ pub(super) struct Parser<'a> {
 }
 
 fn is_reserved(token: Token<'_>) -> bool {
-    token.text != "let" && ROUNDS.iter().any(|round| round.contains(&token.text))
+    !UNRESERVED.contains(&token.text) && ROUNDS.iter().any(|round| round.contains(&token.text))
 }
 
 pub(super) fn parse(source: &str, added_tiles: BTreeMap<String, String>) -> Parsed<Model> {
@@ -72,6 +78,7 @@ pub(super) fn parse(source: &str, added_tiles: BTreeMap<String, String>) -> Pars
         model: Model { added_tiles, ..Model::default() },
         shapes: Vec::new(),
         lets: Vec::new(),
+        defaults: Vec::new(),
         layers: Vec::new(),
         margins: Vec::new(),
         nesting: 0,
@@ -94,6 +101,7 @@ pub(super) fn parse(source: &str, added_tiles: BTreeMap<String, String>) -> Pars
         }
         parser.complete_tiles();
     }
+    parser.resolve_defaults()?;
     let end = parser.tokens.peek();
     if parser.model.pieces.is_empty() {
         return Err(end.fault("the model has no piece").help("add `piece NAME on TILES`"));
@@ -112,10 +120,12 @@ impl<'a> Parser<'a> {
             "param" => return self.param(),
             "shape" => return self.named_shape(),
             "piece" => return self.piece(),
-            "rule" => return self.rule(),
+            "rule" => return self.rule().map(|rule| self.model.rules.push(rule)),
+            "expect" => return self.expectation(),
             "let" => return self.definition(),
             "puzzle" => self.model.title = Some(self.tokens.string("a title")?),
             "board" => self.board()?,
+            "layout" => self.layouts()?,
             "judge" => self.judge(keyword)?,
             "maximize" => self.objective(Sense::Maximize)?,
             "minimize" => self.objective(Sense::Minimize)?,
@@ -133,6 +143,15 @@ impl<'a> Parser<'a> {
         self.tokens.peek().class == Class::End
             || is_reserved(self.tokens.peek())
             || self.is_at_let()
+            || self.is_at_unreserved()
+    }
+
+    /// `expect` begins a statement only before a string, and `layout` before the name of one.
+    fn is_at_unreserved(&self) -> bool {
+        let (word, next) = (self.tokens.peek().text, self.tokens.ahead(1));
+        let begins = word == "expect" && next.class == Class::Quoted
+            || word == "layout" && layouts::CLAUSES.contains(&next.text);
+        begins && self.tokens.previous().is_none_or(|it| it.text != "tile")
     }
 
     /// `let` begins a statement only before `NAME =` or `NAME(NAME, …) =`.
@@ -162,7 +181,7 @@ impl<'a> Parser<'a> {
         Err(self.tokens.expected("the next statement", &others))
     }
 
-    fn rule(&mut self) -> Parsed<()> {
+    fn rule(&mut self) -> Parsed<Rule> {
         let name = self.tokens.string("the rule's name")?;
         let has_loops = self.tokens.peek().text == "for" && self.tokens.ahead(2).text == "in";
         let has_filter = self.tokens.peek().text == "if" && self.noun_of("if").is_none();
@@ -173,18 +192,23 @@ impl<'a> Parser<'a> {
         }
         let demand = self.whole_expression()?;
         let (over, demand) = self.demand(&loops, &demand)?;
-        self.model.rules.push(Rule {
-            name,
-            source: RuleSource::Model,
-            over,
-            demand,
-            is_implicit: false,
-        });
+        Ok(Rule { name, source: RuleSource::Model, over, demand, is_implicit: false })
+    }
+
+    fn expectation(&mut self) -> Parsed<()> {
+        let (name, rule) = (self.tokens.peek(), self.rule()?);
+        let is_of_pieces =
+            |part| matches!(part, Part::Pieces(_) | Part::Family(super::Family::Pieces));
+        if !matches!(rule.demand, Demand::Holds(_)) || rule.mentions(is_of_pieces) {
+            let help = "`expect` is about the board alone; what a solution must meet is a `rule`";
+            return Err(name.fault("this depends on the placements").help(help));
+        }
+        self.model.expectations.push(rule);
         Ok(())
     }
 
     /// An expression that ends its statement.
-    fn whole_expression(&mut self) -> Parsed<super::syntax::Node<'a>> {
+    fn whole_expression(&mut self) -> Parsed<Node<'a>> {
         let expression = self.expression()?;
         self.end_of_statement().map(|()| expression)
     }

@@ -79,6 +79,8 @@ pub enum Family {
     Pieces,
     /// From the first number to the second.
     Range(Box<[Expr; 2]>),
+    /// The numbers of a margin's list, for a row or column from 1.
+    List(usize, Box<Expr>),
     Offsets(Shape),
 }
 
@@ -173,6 +175,7 @@ pub enum Entry {
     Layer(usize, Point),
     /// A margin, and the row or column in it from 1.
     Margin(usize, Box<Expr>),
+    Param(usize),
 }
 
 /// An axis is 0 for rows and 1 for columns.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::error::{Parsed, suggest};
 use super::parser::{self, Parser};
+use super::tokens::Class;
 use super::{Condition, Demand, Model, ModelError, RuleSource, TilesId};
 use crate::board::{Alphabet, Symbol, TileSet};
 use crate::text::excerpt;
@@ -47,8 +48,8 @@ impl Model {
             model.rules.push(rule);
         }
         self.symmetries.iter().try_for_each(|&symmetry| model.require_symmetry(symmetry))?;
-        let (source, params) = (std::mem::take(&mut self.source), std::mem::take(&mut self.params));
-        *self = Self { source, params, ..model };
+        model.params.iter_mut().zip(&self.params).for_each(|(param, old)| param.set = old.set);
+        *self = Self { source: std::mem::take(&mut self.source), ..model };
         Ok(())
     }
 
@@ -81,7 +82,9 @@ impl Parser<'_> {
             symbols.extend(TileSet::numbers().symbols());
             self.labelled.extend((token.text == "labels").then_some(self.model.tiles.len()));
         } else if self.tokens.eat("like") {
-            symbols.push(self.pattern()?);
+            while symbols.is_empty() || self.tokens.peek().class == Class::Quoted {
+                symbols.push(self.pattern()?);
+            }
         } else {
             characters =
                 self.tokens.string("`numbers`, `labels`, `like` or the tile's characters")?;

@@ -24,6 +24,7 @@ impl<'a> Part<'a> {
             Self::Cells(it) => cells(it, look),
             Self::Family(Family::Cells(set)) => Self::Cells(set).visit(look),
             Self::Family(Family::Blocks(both) | Family::Range(both)) => numbers(&**both, look),
+            Self::Family(Family::List(_, index)) => numbers([&**index], look),
             Self::Family(Family::Windows(it) | Family::Offsets(it)) => shape(it, look),
             Self::Pieces(PieceList::Some { selected, .. }) => {
                 numbers(selected.iter().flat_map(|it| &it.number), look);
@@ -52,6 +53,12 @@ fn is_shown<'a>(visit: impl FnOnce(Look<'_, 'a>), is_wanted: impl Fn(Part<'a>) -
 impl Rule {
     pub fn contains<'a>(&'a self, is_wanted: impl Fn(Part<'a>) -> bool) -> bool {
         is_shown(|look| self.visit(look), is_wanted)
+    }
+
+    /// The same, with the families of the rule's own variables.
+    pub(crate) fn mentions<'a>(&'a self, is_wanted: impl Fn(Part<'a>) -> bool + Copy) -> bool {
+        self.contains(is_wanted)
+            || self.over.variables.iter().any(|it| Part::Family(&it.family).contains(is_wanted))
     }
 
     /// Shows `look` all but the families of the rule's own variables.
@@ -95,6 +102,7 @@ impl Model {
     #[doc(hidden)]
     pub fn needs_grounding(&self) -> bool {
         self.has_parts()
+            || self.params.iter().any(|param| param.is_optional || param.constant().is_none())
             || self.rules.iter().any(|rule| rule.over.variables.len() > 1)
             || self.contains(|part| match part {
                 Part::Number(Expr::Sum(sum)) => sum.0.variables.len() > 1,
@@ -181,6 +189,7 @@ fn entry<'a>(entry: &'a Entry, look: Look<'_, 'a>) {
     match entry {
         Entry::Value(it) | Entry::Field(_, it) | Entry::Layer(_, it) => point(it, look),
         Entry::Margin(_, index) => numbers([&**index], look),
+        Entry::Param(_) => {}
     }
 }
 

@@ -300,6 +300,15 @@ impl<'a> Parser<'a> {
             (Type::Range, Syntax::Binary(_, ends)) => {
                 (Family::Range(self.known_pair(ends, scope)?), Type::Number, None)
             }
+            (Type::List, Syntax::Call(call))
+                if let Function::Margin(at) = self.function(call.name.text) =>
+            {
+                (
+                    Family::List(at, Box::new(self.margin_index(at, call, scope)?)),
+                    Type::Number,
+                    None,
+                )
+            }
             (Type::Offset | Type::Shape, _) => {
                 (Family::Offsets(self.computed_shape(node, scope)?), Type::Offset, None)
             }

@@ -124,12 +124,17 @@ impl<'a> Parser<'a> {
     fn has(&mut self, node: &Node<'a>, scope: &Scope<'a>) -> Parsed<Condition> {
         let (node, scope) = &self.expanded(node, scope, Type::Number)?;
         self.guards += 1;
-        let entry =
-            if let Syntax::Call(call) = &*node.syntax { self.entry(call, scope)? } else { None };
+        let entry = match &*node.syntax {
+            Syntax::Call(call) => self.entry(call, scope)?,
+            Syntax::Name(_) if let Expr::Param(param) = self.number(node, scope)? => {
+                Some(Entry::Param(param))
+            }
+            _ => None,
+        };
         self.guards -= 1;
         self.type_of(node, scope, Type::Number)?;
         let fault = || {
-            node.fault("`has` asks for a field, a `value` or an entry of a margin's line, as in `has top(k)`")
+            node.fault("`has` asks for a parameter, a field, a `value` or an entry of a margin's line, as in `has top(k)`")
         };
         entry.map(Condition::Has).ok_or_else(fault)
     }

@@ -49,7 +49,7 @@ impl<'a> Parser<'a> {
     }
 
     /// A number that the board alone decides.
-    pub(super) fn known(&mut self, node: &Node<'a>, scope: &Scope<'a>) -> Parsed<Expr> {
+    pub(in crate::model) fn known(&mut self, node: &Node<'a>, scope: &Scope<'a>) -> Parsed<Expr> {
         let number = self.number(node, scope)?;
         if Part::Number(&number).has_count() {
             let fault = node
