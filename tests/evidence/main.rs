@@ -4,6 +4,7 @@
 mod common;
 mod count;
 mod explain;
+mod orbits;
 mod pictures;
 mod solutions;
 

@@ -1,9 +1,9 @@
 //! The turns and reflections of a board, and what they do to placements.
 
 use gridproof_program::{Limit, Meter, Var};
-use gridproof_puzzle::board::Cell;
+use gridproof_puzzle::board::{Board, Cell};
 use gridproof_puzzle::ground::{Geometry, PlacementList};
-use gridproof_puzzle::model::{KindId, MATRICES, Placement};
+use gridproof_puzzle::model::{KindId, MATRICES, Matrix, Model, Piece, Placement};
 use rustc_hash::FxHashMap;
 
 use crate::solve::review::Case;
@@ -51,8 +51,7 @@ impl Motion {
         }
 
         let mut motions = Vec::new();
-        for (name, matrix) in matrices {
-            let kinds = matrix.kind_images(model, &group);
+        for ((name, matrix), kinds) in matrices.into_iter().zip(kind_images(model, board, &group)) {
             let moved = |cell: Cell| {
                 let (row, col) = board.position(cell);
                 let (row, col) = matrix.apply((row as i32, col as i32));
@@ -63,7 +62,7 @@ impl Motion {
                 board.cell(row as usize, back(col, matrix.signs.1, board.cols()) as usize)
             };
             let image = |placement: Placement| {
-                let kind = kinds[placement.kind.index()].filter(|_| !model.is_helper(placement))?;
+                let kind = kinds[placement.kind.index()]?;
                 let Some(piece) = filling(kind) else {
                     return placements.position(Placement {
                         cell: moved(placement.cell),
@@ -82,7 +81,7 @@ impl Motion {
                 (Vec::with_capacity(placements.len()), vec![false; placements.len()]);
             for placement in placements.iter() {
                 with_it.spend(16)?;
-                // On a torus, or along short rays, two turns can fill the same cells and so share an image.
+                // Along short rays, two turns can fill the same cells and so share an image.
                 let image =
                     image(placement).filter(|&at| !std::mem::replace(&mut is_taken[at], true));
                 images.push(image.map_or(NO_IMAGE, |at| at as u32));
@@ -120,6 +119,46 @@ impl Motion {
         }
         Ok(images)
     }
+}
+
+/// The ways in which the motions can swap two pieces and still compose as they do on the board.
+const SWAPS: [fn(&Matrix) -> bool; 4] = [
+    |_| false,
+    |it| it.transposes,
+    |it| it.signs.0 != it.signs.1,
+    |it| it.transposes != (it.signs.0 != it.signs.1),
+];
+
+/// For each of the `group`, what each kind becomes.
+///
+/// Rays that end at walls can fill cells that none of their directions suggests: a whole row is its own mirror image.
+/// So where the known images show that such a piece stays itself, or swaps with one other, the missing images follow
+/// suit, and the cells decide.
+fn kind_images(model: &Model, board: &Board, group: &[Matrix]) -> Vec<Vec<Option<KindId>>> {
+    let mut all = Vec::from_iter(group.iter().map(|it| it.kind_images(model, group, Some(board))));
+    let fills_rays = |piece: &&Piece| piece.fills && piece.through.is_some() && !piece.is_helper;
+    for piece in model.pieces.iter().filter(fills_rays) {
+        let mut images = all.iter().flat_map(|images| &images[piece.kinds.clone()]).flatten();
+        let foreign = images.find(|image| !piece.kinds.contains(&image.index()));
+        let pair = [piece, foreign.map_or(piece, |&kind| model.piece_of(kind))];
+        let moves =
+            |is_swapped: bool| [0, 1].map(|at| (pair[at], pair[at ^ usize::from(is_swapped)]));
+        let agrees = |(from, to): (&Piece, &Piece), images: &[Option<KindId>]| {
+            images[from.kinds.clone()].iter().flatten().all(|it| to.kinds.contains(&it.index()))
+        };
+        let Some(swaps) = SWAPS.into_iter().find(|swaps| {
+            let mut motions = group.iter().zip(&all);
+            motions.all(|(it, images)| moves(swaps(it)).into_iter().all(|it| agrees(it, images)))
+        }) else {
+            continue;
+        };
+        for (matrix, images) in group.iter().zip(&mut all) {
+            for (from, to) in moves(swaps(matrix)) {
+                images[from.kinds.clone()].fill(to.kind_ids().next());
+            }
+        }
+    }
+    all
 }
 
 /// Where a motion takes a variable.

@@ -1,7 +1,7 @@
 //! Turns and reflections, and what they do to pieces.
 
-use super::{KindId, Model};
-use crate::board::Offset;
+use super::{KindId, Model, Piece};
+use crate::board::{Board, Offset};
 
 /// Swaps rows and columns if `transposes`, and then multiplies them by `signs`.
 #[derive(Clone, Copy)]
@@ -9,6 +9,8 @@ pub struct Matrix {
     pub transposes: bool,
     pub signs: Offset,
 }
+
+const IDENTITY: Matrix = Matrix { transposes: false, signs: (1, 1) };
 
 pub const MATRICES: [(&str, Matrix); 7] = [
     ("turn 90", Matrix { transposes: true, signs: (1, -1) }),
@@ -26,50 +28,123 @@ impl Matrix {
         (down * self.signs.0, right * self.signs.1)
     }
 
-    /// What each kind becomes. A piece keeps its name if it has the turns for all of `group`.
-    pub fn kind_images(self, model: &Model, group: &[Self]) -> Vec<Option<KindId>> {
-        let is_closed = |kind| group.iter().all(|it| it.own_image(model, kind).is_some());
-        let open_pieces = model
-            .pieces
-            .iter()
-            .filter(|piece| !piece.is_helper && !piece.kind_ids().all(is_closed));
-        let open: Vec<_> = open_pieces.flat_map(|piece| piece.kind_ids()).collect();
-        (0..model.kinds.len() as u32)
-            .map(|kind| kind_image(model, &open, self, KindId(kind)))
-            .collect()
-    }
-
-    /// The kind of the same piece that looks like this one moved.
-    fn own_image(self, model: &Model, kind: KindId) -> Option<KindId> {
-        let moved = self.offsets(model, kind);
-        model.piece_of(kind).kind_ids().find(|&other| model.kind(other).offsets == moved)
-    }
-
-    fn offsets(self, model: &Model, kind: KindId) -> Vec<Offset> {
-        let (piece, offsets) = (model.piece_of(kind), &model.kind(kind).offsets);
-        let mut moved: Vec<_> = offsets.iter().map(|&offset| self.apply(offset)).collect();
-        moved.sort_unstable();
-        if piece.fills && piece.through.is_none() {
-            let (top, left) = moved[0];
-            moved.iter_mut().for_each(|(row, col)| (*row, *col) = (*row - top, *col - left));
+    /// What each kind becomes. A piece keeps its name if it has the turns for all of `group`. The kinds of the other
+    /// pieces turn into each other: the second of one look becomes the second of the moved look.
+    ///
+    /// With a `board`, shapes that its torus does not tell apart look the same.
+    pub fn kind_images(
+        self,
+        model: &Model,
+        group: &[Self],
+        board: Option<&Board>,
+    ) -> Vec<Option<KindId>> {
+        let mut images = vec![None; model.kinds.len()];
+        let mut open = Vec::new();
+        for piece in model.pieces.iter().filter(|piece| !piece.is_helper) {
+            let view = View::new(model, piece, board.filter(|_| model.wraps));
+            let looks = view.looks(IDENTITY);
+            let is_closed =
+                group.iter().all(|&it| view.looks(it).iter().all(|it| looks.contains(it)));
+            let first = |look: &Look| Some(piece.kind_ids().zip(&looks).find(|it| it.1 == look)?.0);
+            for ((kind, look), moved) in piece.kind_ids().zip(&looks).zip(view.looks(self)) {
+                if is_closed {
+                    images[kind.index()] = first(&moved);
+                } else {
+                    // Turns that fill the same cells are one.
+                    open.push((kind, first(look).unwrap_or(kind), look.clone(), moved));
+                }
+            }
         }
-        moved
+        for (kind, first, look, moved) in &open {
+            let looking =
+                |look| open.iter().filter(move |it| it.0 == it.1 && &it.2 == look).map(|it| it.0);
+            let rank = looking(look).position(|other| other == *first);
+            images[kind.index()] = rank.and_then(|rank| looking(moved).nth(rank));
+        }
+        images
     }
 }
 
-/// A piece that has all its turns stays that piece. The `open` kinds, of the other pieces, turn into each
-/// other: the second of one look becomes the second of the moved look.
-fn kind_image(model: &Model, open: &[KindId], matrix: Matrix, kind: KindId) -> Option<KindId> {
-    if open.binary_search(&kind).is_err() {
-        return matrix.own_image(model, kind);
-    }
-    let manner = |kind| (model.piece_of(kind).fills, model.piece_of(kind).through.is_some());
-    let looking = |offsets: Vec<Offset>| {
-        let is_alike = move |&other: &KindId| {
-            manner(other) == manner(kind) && model.kind(other).offsets == offsets
+/// All that a turn or reflection can tell of a kind.
+#[derive(Clone, PartialEq)]
+struct Look {
+    fills: bool,
+    has_rays: bool,
+    is_wrapped: bool,
+    offsets: Vec<Offset>,
+}
+
+/// How a piece's kinds look on a board.
+struct View<'a> {
+    model: &'a Model,
+    piece: &'a Piece,
+    /// The sides of the torus.
+    sides: Option<Offset>,
+    /// Nothing stops its rays, so they are a shape like any other.
+    has_whole_rays: bool,
+}
+
+impl<'a> View<'a> {
+    fn new(model: &'a Model, piece: &'a Piece, torus: Option<&Board>) -> Self {
+        let sides = torus.map(|board| (board.rows() as i32, board.cols() as i32));
+        let has_whole_rays = torus.zip(piece.through).is_some_and(|(board, through)| {
+            board.cells().all(|cell| board.is_on(cell, model.tile_set(through)))
+        });
+        let view = Self { model, piece, sides, has_whole_rays };
+        // Turns that reach the same cells are still different placements, which only their offsets tell apart.
+        let has_twins = || {
+            let looks = view.looks(IDENTITY);
+            (1..looks.len()).any(|at| looks[..at].contains(&looks[at]))
         };
-        open.iter().copied().filter(is_alike)
-    };
-    let rank = looking(model.kind(kind).offsets.clone()).position(|other| other == kind)?;
-    looking(matrix.offsets(model, kind)).nth(rank)
+        if sides.is_some() && !piece.fills && has_twins() {
+            return Self { sides: None, has_whole_rays: false, ..view };
+        }
+        view
+    }
+
+    /// Of each kind, once it is moved.
+    fn looks(&self, matrix: Matrix) -> Vec<Look> {
+        let look = |kind| Look {
+            fills: self.piece.fills,
+            has_rays: self.piece.through.is_some(),
+            is_wrapped: self.sides.is_some(),
+            offsets: self.offsets(kind, matrix),
+        };
+        self.piece.kind_ids().map(look).collect()
+    }
+
+    fn offsets(&self, kind: KindId, matrix: Matrix) -> Vec<Offset> {
+        let mut moved =
+            Vec::from_iter(self.model.kind(kind).offsets.iter().map(|&it| matrix.apply(it)));
+        if self.has_whole_rays {
+            let ray = |&step: &Offset| {
+                let next = move |&(row, col): &Offset| {
+                    Some(self.wrapped((row + step.0, col + step.1))).filter(|&it| it != (0, 0))
+                };
+                std::iter::successors(Some((0, 0)), next)
+            };
+            moved = moved.iter().flat_map(ray).chain([(0, 0)]).collect();
+        }
+        let seen_from = |&(top, left): &Offset| {
+            let mut all = Vec::from_iter(
+                moved.iter().map(|&(row, col)| self.wrapped((row - top, col - left))),
+            );
+            all.sort_unstable();
+            all.dedup();
+            all
+        };
+        // A filled shape has no cell of its own. On a torus it has no first cell either, so each is tried.
+        match self.sides {
+            _ if !self.piece.fills || self.piece.through.is_some() && !self.has_whole_rays => {
+                Some(seen_from(&(0, 0)))
+            }
+            None => moved.iter().min().map(seen_from),
+            Some(_) => moved.iter().map(seen_from).min(),
+        }
+        .unwrap_or_default()
+    }
+
+    fn wrapped(&self, (row, col): Offset) -> Offset {
+        self.sides.map_or((row, col), |(rows, cols)| (row.rem_euclid(rows), col.rem_euclid(cols)))
+    }
 }

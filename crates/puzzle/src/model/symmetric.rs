@@ -100,20 +100,34 @@ impl Model {
         &self.symmetries
     }
 
-    /// Refuses a board that a required symmetry does not map onto itself.
+    /// Refuses a board that a required symmetry does not map onto itself, or for which its rules are too strict.
     pub(crate) fn check_symmetries(&self, board: &Board) -> Result<(), String> {
         let (rows, cols) = (board.rows(), board.cols());
-        match self.symmetries.iter().find(|it| rows != cols && it.matrix().transposes) {
-            Some(it) => {
-                Err(format!("{} symmetry needs a square board, not {rows}x{cols}", it.name()))
+        for symmetry in &self.symmetries {
+            let (name, matrix) = (symmetry.name(), symmetry.matrix());
+            if rows != cols && matrix.transposes {
+                return Err(format!("{name} symmetry needs a square board, not {rows}x{cols}"));
+            } else if !self.wraps {
+                continue;
             }
-            None => Ok(()),
+            // The rules are the same on every board, and rule out a turn that has no image on a large one.
+            let [always, here] =
+                [None, Some(board)].map(|it| matrix.kind_images(self, &[matrix], it));
+            let is_missed = |kind: usize| always[kind].is_none() && here[kind].is_some();
+            let mut turning = self.pieces.iter().filter(|piece| piece.kinds.len() > 1);
+            if let Some(piece) = turning.find(|piece| piece.kinds.clone().any(is_missed)) {
+                return Err(format!(
+                    "cannot demand {name} symmetry of `{}`, which has its image only because a torus of {rows}x{cols} wraps it",
+                    piece.name
+                ));
+            }
         }
+        Ok(())
     }
 
     /// Each kind but those of helpers, with its image if the model has that.
     fn shown_images(&self, matrix: Matrix) -> Result<Vec<(KindId, Option<KindId>)>, ModelError> {
-        let (images, mut pairs) = (matrix.kind_images(self, &[matrix]), Vec::new());
+        let (images, mut pairs) = (matrix.kind_images(self, &[matrix], None), Vec::new());
         for piece in self.pieces.iter().filter(|piece| !piece.is_helper) {
             let refusal = |cause| {
                 Err(ModelError::plain(format!(
