@@ -151,6 +151,8 @@ fn impossible_orders_are_refused() {
         ("firenet --size 4 --density nan", "from 0 to 1"),
         ("firenet --size 4x5 --format judge", "only square boards"),
         ("firenet --size 999999999", "past the limit"),
+        ("sudoku --size 9 --planted", "this model cannot be planted"),
+        ("slitherlink --size 40 --planted", "this model cannot be planted"),
         ("pentominoes --size 5 --planted", "no solution could be planted"),
         ("pentominoes --size 5 --format judge", "`judge` statement"),
     ];

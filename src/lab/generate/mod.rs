@@ -12,6 +12,7 @@ use gridproof_puzzle::check::Referee;
 use gridproof_puzzle::dice::Dice;
 use gridproof_puzzle::ground::Ground;
 use gridproof_puzzle::model::Model;
+use gridproof_puzzle::text::printable;
 pub(super) use palette::Palette;
 
 use super::{LabError, Result};
@@ -21,6 +22,10 @@ use crate::{Error, ErrorKind};
 /// Planting gives up once it has tried this many boards, or boards of this many cells together.
 const MOST_ATTEMPTS: usize = 500;
 const MOST_CELLS_TRIED: usize = 2_000_000;
+
+/// Where a rule is left to luck, it gives up sooner: once the first attempts have each broken so many instances.
+const FIRST_ATTEMPTS: usize = 3;
+const HOPELESS_BREACHES: usize = 30;
 
 /// All that decides a random board. The same one comes of it in every release and on every machine.
 ///
@@ -98,7 +103,9 @@ pub(super) fn generate_within(model: &Model, spec: &BoardSpec, attempts: usize) 
     {
         return Err(LabError(halt.to_string()));
     }
-    for _ in 0..attempts {
+    // Luck does plant small boards, and their seeds are promised too.
+    let (left_to_luck, mut hopeless) = (pack::rule_left_to_luck(model, &palette), 0);
+    for attempt in 0..attempts {
         let (board, solution) = if model.recipe.carves.is_empty() {
             let board = scatter::scatter(blank.clone(), &palette, spec, &mut dice);
             pack::pack(model, board, &palette, &mut dice)?
@@ -108,6 +115,20 @@ pub(super) fn generate_within(model: &Model, spec: &BoardSpec, attempts: usize) 
         if Referee::default().judge(model, &board, &solution).is_ok() {
             return Ok(board);
         }
+        if left_to_luck.is_some() && hopeless == attempt {
+            let breaches = Referee::default().breaches(model, &board, &solution);
+            hopeless += usize::from(breaches.len() >= HOPELESS_BREACHES);
+        }
+        if hopeless == FIRST_ATTEMPTS {
+            break;
+        }
+    }
+    if let Some(rule) = left_to_luck {
+        return Err(LabError(format!(
+            "this model cannot be planted: its rule \"{}\" depends on clues that are drawn at random, and \
+             its `board` statement neither `reveals` nor `carves`",
+            printable(&rule.name)
+        )));
     }
     Err(LabError(format!(
         "no solution could be planted on {rows}x{cols} at density {} in {attempts} attempts; \

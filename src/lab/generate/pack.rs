@@ -43,6 +43,21 @@ pub(super) fn pack(
     Ok((board, solution))
 }
 
+/// A rule that ties the placements to clues which planting draws at random and never changes.
+pub(super) fn rule_left_to_luck<'a>(model: &'a Model, palette: &Palette) -> Option<&'a Rule> {
+    let is_scattered = |family: &Family| {
+        let &Family::Cells(Cells::Tiles(tiles)) = family else { return false };
+        !palette.ground.iter().any(|face| model.tile_set(tiles).contains(face.0))
+    };
+    let depends_on_clues = |rule: &&Rule| {
+        rule.contains(|part| matches!(part, Part::Pieces(_)))
+            && (rule.contains(|part| matches!(part, Part::Number(Expr::Read(_))))
+                || rule.over.variables.iter().any(|variable| is_scattered(&variable.family)))
+    };
+    let has_recipe = model.recipe.reveals.is_some() || !model.recipe.carves.is_empty();
+    model.rules.iter().filter(|rule| !has_recipe && !rule.is_implicit).find(depends_on_clues)
+}
+
 fn only_family(rule: &Rule) -> Option<&Family> {
     if let [only] = &rule.over.variables[..] { Some(&only.family) } else { None }
 }
