@@ -6,7 +6,7 @@ use gridproof_puzzle::text::printable;
 
 use super::Exit;
 use crate::engine::Cancel;
-use crate::{Answer, Crosscheck, Tally};
+use crate::{Answer, Crosscheck, Tally, TallyReport};
 
 /// Each fault with the exit code that it calls for. A warning has [`Exit::Done`].
 pub(super) fn faults(
@@ -26,10 +26,18 @@ pub(super) fn faults(
         (it.crosscheck, &it.disagreements)
     });
     let lacks_agreement = needs_agreement && crosscheck != Crosscheck::Agreed;
+    let uncounted = |words: &str| {
+        let reasons =
+            tally.filter(|_| answer.status.is_proved()).map(|it| count_obstacles(it, cancel));
+        match reasons.map_or_else(|| obstacles(answer, cancel), |it| it.join("; ")) {
+            reasons if reasons.is_empty() => words.to_owned(),
+            reasons => format!("{words}: {reasons}"),
+        }
+    };
     let error = if crosscheck == Crosscheck::Disagreed {
         Some((Exit::CheckFailed, format!("the engines disagreed: {}", claims.join("; "))))
     } else if lacks_agreement && tally.is_some() {
-        Some((Exit::CheckFailed, "two families of engines did not find the count".into()))
+        Some((Exit::CheckFailed, uncounted("two families of engines did not find the count")))
     } else if lacks_agreement {
         let obstacles = obstacles(answer, cancel);
         Some((
@@ -40,11 +48,25 @@ pub(super) fn faults(
         Some((Exit::Unproved, format!("there is no proof: {}", obstacles(answer, cancel))))
     } else {
         let lacks_count = tally.is_some_and(|tally| tally.count.is_none());
-        lacks_count.then(|| {
-            (Exit::Unproved, "no engine found the count; `gridproof count` says why".into())
-        })
+        lacks_count.then(|| (Exit::Unproved, uncounted("no engine found the count")))
     };
     warnings.chain(error).map(|(exit, words)| (exit, printable(&words))).collect()
+}
+
+/// Why each engine without a count has none.
+pub(crate) fn count_obstacles(tally: &Tally, cancel: &Cancel) -> Vec<String> {
+    let obstacle = |engine: &TallyReport| {
+        let (name, why) = (&engine.name, engine.message.as_deref().unwrap_or_default());
+        Some(match (engine.status, engine.limit) {
+            (Status::Failed, _) => format!("{name} failed"),
+            (Status::Declined, _) => format!("{name} declined: {why}"),
+            (_, Some(Limit::Memory)) => format!("{name} reached the memory limit"),
+            (_, Some(_)) if cancel.is_cancelled() => format!("{name} was interrupted"),
+            (_, Some(_)) => format!("{name} reached the time limit"),
+            _ => return None,
+        })
+    };
+    tally.engines.iter().filter_map(obstacle).collect()
 }
 
 /// Why the engines without a proof have none.

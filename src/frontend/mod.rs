@@ -23,7 +23,7 @@ pub use checks::{Checks, Examined, Requirement};
 pub use engines::{EngineChoice, engine_names, parse_memory, parse_seconds, parse_slice, race_of};
 pub use exit::Exit;
 pub use experiments::{Overview, run_experiment};
-pub(crate) use faults::obstacles;
+pub(crate) use faults::{count_obstacles, obstacles};
 pub use progress::{ProgressSlot, Standing};
 pub(crate) use proofs::Receipt;
 pub use shown::{Shown, pieces_of_numbers};

@@ -17,6 +17,7 @@ use crate::cli::boards::Boards;
 use crate::cli::pipeline::Printed;
 use crate::cli::work::{self, WorkArgs};
 use crate::cli::{EngineArgs, Entry, Exit, PuzzleArgs, Refusal, interrupt, output};
+use crate::frontend::count_obstacles;
 use crate::render::{self, Picture};
 use crate::solve::{Common, PlacedPiece, Question, Settings, Solved, Solver, Tally};
 use crate::{Crosscheck, Status};
@@ -264,7 +265,7 @@ impl Args {
         entry: &Entry,
         printed: &mut Printed,
     ) -> bool {
-        let (place, mut obstacles) = (&entry.place, Vec::new());
+        let (place, obstacles) = (&entry.place, count_obstacles(tally, interrupt()));
         if let Some(error) = &tally.error {
             printed.fail(error.into(), format!("{place}: {error}"));
             return false;
@@ -275,20 +276,10 @@ impl Args {
                 printed.exit.max(if lacks_agreement { Exit::CheckFailed } else { Exit::Done });
             return false;
         }
-        for engine in &tally.engines {
+        for engine in tally.engines.iter().filter(|engine| engine.status == Status::Failed) {
             let (name, why) = (&engine.name, engine.message.as_deref().unwrap_or_default());
-            obstacles.push(match (engine.status, engine.limit) {
-                (Status::Failed, _) => {
-                    let failure = printable(&format!("{name} failed: {why}"));
-                    printed.messages.push(format!("warning: {place}: {failure}"));
-                    format!("{name} failed")
-                }
-                (Status::Declined, _) => format!("{name} declined: {why}"),
-                (_, Some(Limit::Memory)) => format!("{name} reached the memory limit"),
-                (_, Some(_)) if interrupt().is_cancelled() => format!("{name} was interrupted"),
-                (_, Some(_)) => format!("{name} reached the time limit"),
-                _ => continue,
-            });
+            let failure = printable(&format!("{name} failed: {why}"));
+            printed.messages.push(format!("warning: {place}: {failure}"));
         }
         let (exit, cause, reasons) = match tally.crosscheck {
             Crosscheck::Disagreed => {
