@@ -250,3 +250,37 @@ fn a_wrong_count_and_an_illegal_solution_are_caught() {
     });
     assert!(shown == 0 && listed.unwrap().disagreements[0].contains("the referee refused"));
 }
+
+#[test]
+fn what_common_prints_names_just_those_placements() {
+    let model = Scratch::new(
+        r#"tile s "." piece link 1..2 on s fills (0,0) (0,1) turned 0 90 piece bar on s fills (0,0) (0,1)
+           rule "left" count(pieces at cell(1, 3)) == 0 and count(bar at cell(2, 3)) == 0
+           rule "one" count(pieces) == 1 satisfy"#,
+    );
+    let count = |given: &str| {
+        let given = Scratch::new(given);
+        run(&format!("count {model} --size 2x3 --given {given} --format judge"), "").out
+    };
+    // Five places for a link with either number, and two for a bar.
+    assert_eq!(count(""), "12\n");
+    let common = run(&format!("count {model} --size 2x3 --common"), "").out;
+    let never = common.lines().find_map(|line| line.strip_prefix("  in none: ")).unwrap();
+    assert!(never.contains("bar (1,2)") && never.contains("link[2] (1,3) 90°"), "{never}");
+    assert_eq!(count(&format!("forbid {never}")), "12\n");
+    assert_eq!(count("forbid bar 1 2"), "11\n");
+    assert_eq!(count("forbid link[1] (2,2) 0°, bar (1,1)\nforbid link (1,1)"), "6\n");
+    assert_eq!(
+        (count("place link[2] (2,2)"), count("place link[2] 2 2")),
+        ("1\n".into(), "3\n".into())
+    );
+}
+
+#[test]
+fn a_table_says_why_it_has_no_count() {
+    let ended = run("table firenet --size 3 --count --engine matching", "");
+    assert!(
+        ended.code == 3 && ended.err.contains("no engine found the count: matching declined"),
+        "{ended:?}"
+    );
+}

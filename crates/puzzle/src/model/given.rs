@@ -15,6 +15,9 @@ impl Model {
     /// row and a column counted from 1, and optionally a turn and `mirrored`; without a turn it means any.
     /// A piece with numbers may be written `digit[5]`, or the line may end with `number 5`.
     ///
+    /// A piece that fills is meant by any of its cells. With the cell in brackets, as `count --common` prints it, only
+    /// the placement of that name is meant, and more may follow after commas: `forbid across (4,6), down (1,2)`.
+    ///
     /// ```
     /// # use gridproof_puzzle::model as gridproof;
     /// let mut model = gridproof::Model::embedded("lights")?;
@@ -101,16 +104,23 @@ impl Model {
                 _ => return Err(tokens.expected("`place` or `forbid`", &["place", "forbid"])),
             };
             tokens.advance();
-            let left = Expr::Count(self.given_count(&mut tokens)?);
-            let name =
-                text[tokens.span_from(first)].split_whitespace().collect::<Vec<_>>().join(" ");
-            let demand = Comparison { left, relation, right: Expr::Integer(number) };
-            rules.push(Rule::plain(name, RuleSource::Given, demand));
+            loop {
+                let (start, count) = (tokens.peek(), self.given_count(&mut tokens)?);
+                let may_go_on = matches!(count.place, Some((Contact::Anchored, _)));
+                let words = text[tokens.span_from(start)].split_whitespace();
+                let name = [first.text].into_iter().chain(words).collect::<Vec<_>>().join(" ");
+                let demand =
+                    Comparison { left: Expr::Count(count), relation, right: Expr::Integer(number) };
+                rules.push(Rule::plain(name, RuleSource::Given, demand));
+                if !(may_go_on && tokens.eat(",")) {
+                    break;
+                }
+            }
         }
         Ok(rules)
     }
 
-    /// `PIECE ROW COL [TURN [mirrored]] [number N]`
+    /// `PIECE ROW COL [TURN [mirrored]] [number N]`, or with `(ROW,COL)`
     fn given_count(&self, tokens: &mut Tokens<'_>) -> Parsed<Count> {
         let name = tokens.advance();
         let piece = self.pieces.iter().find(|piece| piece.name == name.text).ok_or_else(|| {
@@ -123,11 +133,17 @@ impl Model {
             number = Some(tokens.integer()?);
             tokens.expect("]")?;
         }
+        let contact = if tokens.eat("(") { Contact::Anchored } else { Contact::At };
         let cell = Cells::Fixed(coordinate(tokens)?, coordinate(tokens)?);
+        if contact == Contact::Anchored {
+            tokens.expect(")")?;
+        }
         let mut kinds: Vec<_> = piece.kind_ids().collect();
         let first = tokens.peek();
         if first.class == Class::Number {
-            let wanted = (tokens.integer()?, tokens.eat("mirrored"));
+            let turn = tokens.integer()?;
+            tokens.eat("°");
+            let wanted = (turn, tokens.eat("mirrored"));
             let turn_of = |id: KindId| (i64::from(self.kind(id).turn), self.kind(id).mirrored);
             kinds.retain(|&id| turn_of(id) == wanted);
             if kinds.is_empty() {
@@ -158,7 +174,7 @@ impl Model {
                 }
             }
         };
-        Ok(Count { pieces, place: Some((Contact::At, cell)) })
+        Ok(Count { pieces, place: Some((contact, cell)) })
     }
 }
 

@@ -6,9 +6,9 @@ use super::error::{Fault, Parsed};
 use crate::limits::{MAX_MAGNITUDE, MAX_TEXT_BYTES, grouped};
 use crate::text::{excerpt, nearest};
 
-const SIGNS: [&str; 21] = [
+const SIGNS: [&str; 22] = [
     "<=", ">=", "==", "!=", "..", "<", ">", "=", "(", ")", "[", "]", ",", ":", "|", "+", "-", "*",
-    "/", "%", "\u{2212}",
+    "/", "%", "\u{2212}", "°",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
