@@ -36,7 +36,7 @@
 //! | referee a solution | [`Solver::verify_solutions`], [`Solver::verify_placements`] |
 //! | export for another solver | [`Solver::export`] |
 //! | generate a board | [`BoardSpec::generate`] |
-//! | solve an OPB, WCNF or PACE file | [`Model::from_program_file`], [`Model::program_board`], and then as for a board |
+//! | solve an OPB, CNF, WCNF or PACE file | [`Model::from_program_file`], [`Model::program_board`], and then as for a board |
 //! | solve a program of your own | [`program::Program::builder`] |
 //!
 //! A program in a competition's format is a model with one board:

@@ -64,7 +64,7 @@ class Model:
 
     @classmethod
     def from_program(cls, path: FilePath) -> Self:
-        """Reads a 0-1 program from a file: OPB, WCNF, or PACE's `.gr` or `.hgr`."""
+        """Reads a 0-1 program from a file: OPB, CNF, WCNF, or PACE's `.gr` or `.hgr`."""
         return cls._of(_native.Model.load_program(path))
 
     @classmethod

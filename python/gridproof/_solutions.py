@@ -79,9 +79,9 @@ class Solution(OnBoard):
     placements: Field[tuple[Placement, ...]] = Field("Its pieces, helpers included.", each(placement))
 
     @property
-    def true_variables(self) -> list[int]:
-        """The numbers of the variables that are true in a solution of a program, from 1."""
-        return [placed["variable"] for placed in self._fields["placements"] if "variable" in placed]
+    def true_variables(self) -> list[Any]:
+        """The variables that are true in a solution of a program: their numbers from 1, or the file's own names."""
+        return [it.get("variable_name", it["variable"]) for it in self._fields["placements"] if "variable" in it]
 
     def _draw(self, style: str) -> str:
         return self._board._handle.draw(self._model._handle, json.dumps(self._fields), style)

@@ -209,6 +209,9 @@ def test_program_files():
     assert petersen.verify(solution=answer.competition_output()).optimal and answer._repr_svg_() is None
     cheaper = gp.Model.from_program_text("min: +2 x1 +3 x2 ;\n+1 x1 +1 x2 >= 1 ;").solve()
     assert (cheaper.value, cheaper.true_variables, cheaper.array().tolist()) == (2, [1], [[1, 0]])
+    named = gp.Model.from_program_text("min: +3 x0 +2 v7 ;\n+1 x0 +1 v7 >= 1 ;").solve()
+    assert (named.true_variables, named.competition_output().splitlines()[-1]) == (["v7"], "v v7 -x0")
+    assert gp.Model.from_program(EXAMPLES / "programs/pigeons.cnf").count().count == 2
 
 
 def test_durable_work_is_shared_with_the_command():

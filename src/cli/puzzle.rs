@@ -79,7 +79,7 @@ pub(crate) struct PuzzleArgs {
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
 
-    /// A 0-1 program in place of a model and boards: OPB, WCNF, or PACE's .gr or .hgr; `-` is standard input
+    /// A 0-1 program in place of a model and boards: OPB, CNF, WCNF, or PACE's .gr or .hgr; `-` is standard input
     #[arg(long, value_name = "FILE")]
     #[arg(conflicts_with_all = ["model", "files", "settings", "tiles", "size", "input", "given"])]
     pub program: Option<PathBuf>,

@@ -188,6 +188,7 @@ fn describe(
     if let Some(own) = OwnFormula::of(subject.model) {
         own.write(formula.as_file_mut(), meter)?;
         own.restate_conclusion(proof.file.as_file_mut(), &program, proof.cost)?;
+        own.rename_variables(&mut proof.file, folder, meter)?;
     } else {
         proof.cuts.iter().for_each(|cut| _ = program.to_mut().add_clause(cut));
         write_certificate_opb(&program, Some(&Legend::new(subject)), meter, formula.as_file_mut())?;

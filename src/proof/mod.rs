@@ -7,6 +7,7 @@ mod connectivity;
 mod formula;
 mod legend;
 mod own_formula;
+mod own_names;
 mod prover;
 mod record;
 mod split;

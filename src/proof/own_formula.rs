@@ -3,16 +3,19 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, BufWriter, Seek, SeekFrom, Write};
+use std::io::{self, BufReader, BufWriter, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use gridproof_program::{Meter, Objective, Program, Sense};
 use gridproof_puzzle::model::Model;
 use gridproof_puzzle::program_file::{ProgramFile, ProgramFormat};
+use tempfile::NamedTempFile;
 
 use super::certificate::unread;
 use super::connectivity::read_conclusion;
+use super::own_names::OwnNames;
 use crate::Error;
+use crate::files::draft;
 
 pub(super) struct OwnFormula<'a> {
     model: &'a Model,
@@ -37,7 +40,9 @@ impl<'a> OwnFormula<'a> {
     }
 
     fn with_text<T>(&self, work: impl FnOnce(&dyn Display) -> T) -> T {
-        work(&self.file.opb(&self.model.bounds().collect::<Vec<_>>()))
+        let (names, bounds) = (OwnNames::of(self.file), Vec::from_iter(self.model.bounds()));
+        let name = |at| names.variable(at);
+        work(&format_args!("{}{}", self.file.opb(&bounds, &name), names.legend()))
     }
 
     pub fn write(&self, out: &mut File, meter: Meter<'_>) -> io::Result<()> {
@@ -58,6 +63,21 @@ impl<'a> OwnFormula<'a> {
         let line =
             1 + stored.lines().zip(own.lines()).take_while(|(one, other)| one == other).count();
         Err(Error::refuted(format!("{}:{line}: the program has another line here", path.display())))
+    }
+
+    /// Replaces a proof by one in `folder` that speaks in the file's own names, if it has any.
+    pub fn rename_variables(
+        &self,
+        proof: &mut NamedTempFile,
+        folder: &Path,
+        meter: Meter<'_>,
+    ) -> io::Result<()> {
+        if self.file.names().is_some() {
+            let numbered = std::mem::replace(proof, draft(folder)?);
+            let mut out = BufWriter::new(meter.writer(proof.as_file_mut()));
+            OwnNames::of(self.file).rename(BufReader::new(numbered.reopen()?), &mut out)?;
+        }
+        Ok(())
     }
 
     /// Turns a proof's conclusion about the program's `cost` into one about this formula. No step before it depends on

@@ -70,25 +70,27 @@ fn lines(file: &ProgramFile, solution: &[Placement], value: i64, is_optimal: boo
         text += "v";
         for (at, &value) in values.iter().enumerate() {
             text += if at > 0 && at % LITERALS_PER_LINE == 0 { "\nv" } else { "" };
-            let _ = write!(text, " {}x{}", if value { "" } else { "-" }, at + 1);
+            let _ = write!(text, " {}{}", if value { "" } else { "-" }, file.variable_name(at));
         }
+        text += if file.format() == ProgramFormat::Cnf { " 0" } else { "" };
     }
     text + "\n"
 }
 
 /// What stands in the place of a board's picture.
-pub(super) fn true_variables(format: ProgramFormat, solution: &[Placement]) -> String {
+pub(super) fn true_variables(file: &ProgramFile, solution: &[Placement]) -> String {
     let shown = numbers(solution).take(MOST_VARIABLES_SHOWN);
-    let mut words: Vec<_> = shown.map(|number| format.variable_name(number)).collect();
+    let mut words: Vec<_> =
+        shown.map(|number| file.variable_name(number - 1).to_string()).collect();
     match solution.len() - words.len() {
         _ if words.is_empty() => words.push("none".into()),
         0 => {}
         rest => words.push(format!("and {} more; `--format json` lists them all", grouped(rest))),
     }
-    format!("  {}: {}\n", if format.is_pace() { "chosen" } else { "true" }, words.join(" "))
+    format!("  {}: {}\n", if file.format().is_pace() { "chosen" } else { "true" }, words.join(" "))
 }
 
-/// The [`json_line`] of something with placements in it. That of a program has variables' numbers for them, and no size.
+/// The [`json_line`] of something with placements in it. That of a program has variables for them, and no size.
 pub(crate) fn placed_line(
     model: &Model,
     place: &Place,
@@ -104,15 +106,18 @@ pub(crate) fn placed_line(
         let placements = fields.remove("placements");
         fields.extend(placements.map(|placements| ("true_variables".into(), placements)));
     }
-    pieces_to_numbers(&mut body);
+    pieces_to_variables(&mut body);
     json_line(place, &body, out)
 }
 
-fn pieces_to_numbers(value: &mut Value) {
+/// Leaves of each piece its variable's name, or else its number.
+fn pieces_to_variables(value: &mut Value) {
     match value {
-        Value::Object(piece) if piece.contains_key("piece") => *value = piece["variable"].take(),
-        Value::Object(fields) => fields.values_mut().for_each(pieces_to_numbers),
-        Value::Array(items) => items.iter_mut().for_each(pieces_to_numbers),
+        Value::Object(piece) if piece.contains_key("piece") => {
+            *value = piece.remove("variable_name").unwrap_or_else(|| piece["variable"].take());
+        }
+        Value::Object(fields) => fields.values_mut().for_each(pieces_to_variables),
+        Value::Array(items) => items.iter_mut().for_each(pieces_to_variables),
         _ => {}
     }
 }
@@ -124,6 +129,9 @@ pub(crate) fn program_line(
     out: &mut impl io::Write,
 ) -> io::Result<()> {
     let mut body = serde_json::to_value(solved.summary())?;
-    body["placements"] = json!(solved.solution().map(|it| numbers(it).collect::<Vec<_>>()));
+    let names = solved.model().program_file().and_then(ProgramFile::names);
+    let variable = |number: usize| names.map_or(json!(number), |names| json!(names[number - 1]));
+    body["placements"] =
+        json!(solved.solution().map(|it| Vec::from_iter(numbers(it).map(variable))));
     placed_line(solved.model(), place, &body, out)
 }

@@ -50,9 +50,15 @@ pub struct Answer {
 }
 
 impl Answer {
-    /// The numbers of the variables that are true in the best solution of a [program](Model::read_program).
+    /// The numbers of the variables that are true in the best solution of a [program](Model::read_program). Variables
+    /// with [names](Self::true_names) are numbered in the order of these.
     pub fn true_variables(&self) -> Vec<usize> {
         self.placements.iter().filter_map(|placed| placed.variable).collect()
+    }
+
+    /// The names of those variables, if the program has others than `x1`, `x2` and so on.
+    pub fn true_names(&self) -> Vec<&str> {
+        self.placements.iter().filter_map(|placed| placed.variable_name.as_deref()).collect()
     }
 }
 
@@ -80,6 +86,9 @@ pub struct PlacedPiece {
     /// The number of the variable that it makes true, in a [program](Model::read_program).
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub variable: Option<usize>,
+    /// That variable's name, if the program has others than `x1`, `x2` and so on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub variable_name: Option<String>,
 }
 
 impl PlacedPiece {
@@ -101,6 +110,9 @@ impl PlacedPiece {
             number: piece.numbers.as_ref().map(|_| placement.number.into()),
             cells,
             variable: model.program_file().map(|_| col),
+            variable_name: model
+                .program_file()
+                .and_then(|it| Some(it.names()?[col - 1].to_string())),
         }
     }
 }

@@ -20,9 +20,16 @@ struct Record {
     value: Option<i64>,
     placements: Option<Vec<Placed>>,
     /// In the place of a program's placements.
-    true_variables: Option<Vec<i64>>,
+    true_variables: Option<Vec<Variable>>,
     /// Marks the line that ends a list.
     count: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a variable is a whole number or a name")]
+enum Variable {
+    Number(i64),
+    Name(String),
 }
 
 #[derive(Deserialize)]
@@ -118,8 +125,19 @@ impl Record {
         }
         let mut submission =
             Submission { status: self.status, value: self.value, ..Default::default() };
-        if let Some((numbers, file)) = self.true_variables.as_ref().zip(model.program_file()) {
-            numbers.iter().for_each(|&number| submission.choose(number, file));
+        if let Some((variables, file)) = self.true_variables.as_ref().zip(model.program_file()) {
+            for variable in variables {
+                match variable {
+                    Variable::Number(number) if let Some([first, ..]) = file.names() => {
+                        let first = excerpt(first);
+                        return Err(format!(
+                            "the program's variables have names, such as \"{first}\", and {number} is none"
+                        ));
+                    }
+                    Variable::Number(number) => submission.choose(&number.to_string(), file),
+                    Variable::Name(name) => submission.choose(name, file),
+                }
+            }
         } else if self.placements.is_none() && self.status != Some(Status::Infeasible) {
             let field = model.program_file().map_or("placements", |_| "true_variables");
             return Err(format!("the solution has no `{field}`"));

@@ -2,6 +2,9 @@
 
 use fastrand::Rng;
 
+/// In their natural order. The prover uses some of them for other variables.
+pub const NAMES: [&str; 7] = ["a_b[2]", "a_b[10]", "x0", "x1", "x_1", "y0", "y1"];
+
 /// A file, and the value of each assignment that it admits. Bit `i` of an assignment is variable `i + 1`.
 pub struct Case {
     pub text: String,
@@ -14,8 +17,10 @@ impl Case {
     pub fn new(seed: u64) -> Self {
         let rng = &mut Rng::with_seed(seed);
         let vars = rng.u32(1..=7);
-        match seed % 6 {
-            0..=2 => opb(rng, vars),
+        match seed % 8 {
+            0..=2 => opb(rng, vars, false),
+            6 => opb(rng, vars, true),
+            7 => cnf(rng, vars),
             3 => wcnf(rng, vars),
             4 => graph(rng, vars),
             _ => hypergraph(rng, vars),
@@ -50,13 +55,15 @@ fn holds(literal: i32, set: u32) -> bool {
     (set >> (literal.abs() - 1) & 1 == 1) == (literal > 0)
 }
 
-fn opb(rng: &mut Rng, vars: u32) -> Case {
+fn opb(rng: &mut Rng, vars: u32, has_names: bool) -> Case {
     let terms = |rng: &mut Rng| -> Vec<(i32, i64)> {
         literals(rng, vars, 0).into_iter().map(|literal| (literal, rng.i64(-4..=4))).collect()
     };
     let written = |terms: &[(i32, i64)]| -> String {
-        let name =
-            |literal: i32| format!("{}x{}", if literal < 0 { "~" } else { "" }, literal.abs());
+        let name = |literal: i32| match (if literal < 0 { "~" } else { "" }, literal.abs()) {
+            (not, number) if has_names => format!("{not}{}", NAMES[number as usize - 1]),
+            (not, number) => format!("{not}x{number}"),
+        };
         terms.iter().map(|&(literal, weight)| format!("{weight:+} {} ", name(literal))).collect()
     };
     let sum = |terms: &[(i32, i64)], set| -> i64 {
@@ -69,7 +76,9 @@ fn opb(rng: &mut Rng, vars: u32) -> Case {
         let rhs = sum(&terms, rng.u32(..)) + i64::from(rng.usize(..8) == 0);
         (terms, relation, rhs)
     };
-    let rows: Vec<_> = (0..rng.usize(..6)).map(|_| row(rng)).collect();
+    let mut rows: Vec<_> = (0..rng.usize(..6)).map(|_| row(rng)).collect();
+    // A name is a variable only if it occurs.
+    rows.extend(has_names.then(|| ((1..=vars as i32).rev().map(|it| (it, 1)).collect(), ">=", 0)));
 
     let mut text = format!("* #variable= {vars} #constraint= {}\n", rows.len());
     text.extend((!keyword.is_empty()).then(|| format!("{keyword}{};\n", written(&objective))));
@@ -85,6 +94,18 @@ fn opb(rng: &mut Rng, vars: u32) -> Case {
         is_met.then(|| sum(&objective, set))
     };
     Case { maximizes: keyword == "max: ", ..Case::of(text, vars, value) }
+}
+
+fn cnf(rng: &mut Rng, vars: u32) -> Case {
+    let clauses: Vec<_> = (0..rng.usize(..16)).map(|_| literals(rng, vars, 1)).collect();
+    let mut text = format!("p cnf {vars} {}\n", clauses.len());
+    for literals in &clauses {
+        text.extend(literals.iter().map(|literal| format!("{literal} ")));
+        text += "0\n";
+    }
+    Case::of(text, vars, |set| {
+        clauses.iter().all(|clause| clause.iter().any(|&literal| holds(literal, set))).then_some(0)
+    })
 }
 
 fn wcnf(rng: &mut Rng, vars: u32) -> Case {

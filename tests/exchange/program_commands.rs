@@ -1,6 +1,7 @@
 //! `--program`, as a user runs it.
 
 use std::fs;
+use std::process::Command;
 
 use serde_json::json;
 
@@ -9,6 +10,7 @@ use crate::common::{Ended, Scratch, command, finish, has_tool, quoted, root, run
 const KNAPSACK: &str = "--program examples/programs/knapsack.opb";
 const PETERSEN: &str = "--program examples/programs/petersen.gr";
 const TRIANGLE: &str = "--program examples/programs/triangle.wcnf";
+const FROM_X0: &str = "min: 3 x0 2 x1 2 x2;\n1 x0 1 x1 >= 1;\n1 x0 1 x2 >= 1;\n";
 
 #[test]
 fn judge_prints_what_each_competition_expects() {
@@ -18,6 +20,12 @@ fn judge_prints_what_each_competition_expects() {
     assert_eq!(judged("+1 ~x1 +1 x2 = 2 ;"), "s SATISFIABLE\nv -x1 x2\n");
     assert_eq!(judged("+1 x1 >= 2 ;"), "s UNSATISFIABLE\n");
     assert_eq!(judged("h 1 2 0\n3 -1 0\n2 -2 0\n"), "o 2\ns OPTIMUM FOUND\nv 01\n");
+    assert_eq!(
+        judged("p cnf 3 4\n1 2 0\n-1 3 0\n-2 3 0\n-3 -1 0\n"),
+        "s SATISFIABLE\nv -1 2 3 0\n"
+    );
+    assert_eq!(judged("p cnf 1 2\n1 0\n-1 0\n"), "s UNSATISFIABLE\n");
+    assert_eq!(judged(FROM_X0), "o 3\ns OPTIMUM FOUND\nv x0 -x1 -x2\n");
     assert_eq!(judged("p ds 4 2\n1 2\n2 3\n"), "2\n2\n4\n");
     assert_eq!(judged("p hs 3 2\n1 3\n2 3\n"), "1\n3\n");
 }
@@ -78,6 +86,94 @@ fn verify_says_what_is_wrong_with_a_solution() {
 }
 
 #[test]
+fn bits_and_literals_are_told_apart() {
+    let (spaced, cnf) =
+        ("h 1 2 0\nh 2 3 0\n2 -1 0\n5 -2 0\n2 -3 0\n", "p cnf 3 2\n1 2 0\n1 -3 0\n");
+    for (program, solution, code, words) in [
+        (spaced, "o 4\ns OPTIMUM FOUND\nv 1 0 1", 0, "legal and optimal: 4"),
+        (spaced, "v 0 1\nv 0", 0, "true: 2\n"),
+        (spaced, "v 1 1 1", 0, "true: 1 2 3\n"),
+        (spaced, "v 1 0", 1, "variable 3 no value"),
+        (spaced, "v 1 0 1 0", 2, "4 bits"),
+        ("h 1 0\n", "v 1 0", 0, "true: 1\n"),
+        ("h 1 10 11 0\n", "v 1 10 11 0", 0, "true: 1 10 11\n"),
+        ("p wcnf 3 1 9\n9 -1 0\n", "v 01", 0, "true: 2\n"),
+        ("p cnf 10 1\n1 10 0\n", "v 10", 2, "as bits and as literals"),
+        (cnf, "s SATISFIABLE\nv -1 2\nv -3 0", 0, "true: 2\n"),
+        (cnf, "s SATISFIABLE\nv 1 0", 0, "true: 1\n"),
+        (cnf, "s SATISFIABLE\nv -1 2 0", 1, "variable 3 no value"),
+        (cnf, "s SATISFIABLE\nv -1 2 3 0", 1, "the clause on line 3 is broken"),
+    ] {
+        let program = Scratch::new(program);
+        let ended = verify(&format!("--program {program}"), solution);
+        let is_said = ended.out.contains(words) || ended.err.contains(words);
+        assert!(ended.code == code && is_said, "{solution:?}: {ended:?}");
+    }
+}
+
+#[test]
+fn a_files_own_names_go_in_and_out() {
+    let file = Scratch::new(FROM_X0);
+    let call = |arguments: &str, input: &str| run(&format!("{arguments} --program {file}"), input);
+    for arguments in ["solve --format json", "count --list --format json"] {
+        assert_eq!(call(arguments, "").json()[0]["true_variables"], json!(["x0"]));
+    }
+    let common = call("count --common --format json", "").json().remove(0);
+    assert_eq!(common["common"], json!({ "always": ["x0"], "never": ["x1", "x2"] }));
+    assert!(call("verify --solution -", "v -x0 x1 x2").out.contains("true: x1 x2"));
+    assert!(call("verify --solution -", "v x1 x2").out.contains("variable x0 no value"));
+    call("verify --solution -", "v 1 -2 -3").assert_refused("`1` is no literal");
+    call("verify --solution -", r#"{"true_variables": [1]}"#).assert_refused("have names");
+    let start = Scratch::new(r#"{"true_variables": ["x1", "x2"]}"#);
+    assert_eq!(call(&format!("solve --start {start} --format json"), "").json()[0]["start"], 4);
+}
+
+#[test]
+fn names_that_veripb_cannot_read_have_stand_ins() {
+    if has_tool("veripb") {
+        let folder = tempfile::tempdir().unwrap();
+        let arguments =
+            format!("solve --program - --require certified --proof {}", quoted(folder.path()));
+        let ended =
+            run(&arguments, "min: 3 a 2 q(1,2) 2 x1;\n1 a 1 q(1,2) >= 1;\n1 a 1 x1 >= 1;\n");
+        assert!(ended.code == 0 && ended.out.contains("true: a\n"), "{ended:?}");
+        let formula = fs::read_to_string(folder.path().join("board-1.opb")).unwrap();
+        assert!(
+            formula.contains("min: +3 x_1 +2 x_2 +2 x1 ;") && formula.contains("* x_2: q(1,2)"),
+            "{formula}"
+        );
+    }
+}
+
+#[test]
+fn packed_files_read_as_the_plain_ones() {
+    let folder = tempfile::tempdir().unwrap();
+    for (packer, ending) in [("gzip", "gz"), ("xz", "xz")].into_iter().filter(|it| has_tool(it.0)) {
+        let pack = |example: &str| {
+            Command::new(packer)
+                .arg("-c")
+                .arg(root().join("examples").join(example))
+                .output()
+                .unwrap()
+                .stdout
+        };
+        let saved = |name: &str, bytes: &[u8]| {
+            let path = folder.path().join(format!("{name}.{ending}"));
+            fs::write(&path, bytes).unwrap();
+            quoted(&path)
+        };
+        let (graph, solution) = (pack("programs/petersen.gr"), pack("programs/petersen.solution"));
+        let ended =
+            run(&format!("verify --program {} --solution -", saved("a.gr", &graph)), solution);
+        assert!(ended.out.contains("legal and optimal: 3"), "{ended:?}");
+        run(&format!("solve --program {}", saved("a.opb", &graph)), "")
+            .assert_refused("expected a term");
+        run("solve --program -", &graph[..graph.len() - 1]).assert_refused("archive is cut short");
+        assert_eq!(run("solve firenet --format judge", pack("firenet.in")).out, "5\n1\n5\n2\n4\n");
+    }
+}
+
+#[test]
 fn a_certificate_holds_only_for_its_own_program() {
     if !has_tool("veripb") {
         return;
@@ -85,6 +181,8 @@ fn a_certificate_holds_only_for_its_own_program() {
     for (text, other) in [
         ("min: +2 x1 +3 ~x2 ;\n+1 x1 +1 ~x2 >= 1 ;\n", "min: +2 x1 +3 ~x2 ;\n+1 x1 +1 x2 >= 1 ;\n"),
         ("h 1 2 0\n3 -1 -3 0\n2 -2 0\n", "h 1 2 0\n3 -1 3 0\n2 -2 0\n"),
+        ("p cnf 1 2\n1 0\n-1 0\n", "p cnf 1 2\n1 0\n1 0\n"),
+        ("min: +2 ab +3 cd ;\n+1 ab >= 1 ;\n", "min: +2 ab +3 ce ;\n+1 ab >= 1 ;\n"),
         ("p ds 3 2\n1 2\n2 3\n", "p ds 3 2\n1 2\n1 3\n"),
     ] {
         let folder = tempfile::tempdir().unwrap();
@@ -106,7 +204,7 @@ fn bad_files_and_options_for_boards_are_refused() {
     run("solve --program -", "+600000000000000000 ~x1 >= 0 ;")
         .assert_refused("line 1: the numbers");
     run("solve --program missing.opb", "").assert_refused("cannot read missing.opb");
-    run("solve --program packed.opb.xz", "").assert_refused("compressed");
+    run("solve --program packed.opb.bz2", "").assert_refused("unpack it first");
     run("solve", "").assert_refused("MODEL");
     for arguments in
         ["explain", "ground", "solve --svg out", "solve --format grid", "count --distinct"]
@@ -121,7 +219,7 @@ fn bad_files_and_options_for_boards_are_refused() {
 #[test]
 fn an_experiment_runs_programs() {
     let folder = tempfile::tempdir().unwrap();
-    let paths = ["knapsack.opb", "triangle.wcnf", "petersen.gr", "fano.hgr"]
+    let paths = ["knapsack.opb", "triangle.wcnf", "petersen.gr", "fano.hgr", "pigeons.cnf"]
         .map(|name| root().join("examples/programs").join(name));
     let (certify, paths) = (has_tool("veripb"), json!(paths));
     let file = format!("engines = ['sat']\ncertify = {certify}\n[[boards]]\nprograms = {paths}\n");
@@ -134,7 +232,7 @@ fn an_experiment_runs_programs() {
     let results = fs::read_to_string(folder.path().join("out/results.jsonl")).unwrap();
     let records = Ended { code: 0, out: results, err: String::new() }.json();
     let values = records.iter().filter(|it| it["engine"] == "sat").map(|it| it["value"].clone());
-    assert_eq!(values.collect::<Vec<_>>(), [11, 2, 3, 3]);
+    assert_eq!(values.collect::<Vec<_>>(), [11, 2, 3, 3, 0]);
     assert!(records.iter().all(|it| it["outcome"] == "solved"), "{records:?}");
 
     fs::write(folder.path().join("e.toml"), file + "sizes = [3]\n").unwrap();

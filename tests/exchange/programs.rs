@@ -8,7 +8,7 @@ use gridproof::{
 use serde_json::json;
 
 use crate::common::{ENGINES, has_tool, solver};
-use crate::program_cases::Case;
+use crate::program_cases::{Case, NAMES};
 
 fn read(text: impl AsRef<[u8]>) -> (Model, Board) {
     let model = Model::read_program(text.as_ref()).unwrap();
@@ -38,9 +38,12 @@ fn the_referee_values_each_assignment_as_the_file_does() {
         let case = Case::new(seed);
         let (model, board) = read(&case.text);
         let solution = |set: usize| {
-            let numbers: Vec<_> =
-                (1..=board.cols()).filter(|at| set >> (at - 1) & 1 == 1).collect();
-            json!({ "board": 1, "true_variables": numbers }).to_string()
+            let variable = |at: usize| {
+                if case.text.contains(NAMES[0]) { json!(NAMES[at]) } else { json!(at + 1) }
+            };
+            let chosen: Vec<_> =
+                (0..board.cols()).filter(|at| set >> at & 1 == 1).map(variable).collect();
+            json!({ "board": 1, "true_variables": chosen }).to_string()
         };
         let all: String = (0..case.values.len()).map(solution).collect();
         let judged = solver(&model, "auto").verify_solutions(&board, all.as_bytes()).unwrap();
@@ -64,7 +67,7 @@ fn a_competitions_output_reads_back_as_optimal() {
 /// The case's model with a bound beside its optimum, and the value that this leaves.
 fn bounded(case: &Case, seed: u64) -> Option<(Model, Option<i64>)> {
     let (mut model, optimum) = (read(&case.text).0, case.optimum()?);
-    let slack = (seed / 6 % 3) as i64 - 1;
+    let slack = (seed / 8 % 3) as i64 - 1;
     model.bound(if case.maximizes { optimum - slack } else { optimum + slack }).ok()?;
     Some((model, (slack >= 0).then_some(optimum)))
 }
@@ -124,7 +127,7 @@ fn veripb_accepts_each_certificate_and_that_of_opb_against_the_file_itself() {
             let said = String::from_utf8(ended.stdout).unwrap();
             assert!(ended.status.success() && said.contains("s VERIFIED"), "{}{said}", case.text);
         }
-        if let Some((model, value)) = bounded(&case, seed).filter(|_| seed < 54) {
+        if let Some((model, value)) = bounded(&case, seed).filter(|_| seed < 72) {
             certify(&model, &case.text, value);
         }
     }

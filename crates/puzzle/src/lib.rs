@@ -3,6 +3,7 @@
 //!
 //! This crate is internal. Depend on `gridproof`, which promises compatibility.
 
+mod archive;
 pub mod board;
 pub mod check;
 pub mod dice;

@@ -6,11 +6,12 @@ use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use crate::archive::Unpacked;
 use crate::limits::{MAX_TEXT_BYTES, grouped};
 
-/// The source as UTF-8, whichever encoding its byte-order mark names.
+/// The source as UTF-8, unpacked if it is gzip or xz, and whichever encoding its byte-order mark names.
 pub fn decoded<R: Read>(source: R) -> impl Read {
-    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(Unpacked::new(source))
 }
 
 /// The whole of a small text file, with `\n` for every line ending.

@@ -51,8 +51,8 @@ impl<'a> Picture<'a> {
 
     /// The board, and under it what its marks mean.
     pub fn draw(&self, board: &Board, placements: &[Placement]) -> String {
-        if let Some(format) = self.looks.model.program_format() {
-            return super::competition::true_variables(format, placements);
+        if let Some(file) = self.looks.model.program_file() {
+            return super::competition::true_variables(file, placements);
         }
         if board.rows().max(board.cols()) > LONGEST_SIDE {
             return format!(

@@ -18,6 +18,8 @@ pub struct Breach {
     pub held: Vec<Held>,
     /// Cells that should hang together with this one, or else with the outside.
     pub cut_off: Option<(Vec<Cell>, Option<Cell>)>,
+    /// A placement's number, and the least and the greatest that its piece has, if it is not between them.
+    pub out_of_range: Option<Box<[i64; 3]>>,
     /// All that there is to say, where a program's file is broken.
     pub in_file: Option<FileFault>,
 }
@@ -63,13 +65,13 @@ impl Breach {
             cells,
             held,
             cut_off: gap.map(|gap| (gap.cells, gap.from)),
-            in_file: None,
+            ..Self::default()
         }
     }
 
     pub fn describe(&self, model: &Model, board: &Board) -> String {
-        if let Some((fault, format)) = self.in_file.zip(model.program_format()) {
-            return fault.describe(format);
+        if let Some((fault, file)) = self.in_file.zip(model.program_file()) {
+            return fault.describe(file);
         }
         let rule = self.rule_index.map(|rule| &model.rules[rule]);
         let words = |(at, &held): (usize, &Held)| {
@@ -88,10 +90,18 @@ impl Breach {
         };
         let place: Vec<_> = self.held.iter().enumerate().map(words).collect();
         let Some(rule) = rule else {
-            return format!(
-                "the placement{} does not fit the board, or stands twice",
-                place.concat()
-            );
+            let cause = match self.out_of_range.as_deref() {
+                Some([number, least, most]) if least <= most => {
+                    format!(
+                        "has the number {number}, but the piece's numbers are {least} to {most}"
+                    )
+                }
+                Some([number, ..]) => {
+                    format!("has the number {number}, but the piece has none on this board")
+                }
+                None => "does not fit the board, or stands twice".into(),
+            };
+            return format!("the placement{} {cause}", place.concat());
         };
         let gap = self.cut_off.as_ref().map(|(cells, from)| {
             let from = from.map_or("the outside".into(), |cell| board.cell_name(cell));

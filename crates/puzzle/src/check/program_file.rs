@@ -70,7 +70,8 @@ pub enum FileFault {
 }
 
 impl FileFault {
-    pub(super) fn describe(self, format: ProgramFormat) -> String {
+    pub(super) fn describe(self, file: &ProgramFile) -> String {
+        let format = file.format();
         match (self, format) {
             (Self::Line(line), ProgramFormat::HittingSet) => {
                 format!("the set on line {line} is not hit")
@@ -79,7 +80,7 @@ impl FileFault {
                 format!("the {} on line {line} is broken", format.statement_noun())
             }
             (Self::Undominated(at), _) => format!("vertex {} is not dominated", at + 1),
-            (Self::Repeated(at), _) => format!("{} stands twice", format.variable_name(at + 1)),
+            (Self::Repeated(at), _) => format!("{} stands twice", file.variable_name(at)),
         }
     }
 }

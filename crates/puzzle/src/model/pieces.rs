@@ -87,8 +87,8 @@ impl Model {
     /// `lamp (2,3)`, `digit[5] (1,1)` or `special (2,1) 90°`.
     #[doc(hidden)]
     pub fn placement_name(&self, board: &Board, placement: Placement) -> String {
-        if let Some(format) = self.program_format() {
-            return format.variable_name(placement.cell.index() + 1);
+        if let Some(file) = self.program_file() {
+            return file.variable_name(placement.cell.index()).to_string();
         }
         let (piece, kind) = (self.piece_of(placement.kind), self.kind(placement.kind));
         let number =

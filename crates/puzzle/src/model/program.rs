@@ -29,14 +29,15 @@ impl Model {
         Self::read_program_named("program", source, None)
     }
 
-    /// As [`read_program`](Self::read_program). A name that ends in `.opb`, `.wcnf`, `.gr` or `.hgr` fixes the format.
+    /// As [`read_program`](Self::read_program). A name that ends in `.opb`, `.cnf`, `.wcnf`, `.gr` or `.hgr`, perhaps
+    /// before `.gz` or `.xz`, fixes the format.
     pub fn from_program_file(path: impl AsRef<Path>) -> Result<Self, ModelError> {
         let path = path.as_ref();
         let name = printable(&path.to_string_lossy());
         let cannot_read = |cause: String| ModelError::plain(format!("cannot read {name}: {cause}"));
         let ending = path.extension().unwrap_or_default();
-        if ["gz", "xz", "bz2", "lzma", "zst", "zip"].iter().any(|&packed| ending == packed) {
-            return Err(cannot_read("it is compressed; unpack it first".into()));
+        if ["bz2", "lzma", "zst", "zip"].iter().any(|&packed| ending == packed) {
+            return Err(cannot_read("only .gz and .xz are unpacked; unpack it first".into()));
         } else if path.is_dir() {
             return Err(cannot_read("it is a folder".into()));
         }

@@ -1,13 +1,14 @@
-//! Other people's programs: OPB, weighted CNF, and the graphs and hypergraphs of the PACE challenge.
+//! Other people's programs: OPB, plain and weighted CNF, and the graphs and hypergraphs of the PACE challenge.
 //!
 //! A file is kept as its author stated it. The grounder and the referee each make their own sense of that.
 
+mod dimacs;
+mod names;
 mod opb;
 mod pace;
 mod read;
 #[cfg(test)]
 mod tests;
-mod wcnf;
 mod write;
 
 use std::fmt::{self, Display};
@@ -16,6 +17,7 @@ use std::path::Path;
 use gridproof_program::{Relation, Sense};
 pub(crate) use read::read;
 
+use crate::archive::unpacked_name;
 use crate::text::counted;
 
 /// The format of a program's file.
@@ -30,6 +32,8 @@ pub enum ProgramFormat {
     DominatingSet,
     /// A hypergraph of PACE 2025, of which a least hitting set is wanted.
     HittingSet,
+    /// Clauses in the DIMACS format, as in the SAT competitions.
+    Cnf,
 }
 
 impl ProgramFormat {
@@ -37,6 +41,7 @@ impl ProgramFormat {
     pub fn extension(self) -> &'static str {
         match self {
             Self::Opb => "opb",
+            Self::Cnf => "cnf",
             Self::Wcnf => "wcnf",
             Self::DominatingSet => "gr",
             Self::HittingSet => "hgr",
@@ -46,8 +51,8 @@ impl ProgramFormat {
     /// The one that a file's name promises.
     #[doc(hidden)]
     pub fn of_path(path: &Path) -> Option<Self> {
-        let all = [Self::Opb, Self::Wcnf, Self::DominatingSet, Self::HittingSet];
-        let ending = path.extension()?;
+        let all = [Self::Opb, Self::Cnf, Self::Wcnf, Self::DominatingSet, Self::HittingSet];
+        let ending = unpacked_name(path).extension()?;
         all.into_iter().find(|format| ending.eq_ignore_ascii_case(format.extension()))
     }
 
@@ -55,6 +60,7 @@ impl ProgramFormat {
     pub fn title(self) -> &'static str {
         match self {
             Self::Opb => "OPB",
+            Self::Cnf => "CNF",
             Self::Wcnf => "WCNF",
             Self::DominatingSet => "Dominating set",
             Self::HittingSet => "Hitting set",
@@ -67,16 +73,10 @@ impl ProgramFormat {
         matches!(self, Self::DominatingSet | Self::HittingSet)
     }
 
-    /// A variable as its users speak of it.
-    #[doc(hidden)]
-    pub fn variable_name(self, number: usize) -> String {
-        format!("{}{number}", if self == Self::Opb { "x" } else { "" })
-    }
-
     pub(crate) fn statement_noun(self) -> &'static str {
         match self {
             Self::Opb => "constraint",
-            Self::Wcnf => "clause",
+            Self::Cnf | Self::Wcnf => "clause",
             Self::DominatingSet => "edge",
             Self::HittingSet => "set",
         }
@@ -88,6 +88,10 @@ impl ProgramFormat {
 pub struct Literal(pub i32);
 
 impl Literal {
+    fn new(number: usize, is_positive: bool) -> Self {
+        Self(if is_positive { number as i32 } else { -(number as i32) })
+    }
+
     /// Its variable's position, counted from 0.
     pub fn index(self) -> usize {
         self.0.unsigned_abs() as usize - 1
@@ -146,6 +150,8 @@ pub struct ProgramFile {
     heads: Vec<Head>,
     literals: Vec<Literal>,
     weights: Vec<i64>,
+    /// Of each variable, in natural order. There are none where the variables are numbered, as `x1` and `x2` are.
+    names: Vec<Box<str>>,
 }
 
 impl ProgramFile {
@@ -157,7 +163,7 @@ impl ProgramFile {
         self.sense
     }
 
-    /// As many as the header announces, or without one as the highest number.
+    /// As many as the header announces, or without one as the highest number. With names, as many as occur.
     pub fn num_vars(&self) -> usize {
         self.num_vars
     }

@@ -1,18 +1,19 @@
 //! OPB: `min: +2 x1 -1 ~x2 ;` and then constraints such as `+1 x1 +1 x2 >= 1 ;`.
 //!
-//! Beyond the competitions' strict form it takes `<=`, `max:`, any spacing, and the `2*x1` of 2005.
+//! Beyond the competitions' strict form it takes `<=`, `max:`, any names, any spacing, and the `2*x1` of 2005.
 
 use gridproof_program::{Relation, Sense};
 
 use super::Role;
+use super::names::{Naming, as_name, number_in};
 use super::read::{Draft, Parsed, Syntax, add_magnitude, natural, quoted, words};
 use crate::board::BoardError;
 
 #[derive(Clone, Copy)]
-enum Token {
+enum Token<'a> {
     Objective(Sense),
     Number { is_negative: bool, size: u128 },
-    Literal { is_positive: bool, variable: u128 },
+    Literal { is_positive: bool, name: &'a str },
     Times,
     Relation(Relation),
     End,
@@ -37,6 +38,7 @@ pub(super) struct Opb {
     first_line: usize,
     is_objective: bool,
     magnitude: u128,
+    naming: Naming,
 }
 
 pub(super) fn is_header(line: &[u8]) -> bool {
@@ -67,19 +69,19 @@ impl Syntax for Opb {
         Ok(())
     }
 
-    fn finish(&self, _: &Draft) -> Result<(), BoardError> {
+    fn finish(self: Box<Self>, draft: &mut Draft) -> Result<(), BoardError> {
         let cause = "this statement does not end with `;`; is the file cut short?";
         match self.state {
-            State::Nothing => Ok(()),
+            State::Nothing => self.naming.finish(draft),
             _ => Err(BoardError::new(self.first_line, cause.into())),
         }
     }
 }
 
 impl Opb {
-    fn take(&mut self, token: Token, text: &[u8], draft: &mut Draft) -> Parsed<State> {
+    fn take(&mut self, token: Token<'_>, text: &[u8], draft: &mut Draft) -> Parsed<State> {
         if matches!(self.state, State::Nothing) {
-            *self = Self { first_line: draft.line, ..Self::default() };
+            (self.first_line, self.is_objective, self.magnitude) = (draft.line, false, 0);
         }
         Ok(match (self.state, token) {
             (State::Nothing, Token::Objective(sense)) => {
@@ -94,8 +96,8 @@ impl Opb {
                 Token::Number { is_negative, size },
             ) => State::Weight(self.number(is_negative, size)?),
             (State::Weight(_), Token::Times) => self.state,
-            (State::Weight(weight), Token::Literal { is_positive, variable }) => {
-                draft.push(variable, is_positive, Some(weight))?;
+            (State::Weight(weight), Token::Literal { is_positive, name }) => {
+                self.naming.push(name, is_positive, weight, draft)?;
                 State::Term
             }
             (State::Keyword | State::Term, Token::End) if self.is_objective => {
@@ -143,9 +145,7 @@ impl Opb {
 }
 
 /// The token that `text` begins with, and its length.
-fn token(text: &[u8]) -> Parsed<(Token, usize)> {
-    let is_inner = |byte: &&u8| !byte.is_ascii_whitespace() && !b";*+-<=>~".contains(byte);
-    let end_of_word = |start: usize| start + text[start..].iter().take_while(is_inner).count();
+fn token(text: &[u8]) -> Parsed<(Token<'_>, usize)> {
     Ok(match text {
         [b';', ..] => (Token::End, 1),
         [b'*', ..] => (Token::Times, 1),
@@ -161,7 +161,7 @@ fn token(text: &[u8]) -> Parsed<(Token, usize)> {
         [sign @ (b'+' | b'-' | b'0'..=b'9'), rest @ ..] => {
             let start =
                 if sign.is_ascii_digit() { 0 } else { text.len() - rest.trim_ascii_start().len() };
-            let end = end_of_word(start);
+            let end = start + word(&text[start..]).len();
             let size = natural(&text[start..end]).ok_or_else(|| {
                 format!("`{}` is no whole number; a term is written `+1 x1`", quoted(&text[..end]))
             })?;
@@ -169,13 +169,34 @@ fn token(text: &[u8]) -> Parsed<(Token, usize)> {
         }
         _ => {
             let start = usize::from(text[0] == b'~');
-            let end = end_of_word(start);
-            // VeriPB would take `x01` for another variable than `x1`.
-            let digits = text[start..end].strip_prefix(b"x").filter(|it| !it.starts_with(b"0"));
-            let variable = digits.and_then(natural).ok_or_else(|| {
-                format!("`{}` is no variable; they are x1, x2 and so on", quoted(&text[..end]))
+            let end = start + name_length(&text[start..]);
+            let name = as_name(&text[start..end]).ok_or_else(|| {
+                let found = quoted(&text[..end]);
+                format!("`{found}` is no variable; names are such as x1, v501 or a_b[3]")
             })?;
-            (Token::Literal { is_positive: start == 0, variable }, end)
+            (Token::Literal { is_positive: start == 0, name }, end)
         }
     })
+}
+
+/// The text up to the next space or sign.
+fn word(text: &[u8]) -> &[u8] {
+    let is_inner = |byte: &&u8| !byte.is_ascii_whitespace() && !b";*+-<=>~".contains(byte);
+    &text[..text.iter().take_while(is_inner).count()]
+}
+
+/// A name may have a `-` in it, as for VeriPB. But in `x1-2 x3` that is the sign of the next term.
+fn name_length(text: &[u8]) -> usize {
+    let mut end = word(text).len();
+    while let [b'-', rest @ ..] = &text[end..] {
+        let (part, after) = rest.split_at(word(rest).len());
+        let ends_term =
+            after.trim_ascii_start().first().is_some_and(|it| b"0123456789+-<=>;".contains(it));
+        let is_weight = part.is_empty() || natural(part).is_some() && !ends_term;
+        if is_weight && number_in(&text[..end]).is_some() {
+            break;
+        }
+        end += 1 + part.len();
+    }
+    end
 }

@@ -4,7 +4,7 @@ use std::io::Read;
 
 use gridproof_program::Sense;
 
-use super::{Head, Literal, ProgramFile, ProgramFormat, Role, opb, pace, wcnf};
+use super::{Head, Literal, ProgramFile, ProgramFormat, Role, dimacs, opb, pace};
 use crate::board::{BoardError, Lines};
 use crate::limits::{MAX_MAGNITUDE, MAX_ROWS, MAX_TERMS, MAX_VARIABLES, grouped};
 use crate::text::{counted, excerpt};
@@ -12,13 +12,15 @@ use crate::text::{counted, excerpt};
 /// An error is its cause alone, as it lies on the line that is being read.
 pub(super) type Parsed<T = ()> = Result<T, String>;
 
+pub(super) const NO_MEMORY: &str = "the program is past the limit of this process's memory";
+
 /// The reader of one format.
 pub(super) trait Syntax {
     /// Takes a line that is neither blank nor a comment.
     fn line(&mut self, line: &[u8], draft: &mut Draft) -> Parsed;
 
     /// Takes the end of the file.
-    fn finish(&self, _draft: &Draft) -> Result<(), BoardError> {
+    fn finish(self: Box<Self>, _draft: &mut Draft) -> Result<(), BoardError> {
         Ok(())
     }
 }
@@ -42,9 +44,9 @@ pub(crate) fn read(
     source: impl Read + Send,
     promised: Option<ProgramFormat>,
 ) -> Result<ProgramFile, BoardError> {
-    let (heads, literals, weights) = Default::default();
+    let (heads, literals, weights, names) = Default::default();
     let (format, sense) = (promised.unwrap_or(ProgramFormat::Wcnf), Sense::Minimize);
-    let file = ProgramFile { format, sense, num_vars: 0, heads, literals, weights };
+    let file = ProgramFile { format, sense, num_vars: 0, heads, literals, weights, names };
     let (mut lines, mut draft) = (Lines::new(source), Draft { file, line: 0, header: None });
     let (mut syntax, mut has_comment) = (None, false);
     loop {
@@ -73,7 +75,7 @@ pub(crate) fn read(
         taken.map_err(|cause| BoardError::new(draft.line, cause))?;
     }
     match syntax {
-        Some(syntax) => syntax.finish(&draft)?,
+        Some(syntax) => syntax.finish(&mut draft)?,
         // The MaxSAT Evaluations count a file of comments as a formula.
         None if has_comment && promised == Some(ProgramFormat::Wcnf) => {}
         None => return Err(BoardError::new(1, "the file holds no program".into())),
@@ -97,6 +99,8 @@ impl Draft {
         promised: Option<ProgramFormat>,
     ) -> Parsed<Box<dyn Syntax>> {
         let format = match (format_of(line)?, promised) {
+            // Collections of MaxSAT instances use this ending too.
+            (Some(found @ ProgramFormat::Wcnf), Some(ProgramFormat::Cnf)) => found,
             (Some(found), Some(promised)) if found != promised => {
                 let (found, promised) = (found.extension(), promised.extension());
                 return Err(format!(
@@ -107,24 +111,28 @@ impl Draft {
             (None, None) if words(line).last() == Some(b"0") => ProgramFormat::Wcnf,
             (None, None) => {
                 return Err(format!(
-                    "`{}` begins no OPB or WCNF file, and no `.gr` or `.hgr` file of PACE",
+                    "`{}` begins no OPB, CNF or WCNF file, and no `.gr` or `.hgr` file of PACE",
                     quoted(line)
                 ));
             }
         };
         self.file.format = format;
+        if matches!(format, ProgramFormat::Opb | ProgramFormat::Cnf) {
+            self.file.sense = Sense::Satisfy;
+        }
         Ok(match format {
-            ProgramFormat::Opb => {
-                self.file.sense = Sense::Satisfy;
-                Box::new(opb::Opb::default())
-            }
-            ProgramFormat::Wcnf => Box::new(wcnf::Wcnf::default()),
+            ProgramFormat::Opb => Box::new(opb::Opb::default()),
+            ProgramFormat::Cnf | ProgramFormat::Wcnf => Box::new(dimacs::Dimacs::default()),
             ProgramFormat::DominatingSet | ProgramFormat::HittingSet => Box::new(pace::Pace),
         })
     }
 
     pub fn has_header(&self) -> bool {
         self.header.is_some()
+    }
+
+    pub fn header_line(&self) -> Option<usize> {
+        self.header.map(|header| header.line)
     }
 
     pub fn has_statements(&self) -> bool {
@@ -157,24 +165,34 @@ impl Draft {
         Err(BoardError::new(line, cause))
     }
 
-    /// Adds a literal to the statement that is open.
-    pub fn push(&mut self, variable: u128, is_positive: bool, weight: Option<i64>) -> Parsed {
-        let file = &mut self.file;
-        let noun = if file.format.is_pace() { "vertex" } else { "variable" };
+    /// Refuses a number that no variable can have.
+    pub fn check_range(&self, variable: u128) -> Parsed {
+        let noun = if self.file.format.is_pace() { "vertex" } else { "variable" };
+        let last = self.file.num_vars;
         if variable == 0 {
-            return Err(format!("there is no {noun} 0; they count from 1"));
-        } else if self.header.is_some() && variable > file.num_vars as u128 {
-            let last = file.num_vars;
-            return Err(format!("there is no {noun} {variable}; the header announces {last}"));
+            Err(format!("there is no {noun} 0; they count from 1"))
+        } else if self.has_header() && variable > last as u128 {
+            Err(format!("there is no {noun} {variable}; the header announces {last}"))
         } else if variable > MAX_VARIABLES as u128 {
-            return Err(past(MAX_VARIABLES, "variables"));
-        } else if file.literals.len() == MAX_TERMS {
+            Err(past(MAX_VARIABLES, "variables"))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Adds a literal of a numbered variable to the statement that is open.
+    pub fn push(&mut self, variable: u128, is_positive: bool, weight: Option<i64>) -> Parsed {
+        self.check_range(variable)?;
+        self.file.num_vars = self.file.num_vars.max(variable as usize);
+        self.push_literal(Literal::new(variable as usize, is_positive), weight)
+    }
+
+    pub fn push_literal(&mut self, literal: Literal, weight: Option<i64>) -> Parsed {
+        if self.file.literals.len() == MAX_TERMS {
             return Err(past(MAX_TERMS, "terms"));
         }
-        file.num_vars = file.num_vars.max(variable as usize);
-        let number = variable as i32;
-        append(&mut file.literals, Literal(if is_positive { number } else { -number }))?;
-        weight.map_or(Ok(()), |weight| append(&mut file.weights, weight))
+        append(&mut self.file.literals, literal)?;
+        weight.map_or(Ok(()), |weight| append(&mut self.file.weights, weight))
     }
 
     /// Ends the statement that began on `line`.
@@ -197,24 +215,29 @@ fn format_of(line: &[u8]) -> Parsed<Option<ProgramFormat>> {
     };
     Ok(Some(match (words.next(), words.next()) {
         (Some(b"p"), Some(b"wcnf")) | (Some(b"h"), _) => ProgramFormat::Wcnf,
+        (Some(b"p"), Some(b"cnf")) => ProgramFormat::Cnf,
         (Some(b"p"), Some(b"ds")) => ProgramFormat::DominatingSet,
         (Some(b"p"), Some(b"hs")) => ProgramFormat::HittingSet,
         (Some(b"p"), _) => {
-            let known = "the headers are `p wcnf`, `p ds` and `p hs`";
+            let known = "the headers are `p cnf`, `p wcnf`, `p ds` and `p hs`";
             return Err(format!("`{}` states a problem that is not read; {known}", quoted(line)));
         }
+        (
+            Some([b'+' | b'-' | b'0'..=b'9', ..]),
+            Some([b'~' | b'_' | b'a'..=b'z' | b'A'..=b'Z', ..]),
+        ) if !line.ends_with(b" 0") => ProgramFormat::Opb,
         _ if is_opb() => ProgramFormat::Opb,
         _ => return Ok(None),
     }))
 }
 
 fn append<T>(list: &mut Vec<T>, item: T) -> Parsed {
-    list.try_reserve(1).map_err(|_| "the program is past the limit of this process's memory")?;
+    list.try_reserve(1).map_err(|_| NO_MEMORY)?;
     list.push(item);
     Ok(())
 }
 
-fn past(limit: usize, noun: &str) -> String {
+pub(super) fn past(limit: usize, noun: &str) -> String {
     format!("the program is past the limit of {} {noun}", grouped(limit))
 }
 

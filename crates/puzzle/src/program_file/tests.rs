@@ -1,17 +1,19 @@
 use std::io::{self, Read};
 
-use super::ProgramFormat::{self, DominatingSet, Opb, Wcnf};
+use super::ProgramFormat::{self, Cnf, DominatingSet, Opb, Wcnf};
 use super::read;
 
 fn plain(text: impl AsRef<[u8]>) -> String {
     read(text.as_ref(), None).unwrap().to_string()
 }
 
-const PLAIN: [&str; 4] = [
+const PLAIN: [&str; 6] = [
     "* #variable= 4 #constraint= 2\nmin: +2 x1 -3 ~x2 ;\n+1 x1 +1 x3 >= 1 ;\n-1 x2 +2 x3 = -1 ;\n",
     "p wcnf 3 3 8\n8 1 -2 0\n3 -1 0\n4 2 3 0\n",
     "p ds 4 2\n1 2\n3 2\n",
     "p hs 4 2\n1 2 4\n3\n",
+    "p cnf 4 3\n1 -2 0\n0\n3 2 -1 0\n",
+    "* #variable= 3 #constraint= 1\nmin: +2 x1 -3 ~x0 ;\n+1 a_b[3] +1 x1 >= 1 ;\n",
 ];
 
 #[test]
@@ -45,6 +47,24 @@ fn the_dialects_read_as_their_plain_forms() {
     );
     assert_eq!(plain("p wcnf 1 2\n5 1 0\n0 0"), "p wcnf 1 2 6\n5 1 0\n0 0\n");
     assert_eq!(read(&b"c nothing\n"[..], Some(Wcnf)).unwrap().num_vars(), 0);
+    assert_eq!(plain("c SATLIB\np cnf 4  3 \n 1\n-2 0 0 3 2 -1 0\n%\n0\n\n"), PLAIN[4]);
+    assert_eq!(read(PLAIN[1].as_bytes(), Some(Cnf)).unwrap().to_string(), PLAIN[1]);
+}
+
+#[test]
+fn variables_are_numbered_unless_one_has_another_name() {
+    let variables = |text: &str| {
+        let file = read(text.as_bytes(), None).unwrap();
+        let names =
+            Vec::from_iter((0..file.num_vars()).map(|at| file.variable_name(at).to_string()));
+        assert!(names.iter().enumerate().all(|(at, name)| file.variable_named(name) == Some(at)));
+        names.join(" ")
+    };
+    assert_eq!(variables("+1 x3-2 x1- 1 x1-1*x4 >= 1 ;"), "x1 x2 x3 x4");
+    assert_eq!(variables("+1 x10 +1 x2 +1 x0 +1 x02 >= 1 ;"), "x0 x2 x02 x10");
+    assert_eq!(variables("* #variable= 9 #constraint= 1\n+1 x501 +1 v7 >= 1 ;"), "v7 x501");
+    assert_eq!(variables("+1 x50000001 +1 a\n>= 1 ;"), "a x50000001");
+    assert_eq!(variables("1 e-1-2 1 x1-2 -1 q(1,2)\n1 ~c{3}^2 >= 1;"), "c{3}^2 e-1-2 q(1,2) x1-2");
 }
 
 #[test]
@@ -54,7 +74,14 @@ fn a_fault_is_refused_with_its_line_and_cause() {
         (Some(Wcnf), "\n", 1, "holds no program"),
         (None, "c only this", 1, "holds no program"),
         (None, "..#\n...", 1, "begins no OPB"),
-        (None, "c\np cnf 1 1\n1 0", 2, "not read"),
+        (None, "c\np edge 2 1\ne 1 2", 2, "not read"),
+        (Some(Wcnf), "p cnf 1 1\n1 0", 1, "the name ends in .wcnf"),
+        (Some(Cnf), "1 2 0", 1, "expected the header `p cnf"),
+        (None, "p cnf 2 2\n1 2 0", 1, "cut short"),
+        (None, "p cnf 2 1\n1 2\n%\n0", 2, "does not end with 0"),
+        (None, "p cnf 2 1\n1 2 0\n%\n1 0", 4, "follows the `%`"),
+        (None, "p cnf 2 1\n1 3 0", 2, "no variable 3"),
+        (None, "p cnf 2 1\nx1 2 0", 2, "`x1` is no literal"),
         (None, "c1: +1 x1 >= 1 ;\n+1 x2 >= 1 ;", 1, "`c1:` is no variable"),
         (Some(Opb), "p ds 1 0", 1, "the name ends in .opb"),
         (None, "min: +1 x1 ;\n+1 x1 x2 >= 1 ;", 2, "only linear"),
@@ -65,8 +92,11 @@ fn a_fault_is_refused_with_its_line_and_cause() {
         (None, "+1 x1 >= 1e3 ;", 1, "no whole number"),
         (None, "+1 x1 + x2 >= 1 ;", 1, "no whole number"),
         (None, "+1 x1 > 0 ;", 1, "the relations"),
-        (None, "+1 x1 +1 x0 >= 1 ;", 1, "`x0` is no variable"),
-        (None, "+1 y1 >= 1 ;", 1, "`y1` is no variable"),
+        (None, "+1 x1, +1 x2 >= 1 ;", 1, "`x1,` is no variable"),
+        (None, "+1 a[1 >= 1 ;", 1, "`a[1` is no variable"),
+        (None, "+1 ~ >= 1 ;", 1, "`~` is no variable"),
+        (None, "+1 e-1 e-2 >= 1 ;", 1, "only linear"),
+        (None, "* #variable= 1 #constraint= 1\n+1 x1 +1 y1 >= 1 ;", 1, "has 2 names"),
         (None, "+1 x1 >= 1\n+1 x2 >= 1 ;", 2, "begins on line 1"),
         (None, "min: +1 x1\n+1 x2 >= 1 ;", 2, "begins on line 1"),
         (None, "+1 x1 >= 1 ;\n+1 x2 >= 1", 2, "does not end with `;`"),
