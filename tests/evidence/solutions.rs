@@ -214,3 +214,10 @@ fn what_may_hide_a_piece_is_refused() {
     verify("muddy-fields", "**/*.", "P P\nP .").assert_refused("write `:1`, `:2`");
     assert_solves("muddy-fields", "**/*.", "P:1&P:2 P:1/P:2 .");
 }
+
+#[test]
+fn a_number_outside_its_range_is_named() {
+    let ended = run("verify sudoku --size 4 --solution -", "1 2 3 4\n3 4 1 2\n2 1 4 3\n4 3 2 7\n");
+    let cause = "at (4,4) has the number 7, but the piece's numbers are 1 to 4";
+    assert!(ended.code == 1 && ended.out.contains(cause), "{ended:?}");
+}

@@ -5,6 +5,7 @@
 use gridproof_program::Relation;
 
 use super::marks::Marks;
+use super::memo::Answers;
 use super::walk::{LineBuffers, Walker};
 use crate::board::Cell;
 use crate::model::{
@@ -53,6 +54,7 @@ pub(super) struct Evaluator<'a> {
     pub walker: Walker<'a>,
     pub placements: &'a [Placement],
     pub space: &'a mut Workspace,
+    pub answers: Answers,
 }
 
 impl Workspace {
@@ -129,6 +131,9 @@ impl<'a> Evaluator<'a> {
                 numbers.is_sorted_by(|a, b| a < b)
             }
             Condition::Runs(runs) => self.has_runs(runs, scope),
+            Condition::Memoized(it) => {
+                self.recall(&it.0, scope, |this| this.compound_holds(&it.1, scope).into()) == 1
+            }
         }
     }
 
@@ -177,6 +182,9 @@ impl<'a> Evaluator<'a> {
             Expr::Side(axis) => (if *axis == 0 { board.rows() } else { board.cols() }) as i128,
             Expr::Position(axis, point) => self.position(point, scope)[*axis].wrapping_add(1),
             Expr::Size(set) => self.set(set, scope).len() as i128,
+            Expr::Memoized(it) => {
+                self.recall(&it.0, scope, |this| this.compound_value(&it.1, scope))
+            }
             Expr::Add(parts) => {
                 parts.iter().fold(0, |sum, part| sum.wrapping_add(self.value(part, scope)))
             }

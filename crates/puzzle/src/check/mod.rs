@@ -8,6 +8,7 @@ mod evaluate;
 mod families;
 mod groups;
 mod marks;
+mod memo;
 mod program_file;
 mod referee;
 mod walk;

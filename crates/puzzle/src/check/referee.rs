@@ -47,8 +47,12 @@ impl Referee {
             let value = program_file::examine(model, file, placements, &mut report);
             return first.map_or(Ok(value), Err);
         }
-        let mut evaluator =
-            Evaluator { walker: Walker { model, board }, placements, space: &mut self.space };
+        let mut evaluator = Evaluator {
+            walker: Walker { model, board },
+            placements,
+            space: &mut self.space,
+            answers: Default::default(),
+        };
         evaluator.examine(Some(self.cells_per_mark), &mut report);
         first.map_or_else(|| Ok(evaluator.value(&model.objective, &Scope::EMPTY) as i64), Err)
     }
@@ -60,8 +64,12 @@ impl Referee {
         board: &Board,
         placements: &[Placement],
     ) -> Vec<Breach> {
-        let mut evaluator =
-            Evaluator { walker: Walker { model, board }, placements, space: &mut self.space };
+        let mut evaluator = Evaluator {
+            walker: Walker { model, board },
+            placements,
+            space: &mut self.space,
+            answers: Default::default(),
+        };
         let mut all = Vec::new();
         let mut report = |breach| all.push(breach);
         match model.program_file() {
@@ -117,7 +125,9 @@ impl Evaluator<'_> {
         for &placement in self.placements {
             let [least, most] = ranges[model.kind(placement.kind).piece];
             if !(least..=most).contains(&placement.number.into()) {
-                report(Breach::of_placement(model, placement));
+                let out_of_range =
+                    Some([placement.number.into(), least as i64, most as i64].into());
+                report(Breach { out_of_range, ..Breach::of_placement(model, placement) });
             }
         }
     }

@@ -40,6 +40,11 @@ impl Pass<'_> {
             }
             Condition::Distinct(count) => self.distinct(count)?,
             Condition::Runs(runs) => self.runs(runs)?,
+            Condition::Memoized(it) => {
+                let holds =
+                    |pass: &mut Self| Ok((pass.formula(&it.1)?.known() == Some(true)).into());
+                (self.memoized(&it.0, holds)? == 1).into()
+            }
         })
     }
 

@@ -18,6 +18,7 @@ mod graphs;
 mod groups;
 mod list;
 mod logic;
+mod memo;
 mod names;
 mod numbers;
 mod origins;
@@ -86,6 +87,7 @@ struct Pass<'a> {
     member: Member,
     /// The size of the formulas that this instance has built so far.
     pending_terms: usize,
+    memos: memo::Memos,
 }
 
 impl Ground {
@@ -128,6 +130,7 @@ impl Ground {
             tables,
             member: Member::NONE,
             pending_terms: 0,
+            memos: Default::default(),
         };
         if let Some(file) = model.program_file() {
             return pass.program_file(file);

@@ -173,6 +173,7 @@ impl Pass<'_> {
             Expr::Size(set) => self.with_cells(set, |pass, cells| {
                 pass.budget.spend(cells.len()).map(|()| cells.len() as i64)
             }),
+            Expr::Memoized(it) => self.memoized(&it.0, |pass| pass.number(&it.1)),
             Expr::Quotient(both) => Ok(divided(self.pair(both)?)?.0),
             Expr::Remainder(both) => Ok(divided(self.pair(both)?)?.1),
             _ => {

@@ -141,6 +141,7 @@ pub enum Condition {
     /// No two of these placements have the same number.
     Distinct(Count),
     Runs(Box<Runs>),
+    Memoized(Box<(Memo, Condition)>),
 }
 
 #[derive(Clone, Debug)]
@@ -197,6 +198,17 @@ pub enum Expr {
     Size(Cells),
     Quotient(Box<[Expr; 2]>),
     Remainder(Box<[Expr; 2]>),
+    Memoized(Box<(Memo, Expr)>),
+}
+
+/// Marks a loop in a `let` that the board alone decides, so that it need not be run twice with the same inputs.
+#[derive(Clone, Debug)]
+pub struct Memo {
+    /// Loops with the same id differ only in their inputs.
+    pub id: [usize; 2],
+    /// All that it takes from the variables around it: these numbers, and the cells that these hold.
+    pub numbers: Vec<Expr>,
+    pub groups: Vec<Binding>,
 }
 
 impl Default for Expr {

@@ -8,6 +8,7 @@ pub enum Part<'a> {
     Number(&'a Expr),
     Condition(&'a Condition),
     Cells(&'a Cells),
+    Point(&'a Point),
     Family(&'a Family),
     Pieces(&'a PieceList),
 }
@@ -22,6 +23,7 @@ impl<'a> Part<'a> {
             Self::Number(expr) => number(expr, look),
             Self::Condition(it) => condition(it, look),
             Self::Cells(it) => cells(it, look),
+            Self::Point(it) => numbers(it.step.as_deref().into_iter().flatten(), look),
             Self::Family(Family::Cells(set)) => Self::Cells(set).visit(look),
             Self::Family(Family::Blocks(both) | Family::Range(both)) => numbers(&**both, look),
             Self::Family(Family::Windows(it) | Family::Offsets(it)) => shape(it, look),
@@ -105,7 +107,7 @@ impl Model {
                 Part::Family(family) => {
                     matches!(family, Family::Range(_) | Family::Blocks(_) | Family::Lines(_))
                 }
-                Part::Cells(_) | Part::Pieces(_) => false,
+                Part::Cells(_) | Part::Point(_) | Part::Pieces(_) => false,
             })
     }
 }
@@ -117,6 +119,7 @@ fn number<'a>(expr: &'a Expr, look: Look<'_, 'a>) {
         Expr::Count(it) | Expr::Numbers(it) => count(it, look),
         Expr::Add(parts) | Expr::Product(parts) => numbers(parts, look),
         Expr::Quotient(both) | Expr::Remainder(both) => numbers(&**both, look),
+        Expr::Memoized(it) => numbers([&it.1], look),
         Expr::Position(_, it) => point(it, look),
         Expr::Size(set) => Part::Cells(set).visit(look),
         Expr::Sum(sum) => {
@@ -132,6 +135,7 @@ fn condition<'a>(condition: &'a Condition, look: Look<'_, 'a>) {
         Condition::Not(inner) => conditions([&**inner], look),
         Condition::And(parts) | Condition::Or(parts) => conditions(parts, look),
         Condition::Implies(both) | Condition::Iff(both) => conditions(&**both, look),
+        Condition::Memoized(it) => conditions([&it.1], look),
         Condition::Has(it) => entry(it, look),
         Condition::SameLabel(both) => both.iter().for_each(|(_, it)| point(it, look)),
         Condition::Distinct(it) => count(it, look),
@@ -185,7 +189,7 @@ fn entry<'a>(entry: &'a Entry, look: Look<'_, 'a>) {
 }
 
 fn point<'a>(point: &'a Point, look: Look<'_, 'a>) {
-    numbers(point.step.as_deref().into_iter().flatten(), look);
+    Part::Point(point).visit(look);
 }
 
 fn shape<'a>(shape: &'a Shape, look: Look<'_, 'a>) {

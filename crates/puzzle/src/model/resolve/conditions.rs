@@ -103,7 +103,10 @@ impl<'a> Parser<'a> {
                 }
                 Syntax::Binary("==", both) => Some(this.equal(both, scope)?),
                 Syntax::Binary("!=", both) => Some(not(this.equal(both, scope)?)),
-                Syntax::Call(call) => this.called_condition(call, scope)?,
+                Syntax::Call(call) => {
+                    let site = this.site(node, scope);
+                    this.called_condition(call, scope)?.map(|it| site.condition(it))
+                }
                 _ => None,
             };
             condition.ok_or_else(|| this.misplaced(node, scope, wanted))

@@ -3,6 +3,7 @@
 
 mod cells;
 mod conditions;
+mod memo;
 mod numbers;
 mod pieces;
 mod types;

@@ -38,7 +38,10 @@ impl<'a> Parser<'a> {
                 }
                 Syntax::Binary("/", both) => Expr::Quotient(this.known_pair(both, scope)?),
                 Syntax::Binary("%", both) => Expr::Remainder(this.known_pair(both, scope)?),
-                Syntax::Call(call) => this.called_number(node, call, scope)?,
+                Syntax::Call(call) => {
+                    let site = this.site(node, scope);
+                    site.number(this.called_number(node, call, scope)?)
+                }
                 _ => return Err(this.misplaced(node, scope, wanted)),
             })
         })
