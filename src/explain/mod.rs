@@ -1,5 +1,6 @@
 //! Why a board has no solution, or no better one, in the terms of its model.
 
+mod conditions;
 mod conflict;
 mod instances;
 mod oracle;
@@ -166,7 +167,7 @@ impl<'a> Explainer<'a> {
         let refutation = has_graph
             .then(|| oracle::refute_by_propagation(&instances, &chosen, self.meter).ok()?);
         let cut = refutation.flatten().and_then(|(_, cut)| cut);
-        let wording = RowWording { model: self.model, board: self.board, ground: &ground };
+        let wording = RowWording::new(self.model, self.board, &ground);
         let members = self.members(chosen.iter().map(|&at| match instances.graph(at) {
             Some(graph) => (ground.graph_origin(graph), wording.graph(graph, cut.as_ref()), None),
             None => (ground.origin(instances.rows(at)[0]), wording.rows(instances.rows(at)), None),
@@ -188,7 +189,7 @@ impl<'a> Explainer<'a> {
         let program = ground.program();
         let relaxed = match witness::find(self.isolation, program, optimum, self.meter) {
             Ok(Search::Found(witness)) => {
-                let wording = RowWording { model: self.model, board: self.board, ground };
+                let wording = RowWording::new(self.model, self.board, ground);
                 let rows = witness.multipliers.iter();
                 let rows = rows
                     .map(|&(row, times)| (ground.origin(row), wording.rows(&[row]), Some(times)));

@@ -1,36 +1,39 @@
 //! Rows and arguments as sentences.
 
-use std::collections::BTreeSet;
-
-use gridproof_program::{Cut, Objective, Program, Relation, Row, RowId, Sense, Var, Witness};
+use gridproof_program::{Cut, Literal, Objective, Program, Relation, Row, RowId, Sense, Witness};
 use gridproof_puzzle::board::{Board, Cell};
 use gridproof_puzzle::ground::Ground;
 use gridproof_puzzle::limits::grouped;
 use gridproof_puzzle::model::Model;
 use gridproof_puzzle::text::counted;
 
-const MOST_TERMS: usize = 6;
+use super::conditions::{Vocabulary, abridged};
+
 const MOST_ROWS: usize = 3;
 
 /// What a member says, and the cells that it names beside those of its rule's variables.
 pub(super) type Wording = (String, Vec<Cell>);
 
 pub(super) struct RowWording<'a> {
-    pub model: &'a Model,
-    pub board: &'a Board,
-    pub ground: &'a Ground,
+    board: &'a Board,
+    ground: &'a Ground,
+    vocabulary: Vocabulary<'a>,
 }
 
-impl RowWording<'_> {
+impl<'a> RowWording<'a> {
+    pub fn new(model: &'a Model, board: &'a Board, ground: &'a Ground) -> Self {
+        Self { board, ground, vocabulary: Vocabulary::new(model, board, ground) }
+    }
+
     pub fn rows(&self, ids: &[RowId]) -> Wording {
         let rows = || ids.iter().map(|&id| self.ground.program().row(id));
-        // The weights of such rows come from the encoding of logic, and would tell a reader nothing.
-        if ids.len() > 1 && rows().any(|row| !row.is_unit() && !is_clause(row)) {
-            let vars: BTreeSet<_> = rows().flat_map(|row| row.vars().iter().copied()).collect();
-            return (
-                format!("allows only some choices of {}", self.names(&Vec::from_iter(vars))),
-                Vec::new(),
-            );
+        let vars = || rows().flat_map(|row| row.vars().iter().copied());
+        // The weights of such rows, or a few of many conditions, show the encoding of logic and not the rule.
+        if ids.len() > 1 && rows().any(|row| !row.is_unit() && !is_clause(row))
+            || ids.len() > MOST_ROWS && vars().any(|var| self.vocabulary.is_auxiliary(var))
+        {
+            let names = self.vocabulary.placements_behind(vars());
+            return (format!("allows only some choices of {names}"), Vec::new());
         }
         let said = ids.iter().take(MOST_ROWS).map(|&id| self.row(self.ground.program().row(id)));
         let mut said: Vec<_> = said.collect();
@@ -70,22 +73,19 @@ impl RowWording<'_> {
         if length == 0 {
             return "no placement counts here, and without one it fails".into();
         }
-        let (shown, more) = abridged(length);
+        let terms = Vec::from_iter(row.terms());
+        let words = |var, value| self.vocabulary.literal(Literal { var, value });
         if !row.is_unit() && is_clause(row) {
-            let literal = |(var, weight): (Var, i64)| {
-                format!("{}{}", if weight < 0 { "no " } else { "" }, self.var(var))
-            };
-            return format!(
-                "needs {}",
-                row.terms().take(shown).map(literal).chain(more).collect::<Vec<_>>().join(" or ")
-            );
+            let literals = abridged(terms.iter().map(|&(var, weight)| words(var, weight > 0)));
+            return format!("needs {}", literals.join(" or "));
         }
         if !row.is_unit() {
-            let term = |(var, weight): (Var, i64)| format!("{weight} for {}", self.var(var));
-            let terms: Vec<_> = row.terms().take(shown).map(term).chain(more).collect();
+            let terms = abridged(
+                terms.iter().map(|&(var, weight)| format!("{weight} for {}", words(var, true))),
+            );
             return format!("a total of {amount} {rhs}, counting {}", terms.join(", "));
         }
-        let (names, is_one) = (self.names(row.vars()), length == 1);
+        let (names, is_one) = (self.vocabulary.names(row.vars()), length == 1);
         match (row.relation(), rhs) {
             (Relation::AtMost | Relation::Equal, 0) if is_one => format!("rules out {names}"),
             (Relation::AtMost | Relation::Equal, 0) => format!("rules out each of {names}"),
@@ -94,25 +94,6 @@ impl RowWording<'_> {
             _ => format!("needs {amount} {rhs} of {names}"),
         }
     }
-
-    fn names(&self, vars: &[Var]) -> String {
-        let (shown, more) = abridged(vars.len());
-        vars[..shown].iter().map(|&var| self.var(var)).chain(more).collect::<Vec<_>>().join(", ")
-    }
-
-    fn var(&self, var: Var) -> String {
-        let Self { model, board, ground } = *self;
-        match ground.placements().get(var.index()) {
-            Some(placement) => model.placement_name(board, placement),
-            None => format!("condition {}", ground.var_name(model, board, var)),
-        }
-    }
-}
-
-/// How many of a list's items are shown, and the words for the rest.
-fn abridged(length: usize) -> (usize, Option<String>) {
-    let shown = if length > MOST_TERMS { MOST_TERMS / 2 } else { length };
-    (shown, (length > shown).then(|| format!("{} more", grouped(length - shown))))
 }
 
 fn is_clause(row: Row<'_>) -> bool {

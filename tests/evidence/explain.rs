@@ -98,3 +98,52 @@ fn it_says_so_where_there_is_no_witness() {
         "{found}"
     );
 }
+
+#[test]
+fn a_condition_is_spelt_out_in_placements() {
+    let says = |condition: &str| {
+        let model = Scratch::new(format!(
+            r#"tile s "." piece p on s piece q on s
+               rule "none" count(q) == 0
+               rule "it" sum(1 for k in 1..1 if {condition}) + count(q) >= 1
+               rule "not" not ({condition}) satisfy"#
+        ));
+        let found = explanation(&model.to_string(), "...");
+        members(&found, "says")[1].as_str().unwrap().to_owned()
+    };
+    for (condition, words) in [
+        ("count(p) >= 1", "(p (1,1) or p (1,2) or p (1,3))"),
+        ("count(p) >= 2", "(at least 2 of p (1,1), p (1,2), p (1,3))"),
+        ("count(p) <= 1", "(at most 1 of p (1,1), p (1,2), p (1,3))"),
+        ("count(p) == 0", "(none of p (1,1), p (1,2), p (1,3))"),
+        ("p at cell(1, 1) and not p at cell(1, 2)", "(p (1,1) and no p (1,2))"),
+    ] {
+        assert!(says(condition).ends_with(words), "{}", says(condition));
+    }
+}
+
+#[test]
+fn no_embedded_model_is_explained_by_the_names_of_auxiliary_variables() {
+    let mut explained = 0;
+    for name in gridproof::Model::embedded_names() {
+        let grounded = run(&format!("ground {name} examples/{name}.in"), "").out;
+        if !grounded.contains("aux1") {
+            continue;
+        }
+        let example = format!("{name} examples/{name}.in --engine auto --format json");
+        let solved = run(&format!("solve {example}"), "").json().remove(0);
+        let all = solved["placements"].as_array().unwrap();
+        let Value::Object(it) = &all[all.len() / 2] else { panic!("{solved}") };
+        let given = Scratch::new(format!(
+            "forbid {} {} {}",
+            it["piece"].as_str().unwrap(),
+            it["row"],
+            it["col"]
+        ));
+        let ended = run(&format!("explain {example} --given {given} --time-limit 20"), "");
+        let said = ended.json()[0]["explanation"]["members"].to_string();
+        assert!(!said.contains("aux"), "{name}: {said}");
+        explained += usize::from(said.contains("says"));
+    }
+    assert!(explained >= 4, "{explained}");
+}
