@@ -19,6 +19,7 @@ mod graphs;
 mod groups;
 mod list;
 mod logic;
+mod memo;
 mod names;
 mod numbers;
 mod origins;
@@ -89,6 +90,7 @@ struct Pass<'a> {
     member: Member,
     /// The size of the formulas that this instance has built so far.
     pending_terms: usize,
+    memos: memo::Memos,
 }
 
 impl Ground {
@@ -158,6 +160,7 @@ impl Ground {
             tables,
             member: Member::NONE,
             pending_terms: 0,
+            memos: Default::default(),
         };
         pass.work_out_params()?;
         Ok(pass)
