@@ -141,6 +141,15 @@ impl PuzzleArgs {
         Ok((model, boards))
     }
 
+    /// Whether none of these arguments is given. Files and tiles come only with a model.
+    pub fn is_empty(&self) -> bool {
+        let Self { model, program, size, input, given, bound, symmetries, .. } = self;
+        (&model.model, program, size, input) == (&None, &None, &None, &None)
+            && (given, bound) == (&None, &None)
+            && model.settings.is_empty()
+            && symmetries.symmetric.is_empty()
+    }
+
     /// Refuses a program, for which `feature` has no meaning.
     pub fn require_boards(&self, feature: &str) -> Result<(), Refusal> {
         let refusal =

@@ -26,6 +26,7 @@ pub use experiments::{Overview, run_experiment};
 pub(crate) use faults::obstacles;
 pub use progress::{ProgressSlot, Standing};
 pub(crate) use proofs::Receipt;
+pub use proofs::verify_certificate;
 pub use shown::{Shown, pieces_of_numbers};
 pub use stored_table::StoredTable;
 

@@ -9,11 +9,11 @@ use gridproof_puzzle::text::printable;
 use tempfile::TempDir;
 
 use super::Exit;
-use crate::Error;
 use crate::engine::Family;
 use crate::error::unchecked;
 use crate::proof::{Certificate, Prover};
 use crate::solve::{Settings, Solved, Solver, Work, WorkProofs};
+use crate::{Board, Error};
 
 /// What is to be done about certificates.
 pub(super) struct Proofs {
@@ -119,6 +119,18 @@ impl Proofs {
         };
         Receipt { exit, line, written }
     }
+}
+
+/// As [`Solver::verify_certificate`], with a warning if the value is that of an earlier release's rules.
+pub fn verify_certificate(
+    solver: &Solver,
+    (board, certificate): (&Board, &Certificate),
+    warn: impl FnOnce(&str),
+) -> Result<Option<i64>, Error> {
+    let (verdict, earlier) = solver.examine_certificate(board, certificate);
+    let value = verdict?.certified()?;
+    earlier.inspect(|it| warn(&format!("the certificate holds under {it}, and not under today's")));
+    Ok(value)
 }
 
 /// `--require checked`, after what `--proof` has done.

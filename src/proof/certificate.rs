@@ -15,10 +15,10 @@ use tempfile::NamedTempFile;
 use super::legend::Legend;
 use super::own_formula::OwnFormula;
 use super::record::Record;
-use super::{Proof, Subject, connectivity, formula};
+use super::{Proof, Puzzle, Subject, connectivity, formula};
 use crate::error::unchecked;
 use crate::files::draft;
-use crate::{Error, ErrorKind};
+use crate::{Board, Error, ErrorKind, Model};
 
 /// Where one board's certificate lies. It displays as the two paths that VeriPB takes, or as its record if the board
 /// was split.
@@ -60,6 +60,25 @@ impl Certificate {
     pub fn of_board(folder: impl AsRef<Path>, number: usize) -> Self {
         let path = |ending| folder.as_ref().join(format!("board-{number}.{ending}"));
         Self { formula: path("opb"), proof: path("pbp"), record: path("json") }
+    }
+
+    /// The model and the board that it says it is about.
+    pub(crate) fn rebuild(&self) -> Result<(Model, Board), Error> {
+        let (held, record) = (Record::read(&self.record)?.puzzle, self.record.display());
+        if held.program.is_none() {
+            return held.rebuild().map_err(|error| error.after(&record.to_string()));
+        }
+        // Only the formula of an OPB file is that file again, and the record's hash shows whether it is.
+        let model = Model::from_program_file(&self.formula).ok();
+        let rebuilt = model.and_then(|model| Some((model.program_board()?, model)));
+        match rebuilt {
+            Some((board, model)) if held.difference(&Puzzle::new(&model, &board)).is_none() => {
+                Ok((model, board))
+            }
+            _ => Err(Error::bad_input(format!(
+                "{record}: it is of a program's file, which it does not hold; name that with `--program FILE`"
+            ))),
+        }
     }
 
     /// Without a proof, an earlier certificate in this place stays only if it is of the same puzzle.

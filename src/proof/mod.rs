@@ -8,6 +8,7 @@ mod formula;
 mod legend;
 mod own_formula;
 mod prover;
+mod puzzle;
 mod record;
 mod split;
 #[cfg(test)]
@@ -21,12 +22,13 @@ use gridproof_host::veripb::Checker;
 use gridproof_program::{Claim, Meter};
 use gridproof_puzzle::board::Board;
 pub(crate) use prover::{Proof, Prover};
-pub(crate) use record::Puzzle;
+pub(crate) use puzzle::{Earlier, Embedded, Puzzle, chosen_parameters, parameters};
+use record::Record;
 pub(crate) use split::{Evidence, Part};
 
 use crate::error::unchecked;
-use crate::solve::Subject;
-use crate::{Error, Phase, Settings, Solved, Solver};
+use crate::solve::{Subject, with_program};
+use crate::{Error, ErrorKind, Model, Phase, Settings, Solved, Solver};
 
 impl Solved<'_> {
     /// Writes the certificate of the answer to `folder`, as that of board `number`, and has VeriPB check it.
@@ -136,23 +138,38 @@ fn examine(
 impl Solver {
     /// The optimal value that a certificate proves for `board`, or `None` if it proves that there is no
     /// solution. Nothing in its files is taken on trust, and no engine runs. It needs `veripb` on the `PATH`.
+    ///
+    /// A certificate that holds the text which this embedded model had in an earlier release, and does not hold under
+    /// today's, is checked against that text. Its value is then that of the earlier rules.
     pub fn verify_certificate(
         &self,
         board: &Board,
         certificate: &Certificate,
     ) -> Result<Option<i64>, Error> {
-        self.examine_certificate(board, certificate)?.certified()
+        self.examine_certificate(board, certificate).0?.certified()
     }
 
-    /// As [`verify_certificate`](Self::verify_certificate), which also takes one whose proofs were discarded.
+    /// As [`verify_certificate`](Self::verify_certificate), which also takes one whose proofs were discarded. With the
+    /// verdict comes the earlier puzzle, if it is about that.
     pub(crate) fn examine_certificate(
         &self,
         board: &Board,
         certificate: &Certificate,
-    ) -> Result<Verified, Error> {
-        let checker = Checker::find().map_err(unchecked)?;
-        self.with_program(board, |subject, meter| {
-            examine(certificate, subject, &checker, (self.settings(), meter))
-        })
+    ) -> (Result<Verified, Error>, Option<Earlier>) {
+        let against = |model: &Model, board: &Board| {
+            let checker = Checker::find().map_err(unchecked)?;
+            with_program((model, board), self.settings(), |subject, meter| {
+                examine(certificate, subject, &checker, (self.settings(), meter))
+            })
+        };
+        let verdict = against(self.model(), board);
+        if verdict.as_ref().is_err_and(|error| error.kind() == ErrorKind::Refuted)
+            && let Ok(Record { puzzle: held, .. }) = Record::read(&certificate.record)
+            && let Some(earlier) =
+                Puzzle::asked(self.model(), board).under_earlier_text(&held.model)
+        {
+            return (against(&earlier.model, &earlier.board), Some(earlier));
+        }
+        (verdict, None)
     }
 }

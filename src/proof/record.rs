@@ -1,19 +1,16 @@
 //! `board-N.json`: what a certificate is about, and what it claims.
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::Path;
 
 use gridproof_program::{Objective, Sense};
 use gridproof_puzzle::check::Status;
-use gridproof_puzzle::model::RuleSource;
 use serde::{Deserialize, Serialize};
 
-use super::Subject;
 use super::certificate::{conversion, unread};
 use super::split::Split;
+use super::{Puzzle, Subject};
 use crate::Error;
-use crate::files::hash;
 
 /// Covers all three files. Every release verifies every earlier version.
 const PLAIN_VERSION: u64 = 1;
@@ -32,7 +29,7 @@ pub(super) struct Record {
     value: Option<i64>,
     objective: Conversion,
     #[serde(flatten)]
-    puzzle: Puzzle,
+    pub puzzle: Puzzle,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub split: Option<Split>,
 }
@@ -45,60 +42,9 @@ struct Conversion {
     offset: i64,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Puzzle {
-    parameters: BTreeMap<String, i64>,
-    /// The characters that `--tile` added.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    tiles: BTreeMap<String, String>,
-    /// The rules that `--given`, `--bound` and `--symmetric` added.
-    added_rules: Vec<String>,
-    model: String,
-    board: Vec<String>,
-    /// The hash of a program's file, without its comments.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    program: Option<String>,
-}
-
 impl From<Objective> for Conversion {
     fn from(objective: Objective) -> Self {
         Self { sense: objective.sense, sign: objective.sign(), offset: objective.offset }
-    }
-}
-
-impl Puzzle {
-    /// How a file that was written for it differs from one for the `other`.
-    pub fn difference(&self, other: &Self) -> Option<&'static str> {
-        let differences = [
-            (self.program != other.program, "it was written for another program"),
-            (self.board != other.board, "it was written for another board"),
-            (self.tiles != other.tiles, "it was written for another --tile"),
-            (self.model != other.model, "it was written for another model"),
-            (self.parameters != other.parameters, "it was written for other parameters"),
-            (
-                self.added_rules != other.added_rules,
-                "it was written for another --given or --bound, or another --symmetric",
-            ),
-        ];
-        differences.into_iter().find_map(|(differs, words)| differs.then_some(words))
-    }
-
-    pub fn new(Subject { model, board, .. }: Subject<'_>) -> Self {
-        let parameters = model.params.iter().enumerate();
-        let is_added = |source: &RuleSource| *source != RuleSource::Model;
-        let program = model.program_file().map(|file| hash(&file.to_string()));
-        let rows = if program.is_some() { String::new() } else { board.to_string() };
-        let added = model.rules.iter().filter(|rule| is_added(&rule.source));
-        Self {
-            parameters: parameters
-                .map(|(at, it)| (it.name.clone(), model.param(at, board)))
-                .collect(),
-            tiles: model.added_tiles.clone(),
-            added_rules: added.map(|rule| rule.name.clone()).collect(),
-            model: model.source().to_owned(),
-            board: rows.lines().map(String::from).collect(),
-            program,
-        }
     }
 }
 
@@ -119,7 +65,7 @@ impl Record {
             status: status(cost),
             value: cost.map(|cost| objective.value(cost)),
             objective: conversion(subject).into(),
-            puzzle: Puzzle::new(subject),
+            puzzle: Puzzle::new(subject.model, subject.board),
             split: None,
         }
     }
@@ -158,7 +104,7 @@ impl Record {
 
     /// How the puzzle that it was written for differs from `subject`.
     pub fn difference(&self, subject: Subject<'_>) -> Option<&'static str> {
-        self.puzzle.difference(&Puzzle::new(subject))
+        self.puzzle.difference(&Puzzle::new(subject.model, subject.board))
     }
 
     /// How its claim differs from what was proved.

@@ -33,10 +33,10 @@ pub use settings::{Listener, Settings, Until};
 use solved::Buffers;
 pub use solved::Solved;
 pub(crate) use start::Start;
-pub(crate) use work::{Cube, TASK_COMMAND, restrict, run_task};
+pub(crate) use work::{Cube, TASK_COMMAND, fingerprint, restrict, run_task};
 pub use work::{Slurm, Work, WorkProofs, WorkReport};
 
-use crate::proof::Prover;
+use crate::proof::{Earlier, Prover};
 use crate::{Error, ErrorKind, SolveError};
 
 /// How long the slower engines may delay what follows an answer, when time is limited.
@@ -166,14 +166,17 @@ impl Solver {
         threads: usize,
         until: Until,
     ) -> Result<Solved<'b>, SolveError> {
-        Solved::new(
-            self.setup.clone(),
-            board,
-            self.spare.take().unwrap_or_default(),
-            (threads, until),
-            self.start.take(),
-            self.work.clone(),
-        )
+        let (buffers, start) = (self.spare.take().unwrap_or_default(), self.start.take());
+        let work = self.work.clone();
+        let Some(Earlier { model, board, .. }) = self.earlier_puzzle_of_work(board) else {
+            return Solved::new(self.setup.clone(), board, buffers, (threads, until), start, work);
+        };
+        let Setup { settings, prover, .. } = &*self.setup;
+        let (settings, prover, pool) =
+            (settings.clone(), prover.clone(), EnginePool::new(settings));
+        let setup = Arc::new(Setup { model: Arc::new(model), settings, prover, pool });
+        // The start was judged by other rules.
+        Ok(Solved::new(setup, &board, buffers, (threads, until), None, work)?.into_owned())
     }
 
     /// The next board, which must be that of `start`, begins from it.
@@ -194,21 +197,29 @@ impl Solver {
         &self.setup.settings
     }
 
-    /// Grounds a board for work that needs no engine, and holds both to the limits.
+    /// As [`with_program`], for a board of its model.
     pub(crate) fn with_program<T>(
         &self,
         board: &Board,
         work: impl FnOnce(Subject<'_>, Meter<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let Setup { model, settings, .. } = &*self.setup;
-        let request = settings.request(Instant::now()).with_cancel(Some(&settings.cancel));
-        let mut ground = Ground::default();
-        let stopped = ground_board(&mut ground, model, board, &request)?;
-        let meter = Meter::new(request, ground.bytes());
-        match stopped {
-            Some(limit) => Err(Error::stopped(&meter, limit)),
-            None => work(Subject { model, board, ground: &ground }, meter),
-        }
+        with_program((self.model(), board), self.settings(), work)
+    }
+}
+
+/// Grounds a board for work that needs no engine, and holds both to the limits.
+pub(crate) fn with_program<T>(
+    (model, board): (&Model, &Board),
+    settings: &Settings,
+    work: impl FnOnce(Subject<'_>, Meter<'_>) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let request = settings.request(Instant::now()).with_cancel(Some(&settings.cancel));
+    let mut ground = Ground::default();
+    let stopped = ground_board(&mut ground, model, board, &request)?;
+    let meter = Meter::new(request, ground.bytes());
+    match stopped {
+        Some(limit) => Err(Error::stopped(&meter, limit)),
+        None => work(Subject { model, board, ground: &ground }, meter),
     }
 }
 

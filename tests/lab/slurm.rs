@@ -23,6 +23,10 @@ fn printed(command: &mut Command) -> String {
 
 impl Cluster {
     fn start() -> Self {
+        Self::with_limits("MaxArraySize=3", "")
+    }
+
+    fn with_limits(of_cluster: &str, of_partition: &str) -> Self {
         let mut cluster = Self { folder: tempfile::tempdir().unwrap(), daemons: Vec::new() };
         let dir = cluster.folder.path().display().to_string();
         // munged insists that everybody can reach its socket.
@@ -42,9 +46,9 @@ impl Cluster {
              SlurmctldPidFile={dir}/ctld.pid\nSlurmdPidFile={dir}/d.pid
              ProctrackType=proctrack/linuxproc\nTaskPlugin=task/none\nMpiDefault=none
              SelectType=select/cons_tres\nSelectTypeParameters=CR_CPU\nSlurmdParameters=config_overrides
-             MaxArraySize=3\nSchedulerParameters=batch_sched_delay=0,sched_interval=1
+             {of_cluster}\nSchedulerParameters=batch_sched_delay=0,sched_interval=1
              NodeName={host} NodeAddr=127.0.0.1 CPUs=4 RealMemory=8000
-             PartitionName=main Nodes=ALL Default=YES State=UP\n"
+             PartitionName=main Nodes=ALL Default=YES State=UP {of_partition}\n"
         );
         std::fs::write(cluster.settings(), settings).unwrap();
         assert!(
@@ -181,6 +185,46 @@ fn a_durable_run_survives_the_death_of_its_runner_and_of_its_tasks() {
         let answer = finish(command.env("SLURM_CONF", cluster.settings()), "").json().remove(0);
         assert_eq!((&answer["value"], &answer["certified"]), (&3.into(), &true.into()));
     }
+}
+
+#[test]
+fn work_and_experiments_keep_to_a_cluster_s_limits_on_jobs_and_on_time() {
+    if !has_slurm() {
+        return;
+    }
+    // The 32 pieces and the 24 runs are too many, and a task of either would ask for two minutes or more.
+    let cluster = Cluster::with_limits("MaxJobCount=20\nMinJobAge=2", "MaxTime=1");
+    let runs = "engines = ['sat']\n[[boards]]\nmodel = 'firenet'\nsizes = [3]\n\
+                seeds = { from = 1, to = 24 }\n[slurm]\nruns_per_task = 1";
+    let desk = Desk::with_experiment(runs);
+    let said = cluster.submit(&desk, "").err;
+    assert!(said.contains("smaller arrays") && desk.records("shared").len() == 24, "{said}");
+
+    let options = "--engine backtrack --work w --slice 0.000001 --slurm --format json";
+    let mut command = desk.command(&format!("solve {QUEENS} {options}"));
+    let ended = finish(command.env("SLURM_CONF", cluster.settings()), "");
+    assert!(ended.err.contains("smaller arrays") && ended.json()[0]["value"] == 5, "{ended:#?}");
+}
+
+#[test]
+fn a_subproblem_is_split_when_slurm_ends_its_task_at_the_time_limit() {
+    if !has_slurm() {
+        return;
+    }
+    let (cluster, desk) = (Cluster::with_limits("", ""), Desk::new());
+    desk.add_solver("sleeper", "touch \"$0/begun\"; exec sleep 300");
+    let mut command =
+        desk.command(&format!("solve {QUEENS} --engine sleeper --work w --slice 9000 --slurm"));
+    let mut runner = command.env("SLURM_CONF", cluster.settings()).spawn().unwrap();
+    wait_until("the task has begun", || desk.path("begun").exists());
+    cluster.set_partition("DOWN");
+    // The shortest time limit is a minute, so the end is brought forward.
+    let update = format!("scontrol update JobId={} EndTime=now+2", cluster.queue()[0]);
+    assert!(cluster.tool(&update).status().unwrap().success());
+    wait_until("the pieces are submitted", || cluster.queue().len() == 32);
+    runner.kill().unwrap();
+    let said = String::from_utf8(runner.wait_with_output().unwrap().stderr).unwrap();
+    assert_eq!(said.matches("1 subproblem in").count(), 1, "{said}");
 }
 
 #[test]

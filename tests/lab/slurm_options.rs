@@ -47,7 +47,8 @@ fn the_cluster_that_took_a_job_is_asked_about_it() {
     for option in ["--clusters=other", "-Mother"] {
         let desk = desk(&format!("options = ['{option}']"));
         assert!(submit(&desk).err.contains("submitted job 42 on other: 8 runs"));
-        assert_eq!(desk.read("asked"), "--clusters=other show config\n");
+        let asked = desk.read("asked");
+        assert!(!asked.is_empty() && asked.lines().all(|it| it.starts_with("--clusters=other ")));
         desk.write("e.toml", EIGHT_RUNS);
         assert!(submit(&desk).err.contains("still in the queue: 8 runs"));
         assert_eq!(desk.read("submitted").lines().count(), 1);

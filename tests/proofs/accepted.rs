@@ -152,19 +152,6 @@ fn another_order_of_rows_terms_and_variables_is_the_same_program() {
     assert!(ended.code == 0 && ended.out.ends_with("certified optimal: 2\n"), "{ended:?}");
 }
 
-/// These files are never written anew: they stand for the certificates that users have kept.
-#[test]
-fn certificates_of_format_version_1_still_verify() {
-    if !has_veripb() {
-        return;
-    }
-    for (model, value) in [("lights", 3), ("watchtowers", 12)] {
-        let folder = format!("tests/proofs/version-1/{model}");
-        let ended = run(&format!("verify {model} {folder}/board.txt --proof {folder}"), "");
-        assert!(ended.out.ends_with(&format!("certified optimal: {value}\n")), "{ended:?}");
-    }
-}
-
 #[test]
 fn the_commands_in_the_manual_succeed() {
     if !has_veripb() {

@@ -7,6 +7,7 @@ mod accepted;
 mod checked;
 mod connected;
 mod refused;
+mod stored;
 mod writing;
 
 use std::fs;

@@ -181,10 +181,10 @@ impl Solver {
     ) -> PyResult<Job> {
         self.ask(board, move |solver, board, reporter| {
             let certificate = Certificate::of_board(folder, number.get());
-            reporter.send(
-                "value",
-                &solver.verify_certificate(board, &certificate).map_err(of_library)?,
-            );
+            let warn = |words: &str| _ = reporter.send_text("warning", words);
+            let value =
+                gridproof::frontend::verify_certificate(solver, (board, &certificate), warn);
+            reporter.send("value", &value.map_err(of_library)?);
             Ok(())
         })
     }

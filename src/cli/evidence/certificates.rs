@@ -11,10 +11,12 @@ use gridproof_puzzle::model::Model;
 use gridproof_puzzle::text::{counted, printable};
 use serde::Serialize;
 
+use super::held::{Held, numbers_in};
 use super::verify::Format;
 use crate::cli::boards::Boards;
-use crate::cli::{Exit, LimitArgs, Refusal, interrupt, output};
+use crate::cli::{Entry, Exit, LimitArgs, Refusal, interrupt, output};
 use crate::proof::Verified;
+use crate::render::Place;
 use crate::{Certificate, Error, render};
 
 #[derive(Serialize)]
@@ -27,9 +29,23 @@ struct Report {
     checked_earlier: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     message: Option<String>,
+    /// It was checked against the text that the embedded model had in an earlier release.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    earlier_text: bool,
+    /// What it was checked against, where no model was named.
+    #[serde(flatten)]
+    held: Option<Held>,
 }
 
-/// Checks the boards one by one, since a single proof can take much of the memory.
+/// What is said of one certificate.
+struct Verdict {
+    place: Place,
+    proved: Result<Verified, Error>,
+    report: Report,
+    text: String,
+}
+
+/// Checks the certificate of each board.
 pub(super) fn verify(
     model: &Arc<Model>,
     mut boards: Boards,
@@ -37,22 +53,76 @@ pub(super) fn verify(
     limits: &LimitArgs,
     format: Format,
 ) -> Result<Exit, Refusal> {
+    require_checker_and(folder)?;
+    let solver = limits.solver(model.clone());
+    boards.stop = interrupt().clone();
+    let verdicts = boards.map(|entry| {
+        let Entry { board, place } = entry?;
+        let certificate = Certificate::of_board(folder, place.board);
+        let (proved, earlier) = solver.examine_certificate(&board, &certificate);
+        let report = Report { earlier_text: earlier.is_some(), ..Report::new(&proved) };
+        let under = earlier.map(|it| format!(", under {it}, which the certificate holds"));
+        let headline = render::headline(model, &board, &place) + &under.unwrap_or_default();
+        Ok(Verdict {
+            text: format!("{headline}: {}\n", report.words(model)),
+            place,
+            proved,
+            report,
+        })
+    });
+    print(verdicts, format)
+}
+
+/// Checks each certificate in the folder against the puzzle that it holds.
+pub(super) fn verify_held(
+    folder: &Path,
+    limits: &LimitArgs,
+    format: Format,
+) -> Result<Exit, Refusal> {
+    require_checker_and(folder)?;
+    let numbers = numbers_in(folder);
+    if numbers.is_empty() {
+        output::say(format!("error: there is no certificate in {}", folder.display()));
+        return Ok(Exit::CheckFailed);
+    }
+    let verdicts = numbers.into_iter().map(|number| {
+        let certificate = Certificate::of_board(folder, number);
+        let file = certificate.record.to_string_lossy().into();
+        let mut place = Place { file, board: number, ..Place::default() };
+        let held = match Held::of(&certificate) {
+            Ok(held) => held,
+            Err(error) => {
+                let (text, proved) = (format!("Board {number}: not certified\n"), Err(error));
+                return Ok(Verdict { place, report: Report::new(&proved), proved, text });
+            }
+        };
+        let (model, board) = (&held.model, &held.board);
+        let (proved, _) = limits.solver(model.clone()).examine_certificate(board, &certificate);
+        place.is_program = model.program_file().is_some();
+        let (report, headline) = (Report::new(&proved), render::headline(model, board, &place));
+        let text = format!("{headline}: {}\n{}", report.words(model), held.describe(&certificate));
+        Ok(Verdict { place, proved, report: Report { held: Some(held), ..report }, text })
+    });
+    print(verdicts, format)
+}
+
+fn require_checker_and(folder: &Path) -> Result<(), Refusal> {
     std::fs::read_dir(folder)
         .map_err(|cause| format!("cannot read {}: {cause}", folder.display()))?;
-    Checker::find()?;
+    Ok(Checker::find().map(drop)?)
+}
 
-    let (solver, mut exit) = (limits.solver(model.clone()), Exit::Done);
-    boards.stop = interrupt().clone();
-    for entry in boards {
-        let entry = entry?;
-        let (board, place) = (&entry.board, &entry.place);
-        let proved = solver.examine_certificate(board, &Certificate::of_board(folder, place.board));
-        let report = Report::new(&proved);
+/// Takes the `verdicts` one by one, since a single proof can take much of the memory.
+fn print(
+    verdicts: impl Iterator<Item = Result<Verdict, Refusal>>,
+    format: Format,
+) -> Result<Exit, Refusal> {
+    let mut exit = Exit::Done;
+    for verdict in verdicts {
+        let Verdict { place, proved, report, text } = verdict?;
         let is_heard = output::print(|out| match format {
-            Format::Json => render::json_line(place, &report, out),
-            Format::Text => {
-                writeln!(out, "{}: {}", render::headline(model, board, place), report.words(model))
-            }
+            Format::Json => render::json_line(&place, &report, out),
+            Format::Text => out.write_all(text.as_bytes()),
         })?;
         if let Err(error) = &proved {
             output::say(format!("error: {place}: {}", printable(&error.to_string())));
@@ -87,6 +157,8 @@ impl Report {
             status,
             value,
             message,
+            earlier_text: false,
+            held: None,
         }
     }
 

@@ -3,6 +3,7 @@
 mod certificates;
 mod count;
 mod explain;
+mod held;
 mod pictures;
 mod solutions;
 mod verify;

@@ -17,9 +17,14 @@ pub(super) enum Format {
 #[derive(clap::Args)]
 #[command(
     group = clap::ArgGroup::new("evidence").required(true),
+    mut_args = |arg| match arg.get_id().as_str() {
+        "model" => arg.required(false).required_unless_present_any(["proof", "program"]),
+        _ => arg,
+    },
     after_help = "Examples:
   gridproof solve firenet examples/firenet.in --proof proofs
   gridproof verify firenet examples/firenet.in --proof proofs
+  gridproof verify --proof proofs
   gridproof verify queens --size 4 --solution examples/queens.solution
   gridproof verify --program graph.gr --solution graph.solution"
 )]
@@ -27,7 +32,8 @@ pub(crate) struct Args {
     #[command(flatten)]
     puzzle: PuzzleArgs,
 
-    /// Have VeriPB check the certificates that `solve --proof` wrote to this folder
+    /// Have VeriPB check the certificates that `solve --proof` wrote to this folder; without a model, each
+    /// against the model and the board that it holds
     #[arg(long, value_name = "DIR", group = "evidence")]
     proof: Option<PathBuf>,
 
@@ -48,6 +54,9 @@ pub(crate) struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit, Refusal> {
+        if let Some(folder) = self.proof.as_ref().filter(|_| self.puzzle.is_empty()) {
+            return certificates::verify_held(folder, &self.engines.limits, self.format);
+        }
         if self.puzzle.reads_stdin() && self.solution.as_deref().is_some_and(is_stdin) {
             return Err(
                 "the boards and their solutions cannot both come from standard input".into()

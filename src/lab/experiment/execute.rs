@@ -18,7 +18,7 @@ use crate::lab::answer::Answer;
 use crate::lab::{AtPath, LabError, Result, supervision, write_whole};
 
 /// A signal for a whole job may reach the child this much sooner than the runner.
-const SIGNAL_LAG: Duration = Duration::from_millis(200);
+pub(crate) const SIGNAL_LAG: Duration = Duration::from_millis(200);
 
 /// How long past its limit a child is killed.
 const GRACE: Duration = Duration::from_secs(2);

@@ -1,5 +1,6 @@
 //! Experiments: from a file to a plan of runs, and from runs to records in a folder.
 
+mod adopt;
 mod conflicts;
 mod execute;
 mod file;
@@ -14,13 +15,14 @@ mod sources;
 mod sweep;
 
 pub(crate) use conflicts::{Conflict, conflicts};
+pub(crate) use execute::SIGNAL_LAG;
 pub(crate) use file::{Experiment, SlurmSettings};
 pub(crate) use folder::{Folder, Writer, entries};
 pub(crate) use plan::{Case, Direction, Plan};
 pub(crate) use record::{Limits, Outcome, Record};
 pub use runner::Venue;
 pub(crate) use runner::{Progress, Runner};
-pub(crate) use slurm::{Array, run_task};
+pub(crate) use slurm::{Array, MOST_LOSSES, Queue, run_task};
 
 /// The version of every file in an experiment's folder, and of the experiment file.
 const FORMAT: u32 = 1;

@@ -48,7 +48,7 @@ impl Sweep<'_> {
                 tiles: Default::default(),
                 is_program: true,
             };
-            runs.extend(self.add_case(case, text, setups));
+            runs.extend(self.add_case(case.with_key(), text, setups));
         }
         self.add_to_series(&group.series_name(), runs);
         Ok(())

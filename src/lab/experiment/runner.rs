@@ -57,21 +57,21 @@ impl Runner<'_> {
                 self.work(&plan, &mut writer.results, jobs.get().into(), program)?;
                 Ok(Some(plan))
             }
-            Venue::Slurm { waits } => {
-                let plan = self.submit(experiment, program)?;
-                plan.iter().filter(|_| waits).try_for_each(|plan| self.wait_for_queue(plan))?;
-                Ok(plan)
-            }
+            Venue::Slurm { waits } => self.work_on_cluster(experiment, program, waits),
         }
     }
 
     pub(super) fn prepare(&self, experiment: &Experiment) -> Result<Option<(Plan, Writer)>> {
-        let sweep = Sweep::new(experiment)?;
+        let mut sweep = Sweep::new(experiment)?;
         sweep
             .warnings
             .iter()
             .for_each(|warning| self.progress.note(&format!("warning: {warning}")));
         let Some(writer) = self.wait_for_folder(None)? else { return Ok(None) };
+        sweep.adopt_stored_cases(self.folder, self.cancel)?;
+        if self.cancel.is_cancelled() {
+            return Ok(None);
+        }
         let plan = sweep.save(self.folder)?;
         plan.assumptions.iter().for_each(|text| self.progress.note(&printable(text)));
         let done = plan.runs.len() - plan.missing(&writer.results).len();

@@ -14,6 +14,7 @@ use super::plan::{Origin, Run, Series, Setup, run_key};
 use super::sources::{assumed_density, origin_of};
 use super::{Case, Experiment, FORMAT, Folder, Plan};
 use crate::lab::{LabError, Result, hash};
+use crate::proof::{chosen_parameters, parameters};
 
 pub(super) const MAX_RUNS: usize = 1_000_000;
 const MAX_SECONDS: f64 = 1e7;
@@ -23,10 +24,12 @@ const DEFAULT_MEGABYTES: u32 = 4096;
 /// A plan, and the texts that its runs read.
 pub(super) struct Sweep<'a> {
     pub experiment: &'a Experiment,
-    plan: Plan,
+    pub plan: Plan,
     /// By hash.
-    models: HashMap<String, String>,
-    boards: HashMap<String, String>,
+    pub models: HashMap<String, String>,
+    pub boards: HashMap<String, String>,
+    /// By a case's key, those of its parameters that the experiment or the board's file gives.
+    pub chosen: HashMap<String, BTreeMap<String, i64>>,
     case_at: HashMap<String, usize>,
     run_at: HashMap<String, usize>,
     pub warnings: Vec<String>,
@@ -38,8 +41,9 @@ impl<'a> Sweep<'a> {
         let (series, cases, setups, runs, assumptions) = Default::default();
         let title = experiment.title();
         let plan = Plan { format: FORMAT, title, series, cases, setups, runs, assumptions };
-        let (models, boards, case_at, run_at, warnings) = Default::default();
-        let mut sweep = Self { experiment, plan, models, boards, case_at, run_at, warnings };
+        let (models, boards, chosen, case_at, run_at, warnings) = Default::default();
+        let mut sweep =
+            Self { experiment, plan, models, boards, chosen, case_at, run_at, warnings };
         let groups = experiment.entries(&experiment.settings.boards)?;
         // Names are checked before boards are made, which takes longer.
         let checked = groups.iter().map(|group| Ok((sweep.setups(group)?, sweep.model(group)?)));
@@ -175,7 +179,9 @@ impl<'a> Sweep<'a> {
             });
             for next in from_files.iter().cloned().map(Ok).chain(generated) {
                 let (origin, board): (Origin, Board) = next?;
-                let text = board.to_string();
+                let (text, mut chosen) = (board.to_string(), chosen_parameters(&model, &board));
+                // What the generator writes in a header is no choice of the user's.
+                chosen.retain(|name, _| origin.file.is_some() || group.set.contains_key(name));
                 let case = Case {
                     key: String::new(),
                     model: group.model_name(),
@@ -188,7 +194,9 @@ impl<'a> Sweep<'a> {
                     parameters: parameters(&model, &board),
                     tiles: model.added_tiles.clone(),
                     is_program: false,
-                };
+                }
+                .with_key();
+                self.chosen.insert(case.key.clone(), chosen);
                 runs.extend(self.add_case(case, text, setups));
             }
         }
@@ -198,7 +206,6 @@ impl<'a> Sweep<'a> {
 
     /// Returns the places of the case's runs. Tables that overlap share theirs.
     pub fn add_case(&mut self, case: Case, board: String, setups: &[usize]) -> Vec<usize> {
-        let case = case.with_key();
         self.boards.insert(case.board_hash.clone(), board);
         let Plan { cases, runs, setups: all_setups, .. } = &mut self.plan;
         let at = *self.case_at.entry(case.key.clone()).or_insert_with(|| {
@@ -249,9 +256,4 @@ fn backend_of(spec: &str) -> Result<Option<String>> {
         return Err(LabError("a run has one engine; name each in a string of its own".into()));
     }
     Ok(crate::engine::by_name(spec).map_err(|cause| LabError(cause.to_string()))?.backend())
-}
-
-fn parameters(model: &Model, board: &Board) -> BTreeMap<String, i64> {
-    let params = model.params.iter().enumerate();
-    params.map(|(at, param)| (param.name.clone(), model.param(at, board))).collect()
 }

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::best::Best;
 use super::cube::floor;
-use super::fact::{Claim, Fact, NO_SOLUTION};
+use super::fact::{Claim, Fact, NO_SOLUTION, Piece, Symmetries};
 use super::slice::Watch;
 use super::split::split;
 use super::tree::Goal;
@@ -79,8 +79,18 @@ impl Workshop {
         EnginePool::new(&Settings::with_engines(self.settings.engines.iter().map(wrap).collect()))
     }
 
+    /// The limits of the run, with its flag.
+    pub fn request(&self) -> Request<'_> {
+        self.limits.with_cancel(Some(&self.settings.cancel))
+    }
+
     pub fn is_stopped(&self) -> bool {
-        self.settings.cancel.is_cancelled() || self.limits.should_stop()
+        self.request().should_stop()
+    }
+
+    pub fn split(&self, cube: &Cube) -> (Vec<Piece>, Vec<Symmetries>) {
+        let best = self.best.get().map(|best| best.1);
+        split(&self.program, cube, best.as_ref(), self.brief.uses_symmetry, self.request())
     }
 
     pub fn proof_folder(&self) -> PathBuf {
@@ -96,8 +106,7 @@ impl Workshop {
     pub fn attempt(&self, pool: &EnginePool, order: &Order, hurry: &Cancel) -> Result<Fact, Error> {
         let (started, goal) = (Instant::now(), self.brief.goal);
         let mut fact = self.race(pool, order, hurry);
-        let best = self.best.get();
-        let cost = best.as_ref().map(|best| best.0);
+        let cost = self.best.cost();
         let families = goal.families_in(&fact.claims, cost);
         // The limits that stood in the way.
         let mut limits: Vec<_> = (fact.claims.iter())
@@ -120,10 +129,7 @@ impl Workshop {
         let is_slice_over = hurry.is_cancelled() || started.elapsed() >= order.slice;
         fact.ran_out = !fact.interrupted && is_slice_over && limits.contains(&Limit::Time);
         if !limits.is_empty() && !fact.interrupted && self.brief.may_split {
-            let best = best.as_ref().map(|best| &best.1);
-            let detection = self.limits.with_cancel(Some(&self.settings.cancel));
-            let detection = self.brief.uses_symmetry.then_some(&detection);
-            (fact.pieces, fact.symmetries) = split(&self.program, &order.cube, best, detection);
+            (fact.pieces, fact.symmetries) = self.split(&order.cube);
         }
         Ok(Fact { micros: started.elapsed().as_micros() as u64, ..fact })
     }
@@ -131,8 +137,7 @@ impl Workshop {
     fn prove(&self, order: &Order, below: Option<i64>, hurry: &Cancel) -> Result<Part, Error> {
         let settings = Settings { listener: None, cancel: hurry.clone(), ..self.settings.clone() };
         let limits = self.limits_for(order.slice.saturating_mul(SLICES_FOR_PROOF));
-        let checking = (self.brief.proofs == WorkProofs::Discard)
-            .then(|| self.limits.with_cancel(Some(&self.settings.cancel)));
+        let checking = (self.brief.proofs == WorkProofs::Discard).then(|| self.request());
         let prover = Prover::new(&settings, &self.proof_folder());
         prover.prove_part(
             &self.program,

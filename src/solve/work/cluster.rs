@@ -1,36 +1,35 @@
 //! Works through the subproblems as job arrays of the experiments' runner.
 //!
 //! A task attempts the subproblems that it is given, and splits those that are too hard. The pieces go into a later array.
+//! What Slurm ends a task in, as at its time limit, is split here.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use gridproof_program::{Cancel, Program};
-use gridproof_puzzle::text::counted;
+use gridproof_program::{Cancel, Program, Unfinished};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::attempt::{Brief, Order, Workshop};
 use super::best::Best;
 use super::fact::{FORMAT, Fact, Line};
-use super::run::Run;
+use super::run::{LEAST_SLICE, Run};
 use super::tree::Leaf;
 use super::{Cube, Slurm};
 use crate::engine::Isolation;
 use crate::files::{hash, write_whole};
 use crate::lab::experiment::journal::Journal;
-use crate::lab::experiment::{Array, Folder, Progress, Runner, SlurmSettings, entries};
+use crate::lab::experiment::{
+    Array, Folder, MOST_LOSSES, Progress, Queue, Runner, SIGNAL_LAG, SlurmSettings, entries,
+};
 use crate::{Error, Settings, Until};
 
 /// The hidden subcommand that calls [`run_task`].
 pub(crate) const TASK_COMMAND: &str = "work-task";
 /// Beyond so many subproblems in an array, a task gets several.
 const MOST_TASKS: usize = 1000;
-/// A subproblem whose tasks ended so often without a word stops the run.
-const MOST_LOSSES: u32 = 3;
-const LONGEST_PAUSE: Duration = Duration::from_secs(10);
 /// A task's time limit is so many times its slices, which leaves room for proofs and their checks.
 const TIME_FOR_PROOFS: u32 = 32;
 const PROGRAM_FILE: &str = "program.json";
@@ -76,17 +75,20 @@ impl Run<'_> {
         let runner =
             Runner { folder: &folder, cancel: &workshop.settings.cancel, progress: self.work };
         let settings = SlurmSettings { options: slurm.options.clone(), ..SlurmSettings::default() };
-        let most_tasks = runner.array_size(&settings)?;
+        let Some(mut queue) = Queue::open(&runner, &settings, workshop.limits.deadline)? else {
+            return Ok(());
+        };
         let (text, path) =
             (serde_json::to_string(&*workshop.program), folder.path().join(PROGRAM_FILE));
         let text = text.expect("memory takes any JSON");
         write_whole(&path, &text).map_err(|cause| Error::cannot("write", &path, cause))?;
         let (program, mut losses) = (hash(&text), HashMap::<Cube, u32>::new());
-        let mut pause = Duration::ZERO;
-        while let Some(jobs) = runner.queued_jobs()? {
+        while let Some(jobs) = queue.jobs()? {
             for array in entries(&folder.arrays()) {
                 for line in self.writer.merge(&array)? {
-                    losses.remove(&line.fact.cube);
+                    if !line.fact.claims.is_empty() && !line.fact.interrupted {
+                        losses.remove(&line.fact.cube);
+                    }
                     self.give_up_if_stuck(&line.fact);
                     self.absorb(line)?;
                 }
@@ -105,37 +107,53 @@ impl Run<'_> {
                 runner.cancel_arrays(&active);
                 return Ok(());
             }
-            open.extend(self.is_whole_due().then(Leaf::whole));
             open.retain(|leaf| !queued.contains(&leaf.cube));
-            for leaf in &open {
-                let times = losses.entry(leaf.cube.clone()).or_default();
-                if std::mem::replace(times, *times + 1) == MOST_LOSSES {
-                    return Err(Error::unproved(format!(
-                        "the task of a subproblem ended {MOST_LOSSES} times without a result; see the logs in {}",
-                        folder.arrays().display()
-                    )));
-                }
+            if self.make_up_splits(&open)? {
+                continue;
             }
-            let per_task = open.len().div_ceil(MOST_TASKS).max(1);
-            for leaves in open.chunks(per_task.saturating_mul(most_tasks)) {
-                let plan = self.plan(leaves, per_task, &program);
-                let job = runner.submit_job(&self.array(&plan, slurm), &settings)?;
-                let tasks = counted(leaves.len().div_ceil(per_task), "task");
-                self.work.note(&format!(
-                    "submitted job {job}: {} in {tasks}",
-                    counted(leaves.len(), "subproblem")
-                ));
-                pause = Duration::ZERO;
+            let is_lost = |cube: &Cube| losses.get(cube) >= Some(&MOST_LOSSES);
+            if open.iter().any(|leaf| is_lost(&leaf.cube)) {
+                return Err(Error::unproved(format!(
+                    "the task of a subproblem ended {MOST_LOSSES} times without a result; see the logs in {}",
+                    folder.arrays().display()
+                )));
             }
-            pause = pause.mul_f64(1.2).clamp(Duration::from_millis(500), LONGEST_PAUSE);
-            runner.pause(pause);
+            let whole = Cube::default();
+            if self.is_whole_due() && !queued.contains(&whole) && !is_lost(&whole) {
+                open.push(Leaf::whole());
+            }
+            let longest = open.iter().map(|leaf| self.order(leaf, 1).slice).max();
+            let time = longest.unwrap_or_default().saturating_mul(self.slices_per_order());
+            let tasks = queue.submit(
+                (&open, "subproblem"),
+                |limit| open.len().div_ceil(MOST_TASKS).min(limit.div_duration_f64(time) as usize),
+                |leaves, per_task, limit| {
+                    self.array(&self.plan(leaves, per_task, limit, &program), slurm)
+                },
+            )?;
+            // A task that dies may never have come to its other subproblems.
+            tasks.iter().for_each(|task| *losses.entry(task[0].cube.clone()).or_default() += 1);
+            queue.pause();
         }
         self.work.note("the jobs stay in the queue");
         Ok(())
     }
 
-    fn plan(&self, leaves: &[Leaf], per_task: usize, program: &str) -> Plan {
+    /// How many of its slices a subproblem may take in all.
+    fn slices_per_order(&self) -> u32 {
+        if self.goal().needs_proof { TIME_FOR_PROOFS } else { 2 }
+    }
+
+    fn plan(&self, leaves: &[Leaf], per_task: usize, time_limit: Duration, program: &str) -> Plan {
         let Workshop { brief, settings, .. } = &*self.workshop;
+        let order = |leaf: &Leaf| {
+            let mut order = self.order(leaf, 1);
+            // A split must come before the time limit. What cannot be split needs all the time that it can get.
+            if brief.may_split && !self.has_run_out(&leaf.cube) {
+                order.slice = order.slice.min(time_limit / 2);
+            }
+            order
+        };
         Plan {
             format: FORMAT,
             version: env!("CARGO_PKG_VERSION").into(),
@@ -146,13 +164,12 @@ impl Run<'_> {
             memory_limit: settings.memory_limit,
             seed: settings.seed,
             per_task,
-            orders: leaves.iter().map(|leaf| self.order(leaf, 1)).collect(),
+            orders: leaves.iter().map(order).collect(),
         }
     }
 
     fn array(&self, plan: &Plan, slurm: &Slurm) -> Array {
-        let slices =
-            plan.per_task as u32 * if self.goal().needs_proof { TIME_FOR_PROOFS } else { 2 };
+        let slices = plan.per_task as u32 * self.slices_per_order();
         let longest = plan.orders.iter().map(|order| order.slice).max().unwrap_or_default();
         let megabytes = (plan.memory_limit >> 20).saturating_mul(plan.engines.len());
         Array {
@@ -160,7 +177,6 @@ impl Run<'_> {
             program: slurm.executable.clone(),
             command: &[TASK_COMMAND],
             arguments: Vec::new(),
-            tasks: plan.orders.len().div_ceil(plan.per_task),
             time: longest.checked_mul(slices).filter(|_| longest != Duration::MAX),
             megabytes: megabytes.try_into().unwrap_or(u32::MAX),
             threads: plan.engines.len() as u32,
@@ -198,7 +214,14 @@ pub(crate) fn run_task(
     let orders = plan.orders.iter().skip(plan.per_task.saturating_mul(task)).take(plan.per_task);
     for order in orders.take_while(|_| !workshop.is_stopped()) {
         workshop.best.catch_up();
-        let fact = workshop.attempt(&pool, order, cancel)?;
+        let mut fact = workshop.attempt(&pool, order, cancel)?;
+        // Slurm signals every process of a task, and an engine in a child may be the first to end.
+        if fact.claims.iter().any(|it| matches!(it.unfinished, Some(Unfinished::Failed(_)))) {
+            std::thread::sleep(SIGNAL_LAG);
+            fact.interrupted |= cancel.is_cancelled();
+        }
+        // Another task would be ended at the same time limit, so the runner is to split the subproblem.
+        fact.ran_out |= fact.interrupted && Duration::from_micros(fact.micros) >= LEAST_SLICE;
         let best = workshop.best.get().map(|best| Fact::of_solution(&best.1));
         for fact in best.into_iter().chain([fact]) {
             journal.append(&Line::new(&workshop.brief.question, fact))?;

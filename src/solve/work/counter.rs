@@ -6,11 +6,12 @@ use gridproof_program::{Claim, Engine, Family, Limit, Outcome, Program, Request,
 use gridproof_puzzle::check::Crosscheck;
 use num_bigint::BigUint;
 
-use super::run::{Conclusion, Task, carry_on};
+use super::conclusion::Conclusion;
+use super::run::{Task, carry_on};
 use super::{Work, WorkProofs, WorkReport};
 use crate::{Error, Settings, Tally};
 
-/// Each program that it is given has a journal of its own. Its splits use no symmetry.
+/// Each program that it is given has a journal of its own. The splits that count use no symmetry.
 pub(in crate::solve) struct Counter<'a> {
     work: &'a Work,
     settings: &'a Settings,

@@ -1,135 +1,152 @@
-//! Checks that subproblems cover a program, without overlap. It shares no code with the split, and knows no tree.
+//! Checks that subproblems cover a program, without overlap. It trusts nothing of the split, and knows no tree.
+//!
+//! It is linear in the literals of the subproblems, and makes a pass over the program for each generator of a symmetry.
 
-use std::collections::HashSet;
+use gridproof_program::{Limit, Meter, Program, Var};
 
-use gridproof_program::{Program, Relation, Var};
-
+use super::Cube;
 use super::fact::Symmetries;
+use super::residual::{Inequalities, is_permutation};
 
-/// Each subproblem is its literals: variables that count from 1, negative where false. Where a part of the search is in
-/// none, one of the `symmetries` must map its solutions into a part that is covered before it.
-pub(super) fn check(
-    program: &Program,
-    subproblems: &[&[i32]],
-    symmetries: &[Symmetries],
-) -> Result<(), String> {
-    let holds = |Symmetries { cube, generators }: &Symmetries| {
-        let residual = cube.fits(program).then(|| Residual::new(program, &cube.0));
-        residual.is_some_and(|it| generators.iter().all(|images| it.is_kept_by(images)))
-    };
-    if !symmetries.iter().all(holds) {
-        return Err("the split rests on a symmetry that the board does not have".into());
-    }
-    let is_shown = |literal: &i32| {
-        let var = index(*literal);
-        var < program.num_vars()
-            && program.distinguishing().is_none_or(|it| it.contains(&Var::new(var)))
-    };
-    if !subproblems.iter().copied().flatten().all(is_shown) {
-        return Err("a subproblem fixes a variable that tells no solutions apart".into());
-    }
-    // Each group agrees in its first literals, which are the `path`. A variable's true side is done before its false one.
-    let mut open = vec![(Vec::new(), subproblems.to_vec())];
-    while let Some((path, group)) = open.pop() {
-        let depth = path.len();
-        let Some(first) = group.first() else {
-            if symmetries.iter().any(|it| is_covered_earlier(&path, it)) {
-                continue;
-            }
-            return Err(format!("no subproblem covers the case {path:?}"));
-        };
-        if group.len() == 1 && first.len() == depth {
-            continue;
-        }
-        let var = first.get(depth).map(|literal| literal.abs());
-        let branches_on =
-            |var: &i32| group.iter().all(|it| it.get(depth).map(|it| it.abs()) == Some(*var));
-        let var = var
-            .filter(branches_on)
-            .ok_or_else(|| format!("subproblems overlap in the case {path:?}"))?;
-        for literal in [-var, var] {
-            let side = group.iter().copied().filter(|it| it[depth] == literal).collect();
-            open.push(([&path[..], &[literal]].concat(), side));
-        }
-    }
-    Ok(())
+/// Why a cover is not confirmed.
+#[derive(Debug, PartialEq)]
+pub(super) enum Unconfirmed {
+    Stopped,
+    Wrong(String),
 }
 
-/// The variable that the path makes true at its end may be left out if it is in the orbit of the first that the path
-/// makes false below the symmetric subproblem: each solution then has an image in which that one is true.
-fn is_covered_earlier(path: &[i32], Symmetries { cube, generators }: &Symmetries) -> bool {
-    let Some(&[first @ i32::MIN..0, .., last @ 1..=i32::MAX]) = path.strip_prefix(&cube.0[..])
-    else {
-        return false;
-    };
-    let (mut orbit, mut open) = (HashSet::new(), vec![index(first)]);
-    while let Some(var) = open.pop() {
-        if orbit.insert(var) {
-            open.extend(generators.iter().map(|images| images[var].index()));
-        }
+impl From<Limit> for Unconfirmed {
+    fn from(_: Limit) -> Self {
+        Self::Stopped
     }
-    orbit.contains(&index(last))
+}
+
+/// The symmetries that are checked so far. A run checks them as they come, so that little is left when it is stopped.
+#[derive(Default)]
+pub(super) struct Cover(Vec<Orbits>);
+
+/// Under the symmetries of a subproblem.
+struct Orbits {
+    cube: Cube,
+    /// For each variable, the first of its orbit.
+    leaders: Vec<Option<Var>>,
+}
+
+/// The subproblems and the symmetries whose first `depth` literals are the same.
+struct Branch<'a> {
+    depth: usize,
+    /// The last of those literals.
+    literal: Option<i32>,
+    subproblems: Vec<&'a [i32]>,
+    orbits: Vec<&'a Orbits>,
+}
+
+impl Cover {
+    /// Checks those that were added to the list since the last call.
+    pub fn learn(
+        &mut self,
+        program: &Program,
+        symmetries: &[Symmetries],
+        meter: &mut Meter<'_>,
+    ) -> Result<(), Unconfirmed> {
+        let new = &symmetries[self.0.len()..];
+        if new.is_empty() {
+            return Ok(());
+        }
+        let inequalities = Inequalities::new(program, meter)?;
+        for Symmetries { cube, generators } in new {
+            let holds = cube.fits(program)
+                && generators.iter().all(|images| is_permutation(images, program.num_vars()))
+                && match inequalities.residual(cube, meter)? {
+                    Some(rest) => {
+                        rest.symmetries_among(generators, meter)?.len() == generators.len()
+                    }
+                    // Without a solution, none can be left out.
+                    None => true,
+                };
+            if !holds {
+                let cause = "the split rests on a symmetry that the board does not have";
+                return Err(Unconfirmed::Wrong(cause.into()));
+            }
+            self.0.push(Orbits::new(cube, generators, program.num_vars()));
+        }
+        Ok(())
+    }
+
+    /// Each subproblem is its literals: variables that count from 1, negative where false. Where a part of the search is
+    /// in none, one of the `symmetries` must map its solutions into a part that is covered before it.
+    pub fn check(
+        &mut self,
+        program: &Program,
+        subproblems: &[&[i32]],
+        symmetries: &[Symmetries],
+        meter: &mut Meter<'_>,
+    ) -> Result<(), Unconfirmed> {
+        let wrong = |cause: String| Err(Unconfirmed::Wrong(cause));
+        self.learn(program, symmetries, meter)?;
+        let mut is_shown = vec![program.distinguishing().is_none(); program.num_vars()];
+        program.distinguishing().into_iter().flatten().for_each(|var| is_shown[var.index()] = true);
+        if !subproblems.iter().copied().flatten().all(|&it| is_shown.get(index(it)) == Some(&true))
+        {
+            return wrong("a subproblem fixes a variable that tells no solutions apart".into());
+        }
+        // `above` are the symmetries of the beginnings of `path`. A variable's true side is done before its false one.
+        let (mut path, mut above) = (Vec::new(), Vec::<&Orbits>::new());
+        let (subproblems, orbits) = (subproblems.to_vec(), self.0.iter().collect());
+        let mut open = vec![Branch { depth: 0, literal: None, subproblems, orbits }];
+        while let Some(Branch { depth, literal, subproblems, mut orbits }) = open.pop() {
+            meter.spend(16 + subproblems.len() + orbits.len())?;
+            path.truncate(depth.saturating_sub(1));
+            path.extend(literal);
+            above.truncate(above.partition_point(|it| it.cube.0.len() < depth));
+            above.extend(orbits.extract_if(.., |it| it.cube.0.len() == depth));
+            let var = match subproblems[..] {
+                [] if above.iter().rev().any(|it| it.covers_earlier(&path)) => continue,
+                [] => return wrong(format!("no subproblem covers the case {path:?}")),
+                [only] if only.len() == depth => continue,
+                [first, ..] => first.get(depth).map(|literal| literal.abs()),
+            };
+            let branches_on = |var: &i32| {
+                subproblems.iter().all(|it| it.get(depth).map(|it| it.abs()) == Some(*var))
+            };
+            let Some(var) = var.filter(branches_on) else {
+                return wrong(format!("subproblems overlap in the case {path:?}"));
+            };
+            open.extend([-var, var].map(|literal| Branch {
+                depth: depth + 1,
+                literal: Some(literal),
+                subproblems:
+                    subproblems.iter().copied().filter(|it| it[depth] == literal).collect(),
+                orbits: orbits.iter().copied().filter(|it| it.cube.0[depth] == literal).collect(),
+            }));
+        }
+        Ok(())
+    }
+}
+
+impl Orbits {
+    fn new(cube: &Cube, generators: &[Vec<Var>], num_vars: usize) -> Self {
+        let (mut leaders, mut open) = (vec![None; num_vars], Vec::new());
+        for leader in (0..num_vars).map(Var::new) {
+            open.push(leader);
+            while let Some(var) = open.pop() {
+                if leaders[var.index()].is_none() {
+                    leaders[var.index()] = Some(leader);
+                    open.extend(generators.iter().map(|images| images[var.index()]));
+                }
+            }
+        }
+        Self { cube: cube.clone(), leaders }
+    }
+
+    /// The variable that a path from this subproblem makes true at its end may be left out if it is in the orbit of the
+    /// first that the path makes false: each solution then has an image in which that one is true.
+    fn covers_earlier(&self, path: &[i32]) -> bool {
+        matches!(path[self.cube.0.len()..], [first @ i32::MIN..0, .., last @ 1..=i32::MAX]
+            if self.leaders[index(first)] == self.leaders[index(last)])
+    }
 }
 
 fn index(literal: i32) -> usize {
     (literal.unsigned_abs() as usize).wrapping_sub(1)
-}
-
-/// A row as `Σ weight·variable >= least`.
-type Inequality = (Vec<(Var, i64)>, i64);
-
-/// What is left of a program once some variables are fixed, and with them all that a single row then forces.
-pub(super) struct Residual<'a> {
-    program: &'a Program,
-    values: Vec<Option<bool>>,
-    /// Those that can still fail, over the free variables.
-    rows: HashSet<Inequality>,
-}
-
-impl<'a> Residual<'a> {
-    /// The program has the variables of the `literals`.
-    pub fn new(program: &'a Program, literals: &[i32]) -> Self {
-        let (mut values, mut rows) = (vec![None; program.num_vars()], Vec::<Inequality>::new());
-        literals.iter().for_each(|&literal| values[index(literal)] = Some(literal > 0));
-        for row in program.rows() {
-            let signs = [(1, Relation::AtMost), (-1, Relation::AtLeast)];
-            for (sign, _) in signs.into_iter().filter(|it| it.1 != row.relation()) {
-                let terms = row.terms().map(|(var, weight)| (var, sign * weight));
-                rows.push((terms.collect(), sign * row.rhs()));
-            }
-        }
-        let mut has_fixed = true;
-        while std::mem::take(&mut has_fixed) {
-            rows.retain_mut(|(terms, least)| {
-                terms.retain(|&(var, weight)| {
-                    *least -= weight * i64::from(values[var.index()] == Some(true));
-                    values[var.index()].is_none()
-                });
-                let slack = terms.iter().map(|term| term.1.max(0)).sum::<i64>() - *least;
-                for &(var, weight) in terms.iter().filter(|term| term.1.abs() > slack) {
-                    (values[var.index()], has_fixed) = (Some(weight > 0), true);
-                }
-                terms.iter().map(|term| term.1.min(0)).sum::<i64>() < *least
-            });
-        }
-        Self { program, values, rows: rows.into_iter().collect() }
-    }
-
-    /// Whether it permutes the free variables, and keeps the costs and the rows.
-    pub fn is_kept_by(&self, images: &[Var]) -> bool {
-        let (costs, distinct) = (self.program.costs(), images.iter().collect::<HashSet<_>>());
-        let is_alike = |(var, image): (usize, &Var)| {
-            costs.get(image.index()) == Some(&costs[var])
-                && self.values[image.index()] == self.values[var]
-        };
-        let has_image = |(terms, least): &Inequality| {
-            let mut moved = Vec::from_iter(terms.iter().map(|it| (images[it.0.index()], it.1)));
-            moved.sort_unstable();
-            self.rows.contains(&(moved, *least))
-        };
-        self.program.graphs().is_empty()
-            && [images.len(), distinct.len()] == [costs.len(); 2]
-            && images.iter().enumerate().all(is_alike)
-            && self.rows.iter().all(has_image)
-    }
 }

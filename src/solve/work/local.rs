@@ -63,6 +63,7 @@ impl Run<'_> {
         orders: Sender<(Order, Cancel)>,
         finished: &Receiver<Done>,
     ) -> Result<(), Error> {
+        self.make_up_splits(&self.open_leaves(Leaf::whole()))?;
         let mut waiting = VecDeque::from(self.open_leaves(Leaf::whole()));
         let (mut running, mut all_busy) = (Vec::<Running>::new(), Instant::now());
         while !self.is_over() {
@@ -71,7 +72,7 @@ impl Run<'_> {
                 |running: &[Running]| running.iter().any(|it| it.leaf.cube.is_whole());
             // A further attempt at the whole is of use only while some piece is open.
             if waiting.is_empty()
-                && running.iter().all(|it| it.leaf.depth == 0 && self.is_split(&it.leaf))
+                && running.iter().all(|it| it.leaf.depth == 0 && self.is_split(&it.leaf.cube))
             {
                 break;
             }
@@ -95,7 +96,7 @@ impl Run<'_> {
             let at =
                 running.iter().position(|it| it.leaf.cube == order.cube).expect("it was ordered");
             let (leaf, fact) = (running.swap_remove(at).leaf, fact?);
-            let was_split = self.is_split(&leaf);
+            let was_split = self.is_split(&leaf.cube);
             self.give_up_if_stuck(&fact);
             self.record(fact)?;
             if !was_split {
@@ -103,10 +104,6 @@ impl Run<'_> {
             }
         }
         Ok(())
-    }
-
-    fn is_split(&self, leaf: &Leaf) -> bool {
-        self.tree.nodes.get(&leaf.cube).is_some_and(|node| !node.pieces.is_empty())
     }
 
     /// Has a subproblem split early, once the other workers have been `idle` for nearly as long as that would waste.

@@ -6,12 +6,15 @@
 mod attempt;
 mod best;
 mod cluster;
+mod conclusion;
 mod counter;
 mod cover;
 mod cube;
 mod fact;
 mod local;
 mod optimum;
+mod owner;
+mod residual;
 mod run;
 mod slice;
 mod split;
@@ -27,6 +30,7 @@ pub(crate) use cluster::{TASK_COMMAND, run_task};
 pub(super) use counter::Counter;
 pub(crate) use cube::{Cube, restrict};
 pub(super) use optimum::Whole;
+pub(crate) use run::fingerprint;
 use serde::{Deserialize, Serialize};
 
 use super::Solver;
@@ -46,7 +50,8 @@ use super::Solver;
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Work {
-    /// It belongs to the first model and board that are solved in it.
+    /// It belongs to the first program that is solved in it. If that came from the text that an embedded model had in an
+    /// earlier release, and today's gives another, the work carries on with the earlier text, and `notes` hears of it.
     pub folder: PathBuf,
     /// How long a part of the board may take before it is split again. The whole board first gets a thirtieth of
     /// this, and each further level of splitting gets this much more.
@@ -55,7 +60,7 @@ pub struct Work {
     pub proofs: WorkProofs,
     /// Has a cluster solve the subproblems.
     pub slurm: Option<Slurm>,
-    /// Hears, in words, of jobs that are submitted and of reasons to wait.
+    /// Hears, in words, of jobs that are submitted, of reasons to wait, and of what is made of the folder's contents.
     pub notes: Option<Notes>,
 }
 

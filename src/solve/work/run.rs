@@ -5,15 +5,18 @@ use std::fmt::Write;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use gridproof_program::{Assignment, Program, Request};
+use gridproof_program::{Assignment, Meter, Program, Request};
+use gridproof_puzzle::text::printable;
 
 use super::attempt::{Brief, Order, Workshop};
 use super::best::Best;
-use super::fact::{Fact, Line, NO_SOLUTION};
+use super::conclusion::Conclusion;
+use super::cover::{Cover, Unconfirmed};
+use super::fact::{Claim, Fact, Line, NO_SOLUTION};
 use super::tree::{Goal, Leaf, Tree};
-use super::{Cube, Work, WorkProofs, WorkReport, cover};
+use super::{Cube, Work, WorkProofs, WorkReport};
 use crate::files::hash;
-use crate::lab::experiment::{self, Folder, Runner, Writer, journal};
+use crate::lab::experiment::{self, Folder, Progress as _, Runner, Writer, journal};
 use crate::proof::Prover;
 use crate::{Error, Progress, Settings, Until};
 
@@ -41,6 +44,7 @@ pub(super) struct Run<'a> {
     pub folder: Folder,
     pub writer: Writer<Line>,
     pub tree: Tree,
+    cover: Cover,
     /// What neither another attempt nor a split would finish.
     pub given_up: HashSet<Cube>,
     /// Whether every finished subproblem so far has two families.
@@ -49,15 +53,6 @@ pub(super) struct Run<'a> {
     /// When this run began, and the time of the workers before that.
     began: (Instant, f64),
     reported: Option<(Instant, WorkReport)>,
-}
-
-/// What a run has come to.
-pub(super) struct Conclusion {
-    pub tree: Tree,
-    pub leaves: Vec<Leaf>,
-    pub is_finished: bool,
-    pub is_agreed: bool,
-    pub workshop: Arc<Workshop>,
 }
 
 impl experiment::Progress for Work {
@@ -69,7 +64,7 @@ impl experiment::Progress for Work {
 }
 
 /// A name for a program that is the same in every release.
-pub(super) fn fingerprint(program: &Program) -> String {
+pub(crate) fn fingerprint(program: &Program) -> String {
     let mut text = format!("{:?}\n", program.costs());
     for row in program.rows() {
         row.terms().for_each(|(var, weight)| _ = write!(text, "{weight} {} ", var.index()));
@@ -94,8 +89,10 @@ pub(super) fn carry_on(
         (Arc::new(workshop(&task, work, settings, limits)), task.is_optimum);
     let (folder, tree) = (Folder::new(&workshop.folder), Tree::new(task.program));
     let runner = Runner { folder: &folder, cancel: &settings.cancel, progress: work };
+    // The workshop's own flag is also raised when the work is done.
+    let meter = Meter::new(limits.with_cancel(Some(&settings.cancel)), 0).with_grace();
     let Some(writer) = runner.wait_for_folder(limits.deadline)? else {
-        return Ok(conclude(tree, workshop));
+        return Ok(Conclusion::new(tree, Cover::default(), workshop, meter));
     };
     let mut run = Run {
         work,
@@ -103,6 +100,7 @@ pub(super) fn carry_on(
         folder,
         writer,
         tree,
+        cover: Cover::default(),
         given_up: HashSet::new(),
         may_be_agreed: true,
         shows_values,
@@ -118,7 +116,7 @@ pub(super) fn carry_on(
     }
     run.record_best()?;
     run.writer.results.sync()?;
-    let conclusion = conclude(run.tree, run.workshop);
+    let conclusion = Conclusion::new(run.tree, run.cover, run.workshop, meter);
     if conclusion.is_finished {
         // They are large, and what they led to is in the journal.
         let _ = std::fs::remove_dir_all(run.folder.path().join("tables"));
@@ -156,8 +154,9 @@ fn workshop(
             question,
             goal,
             proofs: task.proofs,
-            // VeriPB checks the cover of a proof, and is told of no symmetry.
-            uses_symmetry: task.is_optimum && task.proofs == WorkProofs::None,
+            // It must follow from the question alone, as all who ask that share a journal. VeriPB checks the cover
+            // of a proof, and is told of no symmetry.
+            uses_symmetry: task.counts_at.is_none() && task.proofs == WorkProofs::None,
             may_split,
         },
         settings: Settings { cancel: settings.cancel.child(), ..settings.clone() },
@@ -168,23 +167,6 @@ fn workshop(
 
 fn engine_names(settings: &Settings) -> impl Iterator<Item = &str> {
     settings.engines.iter().filter_map(|engine| engine.name().split(':').next())
-}
-
-/// Nothing counts as finished, or as agreed, unless the subproblems that are so cover the program.
-fn conclude(mut tree: Tree, workshop: Arc<Workshop>) -> Conclusion {
-    let Workshop { program, brief, .. } = &*workshop;
-    let mut is_covered = |families| {
-        let leaves = tree.leaves(Goal { families, ..brief.goal });
-        let cubes: Vec<_> = leaves.iter().map(|leaf| &leaf.cube.0[..]).collect();
-        let symmetries = if brief.uses_symmetry { &tree.symmetries[..] } else { &[] };
-        let gap = cover::check(program, &cubes, symmetries).err();
-        tree.disagreements.extend(gap);
-        (tree.disagreements.is_empty() && leaves.iter().all(|leaf| leaf.is_finished), leaves)
-    };
-    let (is_agreed, leaves) = is_covered(2);
-    let (is_finished, leaves) = if is_agreed { (true, leaves) } else { is_covered(1) };
-    tree.disagreements.dedup();
-    Conclusion { tree, leaves, is_finished, is_agreed, workshop }
 }
 
 impl Run<'_> {
@@ -207,14 +189,32 @@ impl Run<'_> {
         if self.goal().needs_proof {
             Prover::prepare(&self.workshop.proof_folder())?;
         }
+        let claims = lines.iter().flat_map(|line: &Line| &line.fact.claims);
+        let others = claims.filter(|it| self.shows_values && !self.is_own(it));
+        let others = BTreeSet::from_iter(others.map(|it| format!("`{}`", printable(&it.engine))));
+        if !others.is_empty() {
+            self.work.note(&format!(
+                "{}: the claims of {} are set aside, as a claim counts only in a run with its engine",
+                self.work.folder.display(),
+                Vec::from_iter(others).join(", ")
+            ));
+        }
         lines.into_iter().try_for_each(|line| self.absorb(line))?;
         self.began.1 = self.tree.micros as f64 / 1e6;
         Ok(())
     }
 
-    /// Takes in a line that the journal has.
+    /// Whether an engine of this run made it. Nobody vouches for any other, which may be out because it was faulty.
+    pub fn is_own(&self, claim: &Claim) -> bool {
+        let mut engines = self.workshop.settings.engines.iter();
+        engines.any(|engine| engine.name() == claim.engine && engine.family() == claim.family)
+    }
+
+    /// Takes in a line that the journal has. Its solution and its split are checked, so they serve every engine.
     pub fn absorb(&mut self, Line { question, mut fact, .. }: Line) -> Result<(), Error> {
         let Workshop { brief, best, .. } = &*self.workshop;
+        fact.claims.retain(|claim| self.is_own(claim));
+        fact.symmetries.retain(|_| brief.uses_symmetry);
         let keeps = brief.proofs == WorkProofs::Keep;
         fact.proof.take_if(|proof| match &proof.proof {
             Some(name) => !keeps || !self.workshop.proof_folder().join(name).exists(),
@@ -294,13 +294,42 @@ impl Run<'_> {
         }
     }
 
-    fn has_run_out(&self, cube: &Cube) -> bool {
+    pub fn is_split(&self, cube: &Cube) -> bool {
+        self.tree.nodes.get(cube).is_some_and(|node| !node.pieces.is_empty())
+    }
+
+    /// Splits those `leaves` whose attempt ran out of time, but was stopped before it could split them. Says whether
+    /// there were any.
+    pub fn make_up_splits(&mut self, leaves: &[Leaf]) -> Result<bool, Error> {
+        let mut has_split = false;
+        for Leaf { cube, .. } in leaves {
+            if self.workshop.brief.may_split
+                && self.has_run_out(cube)
+                && !self.workshop.is_stopped()
+            {
+                let (pieces, symmetries) = self.workshop.split(cube);
+                if !pieces.is_empty() {
+                    self.record(Fact {
+                        cube: cube.clone(),
+                        pieces,
+                        symmetries,
+                        ..Fact::default()
+                    })?;
+                    has_split = true;
+                }
+            }
+        }
+        Ok(has_split)
+    }
+
+    pub fn has_run_out(&self, cube: &Cube) -> bool {
         self.tree.nodes.get(cube).is_some_and(|node| node.has_run_out)
     }
 
     /// Notes that an attempt has ended, and whether a further one could do any better.
     pub fn give_up_if_stuck(&mut self, fact: &Fact) {
-        if !fact.claims.is_empty() && !fact.interrupted && !fact.ran_out && fact.pieces.is_empty() {
+        let is_own = fact.claims.iter().any(|claim| self.is_own(claim));
+        if is_own && !fact.interrupted && !fact.ran_out && fact.pieces.is_empty() {
             self.given_up.insert(fact.cube.clone());
         }
     }
@@ -325,6 +354,11 @@ impl Run<'_> {
         }
         self.record_best()?;
         self.writer.results.sync()?;
+        let mut meter = Meter::new(self.workshop.request(), 0);
+        let learnt = self.cover.learn(&self.workshop.program, &self.tree.symmetries, &mut meter);
+        if let Err(Unconfirmed::Wrong(cause)) = learnt {
+            self.tree.disagreements.push(cause);
+        }
         let report = self.tree.report(&self.tree.leaves(self.goal()));
         self.reported = Some((Instant::now(), report));
         let Some(listener) = &self.workshop.settings.listener else { return Ok(()) };
@@ -338,7 +372,7 @@ impl Run<'_> {
         listener(Progress {
             seconds,
             value: value(self.tree.best_cost()),
-            bound: value(self.tree.bound(&Cube::default(), &|_| true)),
+            bound: value(self.tree.bound(&Cube::default(), true, &|_| true)),
             work: Some(report),
             seconds_left: Some(seconds_left).filter(|it| it.is_finite()),
             ..Progress::default()

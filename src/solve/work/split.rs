@@ -6,16 +6,14 @@
 use std::collections::BTreeSet;
 
 use gridproof_native::symmetry_generators;
-use gridproof_program::{Assignment, Literal, Program, Relation, Request, Row, Var};
+use gridproof_program::{Assignment, Limit, Literal, Meter, Program, Relation, Request, Row, Var};
 
-use super::cover::Residual;
 use super::fact::{Piece, Symmetries, WHOLE_SHARE};
+use super::residual::{Inequalities, Residual};
 use super::{Cube, restrict};
 
 /// The attempt that comes before a split is wasted, so a split must be wide.
 const PIECES: usize = 32;
-/// Each round is a pass over the program, and serves only to choose well.
-const PROPAGATION_ROUNDS: usize = 8;
 
 /// A piece while the split is made.
 struct Draft {
@@ -26,28 +24,39 @@ struct Draft {
     may_be_symmetric: bool,
 }
 
-/// The pieces, and the symmetries that they rest on. There is no piece at all if nothing is left to choose.
-/// `best` tells how often variables are true, and `detection` holds the limits on finding symmetries, if any may be used.
+/// How a piece is split in two.
+struct Branching {
+    var: Var,
+    /// At its chance to be true.
+    guess: f64,
+    generators: Vec<Vec<Var>>,
+}
+
+/// The pieces, and the symmetries that they rest on. There is no piece at all if nothing is left to choose. `best` tells
+/// how often variables are true. Once the `limits` stop it, the pieces are those that it has by then.
 pub(super) fn split(
     program: &Program,
     cube: &Cube,
     best: Option<&Assignment>,
-    detection: Option<&Request<'_>>,
+    uses_symmetry: bool,
+    limits: Request<'_>,
 ) -> (Vec<Piece>, Vec<Symmetries>) {
+    let meter = &mut Meter::new(limits, 0);
+    let Ok(inequalities) = Inequalities::new(program, meter) else { return Default::default() };
     let density = best.map(|it| it.true_vars().count() as f64 / it.len().max(1) as f64);
-    let whole =
-        Draft { fixes: Cube::default(), share: 1.0, is_divisible: true, may_be_symmetric: true };
+    let may_be_symmetric = uses_symmetry && program.graphs().is_empty();
+    let whole = Draft { fixes: Cube::default(), share: 1.0, is_divisible: true, may_be_symmetric };
     let (mut pieces, mut used) = (vec![whole], Vec::new());
     while pieces.len() < PIECES {
         let divisible = pieces.iter_mut().filter(|piece| piece.is_divisible);
         let Some(piece) = divisible.max_by(|a, b| a.share.total_cmp(&b.share)) else { break };
         let cube = cube.and(&piece.fixes);
-        let Some((var, guess)) = choose(program, &cube) else {
+        let branched = branch((program, &inequalities), &cube, piece.may_be_symmetric, meter);
+        let Ok(branched) = branched else { break };
+        let Some(Branching { var, guess, generators }) = branched else {
             piece.is_divisible = false;
             continue;
         };
-        let detection = detection.filter(|_| piece.may_be_symmetric);
-        let generators = detection.map(|it| generators(program, &cube, it)).unwrap_or_default();
         let orbit = orbit(program, var, &generators);
         piece.may_be_symmetric = !generators.is_empty();
         used.extend((orbit.len() > 1).then_some(Symmetries { cube, generators }));
@@ -69,14 +78,27 @@ pub(super) fn split(
     (pieces.into_iter().map(piece).collect(), used)
 }
 
-/// Only those that the check of the cover will accept.
-fn generators(program: &Program, cube: &Cube, limits: &Request<'_>) -> Vec<Vec<Var>> {
-    let mut found = symmetry_generators(&restrict(program, cube, None), limits);
-    if !found.is_empty() {
-        let residual = Residual::new(program, &cube.0);
-        found.retain(|images| !limits.should_stop() && residual.is_kept_by(images));
+/// `None` if nothing is left to choose.
+fn branch(
+    (program, inequalities): (&Program, &Inequalities<'_>),
+    cube: &Cube,
+    seeks_symmetry: bool,
+    meter: &mut Meter<'_>,
+) -> Result<Option<Branching>, Limit> {
+    meter.check()?;
+    let Some(rest) = inequalities.residual(cube, meter)? else { return Ok(None) };
+    let Some((var, guess)) = choose(program, &rest, meter)? else { return Ok(None) };
+    let mut generators = Vec::new();
+    if seeks_symmetry {
+        let found = symmetry_generators(&restrict(program, cube, None), &meter.request);
+        // A detection that was cut short would cost the piece its symmetry for good.
+        meter.check()?;
+        if !found.is_empty() {
+            // Only those that the check of the cover will accept.
+            generators.extend(rest.symmetries_among(&found, meter)?.into_iter().cloned());
+        }
     }
-    found
+    Ok(Some(Branching { var, guess, generators }))
 }
 
 /// The variable, and then its images that a subproblem may fix.
@@ -97,21 +119,18 @@ fn tells_apart(program: &Program, var: Var) -> bool {
 
 /// The busiest free variable of the shortest open row, with a guess at its chance to be true. A row that asks for
 /// something goes before one that only forbids.
-fn choose(program: &Program, fixed: &Cube) -> Option<(Var, f64)> {
-    let mut values = vec![None; program.num_vars()];
-    fixed.literals().for_each(|it| values[it.var.index()] = Some(it.value));
-    for _ in 0..PROPAGATION_ROUNDS {
-        if !propagate(program, &mut values) {
-            break;
-        }
-    }
-
+fn choose(
+    program: &Program,
+    Residual { values, .. }: &Residual<'_>,
+    meter: &mut Meter<'_>,
+) -> Result<Option<(Var, f64)>, Limit> {
     let is_free = |var: &Var| values[var.index()].is_none() && tells_apart(program, *var);
     let free = |row: Row<'_>| row.vars().iter().filter(|var| is_free(var)).count();
     let mut scores = vec![0.0; program.num_vars()];
     let mut open = Vec::new();
     for row in program.rows() {
-        let (length, range) = (free(row), Range::of(row, &values));
+        meter.spend(4 * row.vars().len())?;
+        let (length, range) = (free(row), Range::of(row, values));
         if length > 0 && !(meets(row, range.least) && meets(row, range.most)) {
             row.vars().iter().for_each(|var| scores[var.index()] += 1.0 / length as f64);
             open.push(((meets(row, range.taken), length), row));
@@ -125,8 +144,8 @@ fn choose(program: &Program, fixed: &Cube) -> Option<(Var, f64)> {
         candidates.extend((0..program.num_vars()).map(Var::new));
     }
     let by_score = |a: &Var, b: &Var| f64::total_cmp(&scores[a.index()], &scores[b.index()]);
-    let var = candidates.into_iter().rev().filter(is_free).max_by(by_score)?;
-    Some((var, 1.0 / shortest.map_or(2, |it| it.1) as f64))
+    let var = candidates.into_iter().rev().filter(is_free).max_by(by_score);
+    Ok(var.map(|var| (var, 1.0 / shortest.map_or(2, |it| it.1) as f64)))
 }
 
 fn meets(row: Row<'_>, sum: i64) -> bool {
@@ -155,22 +174,4 @@ impl Range {
         }
         Self { least: taken + down, most: taken + up, taken }
     }
-}
-
-/// Fixes what the rows force, and says whether there was any.
-fn propagate(program: &Program, values: &mut [Option<bool>]) -> bool {
-    let mut has_fixed = false;
-    for row in program.rows() {
-        let Range { least, most, .. } = Range::of(row, values);
-        let room_up = (row.relation() != Relation::AtLeast).then(|| row.rhs() - least);
-        let room_down = (row.relation() != Relation::AtMost).then(|| most - row.rhs());
-        for (var, weight) in row.terms() {
-            let exceeds = |room: Option<i64>| room.is_some_and(|room| weight.abs() > room);
-            if values[var.index()].is_none() && (exceeds(room_up) || exceeds(room_down)) {
-                values[var.index()] = Some(exceeds(room_up) == (weight < 0));
-                has_fixed = true;
-            }
-        }
-    }
-    has_fixed
 }

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use gridproof_program::{Assignment, Claim, Limit, Outcome, Program, Relation, Sense, Var};
+use gridproof_program::{Assignment, Claim, Limit, Meter, Outcome, Program, Relation, Sense, Var};
 use num_bigint::BigUint;
 
-use super::fact::Symmetries;
+use super::cover::{Cover, Unconfirmed};
+use super::fact::{Piece, Symmetries};
 use super::*;
-use crate::engine::{self, Engine, Family, Request, Unfinished};
+use crate::engine::{self, Cancel, Engine, Family, Request, Unfinished};
 use crate::{Crosscheck, Model, Question, Settings, Status, Until};
 
 /// May answer in the engine's place.
@@ -26,6 +27,19 @@ fn fixed(program: &Program) -> usize {
     rows.iter().rev().take_while(|row| row.vars().len() == 1).count()
 }
 
+fn split(program: &Program, uses_symmetry: bool) -> (Vec<Piece>, Vec<Symmetries>) {
+    split::split(program, &Cube::default(), None, uses_symmetry, Request::default())
+}
+
+fn check_cover(
+    program: &Program,
+    cubes: &[&[i32]],
+    symmetries: &[Symmetries],
+) -> Result<(), String> {
+    let checked = Cover::default().check(program, cubes, symmetries, &mut Meter::default());
+    checked.map_err(|cause| format!("{cause:?}"))
+}
+
 impl Engine for Timid {
     fn name(&self) -> &str {
         self.engine.name()
@@ -40,7 +54,7 @@ impl Engine for Timid {
     }
 
     fn solve(&self, program: &Program, request: &Request<'_>) -> Outcome {
-        if fixed(program) < 2 && !split::split(program, &Cube::default(), None, None).0.is_empty() {
+        if fixed(program) < 2 && !split(program, false).0.is_empty() {
             return Claim::Stopped { limit: Limit::Time, best: None, bound: None }.into();
         }
         let scripted = (self.script)(program);
@@ -144,6 +158,50 @@ fn a_lie_about_a_subproblem_leaves_no_answer() {
 }
 
 #[test]
+fn a_stored_claim_counts_only_for_the_engine_that_made_it() {
+    /// It calls the empty board optimal, with the only solution.
+    struct Faulty(&'static str, Family);
+
+    impl Engine for Faulty {
+        fn name(&self) -> &str {
+            self.0
+        }
+
+        fn family(&self) -> Family {
+            self.1
+        }
+
+        fn solve(&self, program: &Program, _: &Request<'_>) -> Outcome {
+            Claim::Optimal(vec![false; program.num_vars()].into()).into()
+        }
+
+        fn count(&self, _: &Program, _: i64, _: &Request<'_>) -> Result<BigUint, Unfinished> {
+            Ok(1_u8.into())
+        }
+    }
+
+    let model = Model::embedded("firenet").unwrap();
+    let board = model.blank_board(3, 3).unwrap();
+    for faulty in [Faulty("faulty", Family::Ilp), Faulty("sat", Family::Ilp)] {
+        let (folder, faulty) = (tempfile::tempdir().unwrap(), Arc::new(faulty) as Arc<dyn Engine>);
+        let count = |engines: Vec<Arc<dyn Engine>>| {
+            let mut solver = Solver::new(model.clone(), Settings::with_engines(engines));
+            solver.keep_work(Some(Work::new(folder.path())));
+            let tally = solver.count(&board, Question::All).unwrap();
+            (tally.value, tally.count, tally.crosscheck)
+        };
+        let sound = |name| engine::by_name(name).unwrap();
+        assert_eq!(count(vec![faulty.clone()]).0, Some(0));
+        // Three rooks, in 3! ways.
+        let right = |crosscheck| (Some(3), Some(6_u8.into()), crosscheck);
+        assert_eq!(count(vec![sound("sat")]), right(Crosscheck::Unconfirmed));
+        assert_eq!(count(vec![faulty]), (None, None, Crosscheck::Disagreed));
+        assert_eq!(count(vec![sound("backtrack")]), right(Crosscheck::Unconfirmed));
+        assert_eq!(count(vec![sound("backtrack"), sound("sat")]), right(Crosscheck::Agreed));
+    }
+}
+
+#[test]
 fn the_whole_board_overruns_its_slice_only_while_checkpoints_are_ahead() {
     struct Slow(bool);
 
@@ -198,17 +256,17 @@ fn ring(length: usize) -> Program {
 
 #[test]
 fn a_cover_that_leaves_out_any_one_subproblem_is_refused() {
-    let (program, limits) = (ring(24), Request::default());
-    for detection in [None, Some(&limits)] {
-        let (pieces, symmetries) = split::split(&program, &Cube::default(), None, detection);
+    let program = ring(24);
+    for uses_symmetry in [false, true] {
+        let (pieces, symmetries) = split(&program, uses_symmetry);
         let cubes: Vec<_> = pieces.iter().map(|piece| &piece.fixes.0[..]).collect();
-        assert_eq!(cover::check(&program, &cubes, &symmetries), Ok(()));
-        assert_eq!(cover::check(&program, &cubes, &[]).is_ok(), detection.is_none());
+        assert_eq!(check_cover(&program, &cubes, &symmetries), Ok(()));
+        assert_eq!(check_cover(&program, &cubes, &[]).is_ok(), !uses_symmetry);
         for at in 0..cubes.len() {
             let (mut fewer, more) = (cubes.clone(), [&cubes[..], &[cubes[at]]].concat());
             fewer.remove(at);
-            assert!(cover::check(&program, &fewer, &symmetries).is_err(), "{at}");
-            assert!(cover::check(&program, &more, &symmetries).unwrap_err().contains("overlap"));
+            assert!(check_cover(&program, &fewer, &symmetries).is_err(), "{at}");
+            assert!(check_cover(&program, &more, &symmetries).unwrap_err().contains("overlap"));
         }
     }
 }
@@ -217,7 +275,7 @@ fn a_cover_that_leaves_out_any_one_subproblem_is_refused() {
 fn a_cover_needs_a_true_symmetry_of_what_is_left() {
     let check = |cubes: &[&[i32]], fixed: &[i32], images: [usize; 6]| {
         let generators = vec![images.map(Var::new).to_vec()];
-        cover::check(&ring(6), cubes, &[Symmetries { cube: Cube(fixed.to_vec()), generators }])
+        check_cover(&ring(6), cubes, &[Symmetries { cube: Cube(fixed.to_vec()), generators }])
     };
     let (rotation, swap) = ([1, 2, 3, 4, 5, 0], [1, 0, 2, 3, 4, 5]);
     assert_eq!(check(&[&[1], &[-1, -4]], &[], rotation), Ok(()));
@@ -258,14 +316,13 @@ fn a_split_by_symmetry_keeps_a_solution_of_each_cost() {
         }
         builder.row([(vars[0], 1)], Relation::AtMost, random.i64(0..2)).unwrap();
         let program = builder.build();
-        let (pieces, symmetries) =
-            split::split(&program, &Cube::default(), None, Some(&Request::default()));
+        let (pieces, symmetries) = split(&program, true);
         if symmetries.is_empty() {
             continue;
         }
         symmetric += 1;
         let cubes: Vec<_> = pieces.iter().map(|piece| &piece.fixes.0[..]).collect();
-        assert_eq!(cover::check(&program, &cubes, &symmetries), Ok(()), "seed {seed}");
+        assert_eq!(check_cover(&program, &cubes, &symmetries), Ok(()), "seed {seed}");
         let all = (0..1 << length)
             .map(|bits| Vec::from_iter((0..length).map(|at| bits >> at & 1 == 1)).into());
         let solutions: Vec<Assignment> = all.filter(|it| program.accepts(it)).collect();
@@ -278,4 +335,47 @@ fn a_split_by_symmetry_keeps_a_solution_of_each_cost() {
         );
     }
     assert!(symmetric > 50, "{symmetric}");
+}
+
+/// Either check would take some 10¹¹ steps if it were quadratic.
+#[test]
+fn a_cover_with_a_huge_orbit_or_a_long_chain_of_forced_variables_is_checked() {
+    const LENGTH: usize = 300_000;
+    let symmetry = |images: &dyn Fn(usize) -> usize| {
+        let generators = vec![(0..LENGTH).map(images).map(Var::new).collect()];
+        [Symmetries { cube: Cube::default(), generators }]
+    };
+    let (none, rotation) =
+        (Vec::from_iter((1..=LENGTH as i32).map(|it| -it)), |at| (at + 1) % LENGTH);
+    assert_eq!(check_cover(&ring(LENGTH), &[&[1], &none], &symmetry(&rotation)), Ok(()));
+
+    // From the third variable on, each forces the next, and the rows stand in the opposite order.
+    let mut builder = Program::builder(Sense::Minimize);
+    let vars: Vec<_> = (0..LENGTH).map(|_| builder.variable(1).unwrap()).collect();
+    for pair in vars[2..].windows(2).rev() {
+        builder.row([(pair[0], -1), (pair[1], 1)], Relation::AtLeast, 0).unwrap();
+    }
+    builder.row([(vars[2], 1)], Relation::AtLeast, 1).unwrap();
+    let (chain, swap) = (builder.build(), symmetry(&|at| if at < 2 { 1 - at } else { at }));
+    assert_eq!(check_cover(&chain, &[&[1], &[-1, -2]], &swap), Ok(()));
+    let pieces = split(&chain, false).0;
+    assert!(pieces.len() == 4 && pieces.iter().flat_map(|it| &it.fixes.0).all(|it| it.abs() <= 2));
+}
+
+#[test]
+fn a_stop_ends_a_split_and_the_check_of_a_cover_and_is_no_disagreement() {
+    let (program, stop) = (ring(100_000), Cancel::new());
+    stop.cancel();
+    let stopped = Request::default().with_cancel(Some(&stop));
+    assert!(split::split(&program, &Cube::default(), None, true, stopped).0.is_empty());
+    let generators = vec![(1..=100_000).map(|at| Var::new(at % 100_000)).collect()];
+    let (symmetries, mut cover) =
+        ([Symmetries { cube: Cube::default(), generators }], Cover::default());
+    let none = Vec::from_iter((1..=100_000).map(|it| -it));
+    let mut check =
+        |limits| cover.check(&program, &[&[1], &none], &symmetries, &mut Meter::new(limits, 0));
+    assert_eq!(check(stopped), Err(Unconfirmed::Stopped));
+    assert_eq!(check(Request::default()), Ok(()));
+    // The symmetry is now known, so this is the walk over the subproblems.
+    assert_eq!(check(stopped), Err(Unconfirmed::Stopped));
 }

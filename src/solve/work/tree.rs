@@ -188,11 +188,18 @@ impl Tree {
         self.leaves_of(Leaf::whole(), goal)
     }
 
-    /// No solution in a subproblem costs less, by the claims that are `heeded`.
-    pub fn bound(&self, cube: &Cube, heeded: &impl Fn(&Claim) -> bool) -> Option<i64> {
+    /// No solution in a subproblem costs less, by the claims that are `heeded`. Those about its pieces count only if
+    /// these are known to cover it.
+    pub fn bound(
+        &self,
+        cube: &Cube,
+        is_covered: bool,
+        heeded: &impl Fn(&Claim) -> bool,
+    ) -> Option<i64> {
         let node = self.nodes.get(cube)?;
         let own = node.claims.iter().filter(|it| heeded(it)).filter_map(|it| it.bound).max();
-        let below = node.pieces.iter().map(|piece| self.bound(&cube.and(&piece.fixes), heeded));
+        let pieces = node.pieces.iter().filter(|_| is_covered);
+        let below = pieces.map(|piece| self.bound(&cube.and(&piece.fixes), true, heeded));
         own.max(below.min().flatten()).map(|it| it.min(self.best_cost().unwrap_or(NO_SOLUTION)))
     }
 

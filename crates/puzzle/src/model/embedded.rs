@@ -57,7 +57,22 @@ const MODELS: &[(&str, &str)] = models![
     "zarankiewicz",
 ];
 
+/// Lines of a digest and a name, and comments.
+const DIGESTS: &str = include_str!("digests.txt");
+
 impl Model {
+    /// The embedded model that has this text.
+    #[doc(hidden)]
+    pub fn embedded_name_of(text: &str) -> Option<&'static str> {
+        MODELS.iter().find(|(_, source)| *source == text).map(|&(name, _)| name)
+    }
+
+    /// The embedded model that has, or has had, the text of this digest.
+    #[doc(hidden)]
+    pub fn embedded_name_of_digest(digest: &str) -> Option<&'static str> {
+        DIGESTS.lines().find_map(|line| line.strip_prefix(digest)?.strip_prefix(' '))
+    }
+
     /// The names that [`embedded`](Self::embedded) knows.
     pub fn embedded_names() -> impl Iterator<Item = &'static str> {
         MODELS.iter().map(|&(name, _)| name)

@@ -1,20 +1,19 @@
 //! Job arrays over a folder, whatever their tasks do.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use gridproof_host::slurm;
+use gridproof_host::slurm::{self, Cause, SlurmError};
+use gridproof_program::Request;
 
 use crate::lab::experiment::journal::Entry;
 use crate::lab::experiment::{Folder, Runner, SlurmSettings, Writer, entries};
-use crate::lab::{AtPath, LabError, Result, hash, write_whole};
+use crate::lab::{AtPath, Result, hash, write_whole};
 
 /// For the task's own process, beside its child.
 const SPARE_MEGABYTES: u32 = 256;
-/// A busy controller drops a question now and then. It is put again after each of these pauses.
-const RETRY_SECONDS: [f64; 5] = [0.5, 1.0, 2.0, 4.0, 8.0];
 /// In an array's folder: the name of the cluster that took the job, unless that is this machine's own.
 const CLUSTER_FILE: &str = "cluster";
 
@@ -25,7 +24,6 @@ pub(crate) struct Array {
     pub program: PathBuf,
     pub command: &'static [&'static str],
     pub arguments: Vec<String>,
-    pub tasks: usize,
     /// Without it, the partition's own limit holds.
     pub time: Option<Duration>,
     pub megabytes: u32,
@@ -33,48 +31,14 @@ pub(crate) struct Array {
 }
 
 impl Runner<'_> {
-    /// The most tasks that an array may have. It warns of options that have no effect.
-    pub fn array_size(&self, settings: &SlurmSettings) -> Result<usize> {
-        let mut array_size = usize::MAX;
-        for name in settings.clusters() {
-            array_size = array_size.min(slurm::array_size(name)?);
-        }
-        settings.warnings().for_each(|warning| self.progress.note(&format!("warning: {warning}")));
-        Ok(array_size)
-    }
-
-    /// The jobs on every cluster that has an array of this folder. None if it was interrupted.
-    pub fn queued_jobs(&self) -> Result<Option<HashSet<String>>> {
-        let mut clusters = BTreeSet::new();
-        for array in
-            entries(&self.folder.arrays()).iter().filter(|array| array.join("plan.json").exists())
-        {
+    /// The cluster of each array of this folder. None is this machine's own.
+    pub(super) fn clusters_in_use(&self) -> Result<Vec<Option<String>>> {
+        let cluster = |array: &PathBuf| {
             let path = array.join(CLUSTER_FILE);
-            clusters.insert(
-                path.exists().then(|| fs::read_to_string(&path)).transpose().at("read", &path)?,
-            );
-        }
-        let (mut jobs, mut pauses) = (HashSet::new(), RETRY_SECONDS.into_iter());
-        while let Some(name) = clusters.first() {
-            let cause = match slurm::queued_jobs(name.as_deref()) {
-                Ok(names) => {
-                    jobs.extend(names);
-                    clusters.pop_first();
-                    continue;
-                }
-                Err(cause) => cause,
-            };
-            let Some(seconds) = pauses.next() else {
-                return Err(LabError(format!(
-                    "{cause}; the jobs stay in the queue, and the same command carries on"
-                )));
-            };
-            if !self.pause(Duration::from_secs_f64(seconds)) {
-                return Ok(None);
-            }
-            self.progress.note(&format!("{cause}; asking again"));
-        }
-        Ok(Some(jobs))
+            path.exists().then(|| fs::read_to_string(&path)).transpose().at("read", &path)
+        };
+        let arrays = entries(&self.folder.arrays());
+        arrays.iter().filter(|array| array.join("plan.json").exists()).map(cluster).collect()
     }
 
     /// Takes in the last records of the arrays that have left the queue, and returns the others.
@@ -105,8 +69,14 @@ impl Runner<'_> {
         Ok(active)
     }
 
-    /// Returns the job's number, for people.
-    pub fn submit_job(&self, job: &Array, settings: &SlurmSettings) -> Result<String> {
+    /// Returns the job's number, for people, or why Slurm did not take it.
+    pub(super) fn submit_job(
+        &self,
+        job: &Array,
+        (tasks, minutes): (usize, Option<u64>),
+        settings: &SlurmSettings,
+        limits: &Request<'_>,
+    ) -> Result<std::result::Result<String, SlurmError>> {
         let root = fs::canonicalize(self.folder.path()).at("find", self.folder.path())?;
         let unique = hash(&format!("{root:?} {:?} {:?}", SystemTime::now(), job.plan));
         let name = format!("gridproof-{}", &unique[..12]);
@@ -122,22 +92,31 @@ impl Runner<'_> {
         let script =
             format!("#!/bin/sh\nexec {} \"$SLURM_ARRAY_TASK_ID\"\n", shell_words::join(command));
 
-        let minutes = job.time.map(|time| (time.as_secs_f64() / 60.0).ceil() + 1.0);
         let mut ours = Vec::from_iter(minutes.map(|minutes| format!("--time={minutes}")));
         ours.push(format!("--mem={}M", job.megabytes.saturating_add(SPARE_MEGABYTES)));
         ours.push(format!("--cpus-per-task={}", job.threads));
         let fixed = [
             format!("--job-name={name}"),
-            settings.array_option(job.tasks),
+            settings.array_option(tasks),
             format!("--chdir={}", text(&array)?),
             "--output=%a.log".into(),
         ];
-        let (mut number, cluster) = slurm::submit(&settings.between(&ours, &fixed), &script)?;
+        let submitted = slurm::submit(&settings.between(&ours, &fixed), &script, limits);
+        let (mut number, cluster) = match submitted {
+            Ok(job) => job,
+            Err(error) => {
+                // An `sbatch` that was stopped may have got its job through. The queue will tell.
+                if error.cause != Cause::Stopped {
+                    let _ = fs::remove_dir_all(&array);
+                }
+                return Ok(Err(error));
+            }
+        };
         if let Some(cluster) = cluster {
             write_whole(&array.join(CLUSTER_FILE), &cluster)?;
             number += &format!(" on {cluster}");
         }
-        Ok(number)
+        Ok(Ok(number))
     }
 
     /// Takes arrays out of the queue whose results are no longer needed.

@@ -6,99 +6,121 @@
 
 mod arrays;
 mod options;
+mod queue;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::time::Duration;
 
 pub(crate) use arrays::Array;
 use gridproof_puzzle::text::counted;
+pub(crate) use queue::{MOST_LOSSES, Queue};
 
-use super::file::SlurmSettings;
 use super::folder::read_plan;
 use super::journal::Journal;
 use super::plan::Run;
-use super::{Experiment, Plan, Runner};
+use super::{Experiment, Plan, Runner, Writer};
 use crate::lab::{AtPath, Result, own_program};
 
 /// Unless the file says otherwise, a task gets as many runs as take this long at their limits.
 const TASK_SECONDS: f64 = 600.0;
-const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+/// The part of a task's time limit that its runs may take.
+const USABLE_TIME: f64 = 0.9;
 
 impl Runner<'_> {
-    /// Submits the runs that are neither recorded nor in the queue. None if it was interrupted first.
-    pub(super) fn submit(&self, experiment: &Experiment, program: &Path) -> Result<Option<Plan>> {
+    /// Submits the runs that are neither recorded nor in the queue. If it `waits`, it merges records as they come, and
+    /// submits what found no room or was lost, until nothing is left in the queue. None if it was interrupted first.
+    pub(super) fn work_on_cluster(
+        &self,
+        experiment: &Experiment,
+        program: &Path,
+        waits: bool,
+    ) -> Result<Option<Plan>> {
         let settings = &experiment.settings.slurm;
-        let array_size = self.array_size(settings)?;
-        let Some((plan, mut writer)) = self.prepare(experiment)? else { return Ok(None) };
-        let Some(jobs) = self.queued_jobs()? else { return Ok(None) };
-        let mut queued = HashSet::new();
-        for array in self.sweep_up(&mut writer, &jobs)? {
-            let runs = read_plan(&array.join("plan.json"))?.map(|plan| plan.runs);
-            queued.extend(runs.into_iter().flatten().map(|run| run.key));
+        let Some(mut queue) = Queue::open(self, settings, None)? else { return Ok(None) };
+        let Some((plan, writer)) = self.prepare(experiment)? else { return Ok(None) };
+        if longest_run(&plan) > queue.time_limit {
+            self.progress.note(
+                "warning: a run may take longer than Slurm allows a task, and then has no record",
+            );
         }
-        let unrecorded = plan.missing(&writer.results).into_iter();
-        let (waiting, missing): (Vec<_>, Vec<_>) =
-            unrecorded.cloned().partition(|run| queued.contains(&run.key));
-        if !waiting.is_empty() {
-            self.progress.note(&format!("still in the queue: {}", counted(waiting.len(), "run")));
-        }
-
-        let fitting = (TASK_SECONDS / longest_run(&plan).as_secs_f64()).max(1.0) as usize;
-        let per_task =
-            settings.runs_per_task.map_or(fitting, usize::from).min(missing.len()).max(1);
-        for runs in missing.chunks(per_task.saturating_mul(array_size)) {
-            self.submit_array(&plan, runs, per_task, (settings, program))?;
+        let per_task = |limit: Duration| {
+            let seconds = TASK_SECONDS.min(USABLE_TIME * limit.as_secs_f64());
+            let fitting = (seconds / longest_run(&plan).as_secs_f64()) as usize;
+            settings.runs_per_task.map_or(fitting, usize::from)
+        };
+        // The runs that were submitted, each with how often it was the first of its task. A task that dies may never
+        // have come to the others.
+        let (mut losses, mut first) = (HashMap::<&str, u32>::new(), Some(writer));
+        loop {
+            let is_first = first.is_some();
+            let writer = if is_first { first.take() } else { self.folder.try_write()? };
+            if let Some(mut writer) = writer
+                && let Some(jobs) = queue.jobs()?
+            {
+                let queued = self.queued_runs(&mut writer, &jobs)?;
+                let mut missing = plan.missing(&writer.results);
+                let waiting = missing.extract_if(.., |run| queued.contains(&run.key)).count();
+                if is_first && waiting > 0 {
+                    self.progress.note(&format!("still in the queue: {}", counted(waiting, "run")));
+                }
+                self.progress.recorded(plan.runs.len() - missing.len() - waiting, plan.runs.len());
+                let is_lost = |run: &&Run| losses.get(&*run.key) >= Some(&MOST_LOSSES);
+                let has_given_up = missing.iter().any(is_lost);
+                missing.retain(|run| !has_given_up || !losses.contains_key(&*run.key));
+                if missing.is_empty() && queued.is_empty() {
+                    if has_given_up {
+                        self.progress.note(&format!(
+                            "the task of a run ended {MOST_LOSSES} times without a result; see the logs in {}",
+                            self.folder.arrays().display()
+                        ));
+                    }
+                    break;
+                }
+                let tasks = queue.submit(
+                    (&missing, "run"),
+                    |limit| per_task(limit).min(missing.len()),
+                    |runs, per_task, _| array(&plan, runs, per_task, program),
+                )?;
+                for (at, run) in tasks.iter().flat_map(|task| task.iter().enumerate()) {
+                    *losses.entry(&run.key).or_default() += u32::from(at == 0);
+                }
+                let left = missing.len() - tasks.iter().map(|task| task.len()).sum::<usize>();
+                if !waits && left > 0 {
+                    self.progress.note(&format!("not yet submitted: {}", counted(left, "run")));
+                }
+            }
+            if !waits {
+                break;
+            } else if !queue.pause() {
+                self.progress.note("the jobs stay in the queue");
+                break;
+            }
         }
         Ok(Some(plan))
     }
 
-    /// Merges records as they come, until none of the folder's jobs is left in the queue.
-    pub(super) fn wait_for_queue(&self, plan: &Plan) -> Result<()> {
-        let mut pause = Duration::from_millis(500);
-        loop {
-            if let Some(mut writer) = self.folder.try_write()?
-                && let Some(jobs) = self.queued_jobs()?
-            {
-                let active = self.sweep_up(&mut writer, &jobs)?;
-                let done = plan.runs.len() - plan.missing(&writer.results).len();
-                self.progress.recorded(done, plan.runs.len());
-                if active.is_empty() {
-                    return Ok(());
-                }
-            }
-            if !self.pause(pause) {
-                self.progress.note("the jobs stay in the queue");
-                return Ok(());
-            }
-            pause = LONGEST_PAUSE.min(pause.mul_f64(1.2));
+    /// The keys of the runs in the folder's arrays that are still among the `jobs`.
+    fn queued_runs(&self, writer: &mut Writer, jobs: &HashSet<String>) -> Result<HashSet<String>> {
+        let mut queued = HashSet::new();
+        for array in self.sweep_up(writer, jobs)? {
+            let runs = read_plan(&array.join("plan.json"))?.map(|plan| plan.runs);
+            queued.extend(runs.into_iter().flatten().map(|run| run.key));
         }
+        Ok(queued)
     }
+}
 
-    fn submit_array(
-        &self,
-        plan: &Plan,
-        runs: &[Run],
-        per_task: usize,
-        (settings, program): (&SlurmSettings, &Path),
-    ) -> Result<()> {
-        let most =
-            |of: fn(&super::plan::Setup) -> u32| plan.setups.iter().map(of).max().unwrap_or(1);
-        let tasks = runs.len().div_ceil(per_task);
-        let array = Array {
-            plan: serde_json::to_vec(&part_of(plan, runs)).at("write to", self.folder.path())?,
-            program: program.to_owned(),
-            command: &["experiment", "task"],
-            arguments: vec![per_task.to_string()],
-            tasks,
-            time: Some(longest_run(plan).saturating_mul(per_task.try_into().unwrap_or(u32::MAX))),
-            megabytes: most(|setup| setup.memory_limit_mb),
-            threads: most(|setup| setup.threads),
-        };
-        let job = self.submit_job(&array, settings)?;
-        let (runs, tasks) = (counted(runs.len(), "run"), counted(tasks, "task"));
-        self.progress.note(&format!("submitted job {job}: {runs} in {tasks}"));
-        Ok(())
+fn array(plan: &Plan, runs: &[&Run], per_task: usize, program: &Path) -> Array {
+    let most = |of: fn(&super::plan::Setup) -> u32| plan.setups.iter().map(of).max().unwrap_or(1);
+    Array {
+        plan: serde_json::to_vec(&part_of(plan, runs)).expect("memory takes any JSON"),
+        program: program.to_owned(),
+        command: &["experiment", "task"],
+        arguments: vec![per_task.to_string()],
+        time: Some(longest_run(plan).saturating_mul(per_task.try_into().unwrap_or(u32::MAX))),
+        megabytes: most(|setup| setup.memory_limit_mb),
+        threads: most(|setup| setup.threads),
     }
 }
 
@@ -126,7 +148,7 @@ fn longest_run(plan: &Plan) -> Duration {
 }
 
 /// A plan of these runs, with only the cases that they need.
-fn part_of(plan: &Plan, runs: &[Run]) -> Plan {
+fn part_of(plan: &Plan, runs: &[&Run]) -> Plan {
     let mut used: Vec<_> = runs.iter().map(|run| run.case).collect();
     used.sort_unstable();
     used.dedup();
@@ -139,6 +161,6 @@ fn part_of(plan: &Plan, runs: &[Run]) -> Plan {
         assumptions: Vec::new(),
         cases: used.iter().map(|&case| plan.cases[case].clone()).collect(),
         setups: plan.setups.clone(),
-        runs: runs.iter().map(renumbered).collect(),
+        runs: runs.iter().copied().map(renumbered).collect(),
     }
 }

@@ -34,6 +34,17 @@ impl SlurmSettings {
         }
     }
 
+    /// Between commas. None is the cluster's default.
+    pub(super) fn partitions(&self) -> Option<String> {
+        let written = self.value("partition", Some('p')).map(String::from);
+        written.or_else(|| std::env::var("SBATCH_PARTITION").ok())
+    }
+
+    /// The time limit that takes the place of ours.
+    pub(super) fn time(&self) -> Option<&str> {
+        self.value("time", Some('t'))
+    }
+
     pub(super) fn array_option(&self, tasks: usize) -> String {
         let written = || self.value("array", Some('a'))?.split_once('%')?.1.parse().ok();
         let throttle = self.throttle.or_else(written).map(|most| format!("%{most}"));

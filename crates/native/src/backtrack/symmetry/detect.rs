@@ -127,8 +127,10 @@ impl Detector<'_> {
     /// Passes the colours to the rows and back. `None` once the effort is spent.
     fn refine(&mut self, colours: &mut [u64]) -> Option<()> {
         let cost = 2 * self.index.size() + 15 * colours.len() as u64;
-        self.effort_left =
-            self.effort_left.checked_sub(cost).filter(|_| !self.request.should_stop())?;
+        let left = self.effort_left.checked_sub(cost).filter(|_| !self.request.should_stop());
+        // With none left, the paths that remain end before they copy the colours.
+        self.effort_left = left.unwrap_or(0);
+        left?;
         let label =
             |lit: Lit, weight: i64| 4 * weight as u64 + 1 + 2 * u64::from(lit.is_positive());
         for (colour, row) in self.row_colours.iter_mut().zip(self.index.problem.constraints()) {

@@ -1,0 +1,69 @@
+//! The puzzle that a certificate holds, for `verify --proof` without a model.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use gridproof_puzzle::text::printable;
+use serde::Serialize;
+
+use crate::lab::experiment::entries;
+use crate::proof::{Embedded, Puzzle};
+use crate::{Board, Certificate, Error, Model};
+
+/// A board of more lines, or longer ones, is left to its record.
+const MOST_SHOWN: (usize, usize) = (60, 200);
+
+/// The numbers of the boards that have any file of a certificate in the folder.
+pub(super) fn numbers_in(folder: &Path) -> BTreeSet<usize> {
+    let number = |path: &Path| {
+        let number = path.file_stem()?.to_str()?.strip_prefix("board-")?.parse().ok()?;
+        let Certificate { formula, proof, record } = Certificate::of_board(folder, number);
+        [formula, proof, record].iter().any(|file| file == path).then_some(number)
+    };
+    entries(folder).iter().filter_map(|path| number(path)).collect()
+}
+
+#[derive(Serialize)]
+pub(super) struct Held {
+    /// As it is checked, which is not taken from the record on trust.
+    puzzle: Puzzle,
+    embedded: Option<Embedded>,
+    #[serde(skip)]
+    pub model: std::sync::Arc<Model>,
+    #[serde(skip)]
+    pub board: Board,
+}
+
+impl Held {
+    pub fn of(certificate: &Certificate) -> Result<Self, Error> {
+        let (model, board) = certificate.rebuild()?;
+        let puzzle = Puzzle::new(&model, &board);
+        Ok(Self { embedded: Embedded::of(&puzzle.model), puzzle, model: model.into(), board })
+    }
+
+    /// What follows the verdict, to say what it is about.
+    pub fn describe(&self, certificate: &Certificate) -> String {
+        let Puzzle { parameters, tiles, added_rules, board, program, .. } = &self.puzzle;
+        let record = certificate.record.display();
+        let mut lines = vec![match self.embedded {
+            _ if program.is_some() => format!("program: that in {}", certificate.formula.display()),
+            Some(Embedded { name, is_current: true }) => format!("model: the embedded `{name}`"),
+            Some(Embedded { name, .. }) => {
+                format!("model: an earlier release's text of the embedded `{name}`")
+            }
+            None => format!("model: not the text of any embedded model; read it in {record}"),
+        }];
+        lines.extend(parameters.iter().map(|(name, value)| format!("parameter: {name} = {value}")));
+        lines.extend(tiles.iter().map(|(name, added)| format!("added to tile: {name} = {added}")));
+        let mut rules = added_rules.clone();
+        rules.dedup();
+        lines.extend(rules.iter().map(|name| format!("added rule: {name}")));
+        if board.len() > MOST_SHOWN.0 || board.iter().any(|line| line.len() > MOST_SHOWN.1) {
+            lines.push(format!("board: read it in {record}"));
+        } else if program.is_none() {
+            lines.push("board:".into());
+            lines.extend(board.iter().map(|line| format!("  {line}")));
+        }
+        lines.iter().map(|line| format!("  {}\n", printable(line))).collect()
+    }
+}
