@@ -124,7 +124,7 @@ fn a_record_that_misstates_its_puzzle_is_refused() {
         ("at least 3", "at most 3", 2, "`the value is at most 3` cannot be rebuilt"),
         ("forbid blockhouse 4 4", "the solution", 2, "`the solution` cannot be rebuilt"),
         ("\".*..\"", "\".?..\"", 2, "its board cannot be read"),
-        ("maximize", "maximise it", 2, "its model cannot be read"),
+        ("maximize count", "maximise it count", 2, "its model cannot be read"),
     ];
     for (old, new, code, cause) in changes {
         let folder = copy_of("1/added-rules");

@@ -1,7 +1,7 @@
 //! Works through the subproblems as job arrays of the experiments' runner.
 //!
 //! A task attempts the subproblems that it is given, and splits those that are too hard. The pieces go into a later array.
-//! What Slurm ends a task in, as at its time limit, is split here.
+//! If Slurm ends a task first, as at its time limit, the runner makes the split.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -62,11 +62,7 @@ fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, Error> {
 
 fn read_plan(array: &Path) -> Result<Plan, Error> {
     let path = array.join("plan.json");
-    let plan: Plan = parse(&path, &read_text(&path)?)?;
-    if (plan.format, plan.version.as_str()) != (FORMAT, env!("CARGO_PKG_VERSION")) {
-        return Err(Error::bad_input(format!("{}: another release wrote this", path.display())));
-    }
-    Ok(plan)
+    parse(&path, &read_text(&path)?)
 }
 
 impl Run<'_> {
@@ -84,16 +80,7 @@ impl Run<'_> {
         write_whole(&path, &text).map_err(|cause| Error::cannot("write", &path, cause))?;
         let (program, mut losses) = (hash(&text), HashMap::<Cube, u32>::new());
         while let Some(jobs) = queue.jobs()? {
-            for array in entries(&folder.arrays()) {
-                for line in self.writer.merge(&array)? {
-                    if !line.fact.claims.is_empty() && !line.fact.interrupted {
-                        losses.remove(&line.fact.cube);
-                    }
-                    self.give_up_if_stuck(&line.fact);
-                    self.absorb(line)?;
-                }
-            }
-            workshop.best.catch_up();
+            self.merge_tasks(&mut losses)?;
             self.keep_up()?;
             let (active, mut queued) = (runner.sweep_up(&mut self.writer, &jobs)?, HashSet::new());
             for array in &active {
@@ -136,6 +123,21 @@ impl Run<'_> {
             queue.pause();
         }
         self.work.note("the jobs stay in the queue");
+        self.merge_tasks(&mut losses)
+    }
+
+    /// Takes in what the tasks have found. An attempt that ran to its end clears the `losses` of its subproblem.
+    fn merge_tasks(&mut self, losses: &mut HashMap<Cube, u32>) -> Result<(), Error> {
+        for array in entries(&self.folder.arrays()) {
+            for line in self.writer.merge(&array)? {
+                if !line.fact.claims.is_empty() && !line.fact.interrupted {
+                    losses.remove(&line.fact.cube);
+                }
+                self.give_up_if_stuck(&line.fact);
+                self.absorb(line)?;
+            }
+        }
+        self.workshop.best.catch_up();
         Ok(())
     }
 
@@ -192,6 +194,9 @@ pub(crate) fn run_task(
 ) -> Result<(), Error> {
     let (array, path) = (Folder::new(folder).arrays().join(array), folder.join(PROGRAM_FILE));
     let (plan, text) = (read_plan(&array)?, read_text(&path)?);
+    if (plan.format, plan.version.as_str()) != (FORMAT, env!("CARGO_PKG_VERSION")) {
+        return Err(Error::bad_input(format!("{}: another release wrote this", array.display())));
+    }
     if hash(&text) != plan.program {
         return Err(Error::bad_input(format!("{}: it is damaged", path.display())));
     }

@@ -94,8 +94,8 @@ impl Solver {
             return None;
         }
         work.note(&format!(
-            "{}: the work carries on under {earlier}, which the folder holds; today's text gives another program, \
-             and needs a new folder",
+            "warning: {}: the work carries on under {earlier}, which the folder holds; today's text gives \
+             another program, and needs a new folder",
             work.folder.display()
         ));
         Some(earlier)

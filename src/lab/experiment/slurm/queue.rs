@@ -11,7 +11,7 @@ use super::arrays::Array;
 use crate::lab::experiment::{Runner, SlurmSettings};
 use crate::lab::{LabError, Result};
 
-/// What its tasks have ended without so often is not submitted again.
+/// A run or a subproblem is not submitted again once so many of its tasks have ended without a result.
 pub(crate) const MOST_LOSSES: u32 = 3;
 /// So many refusals of a single task by a cluster whose queue is empty show that waiting is no use.
 const MOST_STALLS: u32 = 3;
@@ -32,7 +32,7 @@ pub(crate) struct Queue<'a> {
     pub(super) time_limit: Duration,
     was_empty: bool,
     stalls: u32,
-    has_named_limit: bool,
+    has_met_limit: bool,
     pause: Duration,
 }
 
@@ -70,15 +70,17 @@ impl<'a> Queue<'a> {
             time_limit: asked.unwrap_or(time_limit),
             was_empty: false,
             stalls: 0,
-            has_named_limit: false,
+            has_met_limit: false,
             pause: Duration::ZERO,
         }))
     }
 
-    /// The jobs on every cluster that has an array of the folder, or is to get one. None if it was stopped.
+    /// The jobs on every cluster that has an array of the folder, or has had no room for one. None if it was stopped.
     pub fn jobs(&mut self) -> Result<Option<HashSet<String>>> {
         let mut clusters = BTreeSet::from_iter(self.runner.clusters_in_use()?);
-        clusters.extend(self.settings.clusters().into_iter().map(|name| name.map(String::from)));
+        if self.has_met_limit {
+            clusters.extend(self.settings.clusters().into_iter().map(|it| it.map(String::from)));
+        }
         let (mut jobs, mut pauses) = (HashSet::new(), RETRY_SECONDS.into_iter());
         while let Some(name) = clusters.first() {
             let error = match slurm::queued_jobs(name.as_deref(), &self.limits) {
@@ -99,7 +101,7 @@ impl<'a> Queue<'a> {
             }
             self.runner.progress.note(&format!("{error}; asking again"));
         }
-        self.was_empty = jobs.is_empty();
+        self.was_empty = self.has_met_limit && jobs.is_empty();
         Ok(Some(jobs))
     }
 
@@ -142,7 +144,7 @@ impl<'a> Queue<'a> {
                 }
                 (Cause::Full | Cause::TooManyJobs, _) => {
                     (self.room, was_refused) = ((tasks.len() / 2).max(1), true);
-                    if !std::mem::replace(&mut self.has_named_limit, true) {
+                    if !std::mem::replace(&mut self.has_met_limit, true) {
                         let words = error.to_string();
                         self.runner.progress.note(&format!(
                             "the cluster limits the jobs in its queue, so the rest follow in smaller arrays as \
