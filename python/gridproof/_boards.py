@@ -26,7 +26,7 @@ class SupportsArray(Protocol):
 
 
 Size: TypeAlias = int | tuple[int, int] | str
-Layout: TypeAlias = Literal["grid", "judge", "packed", "lines"]
+Layout: TypeAlias = Literal["grid", "judge", "packed", "lines", "stored"]
 Grid: TypeAlias = str | os.PathLike[str] | Sequence[str] | Sequence[Sequence[str | int]] | SupportsArray
 
 

@@ -94,7 +94,7 @@ mod tests {
         for seed in 0..300 {
             let puzzle = random_puzzle(seed);
             let model = Model::parse(&puzzle.model).unwrap();
-            let board = model.board(puzzle.board.lines()).unwrap();
+            let board = model.stored_board(&puzzle.board).unwrap();
             let ground = Ground::new(&model, &board).unwrap();
             let placed = |&placement| PlacedPiece::new(&model, &board, placement);
             let all: Vec<_> = ground.placements().iter().collect();

@@ -61,7 +61,7 @@ fn trials(count: u64) -> impl Iterator<Item = Trial> {
         let puzzle = random_puzzle(seed);
         let shown = format!("seed {seed}\n{}\n{}", puzzle.model, puzzle.board);
         let model = Model::parse(&puzzle.model).unwrap_or_else(|fault| panic!("{shown}{fault}"));
-        let board = model.board(puzzle.board.lines()).unwrap();
+        let board = model.stored_board(&puzzle.board).unwrap();
         let ground = Ground::new(&model, &board).unwrap_or_else(|fault| panic!("{shown}{fault:?}"));
         Trial { seed, shown, model, board, ground }
     })

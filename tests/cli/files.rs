@@ -68,15 +68,22 @@ fn a_model_may_be_saved_in_any_way_too() {
 }
 
 #[test]
-fn oddities_at_the_end_are_warnings() {
-    for (input, warning) in [
-        (CLEAN.replace("0\n", ""), "without its last line"),
-        (format!("{CLEAN}1\n.\n"), ":14: everything after"),
+fn a_file_may_lack_its_last_line_and_have_words_but_no_boards_after_it() {
+    for input in [
+        CLEAN.replace("0\n", ""),
+        format!("{CLEAN}0\n"),
+        format!("{CLEAN}Sample Output\n5\n1\n5\n"),
     ] {
         let ended = judge("firenet", input);
-        assert_eq!((ended.code, &*ended.out), (0, ANSWERS));
-        assert!(ended.err.starts_with("warning") && ended.err.contains(warning), "{ended:?}");
+        assert_eq!((ended.code, &*ended.out, &*ended.err), (0, ANSWERS, ""));
     }
+    let more = format!("{CLEAN}1\n.\n");
+    let ended = judge("firenet", &more);
+    ended.assert_refused(":14: this follows the line that ends the file");
+    assert_eq!(ended.out, ANSWERS);
+    assert_eq!(judge("firenet --input judge", &more).code, 0);
+    judge("robots", "1\n1 1\no\n1 1\no\n")
+        .assert_refused(":4: this follows the last board announced");
 }
 
 #[test]
@@ -123,7 +130,8 @@ fn where_digits_are_tiles_the_rows_tell_a_header() {
         let line = run(&format!("solve akari --format json {options}"), input).json().remove(0);
         (line["rows"].as_u64().unwrap(), line["cols"].as_u64().unwrap())
     };
-    assert_eq!(size("", "1 2\n- -\n"), (1, 2));
+    assert_eq!(size("", "1 2\n--\n"), (1, 2));
+    assert_eq!(size("--input judge", "1 2\n- -\n"), (1, 2));
     assert_eq!(size("--input grid", "1 2\n- -\n"), (2, 2));
     assert_eq!(size("", "1 2\n- -\n- -\n"), (3, 2));
     assert_eq!(size("", "11\n..\n"), (2, 2));
@@ -142,11 +150,55 @@ fn a_file_for_another_model_says_which() {
 }
 
 #[test]
-fn a_double_spaced_grid_gets_a_warning() {
-    for input in [".X.\n\n...\n\nXX.", ".X.\n\n...\n\nXX.\n\n"] {
+fn comments_and_titles_change_nothing() {
+    let commented = format!(
+        "# From the statement\n#\n{}",
+        CLEAN.replace("2\n", "# the second\n2 # its size\n")
+    );
+    let bare = "Board one\n.X..\n# below the wall\n....\nXX.. # two walls\n....\nBoard two\nXX\n.X\n\n#3\n.X.\nX.X\n.X.\n";
+    for input in [&commented, &bare.replace("Board two", "The second board")] {
         let ended = judge("firenet", input);
-        assert_eq!((ended.code, &*ended.out), (0, "2\n1\n1\n"));
-        assert!(ended.err.contains("each row was read as a board"), "{ended:?}");
+        assert_eq!((&*ended.out, &*ended.err), (ANSWERS, ""), "{input}");
     }
-    assert_eq!(judge("firenet", ".X.\n\n..\n\nXX.\n").err, "");
+    assert_eq!(judge("lights", "#.\n..\n").out, "1\n");
+}
+
+#[test]
+fn a_row_is_never_taken_for_a_comment_or_a_title() {
+    for input in [
+        "#..\n...\n...",
+        "...\n###\n...",
+        "...\n...\n###",
+        ". . #\n. . .",
+        "#o.\n...",
+        "###\n###\n\n..\n..",
+        "3\n...\n###\n...\n0",
+    ] {
+        let ended = judge("firenet", input);
+        ended.assert_refused("unknown character `#`");
+        assert_eq!(ended.out, "", "{input}");
+    }
+    judge("firenet", "abc.\n....\n").assert_refused(":1: unknown character `a`");
+    judge("watchtowers", "None 1 2\n3 4 5\n").assert_refused(":1: unknown character `N`");
+    judge("firenet", "..\n..\nwall\n..\n").assert_refused(":3: unknown character `w`");
+}
+
+#[test]
+fn a_bad_header_and_an_address_are_named_as_such() {
+    for (model, input, cause) in [
+        (
+            "masyu",
+            "3 3h\n- - -\n- - -\n- - -\n",
+            ":1: expected the header `rows cols`, found `3 3h`: `3h` is not",
+        ),
+        ("hitori", "3x3\n1 2 3\n2 3 1\n3 1 2\n", "`3x3` is not a whole number"),
+        ("skyscrapers", "2 2 2 D\n1 2\n2 1\n1 2\n2 1\n- -\n- -\n", "`D` is not a whole number"),
+        ("masyu", "https://puzz.link/p?mashu/5/5/0a0300i00\n", "addresses are not read"),
+        ("sudoku", "puzz.link/p?sudoku/4/4/1h2j3h4i\n", "addresses are not read"),
+        ("nonogram", "http://pzv.jp/p.html?nonogram/2/2/1g1g1g1g\n", "addresses are not read"),
+    ] {
+        let ended = judge(model, input);
+        ended.assert_refused(cause);
+        assert!(!ended.err.contains("--tile"), "{ended:?}");
+    }
 }

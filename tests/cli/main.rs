@@ -3,10 +3,12 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod docs;
+mod expectations;
 mod files;
 mod gallery;
 mod help;
 mod inspect;
+mod layouts;
 mod limits;
 mod readings;
 mod solve;

@@ -1,4 +1,4 @@
-//! Files that could be read in more than one way: each is read right, refused, or warned of.
+//! Files that could be read in more than one way: each is read right, or refused with both readings.
 
 use crate::common::{Ended, Scratch, run};
 
@@ -13,12 +13,6 @@ fn judge(model: &str, input: &str) -> Ended {
 fn separated(rows: &str, separator: &str) -> String {
     let spread = |row: &str| row.chars().map(String::from).collect::<Vec<_>>().join(separator);
     rows.lines().map(|row| spread(row) + "\n").collect()
-}
-
-#[track_caller]
-fn assert_warned(ended: &Ended, out: &str, warning: &str) {
-    assert_eq!((ended.code, &*ended.out), (0, out), "{ended:?}");
-    assert_eq!(ended.err.matches(warning).count(), 1, "{ended:?}");
 }
 
 #[test]
@@ -77,8 +71,7 @@ fn padding_indentation_and_harmless_mixtures_change_nothing() {
     for input in [
         ",,,\n,1,200,\n,3,400,\n,,,\n",
         "\t1\t200\t\t\n\t3\t400\n",
-        "\t1 200\n  3 400\n",
-        "\t1,200\n3,400\t\n",
+        "\t1  200\n  3  400\n",
         "1, 200\n3 ,400\n",
         "sep=;\n1;200\n3;400\n",
         "1,200;\n3,400;\n",
@@ -93,14 +86,6 @@ fn padding_indentation_and_harmless_mixtures_change_nothing() {
         assert_eq!(judge("watchtowers --set budget=1", input).out, "18\n", "{input:?}");
     }
     assert_eq!(judge("firenet", "\t.X.\n\"...\",\n. X,.").out, "3\n");
-}
-
-#[test]
-fn an_empty_row_parts_two_boards_with_a_warning() {
-    for gap in ["1,2\n,\n3,4\n", "1,2\n \n3,4\n", "1\t2\n\t\n3\t4\n", "1;2\n\"\";\"\"\n3;4\n"] {
-        assert_warned(&judge("watchtowers", gap), "3\n7\n", ":2: this row is empty");
-    }
-    assert_eq!(judge("watchtowers", "1 2\n\t\n3 4\n").err, "");
 }
 
 #[test]
@@ -137,36 +122,129 @@ fn stars_among_letters_are_drawn_and_read_back() {
     }
 }
 
+const LABELS: &str = r#"tile field labels piece p on field
+    rule "one" for g in regions(field): count(p in g) <= 1 maximize count(p)"#;
+
 #[test]
-fn another_plausible_reading_is_named_once() {
-    let flat = "1,1,2,2,2,1,1,2,3,2,4,4,3,3,2,4,4,3,5,5,4,4,5,5,5\n";
-    for (model, input, out, warning) in [
-        ("watchtowers", "123\n456\n789\n", "1368\n", "3x1; if each digit is a cell"),
-        ("star-battle", flat, "-1\n", "one row, 1x25; if it is 5x5"),
-        ("star-battle", &flat.repeat(2), "-1\n", "if each is a board of 5x5"),
-        ("star-battle", &format!("A B C D E\n{}", separated(DIGITS, " ")), "-1\n", "mixes labels"),
-        ("minesweeper", "1#1\n###\n01#\n", "-1\n", "no cell can take a piece"),
-        ("minesweeper", "1-1\n---\n01-\n", "-1\n", "`--set mines=-1`"),
-    ] {
-        let many = format!("{input}\n").repeat(50);
-        assert_warned(&judge(model, &many), &out.repeat(50), warning);
+fn two_readings_are_both_named_and_either_can_be_chosen() {
+    let model = Scratch::new(LABELS);
+    let labels = model.to_string();
+    let flat = REGIONS.replace('\n', "") + "\n";
+    let (grid, packed, lines) = ("--input grid", "--input packed", "--input lines");
+    // Two towers that do not see each other, each seeing its row and its column.
+    let cases: [(&str, &str, _, &[_]); _] = [
+        (
+            "watchtowers",
+            "123\n456\n",
+            ["2x1", "row of 3 cells"],
+            &[(grid, "579\n"), (packed, "21\n")],
+        ),
+        ("watchtowers", "1,000\n2,000\n", ["2 cells", "`1000`"], &[(grid, "3\n")]),
+        ("watchtowers", "1 000\n2 500\n", ["2 cells", "`1000`"], &[(grid, "503\n")]),
+        (
+            "watchtowers",
+            "1,200,3,400\n5,600,7,800\n",
+            ["4 cells", "`1200 3400`"],
+            &[(grid, "2016\n")],
+        ),
+        ("watchtowers", "7 1 050\n2 100 3\n", ["3 cells", "`7 1050`"], &[(grid, "163\n")]),
+        (
+            "watchtowers",
+            "1,2\n,\n3,4\n",
+            [":2: this row is empty", "1x2 and 1x2"],
+            &[(grid, "3\n7\n")],
+        ),
+        ("firenet", ".X.\n\n...\n\nXX.\n", ["3 boards of 1x3", "3x3"], &[(grid, "2\n1\n1\n")]),
+        (
+            "firenet",
+            "..\n\n..\n\n\n.X.\n\n...\n",
+            ["2 boards of 1x2", "2x2"],
+            &[(grid, "1\n1\n2\n1\n")],
+        ),
+        ("firenet", ".X......XX......\n", ["1x16", "4x4"], &[(grid, "3\n"), (lines, "5\n")]),
+        ("firenet", &".\n".repeat(20), ["20x1", "4x5"], &[(grid, "1\n")]),
+        ("akari", "2 2\n- -\n- -\n", ["2x2", "3x2"], &[(grid, "-1\n"), ("--input judge", "0\n")]),
+        (&labels, &flat.repeat(2), ["2x25", "5x5 each"], &[(grid, "5\n"), (lines, "5\n5\n")]),
+        (&labels, "A B\n1 1\n2 2\n", ["`1`", "`A`"], &[(grid, "4\n")]),
+    ];
+    for (model, input, readings, choices) in cases {
+        let refused = judge(model, input);
+        assert_eq!(refused.out, "", "{input}");
+        readings.iter().for_each(|reading| refused.assert_refused(reading));
+        for (option, out) in choices {
+            refused.assert_refused(option);
+            let ended = judge(&format!("{model} {option}"), input);
+            assert_eq!((&*ended.out, &*ended.err), (*out, ""), "{option} on {input}");
+        }
     }
-    assert_warned(&judge("akari", "2 2\n- -\n- -\n"), "0\n", "may be a row");
-    assert_eq!(judge("akari --input judge", "2 2\n- -\n- -\n").err, "");
-    assert_eq!(judge("akari", "2 2\n--\n--\n").err, "");
-    assert_warned(&judge("minesweeper", "2 2\n- -\n- -\n"), "-1\n", "may be the board's size");
 }
 
 #[test]
-fn a_contest_may_hold_a_board_that_is_all_wall() {
-    assert_eq!(judge("firenet", "1\nX\n1\n.\n1\nX\n0\n").err, "");
-    assert_warned(&judge("firenet", "1\nX\n1\nX\n0\n"), "0\n0\n", "no cell can take a piece");
+fn one_sensible_reading_is_taken_without_a_word() {
+    for (model, input, out) in [
+        ("firenet", ".X.\n\n..\n\nXX.\n", "2\n1\n1\n"),
+        ("firenet", "1\nX\n1\nX\n0\n", "0\n0\n"),
+        ("firenet", ".X...X.\n", "3\n"),
+        ("watchtowers", "1 2\n3 4\n\n5 6\n7 8\n", "10\n26\n"),
+        ("watchtowers", "1,2\n3,4\n,\n5,6\n7,8\n", "10\n26\n"),
+        ("watchtowers", "120 450\n300 999\n", "1869\n"),
+        ("watchtowers", "5\n120\n33\n", "158\n"),
+        ("watchtowers", "1X2\n345\n", "15\n"),
+        ("akari", "2 2\n--\n--\n", "0\n"),
+    ] {
+        let ended = judge(model, input);
+        assert_eq!((&*ended.out, &*ended.err), (out, ""), "{input}");
+    }
+}
+
+#[test]
+fn what_a_model_expects_can_leave_one_reading() {
+    let model = |expectation| {
+        Scratch::new(format!(
+            r#"tile t numbers piece p on t expect "so" {expectation} maximize sum(value(c) for c in t if p at c)"#
+        ))
+    };
+    for (expectation, input, out) in [
+        ("cols == 1", "12\n34\n", "46\n"),
+        ("rows == cols", "12\n34\n", "10\n"),
+        ("rows == 1", "1 2\n\n3 4\n", "3\n7\n"),
+        ("rows == cols", "1 2\n\n3 4\n", "10\n"),
+        ("rows == 1", "1 1 1 1 1 1 1 1 1\n", "9\n"),
+        ("cols == 2", "1,000\n2,000\n", "3\n"),
+    ] {
+        let ended = judge(&model(expectation).to_string(), input);
+        assert_eq!((&*ended.out, &*ended.err), (out, ""), "{expectation} on {input}");
+    }
+}
+
+#[test]
+fn a_bare_star_battle_has_one_star_and_says_so_once() {
+    let ended = judge("star-battle", &format!("{REGIONS}\n").repeat(3));
+    assert_eq!(ended.out, "0\n0\n0\n");
+    assert_eq!(
+        ended.err.matches("does not give `stars`, so it is the default, 1").count(),
+        1,
+        "{ended:?}"
+    );
+}
+
+#[test]
+fn a_file_without_a_total_of_mines_has_none() {
+    let count = |options: &str, input| {
+        run(&format!("count minesweeper --format judge {options}"), input).out
+    };
+    assert_eq!(count("", "1-\n--\n"), "3\n");
+    assert_eq!(count("", "2 2\n1-\n--\n"), "3\n");
+    assert_eq!(count("", "2 2 2\n1-\n--\n"), "0\n");
+    assert_eq!(count("--set mines=-1", "2 2 2\n1-\n--\n"), "3\n");
+    // Ten of twelve cells.
+    assert_eq!(count("--size 3x4", ""), "66\n");
 }
 
 #[test]
 fn mines_need_no_total_and_may_lie_under_dots() {
     for input in ["1-1\n---\n01-\n", "1.1\n...\n01.\n"] {
-        let ended = run("solve minesweeper --set mines=-1 --format json", input);
+        let ended = run("solve minesweeper --format json", input);
         let answer = ended.json().remove(0);
         let mines = answer["placements"].as_array().unwrap().iter();
         let cells: Vec<_> = mines.map(|mine| format!("{},{}", mine["row"], mine["col"])).collect();
@@ -184,7 +262,8 @@ fn a_total_of_mines_is_one_equation() {
 #[test]
 fn the_text_says_where_each_parameter_comes_from() {
     for (options, input, shown) in [
-        ("", "--\n", "mines = 10 (default)"),
+        ("", "--\n", "no mines given"),
+        ("--size 1x2", "", "mines = 10 (default)"),
         ("", "1 2 1\n--\n", "mines = 1 (header)"),
         ("--set mines=2", "1 2 1\n--\n", "mines = 2 (set)"),
     ] {

@@ -135,13 +135,22 @@ fn every_embedded_model_reads_its_generated_boards() {
                 .assert_refused("no boards can be generated");
             continue;
         }
-        let (model, text) =
-            (Model::embedded(name).unwrap(), generate(&format!("{name} --size 11x12 --count 2")));
+        let (model, cols) =
+            (Model::embedded(name).unwrap(), if name == "sudoku" { 11 } else { 12 });
+        let text = generate(&format!("{name} --size 11x{cols} --count 20"));
         let sizes = model
             .read_boards(text.as_bytes())
             .map(|board| board.map(|board| (board.rows(), board.cols())));
-        assert_eq!(sizes.collect::<Vec<_>>(), [Ok((11, 12)), Ok((11, 12))], "{name}");
+        assert_eq!(sizes.collect::<Vec<_>>(), vec![Ok((11, cols)); 20], "{name}");
     }
+}
+
+#[test]
+fn a_seed_keeps_its_board_even_where_the_model_does_not_expect_it() {
+    let made = run("generate sudoku --size 4", "");
+    assert_eq!(made.out, "- 5 - -\n- - 8 -\n- - 2 -\n- - - -\n");
+    assert!(made.code == 0 && made.err.contains("a given is from 1 to the side"), "{made:?}");
+    assert_eq!(run("solve sudoku --input stored --format judge", made.out).out, "-1\n");
 }
 
 #[test]

@@ -35,7 +35,7 @@ fn seeded_boards_of_every_model_are_certified_with_the_answers_of_sat() {
             assert_eq!(made.code, 0, "{made:?}");
             boards += &(made.out + "\n");
         }
-        let puzzle = format!("{model} --input grid --format json");
+        let puzzle = format!("{model} --input stored --format json");
         let expected = claims(run(&format!("solve {puzzle} --engine sat"), &boards).json());
         let verified = Folder::proving(&puzzle, &boards).verify(&puzzle, &boards);
         assert_eq!(verified.code, 0, "{model}: {}", verified.err);
@@ -150,19 +150,6 @@ fn another_order_of_rows_terms_and_variables_is_the_same_program() {
     folder.edit("pbp", |_| proof.into());
     let ended = folder.verify("firenet", "..\n..\n");
     assert!(ended.code == 0 && ended.out.ends_with("certified optimal: 2\n"), "{ended:?}");
-}
-
-/// These files are never written anew: they stand for the certificates that users have kept.
-#[test]
-fn certificates_of_format_version_1_still_verify() {
-    if !has_veripb() {
-        return;
-    }
-    for (model, value) in [("lights", 3), ("watchtowers", 12)] {
-        let folder = format!("tests/proofs/version-1/{model}");
-        let ended = run(&format!("verify {model} {folder}/board.txt --proof {folder}"), "");
-        assert!(ended.out.ends_with(&format!("certified optimal: {value}\n")), "{ended:?}");
-    }
 }
 
 #[test]

@@ -37,12 +37,24 @@ fn each_kind_of_fault_names_its_cause() {
         ("piece rook on square satisfy", "already a piece"),
         ("piece pawn on square reaches step turned 45 satisfy", "0, 90, 180 or 270"),
         ("tile rule \"r\" satisfy", "begins a statement"),
+        ("expect \"e\" count(rook) == 0 satisfy", "depends on the placements"),
+        ("param a = b param b = 1 satisfy", "only the parameters above it"),
+        ("param a = count(rook) satisfy", "must be known from the board"),
+        ("layout packed, rules satisfy", "did you mean `ruled`?"),
+        ("judge header size layout keyed \"h\" rows \"w\" cols satisfy", "`grid` has no key"),
         ("judge header size, prints \"{answer}\" satisfy", "`{board}` and `{value}`"),
     ];
     for (tail, cause) in cases {
         let shown = Model::parse(&format!("{HEAD}{tail}")).unwrap_err().to_string();
         assert!(shown.contains(cause), "{tail}: {shown}");
     }
+}
+
+#[test]
+fn the_words_of_unreserved_statements_are_free_as_names() {
+    let source = r#"tile expect "." tile layout "X" param lines = 1 piece p on expect | layout
+        rule "r" count(p in expect) <= lines maximize count(p in layout)"#;
+    assert!(Model::parse(source).is_ok());
 }
 
 #[test]
@@ -57,6 +69,8 @@ fn no_cut_or_gap_in_a_model_panics() {
         "masyu",
         "skyscrapers",
         "yajilin",
+        "nonogram",
+        "minesweeper",
     ] {
         let source = Model::embedded(name).unwrap().source().to_owned();
         for (at, character) in source.char_indices() {

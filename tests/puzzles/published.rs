@@ -98,8 +98,12 @@ fn the_shared_models_compile_as_written() {
         let (written, embedded) =
             (Model::from_file(&path).unwrap(), Model::embedded(name).unwrap());
         let values = [written, embedded].map(|model| {
+            let regions = || model.board(["1122", "1132", "4332", "4444"]);
             solver(&model, "auto")
-                .solve(&model.blank_board(4, 4).unwrap())
+                .solve(
+                    &if name == "star-battle" { regions() } else { model.blank_board(4, 4) }
+                        .unwrap(),
+                )
                 .map(|answer| answer.value)
                 .unwrap()
         });

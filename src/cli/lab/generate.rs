@@ -81,7 +81,7 @@ impl Args {
         })?;
         if let Some((seed, fault)) = unexpected {
             output::warn(&format!(
-                "seed {seed} gives a board that `solve` refuses: {}",
+                "seed {seed} gives a board that is read only with `--input stored`: {}",
                 fault.cause
             ));
         }

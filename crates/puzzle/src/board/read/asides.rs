@@ -13,6 +13,8 @@ const LETTERS_OF_A_WORD: usize = 3;
 /// A line that is mostly cells is no title if it has so many.
 const CELLS_OF_A_ROW: usize = 12;
 
+const STROKES_OF_A_RULING: usize = 4;
+
 /// A line, as far as `#` goes.
 pub(super) enum Commented<'a> {
     /// What is left of it.
@@ -127,6 +129,7 @@ impl Grammar {
             |next: char| "-=".contains(next) || ('─'..='╿').contains(&next) && !self.is_bar(next);
         let is_joint =
             |next: char| "+*.:'".contains(next) || next.is_whitespace() || self.is_bar(next);
-        text.contains(is_stroke) && text.chars().all(|next| is_stroke(next) || is_joint(next))
+        text.matches(is_stroke).count() >= STROKES_OF_A_RULING
+            && text.chars().all(|next| is_stroke(next) || is_joint(next))
     }
 }

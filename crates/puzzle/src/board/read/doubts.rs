@@ -94,7 +94,15 @@ fn check_thousands(
     }
     let inner = texts.iter().map(|text| text.trim_matches(|it| board.alphabet.is_separator(it)));
     let joined: Vec<_> = inner.map(with_thousands_joined).collect();
-    let is_throughout = joined.iter().all(|row| row.is_all_grouped);
+    // A spreadsheet, which pads its rows with delimiters, would have put such numbers in quotes.
+    let is_padded = |text: &str| {
+        [text.trim().chars().next(), text.trim().chars().last()]
+            .iter()
+            .flatten()
+            .any(|it| ",;".contains(*it))
+    };
+    let is_throughout =
+        joined.iter().all(|row| row.is_all_grouped) && !texts.iter().any(|it| is_padded(it));
     let Some(at) = joined.iter().position(|row| is_throughout || row.has_leading_zero) else {
         return Ok(());
     };
@@ -159,10 +167,11 @@ fn flattened(grammar: &mut Grammar, board: &Board) -> Option<String> {
     ))
 }
 
-/// The rows and columns of a board of ordinary proportions with so many cells.
+/// The rows and columns of a square with so many cells, or of a small board of ordinary proportions.
 fn folded(cells: usize) -> Option<(usize, usize)> {
-    if cells < 16 {
-        return (cells == 9).then_some((3, 3));
+    if !(16..=100).contains(&cells) {
+        return Some((cells.isqrt(), cells.isqrt()))
+            .filter(|(side, _)| *side > 2 && side * side == cells);
     }
     let heights = (1..=cells.isqrt()).rev().take_while(|high| cells <= 2 * high * high);
     heights.map(|high| (high, cells / high)).find(|(high, wide)| high * wide == cells)
@@ -185,7 +194,9 @@ fn has_a_board_on_each_row(board: &Board) -> bool {
 /// second kind of label only when the first has run out.
 #[inline]
 pub(super) fn mixed_labels(grammar: &Grammar, board: &Board, format: &str) -> Option<String> {
-    if !board.alphabet.has_labels() || grammar.expectations.is_some() || !grammar.has_doubts() {
+    let is_settled =
+        grammar.expectations.is_some() || grammar.lines_are_rows || !grammar.has_doubts();
+    if !board.alphabet.has_labels() || is_settled {
         return None;
     }
     let is_label = |it: &Symbol| it.is_ascii_digit() || board.alphabet.is_label(char::from(*it));

@@ -39,9 +39,7 @@ pub enum InputFormat {
     Packed,
     /// A square board on each line.
     Lines,
-    /// Boards as they display, taken as they stand whatever the model expects.
-    #[doc(hidden)]
-    #[value(hide = true)]
+    /// Boards as `generate` prints them, taken as they stand whatever the model expects.
     Stored,
 }
 

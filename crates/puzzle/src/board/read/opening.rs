@@ -92,7 +92,7 @@ impl Opening {
             let words = grammar.alphabet.words(&String::from_utf8_lossy(line)).take(2).count();
             self.spacings[words / 2] |= words > 0;
         }
-        let choice = self.choose(line.is_none())?;
+        let choice = self.choose(grammar, line.is_none())?;
         let rest = Reading::new(Parser::Bare(Box::default()));
         Some(match choice {
             Choice::Headed => std::mem::replace(&mut self.headed, rest),
@@ -101,7 +101,7 @@ impl Opening {
         })
     }
 
-    fn choose(&self, is_at_end: bool) -> Option<Choice> {
+    fn choose(&self, grammar: &Grammar, is_at_end: bool) -> Option<Choice> {
         let (headed, parser) = (&self.headed, self.parser());
         let Some(bare) = &self.bare else {
             return (parser.has_begun || headed.fault.is_some()).then_some(Choice::Headed);
@@ -111,7 +111,11 @@ impl Opening {
             Some((board, _)) => {
                 self.header_width == Some(board.cols()) && self.spacings != [true; 2]
             }
-            None => self.header_width.is_some() || !parser.has_begun || headed.fault.is_some(),
+            None if !parser.has_begun => true,
+            None => {
+                self.header_width.is_some()
+                    || headed.fault.is_some() && grammar.alphabet.has_digits()
+            }
         };
         match (&headed.fault, &bare.fault) {
             _ if !may_be_row => Some(Choice::Headed),
