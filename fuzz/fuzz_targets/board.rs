@@ -9,8 +9,9 @@ use gridproof::{Board, BoardError, Model};
 
 static MODELS: LazyLock<Vec<Model>> = LazyLock::new(|| {
     let plain = ["firenet", "lights", "no-cheating", "akari", "minesweeper", "star-battle", "watchtowers"];
+    let with_layouts = ["sudoku", "hashi", "hitori"];
     let with_parts = ["heyawake", "kakuro", "nonogram", "skyscrapers", "yajilin"];
-    plain.iter().chain(&with_parts).map(|name| Model::embedded(name).unwrap()).collect()
+    plain.iter().chain(&with_layouts).chain(&with_parts).map(|name| Model::embedded(name).unwrap()).collect()
 });
 
 /// A pipe that delivers a few bytes at a time.
@@ -31,10 +32,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for model in &*MODELS {
         let Ok(boards) = read(model, bytes) else { continue };
         assert_eq!(read(model, Trickle(bytes)).as_ref(), Ok(&boards), "a pipe reads as a file");
-        // Without its header, a column of long labels reads as rows of digits.
-        for board in boards.into_iter().filter(|board| board.cols() > 1) {
+        for board in boards {
             let text = board.to_string();
-            assert_eq!(model.board(text.lines()).unwrap().to_string(), text);
+            assert_eq!(model.stored_board(&text).unwrap().to_string(), text);
         }
     }
 });

@@ -84,6 +84,7 @@ class Board:
     def __setstate__(self, state: dict[str, Any]) -> None:
         self._model = state["model"]
         text, layout = state["file"] or ("", "")
+        # Release 0.1.0 wrote "grid".
         layout = "stored" if layout == "grid" else layout
         self._handle = self._model._handle.program_board() or self._model._handle.boards(text, layout)[0][0]
 

@@ -176,3 +176,25 @@ for call in (answer.array, table.to_pandas, gp.engines.CpSat):
         print(str(error).split()[-1])
 """
     assert python(script).split() == ["'gridproof[numpy]'", "'gridproof[pandas]'", "'gridproof[cpsat]'"]
+
+
+def test_a_board_is_held_to_what_its_model_expects_and_has_one_reading():
+    sudoku = gp.Model("sudoku")
+    assert sudoku.solve("1..4.4.22.4..3.1").array()[0].tolist() == [1, 2, 3, 4]
+    with pytest.raises(gp.BoardError, match="a Sudoku is a square"):
+        sudoku.solve(np.zeros((3, 9), int))
+    towers = gp.Model("watchtowers")
+    with pytest.raises(gp.BoardError, match="may be one number"):
+        towers.board(["123", "456"])
+    assert [towers.board(["123", "456"], layout=layout).cols for layout in ("grid", "packed")] == [1, 3]
+    assert gp.Model("firenet").solve(["." * 16]).value == 1
+    assert gp.Model("minesweeper").count(["1-", "--"]).count == 3
+
+
+def test_a_pickle_keeps_a_board_that_a_file_could_not():
+    unexpected = gp.Model("sudoku").generate(4)
+    without_tallest = gp.Model("skyscrapers").board("2 2\n" + "- -\n" * 6)
+    with_ten_mines = gp.Model("minesweeper").board(size=(3, 4))
+    for board in (unexpected, without_tallest, with_ten_mines):
+        assert pickle.loads(pickle.dumps(board)) == board
+    assert gp.Model("minesweeper").count(pickle.loads(pickle.dumps(with_ten_mines))).count == 66

@@ -14,7 +14,7 @@ pub fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a 
 
 #[test]
 fn the_commands_shown_succeed() {
-    let page = page("command-line.md");
+    let page = page("command-line.md") + &page("boards.md");
     let commands: Vec<_> = blocks(&page, "sh")
         .flat_map(str::lines)
         .filter_map(|line| line.strip_prefix("gridproof "))
@@ -32,8 +32,12 @@ fn the_models_shown_compile() {
     let models: Result<Vec<_>, _> = blocks(&page, "gp").map(Model::parse).collect();
     let models = models.unwrap();
     assert!(models.len() >= 4);
-    let board = blocks(&page, "board").next().unwrap();
-    assert_eq!(models.last().unwrap().board(board.lines()).unwrap().cols(), 3);
+    // Each board follows its model.
+    let shown = models.iter().rev().zip(Vec::from_iter(blocks(&page, "board")).into_iter().rev());
+    assert_eq!(
+        Vec::from_iter(shown.map(|(model, board)| model.board(board.lines()).unwrap().cols())),
+        [3, 4]
+    );
 }
 
 #[test]

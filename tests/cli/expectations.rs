@@ -18,7 +18,7 @@ fn a_board_that_is_no_such_puzzle_is_bad_input_for_every_command() {
             ":4: the model expects \"a given is from 1",
         ),
         ("star-battle", "AABB\nAABB\nCCCC\nCCCC\n", "as many regions as rows"),
-        ("star-battle", "A B C\n1 1 2\n1 3 2\n3 3 2\n", "as many regions as rows"),
+        ("star-battle", "A B C D\n1 1 2 2\n1 3 2 2\n3 3 4 4\n3 3 4 4\n", "as many regions as rows"),
         (
             "hashi",
             "1 - 1\n- - -\n-2 - -\n",

@@ -156,7 +156,13 @@ fn packed_rows_and_fields_read_as_spaced_ones() {
         (
             "hashi",
             "2 - 3/- - -/1 - 2",
-            &["2.3/.../1.2", "203/000/102", "2,0,3/0,0,0/1,0,2", "2,,3/,,/1,,2"],
+            &[
+                "2.3/.../1.2",
+                "203/000/102",
+                "2,0,3/0,0,0/1,0,2",
+                "2,,3/,,/1,,2",
+                "3,3,/2,0,3/0,0,0/1,0,2",
+            ],
         ),
         (
             "kakuro",
@@ -191,6 +197,8 @@ fn packed_rows_and_fields_read_as_spaced_ones() {
         "# 3 2 4\n1 # 4 #\n4 1 3 2\n# 2 # 1\n"
     );
     assert_eq!(run("count hashi --format judge", "2,0,3,0,0\n0,0,0,0,0\n1,0,4,0,2\n").out, "2\n");
+    solve("slitherlink", "2,3,\n,1,\n,,2\n")
+        .assert_refused("header of a board of 2x3, or the first row");
     solve("hitori", "3324\n114\n4132\n1231").assert_refused(":2: this row has 3 cells");
 }
 

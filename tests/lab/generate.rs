@@ -147,6 +147,7 @@ fn every_embedded_model_reads_its_generated_boards() {
 
 #[test]
 fn a_seed_keeps_its_board_even_where_the_model_does_not_expect_it() {
+    assert_eq!(generate("masyu --size 9 --planted --density 0"), "---------\n".repeat(9));
     let made = run("generate sudoku --size 4", "");
     assert_eq!(made.out, "- 5 - -\n- - 8 -\n- - 2 -\n- - - -\n");
     assert!(made.code == 0 && made.err.contains("a given is from 1 to the side"), "{made:?}");

@@ -98,7 +98,7 @@ fn the_shared_models_compile_as_written() {
         let (written, embedded) =
             (Model::from_file(&path).unwrap(), Model::embedded(name).unwrap());
         let values = [written, embedded].map(|model| {
-            let regions = || model.board(["1122", "1132", "4332", "4444"]);
+            let regions = || model.board(["1 1 2 2", "1 1 3 2", "4 3 3 2", "4 4 4 4"]);
             solver(&model, "auto")
                 .solve(
                     &if name == "star-battle" { regions() } else { model.blank_board(4, 4) }

@@ -48,8 +48,8 @@ impl Board {
     /// A file that holds it with the numbers of its header, and that file's layout.
     fn file(&self, model: &Model) -> io::Result<(String, &str)> {
         let has_header = !self.0.settings().is_empty() || model.0.has_parts();
-        let (format, layout) =
-            if has_header { (InputFormat::Judge, "judge") } else { (InputFormat::Grid, "grid") };
+        let format = if has_header { InputFormat::Judge } else { InputFormat::Grid };
+        let layout = if has_header && !model.0.has_parts() { "judge" } else { "stored" };
         let mut writer = model.0.board_writer(Vec::new(), format, 1)?;
         writer.write(&self.0, self.0.settings())?;
         Ok((String::from_utf8_lossy(&writer.finish()?).into_owned(), layout))

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use gridproof_program::{Cancel, Objective};
 
-use super::plan::run_key;
+use super::plan::{Origin, run_key};
 use super::sweep::Sweep;
 use super::{Case, Folder, Record, journal};
 use crate::Settings;
@@ -17,7 +17,8 @@ use crate::solve::{fingerprint, with_program};
 
 /// All of a case that a change to its model's text leaves as it is.
 fn lineage(case: &Case) -> String {
-    serde_json::json!([case.model, case.origin, case.rows, case.cols, case.tiles]).to_string()
+    let origin = Origin { path: None, ..case.origin.clone() };
+    serde_json::json!([case.model, origin, case.rows, case.cols, case.tiles]).to_string()
 }
 
 /// The key that a case would have had it taken no other.

@@ -7,6 +7,7 @@ mod pack;
 mod palette;
 mod scatter;
 
+use gridproof_program::Sense;
 use gridproof_puzzle::board::Board;
 use gridproof_puzzle::check::Referee;
 use gridproof_puzzle::dice::Dice;
@@ -17,7 +18,7 @@ pub(super) use palette::Palette;
 
 use super::{LabError, Result};
 use crate::limits::{MAX_CELLS, MAX_SIDE};
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Settings, Solver, engine};
 
 /// Planting gives up once it has tried this many boards, or boards of this many cells together.
 const MOST_ATTEMPTS: usize = 500;
@@ -123,6 +124,9 @@ pub(super) fn generate_within(model: &Model, spec: &BoardSpec, attempts: usize) 
             break;
         }
     }
+    if spec.scattered_cells() == 0 && lacks_little(model, &blank) {
+        return Ok(blank);
+    }
     if let Some(rule) = left_to_luck {
         return Err(LabError(format!(
             "this model cannot be planted: its rule \"{}\" depends on clues that are drawn at random, and \
@@ -135,6 +139,17 @@ pub(super) fn generate_within(model: &Model, spec: &BoardSpec, attempts: usize) 
          try another size or density, or say how to plant in the model's `board` statement",
         spec.density
     )))
+}
+
+/// Whether a board has a solution, where placing nothing misses only one demand, such as that there be something.
+fn lacks_little(model: &Model, board: &Board) -> bool {
+    let solve = || {
+        let settings = Settings::with_engines(vec![engine::by_name("auto").ok()?]);
+        Solver::new(model.clone(), settings).solve(board).ok()?.value
+    };
+    model.sense() == Sense::Satisfy
+        && Referee::default().breaches(model, board, &[]).len() == 1
+        && solve().is_some()
 }
 
 impl BoardSpec {

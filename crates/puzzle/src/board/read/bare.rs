@@ -198,6 +198,14 @@ impl Bare {
         if grammar.layouts.has_lines && self.is_number() {
             return Ok(());
         }
+        // Where boards are square, the rows so far tell whether one has ended.
+        if !grammar.layouts.has_lines
+            && grammar.width_with_empty_fields(line).is_some()
+            && self.block.needs_fields(grammar)
+        {
+            self.block.push(number, line, Kind::EmptyFields);
+            return Ok(());
+        }
         self.gaps.next =
             (is_empty_row || is_in_fields).then_some(Gap { line: number, is_empty_row });
         self.end_block(grammar, found, false)?;

@@ -103,6 +103,14 @@ impl Block {
         self.lines().filter(|line| line.kind == Kind::Row)
     }
 
+    /// Whether the rows are no grid unless their empty fields are cells.
+    pub fn needs_fields(&self, grammar: &mut Grammar) -> bool {
+        self.lines()
+            .skip_while(|line| line.kind != Kind::Row)
+            .any(|line| line.kind == Kind::EmptyFields)
+            || grid(grammar, &Vec::from_iter(self.rows()), Spelling::Words).is_err()
+    }
+
     /// The first reading that meets what the model expects.
     pub fn read(&self, grammar: &mut Grammar) -> Result<Boards, Miss> {
         let mut best: Option<Miss> = None;
@@ -116,7 +124,7 @@ impl Block {
                 let rows = self.rows_in(grammar, spelling, keeps_dashes);
                 match boards(grammar, &rows, spelling) {
                     Ok(boards) => {
-                        doubts::check_grid(grammar, &boards[0].0, &rows)?;
+                        doubts::check_grid(grammar, &boards[0].0, &rows, spelling)?;
                         return Ok(boards);
                     }
                     Err(miss)

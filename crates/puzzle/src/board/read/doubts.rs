@@ -37,13 +37,15 @@ pub(super) fn check_grid(
     grammar: &mut Grammar,
     board: &Board,
     rows: &[Line<'_>],
+    spelling: Spelling,
 ) -> Result<(), BoardError> {
     if !grammar.has_doubts() {
         return Ok(());
     }
-    if board.alphabet.has_numbers() {
-        check_thousands(grammar, board, rows)?;
-        check_index(grammar, board, rows[0].number)?;
+    match spelling {
+        Spelling::Words if board.alphabet.has_numbers() => check_thousands(grammar, board, rows)?,
+        Spelling::Fields(_) => check_index(grammar, board, rows[0].number)?,
+        _ => {}
     }
     let cause = digits(grammar, board, rows).or_else(|| flattened(grammar, board));
     let cause = cause.or_else(|| mixed_labels(grammar, board, "grid"));

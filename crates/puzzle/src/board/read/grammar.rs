@@ -132,6 +132,14 @@ impl Grammar {
         row.map(|row| row.width)
     }
 
+    /// The fields of a line, if one is empty and the model takes that for a cell.
+    pub(super) fn width_with_empty_fields(&self, line: &[u8]) -> Option<usize> {
+        self.layouts.empty_field?;
+        let text = String::from_utf8_lossy(line);
+        let fields = self.alphabet.all_fields(&text).ok()?;
+        (fields.len() > 1 && fields.contains(&"")).then_some(fields.len())
+    }
+
     /// The cells of a line in the first spelling that reads it, or what is wrong with it as words.
     pub(super) fn width_as_row(&self, line: &[u8]) -> Result<usize, Fault> {
         let first = if self.layouts.is_packed { Spelling::Packed } else { Spelling::Words };

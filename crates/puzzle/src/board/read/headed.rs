@@ -32,6 +32,8 @@ pub(super) struct Headed {
     pub has_begun: bool,
     /// Whether a header has been complete on one line, or has been borne out by a row.
     pub is_borne_out: bool,
+    /// Whether a board has had all its lines, whatever the model made of it.
+    pub was_whole: bool,
     /// Whether a header has had another form than the model's own.
     pub was_loose: bool,
     has_ended: bool,
@@ -60,6 +62,7 @@ impl Headed {
             cols: 0,
             has_begun: false,
             is_borne_out: false,
+            was_whole: false,
             was_loose: false,
             has_ended: false,
             has_stopped: false,
@@ -86,6 +89,7 @@ impl Headed {
         };
         if is_taken.map_err(|fault| self.misspelt.clone().unwrap_or(fault))? && !self.body.is_open()
         {
+            self.was_whole = true;
             self.body.end(grammar, found)?;
             (self.boards_read, self.misspelt) = (self.boards_read + 1, None);
             self.cols = found.back().map_or(0, |(board, _)| board.cols());
@@ -123,6 +127,9 @@ impl Headed {
         following: &[u8],
     ) -> Result<(), BoardError> {
         let start = following.trim_ascii_start();
+        if self.body.is_open() || !self.header.is_empty() {
+            return Ok(());
+        }
         if start
             .first()
             .is_none_or(|first| first.is_ascii_digit() && !grammar.alphabet.has_digits())
@@ -176,7 +183,11 @@ impl Headed {
         }
         let wanted = self.layout.header.numbers();
         self.is_borne_out |= found.len() <= wanted && found.len() >= wanted.min(2);
-        if found.len() > wanted || found.len() < wanted && !self.is_loose {
+        let has_gap = || {
+            grammar.layouts.empty_field.is_some()
+                && grammar.alphabet.split(&String::from_utf8_lossy(line)).is_err()
+        };
+        if found.len() > wanted || found.len() < wanted && !self.is_loose || has_gap() {
             return Err(fault(self.expected_header(line)));
         }
         self.take_header(found).map_err(fault)

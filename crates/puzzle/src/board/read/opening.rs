@@ -41,8 +41,10 @@ pub(super) struct Opening {
     bare: Option<Reading>,
     /// The first header's width as a row, if it is one.
     header_width: Option<usize>,
-    /// Whether a line from that on has had no separators between its cells, and whether one has.
+    /// Whether a line of the first board has had no separators between its cells, and whether one has.
     spacings: [bool; 2],
+    /// The first header's width if its empty fields are cells. That counts once a later line has some too.
+    padded_width: Option<usize>,
 }
 
 enum Choice {
@@ -59,6 +61,7 @@ impl Opening {
             bare: (!layout.has_parts()).then(|| Reading::new(Parser::Bare(Box::<Bare>::default()))),
             header_width: None,
             spacings: [false; 2],
+            padded_width: None,
         }
     }
 
@@ -74,7 +77,7 @@ impl Opening {
         number: usize,
         line: Option<&[u8]>,
     ) -> Option<Reading> {
-        let had_begun = self.parser().has_begun;
+        let (had_begun, had_board) = (self.parser().has_begun, self.headed.has_board());
         if !had_begun && line.is_some_and(|line| key_of(grammar, line).is_some()) {
             let mut keyed =
                 Reading::new(Parser::Keyed(Box::new(Keyed::new(grammar, &self.layout))));
@@ -85,12 +88,17 @@ impl Opening {
         self.bare.iter_mut().for_each(|bare| bare.feed(grammar, (number, line)));
         if let Some(Commented::Text(line)) = line.map(|line| grammar.uncommented(line))
             && self.parser().has_begun
+            && !had_board
         {
+            let in_fields = grammar.width_with_empty_fields(line);
             if !had_begun {
-                self.header_width = grammar.width_as_row(line).ok();
+                (self.header_width, self.padded_width) =
+                    (grammar.width_as_row(line).ok(), in_fields);
+            } else if in_fields.is_some() && in_fields == self.padded_width {
+                self.header_width = self.header_width.and(in_fields);
             }
             let words = grammar.alphabet.words(&String::from_utf8_lossy(line)).take(2).count();
-            self.spacings[words / 2] |= words > 0;
+            self.spacings[usize::from(words > 1 || in_fields.is_some())] |= words > 0;
         }
         let choice = self.choose(grammar, line.is_none())?;
         let rest = Reading::new(Parser::Bare(Box::default()));
@@ -130,8 +138,9 @@ impl Opening {
     /// Of two faults, that of the reading which the file bears out.
     fn likelier(&self, fault: &BoardError, other: &BoardError) -> Choice {
         let parser = self.parser();
-        let is_header =
-            parser.is_borne_out && (self.header_width.is_none() || fault.line >= other.line);
+        let is_unexpected = parser.was_whole && !self.headed.has_board();
+        let is_header = parser.is_borne_out
+            && (self.header_width.is_none() || is_unexpected || fault.line >= other.line);
         // Where both readings are possible, no board of either is answered.
         match &parser.misspelt {
             Some(misspelt) if misspelt.line == other.line => Choice::Neither(misspelt.clone()),
@@ -145,7 +154,8 @@ impl Opening {
         }
     }
 
-    /// The whole file reads both ways. A header counts for more in the model's own form, or over a wide board.
+    /// The whole file reads both ways. A header counts for more in the model's own form, over a wide board, or where
+    /// further ones fit.
     fn of_both(&self, bare: &Reading) -> Choice {
         let (Some((board, line)), Some((other, _))) =
             (self.headed.found.front(), bare.found.front())
@@ -155,7 +165,7 @@ impl Opening {
         if self.parser().was_loose && (board.rows() == 1 || board.cols() == 1) {
             return Choice::Bare;
         }
-        if other.rows() == 1 || other.cols() == 1 {
+        if other.rows() == 1 || other.cols() == 1 || self.headed.found.len() > bare.found.len() {
             return Choice::Headed;
         }
         let advice = if self.parser().was_loose {

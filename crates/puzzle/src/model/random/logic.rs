@@ -83,6 +83,7 @@ impl Author {
             ),
             4 if self.has_parts => ("regions(room)".into(), Holds::Cells),
             5 => (format!("windows({})", self.shape()), Holds::Cells),
+            6 if self.has_parts => ("left(1)".into(), Holds::Number),
             _ => ("cells".into(), Holds::Cell),
         }
     }

@@ -84,7 +84,12 @@ impl Author {
         let clue = if self.has_numbers { "numbers" } else { "\"012\"" };
         let mut lines = vec![
             format!("tile open \".\"\ntile wall \"X\"\ntile clue {clue}"),
-            format!("param k = {}", self.dice.below(4)),
+            match self.dice.below(4) {
+                3 if self.has_logic => {
+                    "param absent param k = sum(1 for c in open if not has absent) % 4".into()
+                }
+                default => format!("param k = {default}"),
+            },
             format!("shape near = {}", self.offsets()),
         ];
         self.wraps = self.dice.one_in(4);
