@@ -179,6 +179,8 @@ fn a_row_is_never_taken_for_a_comment_or_a_title() {
         assert_eq!(ended.out, "", "{input}");
     }
     judge("firenet", "abc.\n....\n").assert_refused(":1: unknown character `a`");
+    judge("hashi", "about 2,0,3\n0,0,0\n1,0,2\n").assert_refused(":1: unknown character `a`");
+    judge("hashi", "#DIV/0!,0,3\n0,0,0\n1,0,2\n").assert_refused(":1: unknown character `#`");
     judge("watchtowers", "None 1 2\n3 4 5\n").assert_refused(":1: unknown character `N`");
     judge("firenet", "..\n..\nwall\n..\n").assert_refused(":3: unknown character `w`");
 }

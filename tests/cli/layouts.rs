@@ -45,6 +45,7 @@ fn sudoku_forms() -> Vec<String> {
         format!("quizzes,solutions\n{zeros},{SOLVED}"),
         format!("id,solution,puzzle,clues\n7,{SOLVED},\"{SUDOKU}\",30"),
         format!("1\n{zeros}"),
+        format!("puzzle,solution\n,-\n{zeros},{SOLVED}"),
         spelt(&zeros, ",", ",").join(","),
         rows(SUDOKU).join(" "),
         rows(SUDOKU).join("\n"),

@@ -76,6 +76,12 @@ impl Row {
 }
 
 impl Alphabet {
+    /// Whether each byte of a line is a cell.
+    #[inline]
+    pub(super) fn is_plain_row(&self, line: &[u8]) -> bool {
+        !self.is_spaced() && self.ascii().contains_all(line)
+    }
+
     /// Whether a line holds no cell.
     #[inline]
     pub(super) fn is_blank(&self, line: &[u8]) -> bool {
@@ -134,7 +140,7 @@ impl Board {
     /// Appends a line's cells, or none.
     #[inline]
     pub(super) fn push_cells(&mut self, line: &[u8], spelling: Spelling) -> Result<Row, Fault> {
-        if !self.alphabet.is_spaced() && self.alphabet.ascii().contains_all(line) {
+        if self.alphabet.is_plain_row(line) {
             self.symbols.extend_from_slice(line);
             return Ok(Row { width: line.len(), margins: None });
         }

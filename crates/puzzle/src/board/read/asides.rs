@@ -15,12 +15,14 @@ const CELLS_OF_A_ROW: usize = 12;
 
 const STROKES_OF_A_RULING: usize = 4;
 
+pub(super) type Widths = std::ops::Range<usize>;
+
 /// A line, as far as `#` goes.
 pub(super) enum Commented<'a> {
     /// What is left of it.
     Text(&'a [u8]),
-    /// All of it is a comment. Without a word in it, it could be a row of this width.
-    Comment(Option<usize>),
+    /// All of it is a comment, unless it is a row of one of these widths.
+    Comment(Widths),
 }
 
 /// Excel takes its delimiter from such a line.
@@ -49,10 +51,13 @@ impl Grammar {
             return Commented::Text(if is_comment { before } else { line });
         }
         let is_banner = |next: char| next == '#' || next.is_ascii_digit() || next.is_whitespace();
-        if is_certain {
-            Commented::Comment(None)
+        // A spreadsheet writes `#N/A` in the place of a cell.
+        let is_error =
+            || !rest[1..].starts_with(char::is_whitespace) && self.extent(&rest).len() > 1;
+        if self.layouts.has_lines || is_certain && !is_error() {
+            Commented::Comment(0..0)
         } else if rest.chars().all(is_banner) || !self.is_row_with_hashes(&rest) {
-            Commented::Comment(Some(self.extent(&rest)))
+            Commented::Comment(self.extent(&rest))
         } else {
             Commented::Text(line)
         }
@@ -72,11 +77,17 @@ impl Grammar {
         })
     }
 
-    /// How wide a line would be as a row.
-    pub(super) fn extent(&self, text: &str) -> usize {
-        match self.alphabet.words(text).collect::<Vec<_>>()[..] {
-            [only] => only.chars().count(),
-            ref words => words.len(),
+    /// How wide a line could be as a row. Where most of its words are cells, the others may be one or none.
+    pub(super) fn extent(&self, text: &str) -> Widths {
+        let words: Vec<_> = self.alphabet.words(text).collect();
+        let cells = words
+            .iter()
+            .filter(|it| self.width(it.as_bytes(), Spelling::Words).is_ok_and(|it| it == 1))
+            .count();
+        match words[..] {
+            [only] => only.chars().count()..only.chars().count() + 1,
+            _ if cells > 1 && 2 * cells >= words.len() => cells..words.len() + 1,
+            _ => words.len()..words.len() + 1,
         }
     }
 

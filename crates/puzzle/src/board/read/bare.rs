@@ -1,12 +1,11 @@
 //! Files without headers: where each board begins and ends.
 
-use super::asides::{Commented, is_excel_hint};
+use super::asides::{Commented, Widths, is_excel_hint};
 use super::block::{Block, Boards, Kind, Line, Miss};
 use super::gaps::{Gap, Gaps};
 use super::one_line::FEWEST_CELLS;
 use super::{Found, Grammar, InputFormat, no_board};
 use crate::board::BoardError;
-use crate::board::notation::numbers;
 use crate::limits::MAX_SIDE;
 
 /// A block is first read when it has so many lines or bytes, and again whenever it has doubled, so that a fault or a
@@ -17,8 +16,8 @@ const FIRST_LOOK: (usize, usize) = (128, 1 << 24);
 struct Aside {
     /// What is wrong with it as a row.
     fault: BoardError,
-    /// A board of this width may have lost it.
-    width: Option<usize>,
+    /// A board of one of these widths may have lost it.
+    widths: Widths,
     is_title: bool,
 }
 
@@ -48,7 +47,7 @@ impl Bare {
     ) -> Result<(), BoardError> {
         self.end_block(grammar, found, true)?;
         self.gaps.finish(grammar, found)?;
-        let is_stray = |aside: &Aside| aside.is_title || !self.has_boards && aside.width.is_some();
+        let is_stray = |aside: &Aside| aside.is_title || !self.has_boards;
         match std::mem::take(&mut self.asides).into_iter().find(is_stray) {
             Some(aside) => Err(aside.fault),
             None if self.has_boards => Ok(()),
@@ -63,15 +62,13 @@ impl Bare {
         number: usize,
         whole: &[u8],
     ) -> Result<(), BoardError> {
-        let is_plain = !whole.is_empty()
-            && !grammar.alphabet.is_spaced()
-            && grammar.alphabet.ascii().contains_all(whole);
+        let is_plain = !whole.is_empty() && grammar.alphabet.is_plain_row(whole);
         if is_plain && !grammar.layouts.has_lines && !grammar.layouts.is_ruled {
             return self.row(grammar, found, (number, whole), Kind::Row);
         }
         let line = match grammar.uncommented(whole) {
             Commented::Text(line) => line,
-            Commented::Comment(width) => return self.comment(grammar, (number, whole), width),
+            Commented::Comment(widths) => return self.comment(grammar, (number, whole), widths),
         };
         if is_excel_hint(number, line) {
             Ok(())
@@ -79,8 +76,12 @@ impl Bare {
             self.gap(grammar, found, number, line)
         } else if self.may_be_title(grammar) && grammar.is_title(line) {
             let text = String::from_utf8_lossy(line);
-            let width = (!grammar.layouts.has_lines).then(|| grammar.extent(&text));
-            let aside = || Aside { fault: grammar.as_row(number, line), width, is_title: true };
+            let widths = if grammar.layouts.has_lines { 0..0 } else { grammar.extent(&text) };
+            let aside = || Aside {
+                fault: grammar.as_row(number, line),
+                widths: widths.clone(),
+                is_title: true,
+            };
             let (above, below) = (aside(), aside());
             self.asides.extend(self.block.has_text().then_some(above));
             self.end_block(grammar, found, true)?;
@@ -88,7 +89,7 @@ impl Bare {
             self.has_titles = true;
             Ok(())
         } else if grammar.layouts.has_lines && self.is_board(grammar, line) {
-            if self.is_number() {
+            if self.is_caption(grammar) {
                 self.block.clear();
             }
             self.end_block(grammar, found, true)?;
@@ -99,7 +100,7 @@ impl Bare {
         } else {
             let kind = if grammar.is_ruling(line) { Kind::Ruling } else { Kind::Row };
             if grammar.layouts.has_lines
-                && self.is_number()
+                && self.is_caption(grammar)
                 && line.trim_ascii().len() > self.block.bytes() + 2
             {
                 self.block.clear();
@@ -120,12 +121,13 @@ impl Bare {
             || grammar.is_board_on_a_line(line)
     }
 
-    /// Whether the block is one short number: the count of a file's squares, or the number of one.
-    fn is_number(&self) -> bool {
-        let is_number = |text: &[u8]| {
-            text.len() < 9 && matches!(numbers(text), Ok(Some(all)) if all.len() == 1)
-        };
-        self.block.len() == 1 && self.block.lines().all(|line| is_number(line.text.trim_ascii()))
+    /// Whether the block is one short word, such as the count of a file's squares or the number of one.
+    fn is_caption(&self, grammar: &Grammar) -> bool {
+        let is_word =
+            |text: &[u8]| grammar.alphabet.words(&String::from_utf8_lossy(text)).nth(1).is_none();
+        self.block.len() == 1
+            && self.block.bytes() < 9
+            && self.block.lines().all(|line| is_word(line.text))
     }
 
     #[inline]
@@ -166,20 +168,20 @@ impl Bare {
         &mut self,
         grammar: &Grammar,
         (number, line): (usize, &[u8]),
-        width: Option<usize>,
+        widths: Widths,
     ) -> Result<(), BoardError> {
-        if width.is_none() {
+        if widths.is_empty() {
             return Ok(());
         }
         let is_row_above =
-            |it: &mut Aside| !it.is_title && it.fault.line + 1 == number && it.width == width;
+            |it: &mut Aside| !it.is_title && it.fault.line + 1 == number && it.widths == widths;
         // Several lines of one width are a board of walls.
         let is_solid =
             line.trim_ascii().len() > 1 && line.trim_ascii().iter().all(|&byte| byte == b'#');
         if let Some(above) = self.asides.pop_if(|it| is_solid && is_row_above(it)) {
             return Err(above.fault);
         }
-        self.asides.push(Aside { fault: grammar.as_row(number, line), width, is_title: false });
+        self.asides.push(Aside { fault: grammar.as_row(number, line), widths, is_title: false });
         Ok(())
     }
 
@@ -195,7 +197,7 @@ impl Bare {
             self.block.lines().next().is_some_and(|first| has_fields(first.text.trim_ascii()));
         let is_empty_row = has_fields(line) && (is_in_fields || has_fields(line.trim_ascii()));
         let had_text = self.block.has_text();
-        if grammar.layouts.has_lines && self.is_number() {
+        if grammar.layouts.has_lines && self.is_caption(grammar) {
             return Ok(());
         }
         // Where boards are square, the rows so far tell whether one has ended.
@@ -218,7 +220,7 @@ impl Bare {
         } else if !self.block.has_text() {
             self.block.clear();
             self.asides.retain(|aside| aside.is_title || !self.has_boards);
-            self.asides.iter_mut().for_each(|aside| aside.width = aside.width.map(|_| 0));
+            self.asides.iter_mut().for_each(|aside| aside.widths = 0..0);
         }
         self.gaps.next = None;
         Ok(())
@@ -292,8 +294,8 @@ impl Bare {
         found: &mut Found,
         boards: Boards,
     ) -> Result<(), BoardError> {
-        let cols = Some(boards[0].0.cols());
-        if let Some(aside) = self.asides.drain(..).find(|aside| aside.width == cols) {
+        let cols = boards[0].0.cols();
+        if let Some(aside) = self.asides.drain(..).find(|aside| aside.widths.contains(&cols)) {
             return Err(aside.fault);
         }
         self.block.clear();

@@ -68,6 +68,23 @@ impl Body {
         &mut self,
         grammar: &Grammar,
         number: usize,
+        line: &[u8],
+    ) -> Result<bool, BoardError> {
+        if line.len() != self.board.cols()
+            || self.layout.has_parts()
+            || !grammar.alphabet.is_plain_row(line)
+        {
+            return self.feed_any(grammar, number, line);
+        }
+        self.board.symbols.extend_from_slice(line);
+        self.advance(grammar, number);
+        Ok(true)
+    }
+
+    fn feed_any(
+        &mut self,
+        grammar: &Grammar,
+        number: usize,
         whole: &[u8],
     ) -> Result<bool, BoardError> {
         let part = &self.layout.parts[self.part];
@@ -76,7 +93,9 @@ impl Body {
             // Any word is a label, so only prose is a comment here.
             (FilePart::Layer(_), _) if !grammar.ends_in_prose(whole) => whole,
             (_, Commented::Text(line)) => line,
-            (FilePart::Tiles, Commented::Comment(width)) if width == Some(self.board.cols()) => {
+            (FilePart::Tiles, Commented::Comment(widths))
+                if widths.contains(&self.board.cols()) =>
+            {
                 whole
             }
             (_, Commented::Comment(_)) => return Ok(false),
