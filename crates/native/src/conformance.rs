@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use gridproof_program::Builtin;
 
-use crate::engines;
+use crate::engines::{AUTO, DP, Native};
 use crate::thresholds::Onsets;
 
 pub const EARLY: Onsets = Onsets {
+    has_debts: false,
     first_room: 8,
     cost_splitting_vars: 1,
     plainly_proved_work: 0,
@@ -18,11 +19,8 @@ pub const EARLY: Onsets = Onsets {
 
 /// Engines that take even a program small enough to enumerate through all stages and bounds.
 pub const WITH_EARLY_ONSETS: &[Builtin] = &[
-    Builtin { build: |name, _| crate::auto::build(name, EARLY), ..crate::auto::BUILTIN },
-    Builtin {
-        build: |name, options| Arc::new(engines::Dp::new(name, options, EARLY)),
-        ..engines::DP
-    },
+    Builtin { build: |name, options| Arc::new(Native::auto(name, options, EARLY)), ..AUTO },
+    Builtin { build: |name, options| Arc::new(Native::dp(name, options, EARLY)), ..DP },
 ];
 
 gridproof_conformance::suite!(auto, crate::BUILTINS, "auto");

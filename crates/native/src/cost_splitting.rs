@@ -3,29 +3,31 @@
 //! Each variable shares its cost among the constraints that it helps, by weight. A constraint then costs
 //! at least its degree times the least share of its variables.
 
-use super::certify::{Id, Justification, Log, Obligation};
-use super::problem::{Constraint, Problem};
-use super::task::Task;
-use super::thresholds::Onsets;
+use crate::problem::{Constraint, Problem};
+use crate::proof::{Id, Justification, Log, Obligation, Unproved};
+use crate::subsolver::Instance;
+use crate::task::{Halt, Task};
 
 const SCALE: u128 = 1 << 20;
 
-pub(super) fn raise_bound(task: &mut Task<'_>, onsets: Onsets) {
+struct CostSplitting;
+
+pub(crate) fn raise_bound(_: &Instance, task: &mut Task<'_>) -> Result<u64, Halt> {
     let problem = task.problem;
-    if problem.num_vars() < onsets.cost_splitting_vars {
-        return;
-    }
     // Only a constraint that cannot hold overflows, and then any bound is true.
     let least_costs = multipliers(problem)
         .map(|(id, share)| share.saturating_mul(problem.constraint(id).degree as u128));
     let bound = least_costs.fold(0, u128::saturating_add).div_ceil(SCALE);
-    task.raise(bound.try_into().unwrap_or(i64::MAX), Justification::CostSplitting);
+    task.raise(bound.try_into().unwrap_or(i64::MAX), CostSplitting);
+    Ok(5 * problem.size())
 }
 
-pub(super) fn derive(log: &mut Log<'_>, obligation: Obligation<'_>) -> Id {
-    let multiples =
-        multipliers(obligation.problem).map(|(id, share)| (obligation.rows[id], share as i128));
-    obligation.by_sum(log, multiples, SCALE as i128)
+impl Justification for CostSplitting {
+    fn derive(&self, log: &mut Log<'_>, obligation: Obligation<'_>) -> Result<Id, Unproved> {
+        let multiples =
+            multipliers(obligation.problem).map(|(id, share)| (obligation.rows[id], share as i128));
+        Ok(obligation.by_sum(log, multiples, SCALE as i128))
+    }
 }
 
 /// Each constraint that only true variables help, with the least share of its variables, scaled.

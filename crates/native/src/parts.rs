@@ -1,8 +1,8 @@
 //! Splits what the reductions left into parts that share no constraint or graph.
 
-use super::connection::Presence;
-use super::problem::{Constraint, Lit, Problem};
-use super::reduce::Reduction;
+use crate::problem::connection::Presence;
+use crate::problem::{Constraint, Lit, Problem};
+use crate::reduce::Reduction;
 
 /// Disjoint sets of variables, each named by its least member.
 pub(crate) struct Sets(Vec<u32>);

@@ -1,45 +1,77 @@
 //! One problem being solved: what is known of its optimum, and the limits on finding out more.
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use gridproof_program::{Limit, Request, Stats};
 
-use super::certify::Justification;
-use super::problem::Problem;
+use crate::problem::Problem;
+use crate::proof::Why;
+
+/// A set of subsolvers, with a bit for each row of the table.
+pub(crate) type Rows = u32;
 
 /// Values that meet every constraint of a problem.
 #[derive(Clone, Debug)]
 pub(crate) struct Solution {
     pub cost: i64,
     pub values: Vec<bool>,
+    pub finders: Rows,
 }
 
 /// What is known of a problem's optimum.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Known {
     pub best: Option<Solution>,
     /// No solution costs less. Above the sum of all costs, there is none.
     pub bound: i64,
-    pub justification: Justification,
+    pub why: Why,
+    pub provers: Rows,
 }
 
-/// Why a method returned before the optimum was settled.
+/// Why a subsolver cannot go on.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Halt {
     Limit(Limit),
-    /// The effort that the caller allowed is spent.
-    Effort,
     Declined(String),
 }
 
-/// Methods take turns on a task, and each starts from what the others have found.
+/// The statistics of a run, to which all threads add.
+#[derive(Default)]
+pub(crate) struct Tally(Mutex<Counts>);
+
+#[derive(Default)]
+pub(crate) struct Counts {
+    pub stats: Stats,
+    /// By row of the table.
+    pub work: [u64; Rows::BITS as usize],
+}
+
+impl Tally {
+    pub fn counts(&self) -> MutexGuard<'_, Counts> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn add(&self, name: &'static str, amount: u64) {
+        self.counts().stats.add(name, amount);
+    }
+
+    pub fn raise(&self, name: &'static str, value: u64) {
+        self.counts().stats.raise(name, value);
+    }
+}
+
+/// Subsolvers take turns on a task, and each starts from what the others have found.
 pub(crate) struct Task<'a> {
     pub problem: &'a Problem,
     /// For its limits. Solutions and bounds go through [`Self::offer`] and [`Self::raise`].
     pub request: &'a Request<'a>,
-    pub stats: &'a mut Stats,
+    pub stats: &'a Tally,
     /// Whether its bounds will be written as a proof, so that only techniques which can write one may raise them.
     pub wants_proof: bool,
     /// The bound at which its run will be stopped.
     pub sufficient_bound: i64,
+    /// The subsolvers that get the credit for what is found now.
+    pub actors: Rows,
     known: Known,
     ceiling: i64,
     listener: &'a mut (dyn FnMut(&Known) + Send),
@@ -51,16 +83,17 @@ impl<'a> Task<'a> {
         problem: &'a Problem,
         known: Known,
         request: &'a Request<'a>,
-        stats: &'a mut Stats,
+        stats: &'a Tally,
         listener: &'a mut (dyn FnMut(&Known) + Send),
     ) -> Self {
-        let ceiling = problem.ceiling();
+        let (ceiling, sufficient_bound) = (problem.ceiling(), i64::MAX);
         Self {
             problem,
             request,
             stats,
             wants_proof: false,
-            sufficient_bound: i64::MAX,
+            sufficient_bound,
+            actors: 0,
             known,
             ceiling,
             listener,
@@ -75,24 +108,6 @@ impl<'a> Task<'a> {
     /// Only solutions that cost less than `ceiling` are of interest.
     pub fn below(self, ceiling: i64) -> Self {
         Self { ceiling: self.ceiling.min(ceiling), ..self }
-    }
-
-    /// Has `solve` work on a stand-in for its problem, from what is `known` of that, and returns what is known then.
-    /// `hear` takes each improvement over to this task.
-    pub fn delegate(
-        &mut self,
-        (problem, known): (&Problem, Known),
-        mut hear: impl FnMut(&mut Self, &Known) + Send,
-        solve: impl FnOnce(&mut Task<'_>) -> Result<(), Halt>,
-    ) -> (Known, Result<(), Halt>) {
-        let (request, wants_proof, mut stats) =
-            (self.request, self.wants_proof, std::mem::take(self.stats));
-        let mut listener = |known: &Known| hear(self, known);
-        let mut inner = Task::new(problem, known, request, &mut stats, &mut listener)
-            .wanting_proof(wants_proof);
-        let (ended, known) = (solve(&mut inner), inner.into_known());
-        *self.stats = stats;
-        (known, ended)
     }
 
     pub fn known(&self) -> &Known {
@@ -124,26 +139,47 @@ impl<'a> Task<'a> {
 
     /// Takes a solution, and keeps it if it is the cheapest so far.
     pub fn offer(&mut self, values: &[bool]) {
+        self.offer_from(values, 0);
+    }
+
+    /// The same for one that these subsolvers found for another task.
+    pub fn offer_from(&mut self, values: &[bool], finders: Rows) {
         debug_assert!(self.problem.accepts(values));
         let cost = self.problem.cost(values);
         if cost < self.cutoff() {
-            self.known.best = Some(Solution { cost, values: values.to_vec() });
+            self.known.best =
+                Some(Solution { cost, values: values.to_vec(), finders: finders | self.actors });
             (self.listener)(&self.known);
         }
     }
 
     /// Takes the news that no solution costs less than both `bound` and the cutoff.
-    pub fn raise(&mut self, bound: i64, justification: Justification) {
+    #[inline]
+    pub fn raise(&mut self, bound: i64, why: impl Into<Why>) {
+        self.raise_from(bound, why, 0);
+    }
+
+    #[inline]
+    pub fn raise_from(&mut self, bound: i64, why: impl Into<Why>, provers: Rows) {
         let bound = bound.min(self.cutoff());
         if bound > self.known.bound {
-            (self.known.bound, self.known.justification) = (bound, justification);
+            (self.known.bound, self.known.why, self.known.provers) =
+                (bound, why.into(), provers | self.actors);
             (self.listener)(&self.known);
         }
     }
 
     /// Takes the news that no solution costs less than the cutoff.
-    pub fn settle(&mut self, justification: Justification) {
-        self.raise(self.cutoff(), justification);
+    pub fn settle(&mut self, why: impl Into<Why>) {
+        self.raise(self.cutoff(), why);
+    }
+
+    /// Takes what another task knows of the same problem.
+    pub fn merge(&mut self, other: &Known) {
+        if let Some(best) = other.best.as_ref().filter(|best| best.cost < self.cutoff()) {
+            self.offer_from(&best.values, best.finders);
+        }
+        self.raise_from(other.bound, other.why.clone(), other.provers);
     }
 
     pub fn check_time(&self) -> Result<(), Halt> {

@@ -1,7 +1,7 @@
 //! Writes a VeriPB proof that an answer is right.
 //!
 //! The answer comes first, from an engine at full speed. `auto` then runs again until its bound meets the answer, and
-//! each bound that it raises on the way carries a [`Justification`]. Only the techniques that the last one names run
+//! each bound that it raises on the way carries a [justification](crate::proof::Justification). Only the techniques that the last one names run
 //! once more, at the bound that they are known to reach, and write their steps.
 //!
 //! The proof speaks of the program's variable `i` as `x{i+1}`, and of its rows by their order, in which an equality
@@ -10,25 +10,21 @@
 //! Graphs stand in the formula as the cuts that the proof needs, after the rows. Their number shifts that of every step,
 //! so the techniques first run without writing, to collect them.
 
-mod justification;
-mod log;
-mod obligation;
 #[cfg(test)]
 pub(crate) mod tests;
 
 use std::io::{self, Write};
 
+use crate::engines::portfolio;
+use crate::problem::{Lit, Problem, least_cost};
+use crate::proof::{Id, Log, Obligation, Unproved, Why};
+use crate::restate::components;
+use crate::task::{Halt, Known, Rows, Tally, Task};
+use crate::thresholds::ONSETS;
 use gridproof_program::{
     Cancel, Claim, Cut, Limit, Literal, Meter, Outcome, Program, Relation, Request, RowId, Stats,
     witnessed_bound,
 };
-pub(crate) use justification::Justification;
-pub(crate) use log::{Definition, Id, Log, Multiple, TRIVIAL, Term};
-pub(crate) use obligation::{Cheaper, Obligation, named};
-
-use crate::auto;
-use crate::problem::{Lit, Problem, least_cost};
-use crate::task::{Halt, Known, Task};
 
 /// What the normal form, its reduction and its parts take for each variable, row and term.
 const BYTES_PER_ITEM: usize = 48;
@@ -41,25 +37,6 @@ pub struct Proved {
     pub cuts: Vec<Vec<Literal>>,
 }
 
-/// Why a proof was left unfinished.
-#[derive(Debug, thiserror::Error)]
-pub enum Unproved {
-    #[error("the {} limit came first", if *.0 == Limit::Memory { "memory" } else { "time" })]
-    Stopped(Limit),
-    #[error("{0}")]
-    Unsolved(String),
-    #[error("the answer to be proved is wrong")]
-    Refuted,
-    #[error(transparent)]
-    Io(#[from] io::Error),
-}
-
-impl From<Limit> for Unproved {
-    fn from(limit: Limit) -> Self {
-        Self::Stopped(limit)
-    }
-}
-
 /// Raises a task's bound as far as it goes.
 pub(crate) type Settle<'a> = &'a dyn Fn(&mut Task<'_>) -> Result<(), Halt>;
 
@@ -70,7 +47,8 @@ pub fn certify(
     request: &Request<'_>,
     sink: &mut dyn Write,
 ) -> Result<Proved, Unproved> {
-    certify_by(&auto::settle, program, outcome, request, sink)
+    let portfolio = portfolio(Rows::MAX, |_| true, ONSETS);
+    certify_by(&|task| components::settle(task, portfolio), program, outcome, request, sink)
 }
 
 fn certify_by(
@@ -179,25 +157,25 @@ fn justify(
     problem: &Problem,
     bound: i64,
     request: &Request<'_>,
-) -> Result<Justification, Unproved> {
+) -> Result<Why, Unproved> {
     let (reached, mut found) = (request.cancel.map(Cancel::child).unwrap_or_default(), None);
     // A later one could rest on a reduction that the stop has cut short, and that would not come again.
     let mut listener = |known: &Known| {
         if known.bound >= bound && !request.should_stop() {
-            found.get_or_insert_with(|| known.justification.clone());
+            found.get_or_insert_with(|| known.why.clone());
             reached.cancel();
         }
     };
-    let (until_reached, mut stats) = (request.with_cancel(Some(&reached)), Stats::default());
+    let (until_reached, stats) = (request.with_cancel(Some(&reached)), Tally::default());
     let ended = settle(
-        &mut Task::new(problem, Known::default(), &until_reached, &mut stats, &mut listener)
+        &mut Task::new(problem, Known::default(), &until_reached, &stats, &mut listener)
             .wanting_proof(true),
     );
     found.ok_or(match ended {
         _ if request.should_stop() => Unproved::Stopped(Limit::Time),
         Err(Halt::Limit(limit)) => Unproved::Stopped(limit),
         Err(Halt::Declined(cause)) => Unproved::Unsolved(cause),
-        Ok(()) | Err(Halt::Effort) => Unproved::Refuted,
+        Ok(()) => Unproved::Refuted,
     })
 }
 

@@ -7,9 +7,9 @@ use gridproof_program::{Assignment, Var, Witness};
 
 use super::*;
 use crate::BUILTINS;
-use crate::conformance::EARLY;
-use crate::pipeline::derive_after;
 use crate::reduce::{Reason, Reduction};
+use crate::restate::components::derive_after;
+use crate::tests::support::{settle_by_auto, settle_early};
 use crate::tests::{budgeted, lattice};
 
 fn solved(program: &Program) -> Outcome {
@@ -95,13 +95,13 @@ pub fn small_generators() -> Vec<Generator> {
 #[test]
 fn auto_is_accepted() {
     let counters = ["fixed", "substitutes", "parts by search", "witness rows"];
-    prove_many(&auto::settle, &small_generators(), 25, &counters);
-    prove_many(&auto::settle, &[exchangeable], 200, &["substitutes"]);
+    prove_many(&settle_by_auto, &small_generators(), 25, &counters);
+    prove_many(&settle_by_auto, &[exchangeable], 200, &["substitutes"]);
 }
 
 #[test]
 fn each_stage_and_bound_of_auto_is_accepted() {
-    let settle = &|task: &mut Task<'_>| auto::settle_from(task, EARLY);
+    let settle = &settle_early;
     prove_many(settle, &small_generators(), 25, &["parts by dp"]);
     prove_many(settle, &[lattice, budgeted], 40, &["priced rows", "states cut", "substitutes"]);
 }
@@ -120,7 +120,7 @@ fn a_bound_on_the_cost_is_refuted() {
         let terms: Vec<_> = costs.map(|(at, &cost)| (Var::new(at), cost)).collect();
         program.add_row(&terms, Relation::AtMost, program.cost(&best) - seed as i64 % 3);
         let claim = if seed % 3 == 0 { Claim::Optimal(best) } else { Claim::Infeasible };
-        must_be_accepted(&auto::settle, &program, &claim.into());
+        must_be_accepted(&settle_by_auto, &program, &claim.into());
     }
 }
 
@@ -189,7 +189,7 @@ fn a_witness_is_used_only_if_it_reaches_the_optimum() {
         outcome.witness =
             Some(Witness::new((0..rows).map(|at| (RowId::new(at), 1)).collect(), scale));
         assert_eq!(
-            must_be_accepted(&auto::settle, &program, &outcome).get("witness rows").is_some(),
+            must_be_accepted(&settle_by_auto, &program, &outcome).get("witness rows").is_some(),
             is_used
         );
     }

@@ -13,7 +13,7 @@ use super::field::{Field, Kind};
 use super::partition::{MAX_GRAPHS, Partition, Partitions};
 use super::semiring::Semiring;
 use super::table::{Boundary, Key, MAX_BITS, State, Table};
-use crate::connection::Presence;
+use crate::problem::connection::Presence;
 use crate::problem::{Constraint, Lit, Occurrences, Problem};
 use crate::thresholds::{LONGEST_TABULATED_ROW, MOST_COUNTED_BITS_PER_VAR};
 

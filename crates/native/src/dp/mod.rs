@@ -11,7 +11,7 @@ mod field;
 mod forest;
 mod join;
 mod leaves;
-mod optimiser;
+pub(crate) mod optimiser;
 mod partition;
 mod partners;
 mod plan;
@@ -20,9 +20,9 @@ mod prices;
 mod proof;
 mod relaxation;
 mod seam;
-pub(super) use proof::derive;
 mod semiring;
 mod sieve;
+mod subsolvers;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -34,17 +34,16 @@ use forest::{Forest, JoinContext, Watcher};
 use gridproof_program::{Limit, Request, Stats};
 use join::{Joiner, Overflow};
 use leaves::{Leaves, Tabulated};
-use num_bigint::BigUint;
-pub(super) use optimiser::Optimiser;
 use plan::{Estimate, JoinOrder, Network};
 use prices::{Prices, Schedule};
-use semiring::{Counting, Semiring};
+use semiring::Semiring;
+pub(crate) use subsolvers::{cost_to_start, first_share, start, start_count};
 use table::MAX_BITS;
 use vicinity::Vicinity;
 
-use super::problem::{Occurrences, Problem};
-use super::task::{Halt, Task};
-use super::thresholds::Onsets;
+use crate::problem::{Occurrences, Problem};
+use crate::settings::Settings;
+use crate::task::Halt;
 use crate::thresholds::{
     MOST_PLANNING_PER_JOIN, NARROW_WIDTH, PLANNING_PER_PAIR_OF_JOINS, WIDE_TABULATED_WIDTH,
 };
@@ -57,24 +56,6 @@ const FROM_NOTHING: Schedule =
     Schedule { rounds: 40, first_temperature: 0.2, last_temperature: 0.02 };
 const FROM_LAST_STAGE: Schedule =
     Schedule { rounds: 30, first_temperature: 0.07, last_temperature: 0.015 };
-
-/// The techniques that can be switched off, and where they set in.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Settings {
-    pub dominance: bool,
-    pub bounds: bool,
-    /// Whether variables may be fields, for tabulated constraints and for graphs. No proof can follow that.
-    pub tabulates: bool,
-
-    pub onsets: Onsets,
-}
-
-impl Settings {
-    /// With all techniques.
-    pub fn new(onsets: Onsets) -> Self {
-        Self { dominance: true, bounds: true, tabulates: true, onsets }
-    }
-}
 
 /// A dynamic program between two stages.
 struct Stages<T: Semiring> {
@@ -128,6 +109,7 @@ impl<T: Semiring> Stages<T> {
         request: &Request<'_>,
         watcher: &mut impl Watcher<T::Mark>,
     ) -> Result<(), Halt> {
+        self.context.threads = request.threads;
         let held = self.forest.bytes() + self.context.semiring.bytes();
         let budget = request.memory_limit / 2;
         if held > budget || self.room * BYTES_PER_JOINED_STATE > budget {
@@ -193,15 +175,28 @@ impl<T: Semiring> Stages<T> {
         request: &Request<'_>,
         watcher: &mut impl Watcher<T::Mark>,
     ) -> Result<(), Halt> {
+        self.aim_at(most);
+        while !self.run_stage(request, watcher)? {}
+        Ok(())
+    }
+
+    fn aim_at(&mut self, most: i64) {
         self.context.target = most * self.context.prices.scale();
-        loop {
-            self.grow(request, watcher)?;
-            if self.is_over() {
-                return Ok(());
-            }
-            self.reprice(request, watcher);
-            self.replan(request);
+    }
+
+    /// Whether it was the last.
+    fn run_stage(
+        &mut self,
+        request: &Request<'_>,
+        watcher: &mut impl Watcher<T::Mark>,
+    ) -> Result<bool, Halt> {
+        self.grow(request, watcher)?;
+        if self.is_over() {
+            return Ok(true);
         }
+        self.reprice(request, watcher);
+        self.replan(request);
+        Ok(false)
     }
 
     fn record(&self, stats: &mut Stats) {
@@ -248,32 +243,4 @@ fn best_start<'a>(
         }
     }
     best.ok_or_else(too_wide)
-}
-
-/// Settles a task by dynamic programming alone.
-pub(super) fn settle(task: &mut Task<'_>, settings: Settings) -> Result<(), Halt> {
-    let mut optimiser = Optimiser::new(task, settings)?;
-    optimiser.fits()?;
-    while !task.is_settled() {
-        optimiser.advance(task)?;
-    }
-    Ok(())
-}
-
-/// The number of cheapest solutions of a problem, given that they cost `optimum`.
-/// It declines a problem whose plan is wider than `most_width`.
-pub(super) fn count(
-    problem: &Problem,
-    optimum: i64,
-    settings: Settings,
-    most_width: u32,
-    request: &Request<'_>,
-) -> Result<BigUint, Halt> {
-    let mut stages = Stages::<Counting>::new(problem, settings, request)?;
-    if stages.estimate.width > most_width || !stages.estimate.fits {
-        return Err(too_wide());
-    }
-    stages.run_to_end(optimum, request, &mut ())?;
-    let optima = stages.forest.complete_states().iter().filter(|state| state.cost == optimum);
-    Ok(optima.map(|state| &state.mark).sum())
 }

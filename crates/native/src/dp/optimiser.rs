@@ -1,12 +1,11 @@
 //! The stages on a task: they give it their bounds and solutions, and prune by its best solution.
 
 use super::checkpoint::Checkpoint;
-use super::field::Kind;
 use super::join::Overflow;
+use super::proof::ByTables;
 use super::semiring::Trail;
 use super::table::State;
 use super::{Settings, Stages, too_wide};
-use crate::certify::Justification;
 use crate::task::{Halt, Task};
 use crate::thresholds::{MOST_BEAM_HALVINGS, ROOM_PER_BEAM};
 
@@ -34,15 +33,9 @@ impl Optimiser {
         self.stages.estimate.width
     }
 
-    /// Whether variables are among its fields.
-    pub fn is_tabulated(&self) -> bool {
-        self.stages.context.fields.iter().any(|field| field.kind == Kind::Value)
-    }
-
-    /// The share of the way from its own bound to the best solution that other methods have gone.
-    pub fn lag(&self, task: &Task<'_>) -> f64 {
-        let own = self.stages.bound().min(task.known().bound);
-        (task.known().bound - own) as f64 / (task.cutoff() - own).max(1) as f64
+    /// The bound that it has proved by itself.
+    pub fn bound(&self) -> i64 {
+        self.stages.bound()
     }
 
     /// Whether its plan can be carried to the end. Otherwise it gives only bounds.
@@ -54,7 +47,7 @@ impl Optimiser {
     pub fn advance(&mut self, task: &mut Task<'_>) -> Result<u64, Halt> {
         let before = self.stages.context.joiner.work;
         let ended = self.run_stage(task);
-        self.stages.record(task.stats);
+        self.stages.record(&mut task.stats.counts().stats);
         self.stages.context.states_made = 0;
         ended.map(|()| self.stages.context.joiner.work - before)
     }
@@ -69,7 +62,7 @@ impl Optimiser {
         self.exchange_news(task);
         grown?;
         if self.stages.is_over() {
-            task.settle(Justification::Tables(self.stages.context.settings));
+            task.settle(ByTables(self.stages.context.settings));
             return Ok(());
         }
         self.stages.reprice(request, &mut ());
@@ -92,7 +85,7 @@ impl Optimiser {
 
     /// Gives the task the bound, and prunes by the task's best solution.
     fn exchange_news(&mut self, task: &mut Task<'_>) {
-        task.raise(self.stages.bound(), Justification::Tables(self.stages.context.settings));
+        task.raise(self.stages.bound(), ByTables(self.stages.context.settings));
         let Stages { context, forest, .. } = &mut self.stages;
         let target = (task.cutoff() - 1) * context.prices.scale();
         if context.settings.bounds && target < context.target {

@@ -72,7 +72,7 @@ impl Relaxation {
         let mut curvatures = vec![0.0_f32; open.len()];
         let (mut jobs, mut bits, mut keys, mut costs) =
             (Vec::<Vec<Block>>::new(), Vec::new(), Vec::new(), Vec::new());
-        let mut base = 0.0;
+        let (mut base, mut work) = (0.0, 0);
         for (table, holder) in tables.iter().zip(0..) {
             let (first_bit, first_state) = (bits.len(), keys.len());
             let any = table.states.iter().fold(0, |any, state| any | state.key);
@@ -97,6 +97,7 @@ impl Relaxation {
             keys.extend(states.clone().map(|state| state.key));
             costs.extend(states.map(|state| (state.cost - least) as f32 / unit as f32));
             let block = Block { bits: first_bit..bits.len(), states: first_state..keys.len() };
+            work += 30 + 4 * block.bits.len() + block.states.len() * (block.bits.len() / 4).max(4);
             match jobs.last_mut().filter(|job| first_state - job[0].states.start < STATES_PER_JOB) {
                 Some(job) => job.push(block),
                 None => jobs.push(vec![block]),
@@ -110,7 +111,7 @@ impl Relaxation {
             values: runs.filter(|run| open[run.start].holder.is_some()).collect(),
             limits: open.iter().map(|slot| fields[slot.field as usize].limit as f32).collect(),
             steps: curvatures.iter().map(|curvature| STEP / curvature).collect(),
-            work: (4 * keys.len() + 4 * bits.len() + 30 * tables.len()) as u64,
+            work: work as u64,
             results: vec![Default::default(); jobs.len()],
             open,
             jobs,

@@ -14,7 +14,7 @@ use gridproof_program::limits::MAX_ROWS;
 use gridproof_program::{
     Assignment, Claim, Limit, Outcome, Program, Relation, Request, Row, RowId, Witness,
 };
-pub(super) use part::{derive, try_part};
+pub(super) use part::try_part;
 
 const BYTES_PER_ITEM: usize = 12;
 /// Buffers for more variables, rows and terms than this are freed after use.

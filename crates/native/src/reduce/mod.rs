@@ -11,7 +11,7 @@ pub(crate) use proof::Reduced;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::problem::{Lit, Occurrences, Problem};
+use crate::problem::{Lit, Occurrences, Problem};
 
 /// On long constraints a few rounds can take a second, so the clock is also read by the terms visited.
 const VISITS_BETWEEN_LOOKS: i64 = 100_000;

@@ -8,8 +8,8 @@
 use smallvec::SmallVec;
 
 use super::{Reason, Reduction};
-use crate::certify::{Id, Log, Multiple, Obligation, Unproved, named};
 use crate::problem::{Lit, Problem};
+use crate::proof::{Id, Log, Multiple, Obligation, Unproved, named};
 
 const STEPS_BETWEEN_CHECKS: usize = 1024;
 

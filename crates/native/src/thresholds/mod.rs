@@ -5,13 +5,13 @@
 
 mod search;
 
-use std::time::Duration;
-
 pub(crate) use search::*;
 
 /// Thresholds above the size of any program that can be enumerated. They are passed in, so that tests can also lower them.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Onsets {
+    /// Whether subsolvers and their late techniques wait until the others have done the work that they cost to start.
+    pub has_debts: bool,
     /// The states of a table in the first stage. More saves stages on easy parts, and makes joins before any bound prunes.
     pub first_room: usize,
     /// A part with this many variables gets the linear-time bound. Smaller ones have a better one within moments.
@@ -27,6 +27,7 @@ pub(crate) struct Onsets {
 }
 
 pub(crate) const ONSETS: Onsets = Onsets {
+    has_debts: true,
     first_room: 128,
     cost_splitting_vars: 10_000,
     plainly_proved_work: 30_000,
@@ -35,39 +36,25 @@ pub(crate) const ONSETS: Onsets = Onsets {
     uncollected_links: 1 << 23,
 };
 
+// The scheduler
+
+/// A step is this share of the work so far. More follow the shares more closely, and keep the caches less warm.
+pub(crate) const STEPS_PER_RUN: u64 = 32;
+/// What a subsolver without progress keeps of its share. Higher slows the others, and is sooner right where it wins after all.
+pub(crate) const LEAST_PROGRESS: f64 = 0.125;
+/// A heuristic makes progress until it has done this many times the work of its latest improvement.
+pub(crate) const PATIENCE: u64 = 4;
+
 // Choosing a method
 
 /// With more terms for each variable, tables do not stay small. Higher tries tables on more parts, mostly in vain.
 pub(crate) const DP_TERMS_PER_VAR: usize = 11;
 /// Up to this width, dynamic programming gets all the time. Higher saves searches, and risks waiting on large tables.
 pub(crate) const NARROW_WIDTH: u32 = 20;
-/// From this width on, tables finish only under a tight bound, so search gets most of the time on a small part.
-pub(crate) const WIDE_WIDTH: u32 = 40;
 /// The same where variables are fields, whose tables grow more slowly than their width says.
 pub(crate) const WIDE_TABULATED_WIDTH: u32 = 57;
-/// Wide tables give way once the search has closed this share of their gap. Lower drops tables that would catch up.
-pub(crate) const HOPELESS_LAG: f64 = 0.3;
-/// With a gap of so many times the greatest cost, local search gets turns of its own. Lower delays proofs that are near.
-pub(crate) const DISTANT_GAP: i64 = 12;
-/// About what planning the tables of a dense part takes. The search gets as much first, and may spare it.
-pub(crate) const PLANNING_PER_ITEM: u64 = 500;
-/// What each part gets before any is worked on without end. More is wasted on the parts that then start afresh.
-pub(crate) const ATTEMPT_EFFORT_PER_ITEM: u64 = 20_000;
-pub(crate) const LEAST_ATTEMPT_EFFORT: u64 = 100_000_000;
-/// The search's work before the linear relaxation gets as much. Lower has its bound sooner, and delays the quick parts.
-pub(crate) const WORK_BEFORE_RELAXATION_PER_ITEM: u64 = 1500;
 /// In single precision, further steps of the gradient method gain nothing.
 pub(crate) const LAST_RELAXATION_STEP: u64 = 200_000;
-/// Up to this size search may finish first, and gets as much time as the tables. Higher slows large, narrow parts.
-pub(crate) const SEARCHABLE_VARS: usize = 300;
-/// Counting cannot drop dominated states. Higher counts more programs by tables, and fills memory on more.
-pub(crate) const COUNTABLE_WIDTH: u32 = 48;
-/// Tables and search count in turns that grow from this. Shorter wastes more starts, longer delays the quicker one.
-pub(crate) const FIRST_COUNTING_TURN: Duration = Duration::from_millis(40);
-/// For a small, wide part. Each search starts afresh, so short ones achieve nothing, and long ones delay the tables.
-pub(crate) const LEAST_SEARCH_EFFORT: u64 = 15_000_000;
-/// For a first search where any solution will do. Higher spares more parts their tables, and delays the others.
-pub(crate) const SATISFYING_EFFORT_PER_TERM: u64 = 300;
 
 /// The conditions of a longer clause share no counts, which keeps the search for those near linear time.
 pub(crate) const LONGEST_SHARING_CLAUSE: usize = 32;

@@ -33,8 +33,6 @@ pub(crate) const MOST_EXACT_COVER_BITS: usize = 1 << 21;
 
 // Clause learning
 
-/// The learner's first turn, where it goes first. Higher spares more parts the other methods' setting up, and delays those.
-pub(crate) const FIRST_LEARNING_PER_ITEM: u64 = 2000;
 /// Without a solution, or with graphs, the learner gets this many times the work of the other searches.
 pub(crate) const LEARNING_SHARE: u64 = 4;
 /// A clause with no more glue is kept for ever. Higher keeps more, and slows propagation.
@@ -63,18 +61,8 @@ pub(crate) const LONGEST_SCORED_ROW: usize = 200;
 
 // Searches beside the tree
 
-/// The tree's work before a specialist is set up. Lower sets up more of them for parts that are soon settled.
-pub(crate) const WORK_BEFORE_SPECIALISTS_PER_ITEM: u64 = 300;
-/// A specialist gets this many times the tree's work. Higher slows the parts on which the tree wins after all.
-pub(crate) const SPECIALIST_SHARE: u64 = 4;
 /// Greedy passes for a packing. More find more rows that must be exact, and delay the search and each listing.
 pub(crate) const PACKING_ATTEMPTS: u8 = 4;
-/// The tree's work before symmetric solutions are sought. Lower slows parts that are settled in milliseconds.
-pub(crate) const WORK_BEFORE_QUOTIENTS: u64 = 3_000_000;
-/// Until their search ends, the others get this many times its work. Lower delays proofs more.
-pub(crate) const QUOTIENT_SHARE: u64 = 2;
-/// A quotient's first turn. Shorter ones go mostly into setting up.
-pub(crate) const FIRST_QUOTIENT_TURN_PER_ITEM: u64 = 1000;
 /// The quotients that are open at a time. More try more kinds of symmetry, each more slowly.
 pub(crate) const MOST_QUOTIENTS: usize = 6;
 /// After so many random symmetries that give no new quotient, no more are drawn. Fewer miss more kinds.

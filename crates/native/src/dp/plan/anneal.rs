@@ -6,7 +6,8 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use super::{Boundary, JoinOrder, Network, merge};
 
-const WORK_PER_MOVE: u64 = 150;
+/// A move takes this much for each field of a boundary, and no less than for a dozen.
+const WORK_PER_FIELD: u64 = 12;
 /// A move that makes its two joins dearer by this share is taken about one time in three.
 const FIRST_HEAT: f64 = 0.12;
 
@@ -26,10 +27,12 @@ pub(super) fn improve(
 ) -> Option<JoinOrder> {
     let boundaries = network.boundaries_in(start);
     let widths = boundaries.iter().map(|boundary| network.width(boundary)).collect();
+    let fields = boundaries[start.inputs..].iter().map(|it| it.len()).sum::<usize>();
+    let sweep_work = WORK_PER_FIELD * fields.max(12 * start.joins.len()).max(1) as u64;
     let mut tree =
         Tree { network, inputs: start.inputs, children: start.joins.clone(), boundaries, widths };
     let mut random = ChaCha8Rng::seed_from_u64(request.seed ^ effort);
-    let sweeps = effort / WORK_PER_MOVE / start.joins.len().max(1) as u64;
+    let sweeps = effort / sweep_work;
     for sweep in 0..sweeps {
         let heat = FIRST_HEAT * (1.0 - sweep as f64 / sweeps as f64);
         for join in 0..tree.children.len() {

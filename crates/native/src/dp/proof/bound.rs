@@ -2,8 +2,8 @@
 
 use super::rows::{Help, Pricing, help_of};
 use super::{Lemma, Mark, Writer, place};
-use crate::certify::{Id, Multiple, TRIVIAL, Term, Unproved};
 use crate::dp::table::{Key, State, Table};
+use crate::proof::{Id, Multiple, TRIVIAL, Term, Unproved};
 
 /// A state's cost less the price of its help, in the prices' scale. Waste differs from this by a constant of the table.
 pub(super) fn priced_cost(table: &Table<Mark>, state: &State<Mark>, pricing: Pricing<'_>) -> i128 {

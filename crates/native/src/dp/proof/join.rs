@@ -3,9 +3,9 @@
 use super::pairs::{Pairs, Shared};
 use super::rows::{Pricing, help_of};
 use super::{Lemma, Mark, Writer, place};
-use crate::certify::{Id, TRIVIAL, Unproved};
 use crate::dp::forest::Joined;
 use crate::dp::table::Table;
+use crate::proof::{Id, TRIVIAL, Unproved};
 use crate::thresholds::SPARE_COST_TERMS;
 
 impl Writer<'_, '_> {

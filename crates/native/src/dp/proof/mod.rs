@@ -25,9 +25,10 @@ use super::semiring::Semiring;
 use super::table::{State, Table};
 use super::trie::Trie;
 use super::{Settings, Stages};
-use crate::backtrack;
-use crate::certify::{Cheaper, Definition, Id, Log, Obligation, TRIVIAL, Unproved};
 use crate::problem::Lit;
+use crate::proof::Justification;
+use crate::proof::{Cheaper, Definition, Id, Log, Obligation, TRIVIAL, Unproved};
+use crate::tree::proof::{ByTree, derive_plainly};
 
 /// A state in the proof.
 #[derive(Clone, Copy)]
@@ -96,24 +97,26 @@ struct Writer<'a, 'l> {
     stop: &'a Cancel,
 }
 
-pub(crate) fn derive(
-    log: &mut Log<'_>,
-    obligation: Obligation<'_>,
-    settings: Settings,
-) -> Result<Id, Unproved> {
-    let (search, effort) = (backtrack::Settings::default(), settings.onsets.plainly_proved_work);
-    if let Some(bound) = backtrack::derive_plainly(log, obligation, &search, effort)? {
-        return Ok(bound);
+/// Tables with these techniques hold nothing cheaper.
+pub(super) struct ByTables(pub Settings);
+
+impl Justification for ByTables {
+    fn derive(&self, log: &mut Log<'_>, obligation: Obligation<'_>) -> Result<Id, Unproved> {
+        let settings = self.0;
+        let (search, effort) = (Settings::default(), settings.onsets.plainly_proved_work);
+        if let Some(bound) = derive_plainly(log, obligation, &search, effort)? {
+            return Ok(bound);
+        }
+        let stages = Stages::new(
+            obligation.problem,
+            Settings { bounds: true, tabulates: false, ..settings },
+            obligation.request,
+        );
+        let by_tables =
+            stages.ok().map(|stages| derive_in_stages(log, obligation, stages)).transpose()?;
+        // As in solving, search takes over where the tables run out of memory.
+        by_tables.flatten().map_or_else(|| ByTree(search).derive(log, obligation), Ok)
     }
-    let stages = Stages::new(
-        obligation.problem,
-        Settings { bounds: true, tabulates: false, ..settings },
-        obligation.request,
-    );
-    let by_tables =
-        stages.ok().map(|stages| derive_in_stages(log, obligation, stages)).transpose()?;
-    // As in solving, search takes over where the tables run out of memory.
-    by_tables.flatten().map_or_else(|| backtrack::derive(log, obligation, &search), Ok)
 }
 
 fn derive_in_stages(

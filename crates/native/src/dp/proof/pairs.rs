@@ -6,12 +6,12 @@ use super::bound::priced_cost;
 use super::rows::{Pricing, help_of};
 use super::subtrees::{Below, Fate, Subtree, subtrees, walk};
 use super::{Lemma, Mark, Writer, place};
-use crate::certify::{Definition, Id, Log, Multiple, TRIVIAL, Unproved};
 use crate::dp::dominance::Dominators;
 use crate::dp::field::{Field, Kind};
 use crate::dp::forest::Joined;
 use crate::dp::table::{Key, State, Table};
 use crate::problem::Lit;
+use crate::proof::{Definition, Id, Log, Multiple, TRIVIAL, Unproved};
 
 /// Multiples of this many links are added up once for all pairs that need them.
 const LINKS_PER_SUM: usize = 6;

@@ -5,13 +5,13 @@
 use rustc_hash::FxHashMap;
 
 use super::sums::{Sum, halving_weights};
-use crate::certify::{Definition, Id, Log, Obligation, TRIVIAL, Term, named};
 use crate::dp::field::{Field, Kind};
 use crate::dp::forest::JoinContext;
 use crate::dp::prices::Prices;
 use crate::dp::semiring::Semiring;
 use crate::dp::table::Key;
 use crate::problem::Lit;
+use crate::proof::{Definition, Id, Log, Obligation, TRIVIAL, Term, named};
 
 /// The fields and their prices, as the joins have them.
 #[derive(Clone, Copy)]

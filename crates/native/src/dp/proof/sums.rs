@@ -2,8 +2,8 @@
 
 use smallvec::SmallVec;
 
-use crate::certify::{Id, Log, TRIVIAL, Term};
 use crate::problem::Lit;
+use crate::proof::{Id, Log, TRIVIAL, Term};
 
 /// Its weights are positive.
 #[derive(Clone, Default)]

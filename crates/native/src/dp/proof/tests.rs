@@ -6,18 +6,10 @@ use gridproof_program::{Claim, Program, Relation, Var};
 use super::*;
 use crate::BUILTINS;
 use crate::certify::tests::{banded, is_accepted, prove_many, small_generators};
-use crate::conformance::EARLY;
-use crate::pipeline::{Method, Preparation, solve_by_parts};
+use crate::restate::components;
 use crate::task::{Halt, Task};
+use crate::tests::support::only;
 use crate::tests::{budgeted, lattice, twice_budgeted};
-
-impl Method for Settings {
-    fn start(&self, _: &mut Task<'_>) {}
-
-    fn finish(&self, task: &mut Task<'_>) -> Result<(), Halt> {
-        crate::dp::settle(task, *self)
-    }
-}
 
 /// Each cell of a square wants so many of itself and its sides, or allows no more.
 fn crosses(rng: &mut Rng, side: i32, relation: Relation, count: i64) -> Program {
@@ -34,11 +26,11 @@ fn crosses(rng: &mut Rng, side: i32, relation: Relation, count: i64) -> Program 
 }
 
 fn settle(task: &mut Task<'_>) -> Result<(), Halt> {
-    solve_by_parts(task, Preparation::FULL, &Settings::new(EARLY))
+    components::settle(task, only(&["tables"]))
 }
 
 fn settle_priced(task: &mut Task<'_>) -> Result<(), Halt> {
-    crate::auto::settle_from(task, EARLY)
+    components::settle(task, only(&["greedy", "pricing", "tables"]))
 }
 
 #[test]
@@ -72,8 +64,7 @@ fn must_be_refused(spoil: impl Fn(&mut Stages<Unmarked>)) {
         let verdict = |bound, spoil: &dyn Fn(&mut Stages<Unmarked>)| {
             is_accepted(&program, bound, |log, obligation| {
                 let mut stages =
-                    Stages::new(obligation.problem, Settings::new(EARLY), obligation.request)
-                        .ok()?;
+                    Stages::new(obligation.problem, only(&[]).settings, obligation.request).ok()?;
                 spoil(&mut stages);
                 derive_in_stages(log, obligation, stages).ok()?
             })

@@ -1,0 +1,125 @@
+//! The tables in the scheduler: a step is one stage.
+
+use super::optimiser::Optimiser;
+use super::semiring::Counting;
+use super::{Stages, too_wide};
+use crate::subsolver::{Census, Instance, Portfolio, Started, Subsolver, Turn};
+use crate::task::{Halt, Task};
+use crate::thresholds::{DP_TERMS_PER_VAR, LONGEST_TABULATED_ROW, NARROW_WIDTH};
+
+/// Whether few terms are left for each variable in the rows that are longer than this, or the rows are very few.
+fn is_sparse(instance: &Instance, length: usize) -> bool {
+    let problem = &instance.problem;
+    let terms = problem.constraints().map(|row| row.lits.len()).filter(|&len| len > length);
+    terms.sum::<usize>() <= DP_TERMS_PER_VAR * problem.num_vars()
+        || problem.num_constraints().pow(2) <= 2 * problem.num_vars()
+}
+
+/// Planning is quick where rows are few and short, and mostly in vain where nothing costs.
+pub(crate) fn cost_to_start(instance: &Instance) -> u64 {
+    let per_item = match instance.has_costs {
+        true if !instance.problem.has_graphs() && is_sparse(instance, 0) => 10,
+        true => 1000,
+        false => 2000,
+    };
+    per_item * instance.problem.size()
+}
+
+pub(crate) fn first_share(instance: &Instance) -> f64 {
+    if is_sparse(instance, LONGEST_TABULATED_ROW) { 2.0 } else { 0.125 }
+}
+
+struct Tables {
+    optimiser: Optimiser,
+    /// That of planning, until the first step.
+    setup_work: u64,
+    first_share: f64,
+    least_cost: Option<i64>,
+}
+
+pub(crate) fn start<'a>(instance: &'a Instance, task: &mut Task<'_>, _: Portfolio) -> Started<'a> {
+    let optimiser = Optimiser::new(task, instance.settings)?;
+    // Without costs, tables that cannot end give no bound either.
+    if !instance.settings.takes_table_bounds || !instance.has_costs {
+        optimiser.fits()?;
+    }
+    let least_cost = task.problem.costs.iter().copied().filter(|&cost| cost > 0).min();
+    let (setup_work, first_share) = (300 * instance.problem.size(), first_share(instance));
+    Ok(Some(Box::new(Tables { optimiser, setup_work, first_share, least_cost })))
+}
+
+impl Tables {
+    fn gap(&self, task: &Task<'_>) -> i64 {
+        task.cutoff().saturating_sub(self.optimiser.bound())
+    }
+}
+
+impl Subsolver for Tables {
+    fn step(&mut self, task: &mut Task<'_>, _: u64) -> Result<Turn, Halt> {
+        let (fits, width, before) =
+            (self.optimiser.fits().is_ok(), self.optimiser.width(), self.gap(task));
+        let work = self.optimiser.advance(task);
+        let (leads, gap) = (self.optimiser.bound() >= task.known().bound, self.gap(task));
+        // A durable run does not split the program while the tables are ahead, as each piece would cost them as much.
+        if let Some(observer) = task.request.observer.filter(|_| task.request.checkpoints.is_some())
+        {
+            let is_ahead = fits && (leads || width <= NARROW_WIDTH);
+            observer.checkpointing(is_ahead && work.is_ok() && !task.is_settled());
+        }
+        let work = work?;
+        // The last few units of a gap close only with the last stage.
+        let narrows = |least: i64| gap <= before - before / 3 || gap / least <= 2;
+        let converges = fits && leads && self.least_cost.is_some_and(narrows);
+        let share = match width {
+            _ if converges => 24.0,
+            ..=NARROW_WIDTH => 4.0,
+            _ if !fits || self.least_cost.is_none() => self.first_share / 4.0,
+            _ => self.first_share,
+        };
+        Ok(Turn {
+            bound: self.least_cost.map(|_| self.optimiser.bound()),
+            share: Some(share),
+            // A stage cannot pause, and takes more than the one before.
+            next: if converges { 0 } else { work },
+            ..Turn::of(work + std::mem::take(&mut self.setup_work))
+        })
+    }
+}
+
+struct Counter<'a> {
+    census: &'a Census,
+    stages: Stages<Counting>,
+}
+
+pub(crate) fn start_count<'a>(
+    instance: &'a Instance,
+    task: &mut Task<'_>,
+    _: Portfolio,
+) -> Started<'a> {
+    let Some(census) = instance.census.as_deref() else { return Ok(None) };
+    let mut stages = Stages::<Counting>::new(task.problem, instance.settings, task.request)?;
+    stages.aim_at(census.optimum);
+    if stages.estimate.fits {
+        Ok(Some(Box::new(Counter { census, stages })))
+    } else {
+        Err(too_wide())
+    }
+}
+
+impl Subsolver for Counter<'_> {
+    fn step(&mut self, task: &mut Task<'_>, _: u64) -> Result<Turn, Halt> {
+        let before = self.stages.context.joiner.work;
+        if self.stages.run_stage(task.request, &mut ())? {
+            let optima = self
+                .stages
+                .forest
+                .complete_states()
+                .iter()
+                .filter(|it| it.cost == self.census.optimum);
+            self.census.conclude(optima.map(|state| &state.mark).sum(), task);
+        }
+        let work = self.stages.context.joiner.work - before;
+        let share = if self.stages.estimate.width <= NARROW_WIDTH { 2.0 } else { 1.0 };
+        Ok(Turn { share: Some(share), next: work, ..Turn::of(work) })
+    }
+}

@@ -1,0 +1,145 @@
+//! Lists and counts a program's optimal solutions, component by component.
+
+use std::sync::{Arc, OnceLock};
+
+use gridproof_program::{Assignment, Program, Request, Unfinished, Var, Visitor};
+use num_bigint::BigUint;
+
+use crate::listing::{Lister, check_time, strengthened};
+use crate::parts::split;
+use crate::problem::index::Index;
+use crate::problem::{Problem, least_cost};
+use crate::reduce::{Keep, Reduction, reduce};
+use crate::restate::components::settle;
+use crate::schedule::table::{COUNTERS, rows};
+use crate::subsolver::{Census, Instance, Portfolio};
+use crate::task::{Halt, Known, Tally, Task};
+
+/// A program's optimal solutions: its fixed values, with any optimal solution of each component.
+pub(super) struct Product<'a> {
+    portfolio: Portfolio,
+    request: &'a Request<'a>,
+    distinguishing: Option<&'a [Var]>,
+    fixed: Vec<bool>,
+    /// Each component with its optimum, smallest first.
+    parts: Vec<(Problem, i64)>,
+}
+
+impl<'a> Product<'a> {
+    /// `None` if no solution costs `optimum`.
+    pub fn new(
+        program: &'a Program,
+        optimum: i64,
+        portfolio: Portfolio,
+        request: &'a Request<'a>,
+    ) -> Result<Option<Self>, Unfinished> {
+        let (problem, preparation) =
+            (Problem::from_program(program), portfolio.settings.preparation);
+        let reduction = match preparation.reduce {
+            true => reduce(&problem, Keep::Everything, request),
+            false => Reduction::none(&problem),
+        };
+        if reduction.conflict.is_some() {
+            return Ok(None);
+        }
+        check_time(request)?;
+        let values: Vec<bool> = reduction.values.iter().map(|&value| value == Some(true)).collect();
+        let mut fixed = vec![false; values.len()];
+        problem.write_back(&values, &mut fixed);
+
+        // The optimum of the largest component is what the others leave.
+        let mut left = optimum - least_cost(program) - reduction.cost(&problem);
+        let mut small = split(&problem, &reduction, preparation.split);
+        let (largest, mut parts) = (small.pop(), Vec::new());
+        for part in small {
+            let known = || with_task(&part, request, |task| settle(task, portfolio));
+            let least =
+                if part.has_costs() { known()?.best.map(|best| best.cost) } else { Some(0) };
+            let Some(least) = least else { return Ok(None) };
+            left -= least;
+            parts.push((part, least));
+        }
+        parts.extend(largest.map(|part| (part, left)));
+        let distinguishing = program.distinguishing();
+        Ok((left >= 0).then_some(Self { portfolio, request, distinguishing, fixed, parts }))
+    }
+
+    fn is_distinguishing(&self, part: &Problem) -> Vec<bool> {
+        let tells_apart =
+            |var| self.distinguishing.is_none_or(|vars| vars.binary_search(&Var::new(var)).is_ok());
+        part.origins.iter().map(|origin| tells_apart(origin.var())).collect()
+    }
+
+    pub fn count(mut self) -> Result<BigUint, Unfinished> {
+        let (counters, own) = (rows(COUNTERS), self.portfolio);
+        let portfolio =
+            Portfolio { rows: own.rows & counters, reserve: own.reserve & counters, ..own };
+        let mut product = BigUint::from(1_u8);
+        for (part, optimum) in std::mem::take(&mut self.parts) {
+            let is_distinguishing = self.is_distinguishing(&part);
+            let census = Arc::new(Census { optimum, is_distinguishing, count: OnceLock::new() });
+            let part = Arc::new(part);
+            let mut instance = Instance::new(part.clone(), own.settings);
+            instance.census = Some(census.clone());
+            with_task(&part, self.request, |task| {
+                (own.schedule)(instance, portfolio).step(task, u64::MAX).map(drop)
+            })?;
+            product *= census.count.get().expect("only a count settles this task");
+        }
+        Ok(product)
+    }
+
+    /// Runs through the components' solutions like an odometer.
+    pub fn list(mut self, visit: &mut Visitor<'_>) -> Result<(), Unfinished> {
+        let (settings, request) = (&self.portfolio.settings, self.request);
+        for (part, optimum) in &mut self.parts {
+            check_time(request)?;
+            if let Some(stronger) = strengthened(&Index::new(part), *optimum, settings) {
+                (*part, *optimum) = stronger;
+            }
+        }
+        let indexes: Vec<_> = self.parts.iter().map(|(part, _)| Index::new(part)).collect();
+        let (mut values, mut listers) = (self.fixed.clone(), Vec::new());
+        for (index, (part, optimum)) in indexes.iter().zip(&self.parts) {
+            let mut lister =
+                Lister::new(index, *optimum, self.is_distinguishing(part), settings, request);
+            if !lister.next(request)? {
+                return Ok(());
+            }
+            part.write_back(&lister.values, &mut values);
+            listers.push((lister, part));
+        }
+        'solutions: while visit(&Assignment::from(values.clone())).is_continue() {
+            check_time(request)?;
+            for at in 0..listers.len() {
+                if listers[at].0.next(request)? {
+                    for (lister, _) in &mut listers[..at] {
+                        lister.rewind();
+                        lister.next(request)?;
+                    }
+                    for (lister, part) in &listers[..=at] {
+                        part.write_back(&lister.values, &mut values);
+                    }
+                    continue 'solutions;
+                }
+            }
+            break;
+        }
+        Ok(())
+    }
+}
+
+/// What is known once `run` has settled a task that nobody listens to.
+fn with_task(
+    problem: &Problem,
+    request: &Request<'_>,
+    run: impl FnOnce(&mut Task<'_>) -> Result<(), Halt>,
+) -> Result<Known, Unfinished> {
+    let (tally, mut ignore) = (Tally::default(), |_: &Known| {});
+    let mut task = Task::new(problem, Known::default(), request, &tally, &mut ignore);
+    match run(&mut task) {
+        Ok(()) => Ok(task.into_known()),
+        Err(Halt::Limit(limit)) => Err(Unfinished::Stopped(limit)),
+        Err(Halt::Declined(reason)) => Err(Unfinished::Declined(reason)),
+    }
+}
