@@ -10,7 +10,7 @@ use gridproof_puzzle::model::Placement;
 use crate::explain::Explainer;
 use crate::render::figure::{Highlight, LONGEST_FINE_SIDE, MOST_CELLS, Scene};
 use crate::render::{Paint, Picture, symmetric};
-use crate::solve::require_board;
+use crate::subject::require_board;
 use crate::{Board, Error, ErrorKind, Explanation, Model, Solved, Status};
 
 /// How long a picture waits for the conflict of an infeasible board.

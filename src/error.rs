@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io;
 use std::path::Path;
 
+use gridproof_host::batch::BatchError;
 use gridproof_host::veripb::Unchecked;
 use gridproof_program::{Limit, Meter};
 
@@ -87,6 +88,12 @@ impl Error {
 impl From<SolveError> for Error {
     fn from(SolveError(error): SolveError) -> Self {
         error
+    }
+}
+
+impl From<BatchError> for Error {
+    fn from(cause: BatchError) -> Self {
+        Self::new(ErrorKind::Io(io::ErrorKind::Other), cause)
     }
 }
 

@@ -8,7 +8,7 @@ use gridproof_program::{Meter, RowId, Sense, Var};
 use gridproof_puzzle::board::Board;
 use gridproof_puzzle::model::{Model, RuleSource};
 
-use crate::solve::Subject;
+use crate::subject::Subject;
 use crate::{Error, ErrorKind, Solver};
 
 impl Solver {

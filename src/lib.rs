@@ -63,38 +63,45 @@
 
 #![warn(missing_docs)]
 
+mod certify;
 #[doc(hidden)]
 pub mod cli;
+mod cube;
 mod draw;
 pub mod engine;
 mod error;
 mod explain;
 mod export;
-mod files;
 #[doc(hidden)]
 pub mod frontend;
+mod generate;
 mod lab;
 pub mod limits;
 pub mod program;
+mod progress;
 mod proof;
 mod render;
+mod settings;
 mod solve;
+mod subject;
 mod submission;
 mod table;
 
 pub use error::{Error, ErrorKind, SolveError};
 pub use explain::{Explanation, ExplanationKind, RuleInstance};
+pub use generate::BoardSpec;
 pub use gridproof_host::export::Format as ExportFormat;
 pub use gridproof_puzzle::board::{Board, BoardError, BoardReader, InputFormat};
 pub use gridproof_puzzle::check::{Crosscheck, Status};
 pub use gridproof_puzzle::model::{Model, ModelError, RuleSource, Symmetry};
 pub use gridproof_puzzle::program_file::ProgramFormat;
-pub use lab::generate::BoardSpec;
 pub use num_bigint::{BigInt, BigUint};
+pub use progress::{Listener, Phase, Progress, WorkReport};
 pub use proof::Certificate;
+pub use settings::{Settings, Until};
 pub use solve::{
-    Answer, Common, EngineReport, Listener, Phase, PlacedPiece, Progress, Question, Settings,
-    Slurm, Solved, Solver, Tally, TallyReport, Until, Work, WorkProofs, WorkReport,
+    Answer, Common, EngineReport, PlacedPiece, Question, Slurm, Solved, Solver, Tally, TallyReport,
+    Work, WorkProofs,
 };
 pub use submission::{Judgement, Violation};
 pub use table::{BFile, Comparison, Sizes, TableFormat, TableLayout, Term};

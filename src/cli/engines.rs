@@ -5,10 +5,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Refusal, interrupt};
-use crate::Model;
 use crate::engine::Isolation;
 use crate::frontend::{EngineChoice, parse_memory, parse_seconds, race_of};
-use crate::solve::{Settings, Solver};
+use crate::solve::Solver;
+use crate::{Model, Settings};
 
 #[derive(clap::Args)]
 pub(crate) struct LimitArgs {

@@ -7,7 +7,7 @@ use gridproof_puzzle::model::Model;
 use super::programs::print_program;
 use super::{Entry, Exit, LimitArgs, PuzzleArgs, Refusal, interrupt, load_model, output};
 use crate::render::program::{write_json, write_text};
-use crate::solve::Subject;
+use crate::subject::Subject;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

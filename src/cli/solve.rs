@@ -8,7 +8,6 @@ use anstyle::Style;
 use gridproof_puzzle::check::Status;
 use gridproof_puzzle::model::Model;
 
-use super::Entry;
 use super::boards::Boards;
 use super::evidence::{PictureArgs, PictureFolder};
 use super::pipeline::{Printed, answer_boards};
@@ -16,10 +15,11 @@ use super::progress::Ticker;
 use super::puzzle::is_stdin;
 use super::starts::read_starts;
 use super::work::{self, WorkArgs};
-use super::{EngineArgs, Exit, PuzzleArgs, Refusal, interrupt, output};
+use super::{EngineArgs, Entry, Exit, PuzzleArgs, Refusal, interrupt, output};
+use crate::Settings;
 use crate::frontend::{Checks, Receipt, Requirement};
 use crate::render::{self, Paint, Picture, grid};
-use crate::solve::{Settings, Solved, Start};
+use crate::solve::{Solved, Start};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {

@@ -25,8 +25,8 @@ use words::{RowWording, Wording};
 
 use crate::engine::Isolation;
 use crate::render::figure::Highlight;
-use crate::solve::{Settings, require_board};
-use crate::{Error, ErrorKind, Solved};
+use crate::subject::require_board;
+use crate::{Error, ErrorKind, Settings, Solved};
 
 /// A member with its words, as a highlight and in JSON.
 const BYTES_PER_MEMBER: usize = 900;

@@ -9,7 +9,7 @@ use super::Failure;
 use super::instances::{Excerpt, Instances};
 use super::propagate::{Contradiction, contradiction};
 use crate::engine::{Engine, Family, Request};
-use crate::solve::{Settings, Until};
+use crate::{Settings, Until};
 
 const PATIENCE: Duration = Duration::from_secs(2);
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use gridproof_program::Sense;
 use indicatif::HumanDuration;
 
-use crate::solve::{Listener, Phase, Progress};
+use crate::{Listener, Phase, Progress};
 
 /// How far a board has got. The referee has not seen its value.
 pub struct Standing {

@@ -12,8 +12,8 @@ use super::Exit;
 use crate::engine::Family;
 use crate::error::unchecked;
 use crate::proof::{Certificate, Prover};
-use crate::solve::{Settings, Solved, Solver, Work, WorkProofs};
-use crate::{Board, Error};
+use crate::solve::{Solved, Solver, Work, WorkProofs};
+use crate::{Board, Error, Settings};
 
 /// What is to be done about certificates.
 pub(super) struct Proofs {

@@ -11,7 +11,7 @@ use crate::draw::Drawing;
 use crate::render::figure::Highlight;
 use crate::render::looks::Looks;
 use crate::render::{self, Paint, grid};
-use crate::solve::{check_tiles, require_board};
+use crate::subject::{check_tiles, require_board};
 use crate::submission::of_pieces;
 use crate::{Answer, Board, Error, Model, PlacedPiece, Status};
 

@@ -6,6 +6,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use gridproof_host::export::write_certificate_opb;
+use gridproof_host::files::draft;
 use gridproof_host::veripb::Checker;
 use gridproof_program::meter::limit_behind;
 use gridproof_program::{Meter, Objective};
@@ -17,7 +18,6 @@ use super::own_formula::OwnFormula;
 use super::record::Record;
 use super::{Proof, Puzzle, Subject, connectivity, formula};
 use crate::error::unchecked;
-use crate::files::draft;
 use crate::{Board, Error, ErrorKind, Model};
 
 /// Where one board's certificate lies. It displays as the two paths that VeriPB takes, or as its record if the board
@@ -62,9 +62,14 @@ impl Certificate {
         Self { formula: path("opb"), proof: path("pbp"), record: path("json") }
     }
 
+    /// The puzzle that its record holds.
+    pub(crate) fn puzzle(&self) -> Result<Puzzle, Error> {
+        Ok(Record::read(&self.record)?.puzzle)
+    }
+
     /// The model and the board that it says it is about.
     pub(crate) fn rebuild(&self) -> Result<(Model, Board), Error> {
-        let (held, record) = (Record::read(&self.record)?.puzzle, self.record.display());
+        let (held, record) = (self.puzzle()?, self.record.display());
         if held.program.is_none() {
             return held.rebuild().map_err(|error| error.after(&record.to_string()));
         }
@@ -82,7 +87,7 @@ impl Certificate {
     }
 
     /// Without a proof, an earlier certificate in this place stays only if it is of the same puzzle.
-    pub(super) fn write(
+    pub(crate) fn write(
         &self,
         folder: &Path,
         subject: Subject<'_>,
@@ -108,7 +113,7 @@ impl Certificate {
         Ok(())
     }
 
-    pub(super) fn verify(
+    pub(crate) fn verify(
         &self,
         subject: Subject<'_>,
         checker: &Checker,

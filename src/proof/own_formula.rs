@@ -6,6 +6,7 @@ use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Seek, SeekFrom, Write};
 use std::path::Path;
 
+use gridproof_host::files::draft;
 use gridproof_program::{Meter, Objective, Program, Sense};
 use gridproof_puzzle::model::Model;
 use gridproof_puzzle::program_file::{ProgramFile, ProgramFormat};
@@ -15,7 +16,6 @@ use super::certificate::unread;
 use super::connectivity::read_conclusion;
 use super::own_names::OwnNames;
 use crate::Error;
-use crate::files::draft;
 
 pub(super) struct OwnFormula<'a> {
     model: &'a Model,

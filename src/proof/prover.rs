@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use gridproof_host::files::draft;
 use gridproof_native::{Proved, Unproved, certify};
 use gridproof_program::threshold::WithoutCutoff;
 use gridproof_program::{
@@ -12,14 +13,13 @@ use gridproof_program::{
 use tempfile::NamedTempFile;
 
 use super::certificate::unwritten;
-use crate::files::draft;
 use crate::{Error, Listener, Phase, Progress, Settings};
 
 /// A whole proof that is not yet in its place.
 pub(crate) struct Proof {
     pub(super) file: NamedTempFile,
     /// The least cost, if there is a solution.
-    pub(super) cost: Option<i64>,
+    pub cost: Option<i64>,
     /// The clauses that its formula has after the program's rows.
     pub(super) cuts: Vec<Vec<Literal>>,
 }
@@ -65,7 +65,7 @@ impl Prover {
     }
 
     /// The proof of an answer that is known already.
-    pub(super) fn prove_claim(
+    pub fn prove_claim(
         &self,
         program: &Program,
         claim: Claim,
@@ -108,7 +108,7 @@ impl Prover {
             bytes: 0,
             listener: &self.listener,
         };
-        report(&self.listener, Phase::Writing, 0);
+        report_phase(&self.listener, Phase::Writing, 0);
         let Proved { stats, cuts } = certify(program, outcome, &meter.request, &mut out)?;
         drop(out);
         outcome.stats = stats;
@@ -121,7 +121,7 @@ impl Prover {
     }
 }
 
-pub(super) fn report(listener: &Option<Listener>, phase: Phase, proof_bytes: u64) {
+pub(crate) fn report_phase(listener: &Option<Listener>, phase: Phase, proof_bytes: u64) {
     if let Some(listener) = listener {
         listener(Progress { phase, proof_bytes, ..Progress::default() });
     }
@@ -138,7 +138,7 @@ impl<W: Write> Write for Reporting<'_, W> {
     fn write(&mut self, text: &[u8]) -> io::Result<usize> {
         let written = self.out.write(text)?;
         self.bytes += written as u64;
-        report(self.listener, Phase::Writing, self.bytes);
+        report_phase(self.listener, Phase::Writing, self.bytes);
         Ok(written)
     }
 

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
+use gridproof_host::files::hash;
 use gridproof_puzzle::model::{Origin, RuleSource};
 use serde::{Deserialize, Serialize};
 
-use crate::files::hash;
 use crate::{Board, Error, Model, Symmetry};
 
 /// A stored format.

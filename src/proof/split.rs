@@ -9,6 +9,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use gridproof_host::export::write_certificate_opb;
+use gridproof_host::files::{draft, hash, write_whole};
 use gridproof_host::veripb::Checker;
 use gridproof_program::{Assignment, Claim, Meter, Program, Request, Var};
 use serde::{Deserialize, Serialize};
@@ -19,9 +20,8 @@ use super::legend::Legend;
 use super::record::Record;
 use super::{Certificate, Prover, Subject, connectivity, formula};
 use crate::Error;
+use crate::cube::{Cube, restrict};
 use crate::error::unchecked;
-use crate::files::{draft, hash, write_whole};
-use crate::solve::{Cube, restrict};
 
 /// A subproblem with its proof. Its variables are those of the formula, by their numbers.
 #[derive(Clone, Serialize, Deserialize)]
@@ -186,7 +186,7 @@ impl Certificate {
     }
 
     /// Its `proof` is that of the cover. The record comes last, so that it never names what is not there.
-    pub(super) fn write_split(
+    pub(crate) fn write_split(
         &self,
         subject: Subject<'_>,
         (solution, parts, source): (Option<&Assignment>, &[Part], &Path),

@@ -7,8 +7,8 @@ use gridproof_puzzle::ground::Geometry;
 use gridproof_puzzle::model::{Model, Placement, Symmetry};
 use serde::{Deserialize, Serialize};
 
-use super::WorkReport;
 use crate::engine::Family;
+use crate::{Progress, WorkReport};
 
 /// A board's answer, with each engine's part in it. Values and bounds are in the model's terms.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -145,7 +145,7 @@ pub struct EngineReport {
     /// Its counters.
     #[serde(with = "counters")]
     pub stats: Vec<(String, u64)>,
-    /// Its progress, if [`Settings::trace`](super::Settings::trace) asked for it.
+    /// Its progress, if [`Settings::trace`](crate::Settings::trace) asked for it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub trace: Vec<Progress>,
 }
@@ -154,43 +154,6 @@ impl EngineReport {
     pub(super) fn counters(stats: &Stats) -> Vec<(String, u64)> {
         stats.iter().map(|(name, value)| (name.to_owned(), value)).collect()
     }
-}
-
-/// The best that an engine had at some moment. The referee has not seen it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Progress {
-    /// The time since the engine started.
-    pub seconds: f64,
-    /// The value of its best solution.
-    pub value: Option<i64>,
-    /// Its bound.
-    pub bound: Option<i64>,
-    /// What is being done. Past solving, there is neither a time nor a value nor a bound.
-    #[serde(skip)]
-    pub phase: Phase,
-    /// The size of the proof so far.
-    #[serde(skip)]
-    pub proof_bytes: u64,
-    /// How far a durable run has got.
-    #[serde(skip)]
-    pub work: Option<WorkReport>,
-    /// An estimate of the time that it still needs.
-    #[serde(skip)]
-    pub seconds_left: Option<f64>,
-}
-
-/// The steps to a certified answer, in their order.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Phase {
-    /// The engines look for the optimum.
-    #[default]
-    Solving,
-    /// The proof is being written.
-    Writing,
-    /// The certificate is being checked.
-    Checking,
 }
 
 /// Counters as a map from their names.

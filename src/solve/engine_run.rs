@@ -5,10 +5,9 @@ use std::time::{Duration, Instant};
 
 use gridproof_program::{Assignment, Claim, Limit, Objective, Outcome, Program};
 
-use super::{Listener, Progress};
-use crate::Error;
 use crate::engine::{Engine, Observer, Request};
 use crate::proof::{Proof, Prover};
+use crate::{Error, Listener, Progress};
 
 /// A trace is thinned to half when it has this many points.
 const LONGEST_TRACE: usize = 2000;

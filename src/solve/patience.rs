@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::Until;
+use crate::Until;
 use crate::engine::Family;
 
 const LEAST_PATIENCE: Duration = Duration::from_secs(2);

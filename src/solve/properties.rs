@@ -10,7 +10,8 @@ use gridproof_puzzle::ground::{Geometry, Ground};
 use gridproof_puzzle::model::random::random_puzzle;
 use gridproof_puzzle::model::{KindId, Model, Placement};
 
-use super::{Settings, Solver};
+use super::Solver;
+use crate::Settings;
 
 const MOST_PLACEMENTS: usize = 9;
 /// Each must stand in models that accept some placements and refuse others.

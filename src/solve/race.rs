@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 
 use gridproof_program::{Cancel, Engine, Request};
 
-use super::Settings;
 use super::patience::Patience;
+use crate::Settings;
 
 /// What the main thread has, so that an engine can go as deep here as it can alone.
 pub(super) const STACK_BYTES: usize = 8 << 20;

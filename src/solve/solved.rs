@@ -17,12 +17,10 @@ use super::race::Finish;
 use super::review::Case;
 use super::shuffle::{self, Shuffled};
 use super::work::{Whole, Work};
-use super::{
-    Answer, EngineReport, PlacedPiece, Progress, Settings, Setup, Start, Subject, Until,
-    ground_board,
-};
+use super::{Answer, EngineReport, PlacedPiece, Setup, Start};
 use crate::proof::{Evidence, Proof};
-use crate::{Error, SolveError};
+use crate::subject::{Subject, ground_board};
+use crate::{Error, Progress, Settings, SolveError, Until};
 
 /// A board with its program and the engines' claims, from [`Solver::decide`](super::Solver::decide).
 ///

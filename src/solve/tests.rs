@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use gridproof_program::{Claim, Engine, Outcome, Program};
+use gridproof_program::{Claim, Engine, Limit, Outcome, Program, Request};
 
 use super::engine_run::EngineRun;
 use super::*;

@@ -12,7 +12,7 @@ use gridproof_puzzle::text::printable;
 use serde::Serialize;
 
 use super::{Submission, json};
-use crate::solve::check_tiles;
+use crate::subject::check_tiles;
 use crate::{Answer, Crosscheck, Error, PlacedPiece, Solver, Status};
 
 /// What a solution, or the claim that there is none, is worth.

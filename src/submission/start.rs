@@ -8,7 +8,8 @@ use gridproof_puzzle::check::Referee;
 use gridproof_puzzle::text::counted;
 
 use super::{Judgement, Submission, json};
-use crate::solve::{Start, check_tiles};
+use crate::solve::Start;
+use crate::subject::check_tiles;
 use crate::{Error, PlacedPiece, Solved, Solver};
 
 impl Solver {

@@ -19,8 +19,8 @@ use crate::cli::work::{self, WorkArgs};
 use crate::cli::{EngineArgs, Entry, Exit, PuzzleArgs, Refusal, interrupt, output};
 use crate::frontend::count_obstacles;
 use crate::render::{self, Picture};
-use crate::solve::{Common, PlacedPiece, Question, Settings, Solved, Solver, Tally};
-use crate::{Crosscheck, Status};
+use crate::solve::{Common, PlacedPiece, Question, Solved, Solver, Tally};
+use crate::{Crosscheck, Settings, Status};
 
 const MOST_NAMES_SHOWN: usize = 40;
 

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use gridproof_host::files::entries;
 use gridproof_puzzle::text::printable;
 use serde::Serialize;
 
-use crate::lab::experiment::entries;
 use crate::proof::{Embedded, Puzzle};
 use crate::{Board, Certificate, Error, Model};
 

@@ -22,8 +22,8 @@ use super::pipeline::{Printed, answer_boards};
 use super::progress::Ticker;
 use super::{Entry, Exit, Refusal, interrupt, output, work};
 use crate::frontend::obstacles;
-use crate::solve::{Answer, Settings, Solved, Solver, Work};
-use crate::{Crosscheck, Status, render};
+use crate::solve::{Answer, Solved, Solver, Work};
+use crate::{Crosscheck, Settings, Status, render};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {

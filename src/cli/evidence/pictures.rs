@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::PathBuf;
 
+use gridproof_host::files::write_whole;
 use gridproof_puzzle::text::printable;
 
 use crate::cli::pipeline::Printed;
 use crate::cli::{Exit, Refusal};
-use crate::files::write_whole;
 use crate::render::Place;
 use crate::{Error, Solved};
 

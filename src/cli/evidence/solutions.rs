@@ -16,9 +16,9 @@ use crate::cli::pipeline::Printed;
 use crate::cli::{Entry, Exit, Refusal, interrupt, output};
 use crate::render::figure::Highlight;
 use crate::render::{self, Picture};
-use crate::solve::{Settings, Solver};
+use crate::solve::Solver;
 use crate::submission::{self, Basis, Submission, Unreadable};
-use crate::{Board, Judgement, Status, Violation};
+use crate::{Board, Judgement, Settings, Status, Violation};
 
 const MOST_BREACHES_SHOWN: usize = 60;
 

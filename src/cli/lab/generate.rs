@@ -6,7 +6,7 @@ use gridproof_puzzle::board::{InputFormat, parse_size};
 
 use crate::cli::puzzle::ModelArgs;
 use crate::cli::{Exit, Refusal, output};
-use crate::lab::generate::{BoardSpec, check_density, default_density};
+use crate::generate::{BoardSpec, check_density, default_density};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

@@ -12,7 +12,7 @@ use crate::cli::puzzle::{TileArgs, parse_setting};
 use crate::cli::{Exit, Refusal, interrupt, load_model, output};
 use crate::engine;
 use crate::frontend::parse_seconds;
-use crate::lab::generate::obstacle;
+use crate::generate::obstacle;
 use crate::lab::stress::{BoardCounts, Settings, Subject, Subjects, search};
 
 const DEFAULT_BOARDS: usize = 5000;

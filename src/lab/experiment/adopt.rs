@@ -5,15 +5,17 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
+use gridproof_host::batch::journal;
 use gridproof_program::{Cancel, Objective};
 
 use super::plan::{Origin, run_key};
 use super::sweep::Sweep;
-use super::{Case, Folder, Record, journal};
+use super::{Case, Folder, Record};
 use crate::Settings;
 use crate::lab::Result;
 use crate::proof::{Earlier, Puzzle};
-use crate::solve::{fingerprint, with_program};
+use crate::solve::fingerprint;
+use crate::subject::with_program;
 
 /// All of a case that a change to its model's text leaves as it is.
 fn lineage(case: &Case) -> String {

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+use gridproof_host::batch::SIGNAL_LAG;
 use gridproof_host::supervisor::{self, End, Finished};
 use gridproof_program::Limit;
 use gridproof_puzzle::check::Status;
@@ -15,10 +16,7 @@ use super::record::Machine;
 use super::{Case, FORMAT, Folder, Outcome, Plan, Record};
 use crate::engine::Cancel;
 use crate::lab::answer::Answer;
-use crate::lab::{AtPath, LabError, Result, supervision, write_whole};
-
-/// A signal for a whole job may reach the child this much sooner than the runner.
-pub(crate) const SIGNAL_LAG: Duration = Duration::from_millis(200);
+use crate::lab::{AtPath, BatchError, Result, supervision, write_whole};
 
 /// How long past its limit a child is killed.
 const GRACE: Duration = Duration::from_secs(2);
@@ -138,7 +136,7 @@ fn check_surroundings(finished: &Finished) -> Result<()> {
     let says = |code: Errno| finished.stderr.contains(&code.to_string());
     let is_disk_full = [Errno::NOSPC, Errno::DQUOT, Errno::FBIG].into_iter().any(says);
     if is_disk_full || (finished.code() == Some(2) && !finished.stderr.contains("the limit of")) {
-        return Err(LabError(format!("a run {}", finished.describe())));
+        return Err(BatchError(format!("a run {}", finished.describe())));
     }
     Ok(())
 }

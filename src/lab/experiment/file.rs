@@ -11,7 +11,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::FORMAT;
-use crate::lab::{AtPath, LabError, Result};
+use crate::lab::{AtPath, BatchError, Result};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -147,7 +147,7 @@ impl Experiment {
         self.path.with_file_name("").join(path)
     }
 
-    pub(super) fn fault<T>(&self, place: &Spanned<T>, cause: impl Display) -> LabError {
+    pub(super) fn fault<T>(&self, place: &Spanned<T>, cause: impl Display) -> BatchError {
         fault(&self.path, &self.source, place.span(), cause)
     }
 
@@ -160,11 +160,11 @@ impl Experiment {
     }
 }
 
-fn fault(path: &Path, source: &str, span: Range<usize>, cause: impl Display) -> LabError {
+fn fault(path: &Path, source: &str, span: Range<usize>, cause: impl Display) -> BatchError {
     let line = source.as_bytes()[..span.start].iter().filter(|&&byte| byte == b'\n').count();
     let quoted: String = source.lines().nth(line).unwrap_or_default().chars().take(100).collect();
     let (path, number, quoted) = (path.display(), line + 1, text::printable(quoted.trim()));
-    LabError(format!("{path}, line {number}: {cause}\n{number:>5} | {quoted}"))
+    BatchError(format!("{path}, line {number}: {cause}\n{number:>5} | {quoted}"))
 }
 
 /// Adds to the TOML reader's message what its user most likely needs.

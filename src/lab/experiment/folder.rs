@@ -1,57 +1,47 @@
-//! An experiment's folder: where each thing lies, and who may write.
+//! An experiment's folder: where each thing lies.
 
 use std::collections::HashSet;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{BufReader, ErrorKind};
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
-use super::journal::{self, Entry, Journal};
+use gridproof_host::batch::{self, journal};
+use gridproof_host::files::entries;
+
 use super::{Case, FORMAT, Plan, Record};
-use crate::lab::{AtPath, LabError, Result, write_whole};
+use crate::lab::{AtPath, BatchError, Result, write_whole};
 
-pub(crate) struct Folder(PathBuf);
+pub(crate) struct Folder(batch::Folder);
 
-/// The sole right to add to `results.jsonl`. The system takes it back when its holder dies.
-pub(crate) struct Writer<R = Record> {
-    pub results: Journal<R>,
-    _lock: File,
+impl Deref for Folder {
+    type Target = batch::Folder;
+
+    fn deref(&self) -> &batch::Folder {
+        &self.0
+    }
 }
 
 impl Folder {
     pub fn new(path: &Path) -> Self {
-        // A child must not take a path for an option.
-        let is_odd = path.as_os_str().as_encoded_bytes().starts_with(b"-");
-        Self(if is_odd { Path::new(".").join(path) } else { path.to_owned() })
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.0
-    }
-
-    pub fn results(&self) -> PathBuf {
-        self.0.join("results.jsonl")
+        Self(batch::Folder::new(path))
     }
 
     pub fn model(&self, hash: &str) -> PathBuf {
-        self.0.join(format!("models/{hash}.gp"))
+        self.path().join(format!("models/{hash}.gp"))
     }
 
     pub fn board(&self, hash: &str) -> PathBuf {
-        self.0.join(format!("boards/{hash}.txt"))
+        self.path().join(format!("boards/{hash}.txt"))
     }
 
     /// The first solution of this value that any run of the case found.
     pub fn solution(&self, case: &Case, value: i64) -> PathBuf {
-        self.0.join(format!("solutions/{}.{value}.json", case.key))
+        self.path().join(format!("solutions/{}.{value}.json", case.key))
     }
 
     pub fn proof(&self, run: &str) -> PathBuf {
-        self.0.join(format!("proofs/{run}"))
-    }
-
-    /// Holds a folder for each job array.
-    pub fn arrays(&self) -> PathBuf {
-        self.0.join("slurm")
+        self.path().join(format!("proofs/{run}"))
     }
 
     /// Writes a file that is named after its contents, unless it is there.
@@ -63,13 +53,13 @@ impl Folder {
     }
 
     pub(super) fn write_plan(&self, plan: &Plan) -> Result<()> {
-        let path = self.0.join("plan.json");
+        let path = self.path().join("plan.json");
         write_whole(&path, serde_json::to_vec(plan).at("write", &path)?)
     }
 
     /// The plan of the experiment that was run last.
     pub fn read_plan(&self) -> Result<Option<Plan>> {
-        read_plan(&self.0.join("plan.json"))
+        read_plan(&self.path().join("plan.json"))
     }
 
     /// Each recorded run once, and the numbers of the lines that are damaged.
@@ -94,42 +84,6 @@ impl Folder {
         }
         Ok(())
     }
-
-    /// None while another process writes.
-    pub(super) fn try_write<R: Entry>(&self) -> Result<Option<Writer<R>>> {
-        let path = self.0.join("lock");
-        fs::create_dir_all(&self.0).at("create", &self.0)?;
-        let lock = File::options().create(true).append(true).open(&path).at("write", &path)?;
-        match lock.try_lock() {
-            Ok(()) => {}
-            Err(TryLockError::WouldBlock) => return Ok(None),
-            Err(TryLockError::Error(cause)) => return Err(cause).at("lock", &path),
-        }
-        let mut writer = Writer { results: Journal::open(&self.results())?, _lock: lock };
-        for array in entries(&self.arrays()) {
-            writer.merge(&array)?;
-        }
-        Ok(Some(writer))
-    }
-}
-
-impl<R: Entry> Writer<R> {
-    /// Adds the records in the files of a job array's tasks, and returns those that are new.
-    pub fn merge(&mut self, array: &Path) -> Result<Vec<R>> {
-        let mut added = Vec::new();
-        for file in entries(array) {
-            if file.extension().is_some_and(|extension| extension == "jsonl") {
-                journal::scan(&file, |record: R| {
-                    if !self.results.has(record.key()) {
-                        self.results.append(&record)?;
-                        added.push(record);
-                    }
-                    Ok(())
-                })?;
-            }
-        }
-        Ok(added)
-    }
 }
 
 pub(super) fn read_plan(path: &Path) -> Result<Option<Plan>> {
@@ -139,18 +93,10 @@ pub(super) fn read_plan(path: &Path) -> Result<Option<Plan>> {
     };
     let plan: Plan = serde_json::from_reader(BufReader::new(file)).at("read", path)?;
     if plan.format != FORMAT {
-        return Err(LabError(format!("{}: another release wrote this", path.display())));
+        return Err(BatchError(format!("{}: another release wrote this", path.display())));
     }
     let is_whole =
         plan.runs.iter().all(|run| run.case < plan.cases.len() && run.setup < plan.setups.len())
             && plan.series.iter().flat_map(|series| &series.runs).all(|&run| run < plan.runs.len());
     if is_whole { Ok(Some(plan)) } else { Err("it is damaged").at("read", path) }
-}
-
-/// What a folder holds, in order. One that does not exist holds nothing.
-pub(crate) fn entries(folder: &Path) -> Vec<PathBuf> {
-    let listed = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut paths: Vec<_> = listed.map(|entry| entry.path()).collect();
-    paths.sort();
-    paths
 }

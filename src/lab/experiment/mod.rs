@@ -5,7 +5,6 @@ mod conflicts;
 mod execute;
 mod file;
 mod folder;
-pub(crate) mod journal;
 mod plan;
 mod programs;
 mod record;
@@ -15,14 +14,13 @@ mod sources;
 mod sweep;
 
 pub(crate) use conflicts::{Conflict, conflicts};
-pub(crate) use execute::SIGNAL_LAG;
-pub(crate) use file::{Experiment, SlurmSettings};
-pub(crate) use folder::{Folder, Writer, entries};
+pub(crate) use file::Experiment;
+pub(crate) use folder::Folder;
 pub(crate) use plan::{Case, Direction, Origin, Plan};
 pub(crate) use record::{Limits, Outcome, Record};
 pub use runner::Venue;
 pub(crate) use runner::{Progress, Runner};
-pub(crate) use slurm::{Array, MOST_LOSSES, Queue, run_task};
+pub(crate) use slurm::run_task;
 
 /// The version of every file in an experiment's folder, and of the experiment file.
 const FORMAT: u32 = 1;

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use gridproof_host::batch::journal::Journal;
 use gridproof_program::Sense;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::journal::Journal;
 use crate::lab::hash;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -146,7 +146,7 @@ pub(crate) struct Plan {
 
 impl Plan {
     /// The runs that are left, repeat by repeat: a stopped experiment is of most use with one of everything.
-    pub(super) fn missing(&self, journal: &Journal) -> Vec<&Run> {
+    pub(super) fn missing(&self, journal: &Journal<super::Record>) -> Vec<&Run> {
         let mut runs: Vec<_> = self.runs.iter().filter(|run| !journal.has(&run.key)).collect();
         runs.sort_by_key(|run| self.setups[run.setup].repeat);
         runs

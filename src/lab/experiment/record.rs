@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use gridproof_host::batch::journal::Entry;
 use gridproof_puzzle::check::Status;
 use serde::{Deserialize, Serialize};
 
 use super::plan::{Case, Direction, Setup};
-use crate::solve::Progress;
+use crate::Progress;
 
 /// The bits of the time limit, which sort as it does, the megabytes and the threads.
 pub(crate) type Limits = (u64, u32, u32);
@@ -126,4 +127,16 @@ impl Machine {
 
 fn host_name() -> String {
     rustix::system::uname().nodename().to_string_lossy().into_owned()
+}
+
+impl Entry for Record {
+    const FORMAT: u32 = super::FORMAT;
+
+    fn is_sound(&self) -> bool {
+        self.format == Self::FORMAT
+    }
+
+    fn key(&self) -> &str {
+        &self.run
+    }
 }

@@ -4,15 +4,14 @@ use std::num::NonZero;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
-use std::time::{Duration, Instant};
 
+use gridproof_host::batch::journal::Journal;
+use gridproof_host::batch::{Client, Writer};
 use gridproof_puzzle::text::printable;
 
 use super::execute::execute;
-use super::folder::Writer;
-use super::journal::{Entry, Journal};
 use super::sweep::Sweep;
-use super::{Experiment, Folder, Plan};
+use super::{Experiment, Folder, Plan, Record};
 use crate::engine::Cancel;
 use crate::lab::Result;
 
@@ -61,13 +60,16 @@ impl Runner<'_> {
         }
     }
 
-    pub(super) fn prepare(&self, experiment: &Experiment) -> Result<Option<(Plan, Writer)>> {
+    pub(super) fn prepare(
+        &self,
+        experiment: &Experiment,
+    ) -> Result<Option<(Plan, Writer<Record>)>> {
         let mut sweep = Sweep::new(experiment)?;
         sweep
             .warnings
             .iter()
             .for_each(|warning| self.progress.note(&format!("warning: {warning}")));
-        let Some(writer) = self.wait_for_folder(None)? else { return Ok(None) };
+        let Some(writer) = self.client().wait_for_folder(None)? else { return Ok(None) };
         sweep.adopt_stored_cases(self.folder, self.cancel)?;
         if self.cancel.is_cancelled() {
             return Ok(None);
@@ -81,37 +83,15 @@ impl Runner<'_> {
         Ok(Some((plan, writer)))
     }
 
-    /// The right to write. None if it was interrupted, or the deadline came, while another runner had it.
-    pub fn wait_for_folder<R: Entry>(
-        &self,
-        deadline: Option<Instant>,
-    ) -> Result<Option<Writer<R>>> {
-        let mut writer = self.folder.try_write()?;
-        if writer.is_none() {
-            self.progress
-                .note("another runner is at work in this folder; waiting for it to finish");
-        }
-        let has_time = || deadline.is_none_or(|deadline| Instant::now() < deadline);
-        while writer.is_none() && has_time() && self.pause(Duration::from_millis(100)) {
-            writer = self.folder.try_write()?;
-        }
-        Ok(writer)
-    }
-
-    /// Waits, and says whether to go on.
-    pub fn pause(&self, length: Duration) -> bool {
-        let start = Instant::now();
-        while start.elapsed() < length && !self.cancel.is_cancelled() {
-            std::thread::sleep(Duration::from_millis(20));
-        }
-        !self.cancel.is_cancelled()
+    pub(super) fn client(&self) -> Client<'_> {
+        Client::new(self.folder, self.cancel, |text| self.progress.note(text))
     }
 
     /// Adds the missing runs to the journal, and stops at the first that cannot be recorded.
     pub(super) fn work(
         &self,
         plan: &Plan,
-        journal: &mut Journal,
+        journal: &mut Journal<Record>,
         jobs: usize,
         program: &Path,
     ) -> Result<()> {

@@ -9,8 +9,8 @@ use toml::Spanned;
 use super::file::{Group, WrittenSize};
 use super::plan::Origin;
 use super::sweep::{MAX_RUNS, Sweep};
+use crate::generate::{BoardSpec, check_density, default_density};
 use crate::lab::Result;
-use crate::lab::generate::{BoardSpec, check_density, default_density};
 
 impl Sweep<'_> {
     pub fn read_files(

@@ -13,7 +13,7 @@ use super::file::Group;
 use super::plan::{Origin, Run, Series, Setup, run_key};
 use super::sources::{assumed_density, origin_of};
 use super::{Case, Experiment, FORMAT, Folder, Plan};
-use crate::lab::{LabError, Result, hash};
+use crate::lab::{BatchError, Result, hash};
 use crate::proof::chosen_parameters;
 
 pub(super) const MAX_RUNS: usize = 1_000_000;
@@ -253,7 +253,7 @@ impl<'a> Sweep<'a> {
 /// It fails unless `spec` names an engine that can run here.
 fn backend_of(spec: &str) -> Result<Option<String>> {
     if spec == "all" || spec.contains(',') {
-        return Err(LabError("a run has one engine; name each in a string of its own".into()));
+        return Err(BatchError("a run has one engine; name each in a string of its own".into()));
     }
-    Ok(crate::engine::by_name(spec).map_err(|cause| LabError(cause.to_string()))?.backend())
+    Ok(crate::engine::by_name(spec).map_err(|cause| BatchError(cause.to_string()))?.backend())
 }

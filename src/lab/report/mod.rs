@@ -19,11 +19,12 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use gridproof_host::files::entries;
 pub(crate) use results::Results;
 pub(crate) use spreadsheet::table;
 pub(crate) use terminal::summary;
 
-use super::experiment::{Folder, entries};
+use super::experiment::Folder;
 use super::{AtPath, Result, write_whole};
 
 /// Writes `report.html`, `results.csv` and `plots/*.svg`, and returns the page's path.

@@ -6,7 +6,7 @@ use gridproof_puzzle::text::counted;
 
 use super::names::tell_files_apart;
 use crate::lab::experiment::{Conflict, Folder, Limits, Plan, Record, conflicts};
-use crate::lab::{LabError, Result};
+use crate::lab::{BatchError, Result};
 
 pub(crate) struct Results {
     pub(super) title: String,
@@ -39,7 +39,7 @@ impl Results {
     pub fn read(folder: &Folder, plan: Option<&Plan>) -> Result<Self> {
         if !folder.results().exists() {
             let cause = "`gridproof experiment run` writes it";
-            return Err(LabError(format!("there is no {}; {cause}", folder.results().display())));
+            return Err(BatchError(format!("there is no {}; {cause}", folder.results().display())));
         }
         let planned = plan.iter().flat_map(|plan| &plan.runs);
         let place: HashMap<_, _> =

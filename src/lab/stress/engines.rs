@@ -9,7 +9,7 @@ use gridproof_puzzle::check::{Crosscheck, Status};
 
 use super::{BoardCounts, Failure, Fault, Settings, Tester, Trial, Verdict};
 use crate::lab::answer::{Answer, claim};
-use crate::lab::{AtPath, LabError, Result};
+use crate::lab::{AtPath, BatchError, Result};
 use crate::solve::EngineReport;
 
 /// Beyond its time limit, for each board.
@@ -63,7 +63,7 @@ pub(super) fn solve(
         Some(2) if trial.name.is_none() => {
             Ok(Err(Verdict::Passed(BoardCounts { passed: 0, skipped: trial.boards.len() })))
         }
-        Some(2) => Err(LabError(finished.stderr.trim_start_matches("error: ").to_owned())),
+        Some(2) => Err(BatchError(finished.stderr.trim_start_matches("error: ").to_owned())),
         _ => {
             let what =
                 if finished.end == End::OutOfTime { "ignored its time limit and " } else { "" };

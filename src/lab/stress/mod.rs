@@ -18,7 +18,7 @@ use gridproof_puzzle::dice::Dice;
 use gridproof_puzzle::model::Model;
 pub(crate) use subjects::{Subject, Subjects};
 
-use super::{AtPath, LabError, Result, own_program};
+use super::{AtPath, BatchError, Result, own_program};
 use crate::engine::Cancel;
 
 const MEMORY_LIMIT: u64 = 8 << 30;
@@ -184,6 +184,6 @@ impl Trial {
             }
             writer.finish()
         };
-        write().map_err(|cause| LabError(cause.to_string()))
+        write().map_err(|cause| BatchError(cause.to_string()))
     }
 }

@@ -6,8 +6,8 @@ use gridproof_puzzle::model::Model;
 
 use super::subjects::{is_square, random_board};
 use super::{Failure, Finding, Settings, Tester, Trial, Verdict};
+use crate::generate::{Palette, obstacle};
 use crate::lab::Result;
-use crate::lab::generate::{Palette, obstacle};
 
 /// A board of up to this many cells is cheap enough to search below.
 const SMALL: usize = 100;

@@ -6,8 +6,8 @@ use gridproof_puzzle::model::Model;
 use gridproof_puzzle::model::random::random_puzzle;
 
 use super::{Settings, Trial};
-use crate::lab::generate::{BoardSpec, Palette, default_density, generate_within, obstacle};
-use crate::lab::{LabError, Result};
+use crate::generate::{BoardSpec, Palette, default_density, generate_within, obstacle};
+use crate::lab::{BatchError, Result};
 
 /// Calls start with one board and double up to this, so that a common fault is met on a small input.
 const LARGEST_BATCH: usize = 256;
@@ -44,14 +44,15 @@ impl Subjects {
         let is_random = self.with_random_models && (self.named.is_empty() || round % 2 == 1);
         let (mut trial, count) = if is_random {
             let puzzle = random_puzzle(dice.below(usize::MAX) as u64);
-            let model = Model::parse(&puzzle.model).map_err(|cause| LabError(cause.to_string()))?;
+            let model =
+                Model::parse(&puzzle.model).map_err(|cause| BatchError(cause.to_string()))?;
             let trial =
                 Trial { name: None, model, settings: Vec::new(), shuffle, boards: Vec::new() };
             if obstacle(&trial.model).is_some() {
                 let board = trial
                     .model
                     .stored_board(&puzzle.board)
-                    .map_err(|cause| LabError(cause.to_string()))?;
+                    .map_err(|cause| BatchError(cause.to_string()))?;
                 return Ok(trial.with_boards(vec![board]));
             }
             (trial, BOARDS_PER_RANDOM_MODEL)
@@ -112,7 +113,9 @@ impl Trial {
                 param.constant().filter(|_| param.is_optional && !is_fixed)
             };
             if let Some(value) = value {
-                self.model.set(&param.name, value).map_err(|cause| LabError(cause.to_string()))?;
+                self.model
+                    .set(&param.name, value)
+                    .map_err(|cause| BatchError(cause.to_string()))?;
                 self.settings.push((param.name, value));
             }
         }
@@ -156,4 +159,5 @@ fn draw_board(model: &Model, settings: &Settings, dice: &mut Dice) -> Result<Boa
     };
     generate_within(model, &spec, PLANTING_ATTEMPTS)
         .or_else(|_| generate_within(model, &BoardSpec { planted: false, ..spec }, 0))
+        .map_err(|cause| BatchError(cause.to_string()))
 }

@@ -8,9 +8,10 @@ use gridproof_program::{Engine, Limit, Request, Unfinished};
 use super::Reader;
 use super::census::{Census, Fault};
 use super::inquiry::Inquiry;
+use crate::Settings;
+use crate::solve::Setup;
 use crate::solve::patience::Patience;
 use crate::solve::race::Finish;
-use crate::solve::{Settings, Setup};
 
 pub(super) struct Attempt<'a> {
     pub engine: &'a dyn Engine,

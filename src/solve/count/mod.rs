@@ -23,8 +23,8 @@ pub use tally::{Common, Tally, TallyReport};
 
 use super::race::Finish;
 use super::work::Counter;
-use super::{PlacedPiece, Solved, Solver, Until};
-use crate::SolveError;
+use super::{PlacedPiece, Solved, Solver};
+use crate::{SolveError, Until};
 
 /// What is asked about a board's optimal solutions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -9,9 +9,9 @@ use serde::{Serialize, Serializer};
 
 use super::attempts::Attempt;
 use super::census::{Census, Fault};
-use crate::Error;
 use crate::engine::{Family, Unfinished};
-use crate::solve::{Answer, PlacedPiece, WorkReport};
+use crate::solve::{Answer, PlacedPiece};
+use crate::{Error, WorkReport};
 
 /// The number of a board's optimal solutions, with each engine's part in it. Counts serialise as strings.
 #[derive(Clone, Debug, Serialize)]

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use gridproof_host::files::hash;
 use gridproof_program::threshold::{Wanted, WithoutCutoff, solve_to};
 use gridproof_program::{
     self as program, Assignment, Cancel, Engine, Limit, Program, Request, Unfinished,
@@ -12,14 +13,13 @@ use gridproof_program::{
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
+use super::WorkProofs;
 use super::best::Best;
-use super::cube::floor;
 use super::fact::{Claim, Fact, NO_SOLUTION, Piece, Symmetries};
 use super::slice::Watch;
 use super::split::split;
 use super::tree::Goal;
-use super::{Cube, WorkProofs, restrict};
-use crate::files::hash;
+use crate::cube::{Cube, floor, restrict};
 use crate::proof::{Part, Prover};
 use crate::solve::patience::Patience;
 use crate::solve::race::{EnginePool, Finish};

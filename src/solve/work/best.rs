@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use gridproof_host::batch::journal;
+use gridproof_host::files::{entries, write_whole};
 use gridproof_program::{Assignment, Program};
 
 use super::fact::{Fact, Line};
-use crate::files::write_whole;
-use crate::lab::experiment::{entries, journal};
 
 pub(super) struct Best {
     program: Arc<Program>,

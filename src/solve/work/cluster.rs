@@ -1,4 +1,4 @@
-//! Works through the subproblems as job arrays of the experiments' runner.
+//! Works through the subproblems as Slurm job arrays.
 //!
 //! A task attempts the subproblems that it is given, and splits those that are too hard. The pieces go into a later array.
 //! If Slurm ends a task first, as at its time limit, the runner makes the split.
@@ -8,6 +8,9 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use gridproof_host::batch::journal::Journal;
+use gridproof_host::batch::{Array, Client, Folder, MOST_LOSSES, Queue, SIGNAL_LAG, SbatchOptions};
+use gridproof_host::files::{entries, hash, write_whole};
 use gridproof_program::{Cancel, Program, Unfinished};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -19,11 +22,6 @@ use super::run::{LEAST_SLICE, Run};
 use super::tree::Leaf;
 use super::{Cube, Slurm};
 use crate::engine::Isolation;
-use crate::files::{hash, write_whole};
-use crate::lab::experiment::journal::Journal;
-use crate::lab::experiment::{
-    Array, Folder, MOST_LOSSES, Progress, Queue, Runner, SIGNAL_LAG, SlurmSettings, entries,
-};
 use crate::{Error, Settings, Until};
 
 /// The hidden subcommand that calls [`run_task`].
@@ -68,10 +66,10 @@ fn read_plan(array: &Path) -> Result<Plan, Error> {
 impl Run<'_> {
     pub fn work_on_cluster(&mut self, slurm: &Slurm) -> Result<(), Error> {
         let (folder, workshop) = (Folder::new(self.folder.path()), self.workshop.clone());
-        let runner =
-            Runner { folder: &folder, cancel: &workshop.settings.cancel, progress: self.work };
-        let settings = SlurmSettings { options: slurm.options.clone(), ..SlurmSettings::default() };
-        let Some(mut queue) = Queue::open(&runner, &settings, workshop.limits.deadline)? else {
+        let work = self.work;
+        let client = Client::new(&folder, &workshop.settings.cancel, |text| work.note(text));
+        let options = SbatchOptions { options: slurm.options.clone(), throttle: None };
+        let Some(mut queue) = Queue::open(&client, &options, workshop.limits.deadline)? else {
             return Ok(());
         };
         let (text, path) =
@@ -82,7 +80,8 @@ impl Run<'_> {
         while let Some(jobs) = queue.jobs()? {
             self.merge_tasks(&mut losses)?;
             self.keep_up()?;
-            let (active, mut queued) = (runner.sweep_up(&mut self.writer, &jobs)?, HashSet::new());
+            let (active, mut queued) =
+                (client.collect_ended(&mut self.writer, &jobs)?, HashSet::new());
             for array in &active {
                 queued.extend(read_plan(array)?.orders.into_iter().map(|order| order.cube));
             }
@@ -91,7 +90,7 @@ impl Run<'_> {
                 break;
             }
             if open.is_empty() || self.is_over() {
-                runner.cancel_arrays(&active);
+                client.cancel_arrays(&active);
                 return Ok(());
             }
             open.retain(|leaf| !queued.contains(&leaf.cube));

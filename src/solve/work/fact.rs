@@ -1,11 +1,11 @@
 //! One line of a durable run's journal. All of it is a stored format.
 
+use gridproof_host::batch::journal::Entry;
+use gridproof_host::files::hash;
 use gridproof_program::{Assignment, Family, Program, Unfinished, Var};
 use serde::{Deserialize, Serialize};
 
 use super::Cube;
-use crate::files::hash;
-use crate::lab::experiment::journal::Entry;
 use crate::proof::Part;
 
 /// The version of every file in a folder of work.

@@ -6,6 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use std::thread::Builder;
 use std::time::{Duration, Instant};
 
+use gridproof_host::files::{entries, remove_drafts};
 use gridproof_program::Cancel;
 
 use super::attempt::{Order, Workshop};
@@ -13,8 +14,6 @@ use super::fact::Fact;
 use super::run::{FIRST_ATTEMPT, LEAST_SLICE, Run};
 use super::tree::Leaf;
 use crate::Error;
-use crate::files::remove_drafts;
-use crate::lab::experiment::entries;
 use crate::solve::race::{Finish, STACK_BYTES};
 
 const POLL: Duration = Duration::from_millis(50);

@@ -9,7 +9,6 @@ mod cluster;
 mod conclusion;
 mod counter;
 mod cover;
-mod cube;
 mod fact;
 mod local;
 mod optimum;
@@ -28,12 +27,13 @@ use std::time::Duration;
 
 pub(crate) use cluster::{TASK_COMMAND, run_task};
 pub(super) use counter::Counter;
-pub(crate) use cube::{Cube, restrict};
 pub(super) use optimum::Whole;
 pub(crate) use run::fingerprint;
 use serde::{Deserialize, Serialize};
 
 use super::Solver;
+use crate::WorkReport;
+use crate::cube::Cube;
 
 /// Where and how a [`Solver`] keeps its work on one board, so that a stopped run carries on.
 ///
@@ -71,6 +71,10 @@ impl Work {
     pub fn new(folder: impl Into<PathBuf>) -> Self {
         let (slice, proofs) = (Duration::from_secs(60), WorkProofs::None);
         Self { folder: folder.into(), slice, proofs, slurm: None, notes: None }
+    }
+
+    fn note(&self, text: &str) {
+        self.notes.iter().for_each(|notes| notes(text));
     }
 
     /// The same in a subfolder.
@@ -112,20 +116,6 @@ impl Slurm {
     pub fn new(executable: impl Into<PathBuf>) -> Self {
         Self { executable: executable.into(), options: Vec::new() }
     }
-}
-
-/// How far the [`Work`] on a board has got, over all its runs.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct WorkReport {
-    /// The subproblems that cover the board.
-    pub subproblems: usize,
-    /// Those of them that are finished.
-    pub finished: usize,
-    /// An estimate of their share of the search, from 0 to 1.
-    pub share_done: f64,
-    /// The time of all workers together.
-    pub seconds: f64,
 }
 
 impl Solver {

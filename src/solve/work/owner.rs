@@ -3,17 +3,17 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use gridproof_host::files::write_whole;
 use gridproof_program::Program;
 use serde::{Deserialize, Serialize};
 
 use super::Work;
 use super::fact::FORMAT;
 use super::run::fingerprint;
-use crate::files::write_whole;
-use crate::lab::experiment::Progress;
 use crate::proof::{Earlier, Puzzle};
+use crate::solve::Solver;
 use crate::solve::shuffle::shuffled;
-use crate::solve::{Solver, Subject, with_program};
+use crate::subject::{Subject, with_program};
 use crate::{Board, Error, Model};
 
 #[derive(Serialize, Deserialize)]

@@ -5,6 +5,8 @@ use std::fmt::Write;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use gridproof_host::batch::{Client, Folder, Writer, journal};
+use gridproof_host::files::hash;
 use gridproof_program::{Assignment, Meter, Program, Request};
 use gridproof_puzzle::text::printable;
 
@@ -15,8 +17,6 @@ use super::cover::{Cover, Unconfirmed};
 use super::fact::{Claim, Fact, Line, NO_SOLUTION};
 use super::tree::{Goal, Leaf, Tree};
 use super::{Cube, Work, WorkProofs, WorkReport};
-use crate::files::hash;
-use crate::lab::experiment::{self, Folder, Progress as _, Runner, Writer, journal};
 use crate::proof::Prover;
 use crate::{Error, Progress, Settings, Until};
 
@@ -55,14 +55,6 @@ pub(super) struct Run<'a> {
     reported: Option<(Instant, WorkReport)>,
 }
 
-impl experiment::Progress for Work {
-    fn recorded(&self, _: usize, _: usize) {}
-
-    fn note(&self, text: &str) {
-        self.notes.iter().for_each(|notes| notes(text));
-    }
-}
-
 /// A name for a program that is the same in every release.
 pub(crate) fn fingerprint(program: &Program) -> String {
     let mut text = format!("{:?}\n", program.costs());
@@ -88,10 +80,11 @@ pub(super) fn carry_on(
     let (workshop, shows_values) =
         (Arc::new(workshop(&task, work, settings, limits)), task.is_optimum);
     let (folder, tree) = (Folder::new(&workshop.folder), Tree::new(task.program));
-    let runner = Runner { folder: &folder, cancel: &settings.cancel, progress: work };
     // The workshop's own flag is also raised when the work is done.
     let meter = Meter::new(limits.with_cancel(Some(&settings.cancel)), 0).with_grace();
-    let Some(writer) = runner.wait_for_folder(limits.deadline)? else {
+    let writer = Client::new(&folder, &settings.cancel, |text| work.note(text))
+        .wait_for_folder(limits.deadline)?;
+    let Some(writer) = writer else {
         return Ok(Conclusion::new(tree, Cover::default(), workshop, meter));
     };
     let mut run = Run {

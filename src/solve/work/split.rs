@@ -10,7 +10,7 @@ use gridproof_program::{Assignment, Limit, Literal, Meter, Program, Relation, Re
 
 use super::fact::{Piece, Symmetries, WHOLE_SHARE};
 use super::residual::{Inequalities, Residual};
-use super::{Cube, restrict};
+use crate::cube::{Cube, restrict};
 
 /// The attempt that comes before a split is wasted, so a split must be wide.
 const PIECES: usize = 32;

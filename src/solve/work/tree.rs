@@ -8,9 +8,9 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::cube::floor;
 use super::fact::{Claim, Fact, NO_SOLUTION, Piece, Symmetries, WHOLE_SHARE};
 use super::{Cube, WorkReport};
+use crate::cube::floor;
 use crate::proof::Part;
 
 /// What it takes to finish a subproblem.

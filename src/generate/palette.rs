@@ -3,7 +3,7 @@
 use gridproof_puzzle::board::{Face, Symbol, TileSet, face_of_symbol};
 use gridproof_puzzle::model::{Family, Grouping, Model, Part};
 
-pub(in crate::lab) struct Palette {
+pub(crate) struct Palette {
     /// The faces of the first tile that is not scattered.
     pub(super) ground: Vec<Face>,
     /// The faces of each scattered tile.

@@ -6,7 +6,7 @@ use gridproof_puzzle::ground::Geometry;
 use gridproof_puzzle::model::{Carving, Expr, KindId, Model, Placement};
 
 use super::{BoardSpec, Palette};
-use crate::lab::{LabError, Result};
+use crate::Error;
 
 /// A piece that may still carve.
 struct CarvingPiece {
@@ -41,10 +41,10 @@ pub(super) fn carve(
     palette: &Palette,
     spec: &BoardSpec,
     dice: &mut Dice,
-) -> Result<(Board, Vec<Placement>)> {
+) -> Result<(Board, Vec<Placement>), Error> {
     let solid = palette
         .closed
-        .ok_or_else(|| LabError("`carves` needs a tile that takes no piece".into()))?;
+        .ok_or_else(|| Error::bad_input("`carves` needs a tile that takes no piece"))?;
     board.cells().for_each(|cell| board.put(cell, solid));
     let mut room =
         (board.num_cells() - spec.scattered_cells()).min(spec.max_open.unwrap_or(usize::MAX));

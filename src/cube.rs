@@ -50,6 +50,6 @@ pub(crate) fn restrict(program: &Program, cube: &Cube, below: Option<i64>) -> Pr
 }
 
 /// What no assignment costs less than. A solution of this cost settles the whole program.
-pub(super) fn floor(program: &Program) -> i64 {
+pub(crate) fn floor(program: &Program) -> i64 {
     program.costs().iter().map(|&cost| cost.min(0)).sum()
 }

@@ -6,9 +6,9 @@ use gridproof_program::Sense;
 use gridproof_puzzle::model::random::random_puzzle;
 
 use super::*;
-use crate::Model;
 use crate::engine::{self};
-use crate::solve::{Settings, Solver};
+use crate::solve::Solver;
+use crate::{Model, Settings};
 
 #[test]
 fn veripb_confirms_the_answers_to_random_models() {

@@ -3,16 +3,15 @@
 use std::collections::{BTreeSet, HashSet};
 use std::time::{Duration, Instant};
 
-use gridproof_host::slurm::{self, Cause};
 use gridproof_program::Request;
-use gridproof_puzzle::text::counted;
+use gridproof_program::limits::grouped;
 
 use super::arrays::Array;
-use crate::lab::experiment::{Runner, SlurmSettings};
-use crate::lab::{LabError, Result};
+use super::{BatchError, Client, Result, SbatchOptions};
+use crate::slurm::{self, Cause};
 
 /// A run or a subproblem is not submitted again once so many of its tasks have ended without a result.
-pub(crate) const MOST_LOSSES: u32 = 3;
+pub const MOST_LOSSES: u32 = 3;
 /// So many refusals of a single task by a cluster whose queue is empty show that waiting is no use.
 const MOST_STALLS: u32 = 3;
 /// A busy controller drops a question now and then. It is put again after each of these pauses.
@@ -20,16 +19,16 @@ const RETRY_SECONDS: [f64; 5] = [0.5, 1.0, 2.0, 4.0, 8.0];
 const SHORTEST_PAUSE: Duration = Duration::from_millis(500);
 const LONGEST_PAUSE: Duration = Duration::from_secs(10);
 
-pub(crate) struct Queue<'a> {
-    runner: &'a Runner<'a>,
-    settings: &'a SlurmSettings,
+pub struct Queue<'a> {
+    client: &'a Client<'a>,
+    settings: &'a SbatchOptions,
     limits: Request<'a>,
     /// The most tasks that an array may have.
     array_size: usize,
     /// The size to try next. No command tells how many more jobs the cluster will take from this user.
     room: usize,
     /// The most that a task may take, in whole minutes, or `Duration::MAX`.
-    pub(super) time_limit: Duration,
+    pub time_limit: Duration,
     was_empty: bool,
     stalls: u32,
     has_met_limit: bool,
@@ -39,11 +38,11 @@ pub(crate) struct Queue<'a> {
 impl<'a> Queue<'a> {
     /// Asks for the cluster's limits, and warns of options that have no effect. None if it was stopped first.
     pub fn open(
-        runner: &'a Runner<'a>,
-        settings: &'a SlurmSettings,
+        client: &'a Client<'a>,
+        settings: &'a SbatchOptions,
         deadline: Option<Instant>,
     ) -> Result<Option<Self>> {
-        let limits = Request::default().with_cancel(Some(runner.cancel)).with_deadline(deadline);
+        let limits = Request::default().with_cancel(Some(client.cancel)).with_deadline(deadline);
         let (mut array_size, mut time_limit) = (usize::MAX, Duration::MAX);
         for name in settings.clusters() {
             array_size = match slurm::array_size(name, &limits) {
@@ -59,10 +58,10 @@ impl<'a> Queue<'a> {
             format!("`--time` is past the partition's limit of {most}, so the jobs may never start")
         });
         for warning in settings.warnings().chain(excess) {
-            runner.progress.note(&format!("warning: {warning}"));
+            client.note(&format!("warning: {warning}"));
         }
         Ok(Some(Self {
-            runner,
+            client,
             settings,
             limits,
             array_size,
@@ -77,7 +76,7 @@ impl<'a> Queue<'a> {
 
     /// The jobs on every cluster that has an array of the folder, or has had no room for one. None if it was stopped.
     pub fn jobs(&mut self) -> Result<Option<HashSet<String>>> {
-        let mut clusters = BTreeSet::from_iter(self.runner.clusters_in_use()?);
+        let mut clusters = BTreeSet::from_iter(self.client.clusters_in_use()?);
         if self.has_met_limit {
             clusters.extend(self.settings.clusters().into_iter().map(|it| it.map(String::from)));
         }
@@ -92,14 +91,14 @@ impl<'a> Queue<'a> {
                 Err(error) => error,
             };
             let Some(seconds) = pauses.next() else {
-                return Err(LabError(format!(
+                return Err(BatchError(format!(
                     "{error}; the jobs stay in the queue, and the same command carries on"
                 )));
             };
             if !self.wait(Duration::from_secs_f64(seconds)) {
                 return Ok(None);
             }
-            self.runner.progress.note(&format!("{error}; asking again"));
+            self.client.note(&format!("{error}; asking again"));
         }
         self.was_empty = self.has_met_limit && jobs.is_empty();
         Ok(Some(jobs))
@@ -123,10 +122,10 @@ impl<'a> Queue<'a> {
             let minutes =
                 minutes.map(|it| it.saturating_add(1).min(self.time_limit.as_secs() / 60));
             let size = (tasks.len(), minutes);
-            let error = match self.runner.submit_job(&array, size, self.settings, &self.limits)? {
+            let error = match self.client.submit_job(&array, size, self.settings, &self.limits)? {
                 Ok(job) => {
                     let (some, count) = (counted(some.len(), noun), counted(tasks.len(), "task"));
-                    self.runner.progress.note(&format!("submitted job {job}: {some} in {count}"));
+                    self.client.note(&format!("submitted job {job}: {some} in {count}"));
                     if !was_refused {
                         self.room = self.room.saturating_mul(2).min(self.array_size);
                     }
@@ -146,7 +145,7 @@ impl<'a> Queue<'a> {
                     (self.room, was_refused) = ((tasks.len() / 2).max(1), true);
                     if !std::mem::replace(&mut self.has_met_limit, true) {
                         let words = error.to_string();
-                        self.runner.progress.note(&format!(
+                        self.client.note(&format!(
                             "the cluster limits the jobs in its queue, so the rest follow in smaller arrays as \
                              there is room ({})",
                             words.lines().next().unwrap_or_default()
@@ -175,7 +174,11 @@ impl<'a> Queue<'a> {
 
     fn wait(&self, length: Duration) -> bool {
         let left = self.limits.deadline.map(|end| end.saturating_duration_since(Instant::now()));
-        self.runner.pause(length.min(left.unwrap_or(length)));
+        self.client.pause(length.min(left.unwrap_or(length)));
         !self.limits.should_stop()
     }
+}
+
+fn counted(number: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }

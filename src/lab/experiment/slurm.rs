@@ -4,22 +4,17 @@
 //! task. The folder is written before the job is submitted, so the queue and the folders together always
 //! tell which runs are under way.
 
-mod arrays;
-mod options;
-mod queue;
-
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::time::Duration;
 
-pub(crate) use arrays::Array;
+use gridproof_host::batch::journal::Journal;
+use gridproof_host::batch::{Array, MOST_LOSSES, Queue, SbatchOptions, Writer};
 use gridproof_puzzle::text::counted;
-pub(crate) use queue::{MOST_LOSSES, Queue};
 
 use super::folder::read_plan;
-use super::journal::Journal;
 use super::plan::Run;
-use super::{Experiment, Plan, Runner, Writer};
+use super::{Experiment, Plan, Record, Runner};
 use crate::lab::{AtPath, Result, own_program};
 
 /// Unless the file says otherwise, a task gets as many runs as take this long at their limits.
@@ -37,7 +32,10 @@ impl Runner<'_> {
         waits: bool,
     ) -> Result<Option<Plan>> {
         let settings = &experiment.settings.slurm;
-        let Some(mut queue) = Queue::open(self, settings, None)? else { return Ok(None) };
+        let options =
+            SbatchOptions { options: settings.options.clone(), throttle: settings.throttle };
+        let client = self.client();
+        let Some(mut queue) = Queue::open(&client, &options, None)? else { return Ok(None) };
         let Some((plan, writer)) = self.prepare(experiment)? else { return Ok(None) };
         if longest_run(&plan) > queue.time_limit {
             self.progress.note(
@@ -101,9 +99,13 @@ impl Runner<'_> {
     }
 
     /// The keys of the runs in the folder's arrays that are still among the `jobs`.
-    fn queued_runs(&self, writer: &mut Writer, jobs: &HashSet<String>) -> Result<HashSet<String>> {
+    fn queued_runs(
+        &self,
+        writer: &mut Writer<Record>,
+        jobs: &HashSet<String>,
+    ) -> Result<HashSet<String>> {
         let mut queued = HashSet::new();
-        for array in self.sweep_up(writer, jobs)? {
+        for array in self.client().collect_ended(writer, jobs)? {
             let runs = read_plan(&array.join("plan.json"))?.map(|plan| plan.runs);
             queued.extend(runs.into_iter().flatten().map(|run| run.key));
         }

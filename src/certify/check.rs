@@ -8,7 +8,7 @@ use tempfile::TempDir;
 
 use super::{Certificate, Prover, verify};
 use crate::error::unchecked;
-use crate::solve::Subject;
+use crate::subject::Subject;
 use crate::{Crosscheck, Error, ErrorKind, Settings, Solved, Until};
 
 /// What the main thread has, since the prover solves on it.

@@ -5,12 +5,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use gridproof_host::slurm::{self, Cause, SlurmError};
 use gridproof_program::Request;
 
-use crate::lab::experiment::journal::Entry;
-use crate::lab::experiment::{Folder, Runner, SlurmSettings, Writer, entries};
-use crate::lab::{AtPath, Result, hash, write_whole};
+use super::journal::Entry;
+use super::{AtPath, Client, Folder, Result, SbatchOptions, Writer, write_whole};
+use crate::files::{entries, hash};
+use crate::slurm::{self, Cause, SlurmError};
 
 /// For the task's own process, beside its child.
 const SPARE_MEGABYTES: u32 = 256;
@@ -18,7 +18,7 @@ const SPARE_MEGABYTES: u32 = 256;
 const CLUSTER_FILE: &str = "cluster";
 
 /// A task runs `program command FOLDER ARRAY arguments TASK`, and has these resources.
-pub(crate) struct Array {
+pub struct Array {
     /// The contents of its `plan.json`.
     pub plan: Vec<u8>,
     pub program: PathBuf,
@@ -30,7 +30,7 @@ pub(crate) struct Array {
     pub threads: u32,
 }
 
-impl Runner<'_> {
+impl Client<'_> {
     /// The cluster of each array of this folder. None is this machine's own.
     pub(super) fn clusters_in_use(&self) -> Result<Vec<Option<String>>> {
         let cluster = |array: &PathBuf| {
@@ -42,7 +42,7 @@ impl Runner<'_> {
     }
 
     /// Takes in the last records of the arrays that have left the queue, and returns the others.
-    pub fn sweep_up<R: Entry>(
+    pub fn collect_ended<R: Entry>(
         &self,
         writer: &mut Writer<R>,
         queued: &HashSet<String>,
@@ -58,7 +58,7 @@ impl Runner<'_> {
             for file in entries(array) {
                 let is_log = file.extension().is_some_and(|extension| extension == "log");
                 if is_log && file.metadata().is_ok_and(|log| log.len() > 0) {
-                    self.progress.note(&format!("a task left a message in {}", file.display()));
+                    self.note(&format!("a task left a message in {}", file.display()));
                 } else {
                     fs::remove_file(&file).at("remove", &file)?;
                 }
@@ -74,7 +74,7 @@ impl Runner<'_> {
         &self,
         job: &Array,
         (tasks, minutes): (usize, Option<u64>),
-        settings: &SlurmSettings,
+        settings: &SbatchOptions,
         limits: &Request<'_>,
     ) -> Result<std::result::Result<String, SlurmError>> {
         let root = fs::canonicalize(self.folder.path()).at("find", self.folder.path())?;
@@ -125,7 +125,7 @@ impl Runner<'_> {
             let cluster = fs::read_to_string(array.join(CLUSTER_FILE)).ok();
             let name = array.file_name().unwrap_or_default().to_string_lossy();
             if let Err(cause) = slurm::cancel(cluster.as_deref(), &name) {
-                self.progress.note(&format!("warning: {cause}"));
+                self.note(&format!("warning: {cause}"));
             }
         }
     }

@@ -12,7 +12,7 @@ use gridproof_puzzle::model::{
 
 use super::Palette;
 use super::scatter::grow_regions;
-use crate::lab::{LabError, Result};
+use crate::Error;
 
 const LARGEST_REVEALED: i64 = 999;
 
@@ -21,7 +21,7 @@ pub(super) fn pack(
     mut board: Board,
     palette: &Palette,
     dice: &mut Dice,
-) -> Result<(Board, Vec<Placement>)> {
+) -> Result<(Board, Vec<Placement>), Error> {
     if model.recipe.reveals.is_none() && Referee::default().judge(model, &board, &[]).is_ok() {
         return Ok((board, Vec::new()));
     }
@@ -67,8 +67,8 @@ fn reads_clue(rule: &Rule, clues: TilesId) -> bool {
         && matches!(only_family(rule), Some(&Family::Cells(Cells::Tiles(tiles))) if tiles == clues)
 }
 
-fn maximal_set(model: &Model, board: &Board, dice: &mut Dice) -> Result<Vec<Placement>> {
-    let ground = Ground::new(model, board).map_err(|halt| LabError(halt.to_string()))?;
+fn maximal_set(model: &Model, board: &Board, dice: &mut Dice) -> Result<Vec<Placement>, Error> {
+    let ground = Ground::new(model, board).map_err(Error::bad_input)?;
     let placements = ground.placements();
     // What each row has room for, and for each placement the room that it takes in its rows.
     let (mut room, mut takes) = (Vec::new(), vec![Vec::new(); placements.len()]);

@@ -14,9 +14,8 @@ use gridproof_puzzle::dice::Dice;
 use gridproof_puzzle::ground::Ground;
 use gridproof_puzzle::model::Model;
 use gridproof_puzzle::text::printable;
-pub(super) use palette::Palette;
+pub(crate) use palette::Palette;
 
-use super::{LabError, Result};
 use crate::limits::{MAX_CELLS, MAX_SIDE};
 use crate::{Error, ErrorKind, Settings, Solver, engine};
 
@@ -75,24 +74,28 @@ fn obstacle_for(model: &Model, palette: &Palette) -> Option<String> {
     Some(format!("no boards can be generated: {cause}"))
 }
 
-pub(crate) fn check_density(density: f64) -> Result<f64> {
+pub(crate) fn check_density(density: f64) -> Result<f64, Error> {
     if (0.0..=1.0).contains(&density) {
         return Ok(density + 0.0);
     }
-    Err(LabError("a density is from 0 to 1; write 0.2 for 20%".into()))
+    Err(Error::bad_input("a density is from 0 to 1; write 0.2 for 20%"))
 }
 
-pub(super) fn generate_within(model: &Model, spec: &BoardSpec, attempts: usize) -> Result<Board> {
+pub(crate) fn generate_within(
+    model: &Model,
+    spec: &BoardSpec,
+    attempts: usize,
+) -> Result<Board, Error> {
     let (rows, cols) = spec.size;
     let (palette, mut dice) = (Palette::of(model), Dice::new(spec.seed));
-    obstacle_for(model, &palette).map_or(Ok(()), |cause| Err(LabError(cause)))?;
-    let blank = model.filled_board(rows, cols).map_err(|fault| LabError(fault.cause))?;
+    obstacle_for(model, &palette).map_or(Ok(()), |cause| Err(Error::bad_input(cause)))?;
+    let blank = model.filled_board(rows, cols).map_err(|fault| Error::bad_input(fault.cause))?;
     if spec.density > 0.0 && palette.scattered.is_empty() {
-        return Err(LabError("the model has only one tile, so the density can only be 0".into()));
+        return Err(Error::bad_input("the model has only one tile, so the density can only be 0"));
     }
     if spec.max_open.is_some_and(|most| most < rows * cols) && palette.closed.is_none() {
-        return Err(LabError(
-            "every tile of the model takes a piece, so open cells cannot be capped".into(),
+        return Err(Error::bad_input(
+            "every tile of the model takes a piece, so open cells cannot be capped",
         ));
     }
     if !spec.planted {
@@ -102,7 +105,7 @@ pub(super) fn generate_within(model: &Model, spec: &BoardSpec, attempts: usize) 
         && let Err(halt) = Ground::new(model, &blank)
         && halt.is_past_limit()
     {
-        return Err(LabError(halt.to_string()));
+        return Err(Error::bad_input(halt));
     }
     // Luck does plant small boards, and their seeds are promised too.
     let (left_to_luck, mut hopeless) = (pack::rule_left_to_luck(model, &palette), 0);
@@ -128,13 +131,13 @@ pub(super) fn generate_within(model: &Model, spec: &BoardSpec, attempts: usize) 
         return Ok(blank);
     }
     if let Some(rule) = left_to_luck {
-        return Err(LabError(format!(
+        return Err(Error::bad_input(format!(
             "this model cannot be planted: its rule \"{}\" depends on clues that are drawn at random, and \
              its `board` statement neither `reveals` nor `carves`",
             printable(&rule.name)
         )));
     }
-    Err(LabError(format!(
+    Err(Error::bad_input(format!(
         "no solution could be planted on {rows}x{cols} at density {} in {attempts} attempts; \
          try another size or density, or say how to plant in the model's `board` statement",
         spec.density
@@ -165,7 +168,7 @@ impl BoardSpec {
     }
 
     /// The board, for this model.
-    pub fn generate(&self, model: &Model) -> std::result::Result<Board, Error> {
+    pub fn generate(&self, model: &Model) -> Result<Board, Error> {
         let cells = self.size.0.saturating_mul(self.size.1);
         let attempts = (MOST_CELLS_TRIED / cells.max(1)).clamp(3, MOST_ATTEMPTS);
         let kind = if cells > MAX_CELLS || self.size.0.max(self.size.1) > MAX_SIDE {

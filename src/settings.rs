@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::Progress;
+use crate::Listener;
 use crate::engine::{self, Cancel, Engine, Isolation, Request};
 
 /// When the engines that are still running are stopped, short of the time limit.
@@ -17,9 +17,6 @@ pub enum Until {
     /// Once two families have a proof.
     Agreed,
 }
-
-/// Hears, from the engines' threads, each time one of them gets further.
-pub type Listener = Arc<dyn Fn(Progress) + Send + Sync>;
 
 /// How boards are solved. The default races every built-in engine, without a time limit.
 #[derive(Clone)]

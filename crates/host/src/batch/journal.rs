@@ -9,11 +9,10 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{FORMAT, Record};
-use crate::lab::{AtPath, LabError, Result};
+use super::{AtPath, BatchError, Result};
 
 /// What a journal holds. Its JSON has the version in `format`.
-pub(crate) trait Entry: Serialize + DeserializeOwned {
+pub trait Entry: Serialize + DeserializeOwned {
     const FORMAT: u32;
 
     /// Whether it is of this version, and whole.
@@ -23,21 +22,9 @@ pub(crate) trait Entry: Serialize + DeserializeOwned {
     fn key(&self) -> &str;
 }
 
-impl Entry for Record {
-    const FORMAT: u32 = FORMAT;
-
-    fn is_sound(&self) -> bool {
-        self.format == FORMAT
-    }
-
-    fn key(&self) -> &str {
-        &self.run
-    }
-}
-
 /// What a pass over a journal met besides records.
 #[derive(Default)]
-pub(crate) struct Scan {
+pub struct Scan {
     /// The numbers of whole lines that hold no record.
     pub damaged: Vec<usize>,
     /// The length without a last line that was cut short.
@@ -46,7 +33,7 @@ pub(crate) struct Scan {
 }
 
 /// Shows `visit` the records of a file. One that does not exist has none.
-pub(crate) fn scan<R: Entry>(path: &Path, mut visit: impl FnMut(R) -> Result<()>) -> Result<Scan> {
+pub fn scan<R: Entry>(path: &Path, mut visit: impl FnMut(R) -> Result<()>) -> Result<Scan> {
     #[derive(Deserialize)]
     struct Versioned {
         format: u32,
@@ -69,7 +56,9 @@ pub(crate) fn scan<R: Entry>(path: &Path, mut visit: impl FnMut(R) -> Result<()>
                 .is_ok_and(|line: Versioned| line.format > R::FORMAT) =>
             {
                 let path = path.display();
-                return Err(LabError(format!("{path}, line {number}: a later release wrote this")));
+                return Err(BatchError(format!(
+                    "{path}, line {number}: a later release wrote this"
+                )));
             }
             _ if !is_whole => break,
             _ if line.trim_ascii().is_empty() => {}
@@ -81,7 +70,7 @@ pub(crate) fn scan<R: Entry>(path: &Path, mut visit: impl FnMut(R) -> Result<()>
 }
 
 /// Holds each key at most once. Its opener makes sure that there is no other writer.
-pub(crate) struct Journal<R = Record> {
+pub struct Journal<R> {
     path: PathBuf,
     file: File,
     recorded: HashSet<String>,

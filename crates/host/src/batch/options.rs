@@ -1,16 +1,24 @@
-//! The options of `sbatch`: the file's, between those that it may change and those that it may not.
+//! The options of `sbatch`: the user's, between those that it may change and those that it may not.
 
-use crate::lab::experiment::file::SlurmSettings;
+use std::num::NonZeroU32;
 
 /// Each of ours gives way to options that `sbatch` refuses beside it.
-const RIVALS: [(&str, &str); 3] =
+const EXCLUSIVE: [(&str, &str); 3] =
     [("--mem=", "mem-per-cpu"), ("--mem=", "mem-per-gpu"), ("--cpus-per-task=", "cpus-per-gpu")];
 
 /// The queue and the folder are read by these.
 const FIXED: [(&str, char); 4] =
     [("array", 'a'), ("job-name", 'J'), ("chdir", 'D'), ("output", 'o')];
 
-impl SlurmSettings {
+#[derive(Default)]
+pub struct SbatchOptions {
+    /// Further arguments of `sbatch`.
+    pub options: Vec<String>,
+    /// The most tasks of an array that run at once.
+    pub throttle: Option<NonZeroU32>,
+}
+
+impl SbatchOptions {
     /// The last value of an option, in any of the ways to write it.
     fn value(&self, long: &str, short: Option<char>) -> Option<&str> {
         (0..self.options.len()).rev().find_map(|at| {
@@ -26,7 +34,7 @@ impl SlurmSettings {
         })
     }
 
-    /// The clusters that the file names. None is the one that this machine belongs to.
+    /// The clusters that the user names. None is the one that this machine belongs to.
     pub(super) fn clusters(&self) -> Vec<Option<&str>> {
         match self.value("clusters", Some('M')).or_else(|| self.value("cluster", None)) {
             None | Some("all") => vec![None],
@@ -54,9 +62,9 @@ impl SlurmSettings {
     /// Of two equal options the later counts.
     pub(super) fn between(&self, resources: &[String], fixed: &[String]) -> Vec<String> {
         let gives_way = |ours: &str| {
-            RIVALS
+            EXCLUSIVE
                 .iter()
-                .any(|(start, rival)| ours.starts_with(start) && self.value(rival, None).is_some())
+                .any(|(start, other)| ours.starts_with(start) && self.value(other, None).is_some())
         };
         let resources = resources.iter().filter(|ours| !gives_way(ours));
         resources.chain(&self.options).chain(fixed).cloned().collect()
