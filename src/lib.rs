@@ -23,6 +23,7 @@
 //! | to | call |
 //! |---|---|
 //! | solve | [`Solver::solve`], or [`Solver::decide`] for a [`Solved`] that can be asked further |
+//! | solve or count as with `--require` | [`CheckedSolver`] |
 //! | begin from a known solution | [`Solver::read_start`], [`Solver::decide_from`] |
 //! | admit only symmetric solutions | [`Model::require_symmetry`] |
 //! | count or list the optimal solutions | [`Solver::count`], [`Solver::list`] |
@@ -60,10 +61,16 @@
 //! The library prints nothing and installs no signal handler. Its limits on time and memory are
 //! cooperative: each engine keeps to them itself, and may overrun them on a large program.
 //! [`engine::Isolation`] enforces them with a child process, as the command line does.
+//!
+//! The default feature `cli` builds the command, with its experiments and their report. With `default-features = false`
+//! the library has all that is documented here, and builds neither clap, plotters, askama nor ctrlc.
 
 #![warn(missing_docs)]
+// Only the command calls some private items. The default build still finds those that nothing calls.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod certify;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod cube;
@@ -72,15 +79,18 @@ pub mod engine;
 mod error;
 mod explain;
 mod export;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod frontend;
 mod generate;
+#[cfg(feature = "cli")]
 mod lab;
 pub mod limits;
 pub mod program;
 mod progress;
 mod proof;
 mod render;
+mod require;
 mod settings;
 mod solve;
 mod subject;
@@ -98,6 +108,7 @@ pub use gridproof_puzzle::program_file::ProgramFormat;
 pub use num_bigint::{BigInt, BigUint};
 pub use progress::{Listener, Phase, Progress, WorkReport};
 pub use proof::Certificate;
+pub use require::{CheckedSolver, Checks, Examined, Faults, Requirement};
 pub use settings::{Settings, Until};
 pub use solve::{
     Answer, Common, EngineReport, PlacedPiece, Question, Slurm, Solved, Solver, Tally, TallyReport,

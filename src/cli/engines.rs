@@ -58,10 +58,9 @@ pub(crate) struct EngineArgs {
 }
 
 impl EngineArgs {
-    /// With `needs_agreement`, the engines run until two families have a proof.
-    pub fn settings(&self, needs_agreement: bool) -> Result<Settings, Refusal> {
+    pub fn settings(&self) -> Result<Settings, Refusal> {
         let choices = Vec::from_iter(self.engine.iter().cloned().map(EngineChoice::Named));
-        let race = race_of(&choices, isolation()?, self.patience, needs_agreement)?;
+        let race = race_of(&choices, isolation()?, self.patience)?;
         let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
         Ok(Settings {
             time_limit: self.limits.time_limit,

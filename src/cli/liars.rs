@@ -46,7 +46,7 @@ fn print(script: Scripted, others: &[&str], until: Until, format: Format) -> (Ex
         model,
         settings,
         format,
-        checks: Default::default(),
+        policy: Default::default(),
         pictures: Vec::new(),
         starts: Vec::new(),
         paint: Paint { has_colour: false },

@@ -4,6 +4,7 @@ mod boards;
 mod engines;
 mod evidence;
 mod exchange;
+mod exit;
 mod inspect;
 mod interrupt;
 mod lab;
@@ -25,10 +26,11 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use engines::{EngineArgs, LimitArgs};
+use exit::Exit;
 use interrupt::interrupt;
 use puzzle::PuzzleArgs;
 
-use crate::frontend::{Entry, Exit, load_model};
+use crate::frontend::{Entry, load_model};
 
 /// Ends a command early, with exit code 2.
 #[derive(Debug)]

@@ -10,10 +10,11 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{Builder, Scope};
 use std::time::{Duration, Instant};
 
-use super::Entry;
 use super::boards::Boards;
-use super::{Exit, Refusal, output};
+use super::{Entry, Exit, Refusal, output};
+use crate::Faults;
 use crate::engine::Cancel;
+use crate::render::Place;
 
 /// A board with more cells may take long, so no answer is kept back behind it.
 const TINY_CELLS: usize = 64;
@@ -42,6 +43,13 @@ impl Printed {
     pub fn fail(&mut self, exit: Exit, cause: impl std::fmt::Display) {
         self.exit = self.exit.max(exit);
         self.messages.push(format!("error: {cause}"));
+    }
+
+    /// Notes the faults of the board at `place`, and returns the exit code that they call for.
+    pub fn report(&mut self, place: &Place, faults: Faults) -> Exit {
+        self.messages.extend(faults.warnings.iter().map(|it| format!("warning: {place}: {it}")));
+        faults.errors.iter().for_each(|it| self.fail(it.into(), format!("{place}: {it}")));
+        faults.errors.iter().map(Exit::from).max().unwrap_or(Exit::Done)
     }
 
     fn size(&self) -> usize {

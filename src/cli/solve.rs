@@ -16,10 +16,10 @@ use super::puzzle::is_stdin;
 use super::starts::read_starts;
 use super::work::{self, WorkArgs};
 use super::{EngineArgs, Entry, Exit, PuzzleArgs, Refusal, interrupt, output};
-use crate::Settings;
-use crate::frontend::{Checks, Receipt, Requirement};
 use crate::render::{self, Paint, Picture, grid};
-use crate::solve::{Solved, Start};
+use crate::require::{Policy, Receipt};
+use crate::solve::{Call, Solved, Start};
+use crate::{Checks, Requirement, Settings, WorkProofs};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -90,8 +90,7 @@ impl Args {
             return Err("the start and the boards cannot both come from standard input".into());
         }
         let (model, mut boards) = self.puzzle.open()?;
-        let needs_agreement = Requirement::needs_two_families(&self.require);
-        let settings = Settings { trace: self.trace, ..self.engines.settings(needs_agreement)? };
+        let mut settings = Settings { trace: self.trace, ..self.engines.settings()? };
         boards.stop = interrupt().child();
 
         let starts =
@@ -100,14 +99,14 @@ impl Args {
             Ok(starts) => starts.unwrap_or_default(),
             Err(exit) => return Ok(exit),
         };
-        let checks = Checks::new(
-            &self.require,
-            (self.proof, self.discard_proofs),
-            self.work.work()?,
-            &settings,
-        )?;
+        let mut work = self.work.work()?;
+        if let Some(work) = work.as_mut().filter(|_| self.discard_proofs) {
+            work.proofs = WorkProofs::Discard;
+        }
+        let checks = Checks { required: self.require, proofs: self.proof, work };
+        let policy = Policy::new(checks, &mut settings)?;
         let (format, paint, pictures) = (self.format, output::paint(), self.pictures.open()?);
-        let job = Job { model, settings, format, checks, paint, pictures, starts };
+        let job = Job { model, settings, format, policy, paint, pictures, starts };
         if self.progress || io::stderr().is_terminal() {
             let ticker = Ticker::default();
             return Ok(ticker.during(|| job.run(boards, Some(&ticker), &mut io::stdout())));
@@ -121,7 +120,7 @@ pub(super) struct Job {
     pub model: Arc<Model>,
     pub settings: Settings,
     pub format: Format,
-    pub checks: Checks,
+    pub policy: Policy,
     pub paint: Paint,
     pub pictures: Vec<PictureFolder>,
     /// None, or one for each board.
@@ -136,20 +135,21 @@ impl Job {
         sink: &mut (dyn Write + Send),
     ) -> Exit {
         let cancel = boards.stop.clone();
-        let side_by_side = work::side_by_side(self.checks.work.as_ref(), self.settings.threads);
+        let side_by_side = work::side_by_side(self.policy.work.as_ref(), self.settings.threads);
         answer_boards(boards, side_by_side, sink, || {
             let slot = ticker.map(Ticker::new_slot);
             let listener = slot.as_ref().map(|slot| slot.listener(self.model.sense()));
             let settings = Settings { cancel: cancel.clone(), listener, ..self.settings.clone() };
-            let mut solver = self.checks.solver(self.model.clone(), settings);
+            let mut solver = self.policy.solver(self.model.clone(), settings);
             let picture = Picture::new(&self.model, self.paint);
             move |entry: &Entry, threads: usize, printed: &mut Printed| {
                 slot.iter().for_each(|slot| slot.begin(entry.place.board));
-                solver.begin_from(self.starts.get(entry.place.board - 1).cloned());
-                solver.keep_work(
-                    self.checks.work.as_ref().map(|work| work.of_board(entry.place.board)),
-                );
-                let exit = match self.checks.decide(&mut solver, &entry.board, threads) {
+                let call = Call {
+                    threads: Some(threads),
+                    start: self.starts.get(entry.place.board - 1).cloned(),
+                    ..self.policy.call(entry.place.board)
+                };
+                let exit = match solver.run(&entry.board, call) {
                     Ok(mut solved) => {
                         let exit = self.conclude(&mut solved, &picture, entry, printed);
                         solver.recycle(solved);
@@ -176,16 +176,8 @@ impl Job {
         entry: &Entry,
         printed: &mut Printed,
     ) -> Exit {
-        let ((receipt, faults), mut exit) =
-            (self.checks.conclude(solved, None, entry.place.board), Exit::Done);
-        for (own, words) in faults {
-            let words = format!("{}: {words}", entry.place);
-            match own {
-                Exit::Done => printed.messages.push(format!("warning: {words}")),
-                _ => printed.fail(own, words),
-            }
-            exit = exit.max(own);
-        }
+        let (receipt, faults) = self.policy.conclude(solved, entry.place.board);
+        let exit = printed.report(&entry.place, faults);
         self.print(solved, picture, entry, exit, receipt, &mut printed.out);
         for pictures in self.pictures.iter().filter(|_| exit != Exit::BadInput) {
             pictures.draw(&entry.place, solved, printed);
@@ -236,7 +228,7 @@ impl Job {
                     None if place.is_program => String::new(),
                     solution => picture.draw(board, solution.unwrap_or_default()) + "\n",
                 };
-                let (answer, remedy) = (solved.summary(), self.checks.remedy());
+                let (answer, remedy) = (solved.summary(), self.policy.remedy());
                 let report = render::report(&answer, self.model.sense(), remedy, self.paint)
                     + &work::summary(answer.work);
                 let gap = if place.board == 1 { "" } else { "\n" };

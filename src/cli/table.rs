@@ -10,10 +10,10 @@ use super::progress::Ticker;
 use super::puzzle::{ModelArgs, SymmetryArgs};
 use super::work::WorkArgs;
 use super::{EngineArgs, Exit, Refusal, interrupt, output};
-use crate::frontend::{Checks, Requirement};
 use crate::table::blank_board;
 use crate::{
-    BFile, Comparison, Error, Model, Question, Settings, Sizes, TableFormat, TableLayout, Term,
+    BFile, CheckedSolver, Checks, Comparison, Error, Faults, Model, Question, Requirement,
+    Settings, Sizes, TableFormat, TableLayout, Term,
 };
 
 #[derive(clap::Args)]
@@ -70,20 +70,19 @@ impl Args {
         let model = Arc::new(model);
         let layout = TableLayout::new(self.format, &model, &self.size, self.question())?;
         self.size.iter().take(1).try_for_each(|size| blank_board(&model, size).map(drop))?;
-        let (mut published, required) = (self.published(&model)?, self.require.as_slice());
-        let settings = self.engines.settings(Requirement::needs_two_families(required))?;
-        let checks = Checks::new(required, (None, false), self.work.work()?, &settings)?;
-        checks.admit(self.question())?;
+        let (mut published, settings) = (self.published(&model)?, self.engines.settings()?);
         let ticker = Ticker::default();
         let slot = ticker.new_slot();
         let shows_progress = self.progress || io::stderr().is_terminal();
         let listener = shows_progress.then(|| slot.listener(model.sense()));
         let settings = Settings { cancel: interrupt().clone(), listener, ..settings };
-        let mut solver = checks.solver(model.clone(), settings);
+        let checks = Checks { work: self.work.work()?, ..Checks::requiring(self.require) };
+        let mut solver = CheckedSolver::new(model.clone(), settings, checks)?;
+        solver.policy.admit(self.question())?;
         let mut work = || {
             self.print(&layout, published.as_mut(), |number, size| {
                 slot.begin(number);
-                let row = checks.term(&mut solver, (&self.size, size), self.question());
+                let row = solver.term(&self.size, size, self.question());
                 slot.end();
                 row
             })
@@ -115,7 +114,7 @@ impl Args {
         &self,
         layout: &TableLayout,
         mut published: Option<&mut Published>,
-        mut find: impl FnMut(usize, (usize, usize)) -> Result<(Term, Vec<(Exit, String)>), Error>,
+        mut find: impl FnMut(usize, (usize, usize)) -> Result<(Term, Faults), Error>,
     ) -> Result<Exit, Refusal> {
         let print = |text: &str| {
             let _cleared = output::clear_progress();
@@ -137,19 +136,21 @@ impl Args {
                     continue;
                 }
             };
-            let is_sound = faults.iter().all(|(exit, _)| *exit == Exit::Done);
+            let is_sound = faults.errors.is_empty();
             if self.format == TableFormat::Bfile && is_sound && term.proved().is_none() {
-                faults.push((Exit::Done, "there is no solution, and so no term".into()));
+                faults.warnings.push("there is no solution, and so no term".into());
             }
             // A b-file has no column in which to say that a required check is missing.
             let is_heard =
                 self.format == TableFormat::Bfile && !is_sound || print(&layout.line(&term))?;
             let difference = published.as_mut().and_then(|published| published.difference(&term));
-            faults.extend(difference.map(|words| (Exit::CheckFailed, words)));
-            for (own, words) in faults {
-                let level = if own == Exit::Done { "warning" } else { "error" };
-                output::say(format!("{level}: {rows}x{cols}: {}", printable(&words)));
-                exit = exit.max(own);
+            faults.errors.extend(difference.map(Error::refuted));
+            for warning in faults.warnings {
+                output::say(format!("warning: {rows}x{cols}: {warning}"));
+            }
+            for error in faults.errors {
+                output::say(format!("error: {rows}x{cols}: {}", printable(&error.to_string())));
+                exit = exit.max(Exit::from(&error));
             }
             if !is_heard {
                 return Ok(exit);

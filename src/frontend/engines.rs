@@ -19,12 +19,11 @@ pub fn engine_names() -> impl Iterator<Item = &'static str> {
     builtins().map(|builtin| builtin.name)
 }
 
-/// The chosen engines, and when the slower ones stop. With `needs_agreement` that is when two families have a proof.
+/// The chosen engines, and when the slower ones stop.
 pub fn race_of(
     choices: &[EngineChoice],
     isolation: Isolation,
     patience: Option<Duration>,
-    needs_agreement: bool,
 ) -> Result<Settings, Error> {
     let (mut engines, mut has_all) = (Vec::<Arc<dyn Engine>>::new(), false);
     for choice in choices {
@@ -45,19 +44,10 @@ pub fn race_of(
         }
     }
     check_own_names(choices)?;
-    match &engines[..] {
-        [] => return Err(Error::bad_input("no engine is named")),
-        [only] if needs_agreement && only.name() == "auto" => {
-            let family = only.family();
-            engines.extend(isolation.all().into_iter().filter(|other| other.family() != family));
-        }
-        _ => {}
+    if engines.is_empty() {
+        return Err(Error::bad_input("no engine is named"));
     }
-    let until = match () {
-        () if needs_agreement => Until::Agreed,
-        () if has_all => Until::Patience(patience),
-        () => Until::AllFinish,
-    };
+    let until = if has_all { Until::Patience(patience) } else { Until::AllFinish };
     Ok(Settings { until, isolation, ..Settings::with_engines(engines) })
 }
 

@@ -2,14 +2,10 @@
 //! outside the promise of compatibility.
 
 mod boards;
-mod checks;
 mod engines;
-mod exit;
 mod experiments;
-mod faults;
 mod hints;
 mod progress;
-mod proofs;
 mod shown;
 mod stored_table;
 
@@ -17,19 +13,14 @@ use std::path::Path;
 
 pub(crate) use boards::{BoardFile, Entry};
 pub use boards::{Misread, read_boards};
-pub use checks::{Checks, Examined, Requirement};
 pub use engines::{EngineChoice, engine_names, parse_memory, parse_seconds, parse_slice, race_of};
-pub use exit::Exit;
 pub use experiments::{Overview, run_experiment};
-pub(crate) use faults::{count_obstacles, obstacles};
 pub use progress::{ProgressSlot, Standing};
-pub(crate) use proofs::Receipt;
-pub use proofs::verify_certificate;
 pub use shown::{Shown, pieces_of_numbers};
 pub use stored_table::StoredTable;
 
 pub use crate::lab::experiment::Venue;
-use crate::{Model, ModelError, Symmetry};
+use crate::{Board, Certificate, Error, Model, ModelError, Solver, Symmetry};
 
 /// An embedded model by its name, or else the model in a file.
 pub fn load_model(name_or_path: impl AsRef<Path>) -> Result<Model, ModelError> {
@@ -58,4 +49,16 @@ pub fn add_to_tile(
 pub fn require_symmetries(model: &mut Model, wanted: &[Symmetry]) -> Result<(), ModelError> {
     let mut wanted = Symmetry::ALL.into_iter().filter(|it| wanted.contains(it));
     wanted.try_for_each(|symmetry| model.require_symmetry(symmetry))
+}
+
+/// As [`Solver::verify_certificate`], with a warning if the value is that of an earlier release's rules.
+pub fn verify_certificate(
+    solver: &Solver,
+    (board, certificate): (&Board, &Certificate),
+    warn: impl FnOnce(&str),
+) -> Result<Option<i64>, Error> {
+    let (verdict, earlier) = solver.examine_certificate(board, certificate);
+    let value = verdict?.certified()?;
+    earlier.inspect(|it| warn(&format!("the certificate holds under {it}, and not under today's")));
+    Ok(value)
 }

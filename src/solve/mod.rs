@@ -1,6 +1,7 @@
 //! One board from end to end: ground it, run the engines under limits, and check what they say.
 
 mod answer;
+mod call;
 mod count;
 mod engine_run;
 mod patience;
@@ -16,15 +17,14 @@ mod tests;
 mod work;
 
 use std::sync::Arc;
-use std::time::Duration;
 
 pub use answer::{Answer, EngineReport, PlacedPiece};
+pub(crate) use call::{Call, Stragglers};
 pub(crate) use count::count_as_text;
 pub use count::{Common, Question, Tally, TallyReport};
 use gridproof_program::threshold::WithoutCutoff;
 use gridproof_program::{Meter, WithoutGraphs};
 use gridproof_puzzle::board::Board;
-use gridproof_puzzle::check::Crosscheck;
 use gridproof_puzzle::model::{Model, RuleSource};
 use race::EnginePool;
 use solved::Buffers;
@@ -35,10 +35,7 @@ pub(crate) use work::{TASK_COMMAND, fingerprint, run_task};
 
 use crate::proof::{Earlier, Prover};
 use crate::subject::{Subject, with_program};
-use crate::{Error, Settings, SolveError, Until};
-
-/// How long the slower engines may delay what follows an answer, when time is limited.
-const BRIEF_PATIENCE: Duration = Duration::from_millis(50);
+use crate::{Error, Settings, SolveError};
 
 /// Solves the boards of one model. It keeps its buffers and threads from board to board, but no answer.
 ///
@@ -54,8 +51,6 @@ const BRIEF_PATIENCE: Duration = Duration::from_millis(50);
 pub struct Solver {
     setup: Arc<Setup>,
     spare: Option<Box<Buffers>>,
-    /// For the next board alone.
-    start: Option<Start>,
     work: Option<Arc<Work>>,
 }
 
@@ -92,12 +87,7 @@ impl Solver {
             settings.engines.insert(0, prover.clone());
         }
         let pool = EnginePool::new(&settings);
-        Self {
-            setup: Arc::new(Setup { model, settings, prover, pool }),
-            spare: None,
-            start: None,
-            work: None,
-        }
+        Self { setup: Arc::new(Setup { model, settings, prover, pool }), spare: None, work: None }
     }
 
     /// Solves a board that was read for this solver's model.
@@ -110,68 +100,27 @@ impl Solver {
 
     /// As [`solve`](Self::solve), but the result keeps the board's program, and can be asked further.
     pub fn decide<'b>(&mut self, board: &'b Board) -> Result<Solved<'b>, SolveError> {
-        Ok(self.decide_on(board, self.setup.settings.threads)?.with_time_for_each_question())
+        Ok(self.run(board, Call::default())?.with_time_for_each_question())
     }
 
-    /// Whatever is asked of the result shares the board's time limit.
-    pub(crate) fn decide_on<'b>(
+    /// Every board comes this way. Whatever is asked of the result shares the board's time limit.
+    pub(crate) fn run<'b>(
         &mut self,
         board: &'b Board,
-        threads: usize,
+        mut call: Call,
     ) -> Result<Solved<'b>, SolveError> {
-        self.decide_until(board, threads, self.setup.settings.until)
-    }
-
-    /// For an answer that more work follows. Under a time limit that work goes first, and the slower engines get
-    /// the rest of the time in [`Solved::confirm`].
-    pub(crate) fn decide_early<'b>(
-        &mut self,
-        board: &'b Board,
-        threads: usize,
-    ) -> Result<Solved<'b>, SolveError> {
-        let Settings { until, time_limit, .. } = self.setup.settings;
-        let is_brief = matches!(until, Until::Patience(Some(time)) if time <= BRIEF_PATIENCE);
-        if time_limit.is_none() || is_brief || self.work.is_some() {
-            return self.decide_on(board, threads);
-        }
-        let mut solved = self.decide_briefly(board, threads)?;
-        let crosscheck = solved.verdict().crosscheck;
-        solved.is_race_postponed = crosscheck == Crosscheck::Unconfirmed
-            || crosscheck == Crosscheck::Agreed && until == Until::AllFinish;
-        Ok(solved)
-    }
-
-    /// Stops the slower engines soon after the first proof.
-    pub(crate) fn decide_briefly<'b>(
-        &mut self,
-        board: &'b Board,
-        threads: usize,
-    ) -> Result<Solved<'b>, SolveError> {
-        self.decide_until(board, threads, Until::Patience(Some(BRIEF_PATIENCE)))
-    }
-
-    fn decide_until<'b>(
-        &mut self,
-        board: &'b Board,
-        threads: usize,
-        until: Until,
-    ) -> Result<Solved<'b>, SolveError> {
-        let (buffers, start) = (self.spare.take().unwrap_or_default(), self.start.take());
-        let work = self.work.clone();
-        let Some(Earlier { model, board, .. }) = self.earlier_puzzle_of_work(board) else {
-            return Solved::new(self.setup.clone(), board, buffers, (threads, until), start, work);
+        call.work = call.work.or_else(|| self.work.clone());
+        let buffers = self.spare.take().unwrap_or_default();
+        let earlier = call.work.as_ref().and_then(|work| self.earlier_puzzle_of(work, board));
+        let Some(Earlier { model, board, .. }) = earlier else {
+            return Solved::new(self.setup.clone(), board, buffers, call);
         };
         let Setup { settings, prover, .. } = &*self.setup;
         let (settings, prover, pool) =
             (settings.clone(), prover.clone(), EnginePool::new(settings));
         let setup = Arc::new(Setup { model: Arc::new(model), settings, prover, pool });
         // The start was judged by other rules.
-        Ok(Solved::new(setup, &board, buffers, (threads, until), None, work)?.into_owned())
-    }
-
-    /// The next board, which must be that of `start`, begins from it.
-    pub(crate) fn begin_from(&mut self, start: Option<Start>) {
-        self.start = start;
+        Ok(Solved::new(setup, &board, buffers, Call { start: None, ..call })?.into_owned())
     }
 
     /// Takes a result's buffers for the next board.

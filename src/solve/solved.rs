@@ -17,7 +17,7 @@ use super::race::Finish;
 use super::review::Case;
 use super::shuffle::{self, Shuffled};
 use super::work::{Whole, Work};
-use super::{Answer, EngineReport, PlacedPiece, Setup, Start};
+use super::{Answer, Call, EngineReport, PlacedPiece, Setup, Start};
 use crate::proof::{Evidence, Proof};
 use crate::subject::{Subject, ground_board};
 use crate::{Error, Progress, Settings, SolveError, Until};
@@ -51,7 +51,7 @@ pub struct Solved<'b> {
     /// Otherwise all questions together end at the deadline of `limits`.
     has_time_for_each_question: bool,
     /// Whether the slower engines were stopped before their time.
-    pub(super) is_race_postponed: bool,
+    is_race_postponed: bool,
     pub(crate) is_certified: bool,
     ground_time: Duration,
     verdict: Verdict,
@@ -76,12 +76,12 @@ impl<'b> Solved<'b> {
         setup: Arc<Setup>,
         board: &'b Board,
         mut buffers: Box<Buffers>,
-        (threads, until): (usize, Until),
-        mut start: Option<Start>,
-        work: Option<Arc<Work>>,
+        call: Call,
     ) -> Result<Self, SolveError> {
         let (settings, started) = (&setup.settings, Instant::now());
-        let engines = settings.engines.len();
+        let (until, is_postponed) = call.until(settings);
+        let Call { threads, mut start, work, .. } = call;
+        let (engines, threads) = (settings.engines.len(), threads.unwrap_or(settings.threads));
         let limits = settings.request(started).with_threads((threads / engines.max(1)).max(1));
         let request = limits.with_cancel(Some(&settings.cancel));
         let ground = Arc::get_mut(&mut buffers.ground).expect("no engine holds it after its race");
@@ -130,10 +130,15 @@ impl<'b> Solved<'b> {
             None => solved.race(Patience::new(until), None),
         }
         solved.review();
+        solved.is_race_postponed = is_postponed
+            && match solved.verdict.crosscheck {
+                Crosscheck::Agreed => solved.settings().until == Until::AllFinish,
+                crosscheck => crosscheck == Crosscheck::Unconfirmed,
+            };
         Ok(solved)
     }
 
-    pub(super) fn with_time_for_each_question(self) -> Self {
+    pub(crate) fn with_time_for_each_question(self) -> Self {
         Self { has_time_for_each_question: true, ..self }
     }
 
@@ -162,7 +167,7 @@ impl<'b> Solved<'b> {
         }
     }
 
-    /// Gives the engines that [`decide_early`](super::Solver::decide_early) stopped their time.
+    /// Gives the engines that were [postponed](super::Stragglers::Postpone) their time.
     pub(crate) fn confirm(&mut self) {
         if std::mem::take(&mut self.is_race_postponed) {
             self.resume_race(self.settings().until, None);

@@ -1,11 +1,13 @@
 //! What follows an answer does not wait for the slower engines.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
 use gridproof_program::{Claim, Engine, Limit, Outcome, Program, Request};
 
 use super::engine_run::EngineRun;
 use super::*;
+use crate::Crosscheck;
 use crate::engine::{self, Family};
 
 /// Works until it is stopped the first time, and then claims this.

@@ -12,6 +12,7 @@ use gridproof_puzzle::text::printable;
 use serde::Serialize;
 
 use super::{Submission, json};
+use crate::solve::{Call, Stragglers};
 use crate::subject::check_tiles;
 use crate::{Answer, Crosscheck, Error, PlacedPiece, Solver, Status};
 
@@ -153,8 +154,8 @@ impl Solver {
         }
         let mut fixed = model.clone();
         fixed.fix(board, given);
-        let solved = Solver::new(fixed, self.settings().clone())
-            .decide_briefly(board, self.settings().threads)?;
+        let solved =
+            Solver::new(fixed, self.settings().clone()).run(board, Call::with(Stragglers::Stop))?;
         solved
             .require_proof()
             .map_err(|cause| cause.after("the search for the solution's helpers did not end"))?;

@@ -8,7 +8,7 @@ use gridproof_puzzle::check::Referee;
 use gridproof_puzzle::text::counted;
 
 use super::{Judgement, Submission, json};
-use crate::solve::Start;
+use crate::solve::{Call, Start};
 use crate::subject::check_tiles;
 use crate::{Error, PlacedPiece, Solved, Solver};
 
@@ -39,20 +39,18 @@ impl Solver {
         board: &'b Board,
         start: &[PlacedPiece],
     ) -> Result<Solved<'b>, Error> {
-        self.begin_from_pieces(board, start)?;
-        Ok(self.decide(board)?)
+        let call = Call { start: Some(self.start_of_pieces(board, start)?), ..Call::default() };
+        Ok(self.run(board, call)?.with_time_for_each_question())
     }
 
-    pub(crate) fn begin_from_pieces(
-        &mut self,
+    pub(crate) fn start_of_pieces(
+        &self,
         board: &Board,
         start: &[PlacedPiece],
-    ) -> Result<(), Error> {
+    ) -> Result<Start, Error> {
         check_tiles(self.model(), board)?;
         let submission = json::of_pieces(start, self.model(), board).map_err(Error::bad_input)?;
-        let start = self.best_start(board, &[submission])?;
-        self.begin_from(Some(start));
-        Ok(())
+        self.best_start(board, &[submission])
     }
 
     /// All of the submissions must be legal.

@@ -7,7 +7,8 @@ use crate::render::{duration, symmetric};
 use crate::{Error, Model, Question, Status};
 
 /// How a table is written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum TableFormat {
     /// Columns for people

@@ -13,7 +13,8 @@ pub use sizes::Sizes;
 pub(crate) use sizes::blank_board;
 pub use term::Term;
 
-use crate::{Error, Question, Solver};
+use crate::require::Policy;
+use crate::{CheckedSolver, Error, Examined, Faults, Question, Solver};
 
 impl Solver {
     /// Solves the [blank board](crate::Model::blank_board) of each size as the iterator reaches it. With a `question`,
@@ -35,22 +36,36 @@ impl Solver {
         question: Option<Question>,
     ) -> impl Iterator<Item = Result<Term, Error>> {
         let cancel = self.settings().cancel.clone();
-        sizes.iter().take_while(move |_| !cancel.is_cancelled()).map(move |size| {
-            let (board, started) = (blank_board(self.model(), size)?, Instant::now());
-            let threads = self.settings().threads;
-            let mut solved = match question {
-                Some(_) => self.decide_early(&board, threads)?,
-                None => self.decide_on(&board, threads)?,
-            };
-            let tally = question.map(|question| solved.tally(question, None));
-            let term = Term::new(
-                &solved.summary(),
-                solved.model().sense(),
-                tally.as_ref(),
-                started.elapsed(),
-            );
-            self.recycle(solved);
-            Ok(Term { n: sizes.index(size), ..term })
-        })
+        sizes
+            .iter()
+            .take_while(move |_| !cancel.is_cancelled())
+            .map(move |size| Ok(term(&Policy::default(), self, (sizes, size), question)?.0))
     }
+}
+
+impl CheckedSolver {
+    /// The term that [`Solver::table`] has for one of the `sizes`, with its faults. Any durable work goes to the
+    /// subfolder `ROWSxCOLS`, and any certificate is that of board 1.
+    pub fn term(
+        &mut self,
+        sizes: &Sizes,
+        size: (usize, usize),
+        question: Option<Question>,
+    ) -> Result<(Term, Faults), Error> {
+        term(&self.policy, &mut self.solver, (sizes, size), question)
+    }
+}
+
+fn term(
+    policy: &Policy,
+    solver: &mut Solver,
+    (sizes, size): (&Sizes, (usize, usize)),
+    question: Option<Question>,
+) -> Result<(Term, Faults), Error> {
+    let (board, started) = (blank_board(solver.model(), size)?, Instant::now());
+    let call = policy.call_in(format_args!("{}x{}", size.0, size.1));
+    let Examined { answer, tally, faults, .. } =
+        policy.examine(solver, (&board, 1), question, call)?;
+    let term = Term::new(&answer, solver.model().sense(), tally.as_ref(), started.elapsed());
+    Ok((Term { n: sizes.index(size), ..term }, faults))
 }

@@ -10,6 +10,7 @@ mod logic;
 mod mistakes;
 mod pencil;
 mod published;
+mod requirements;
 mod results;
 mod statements;
 mod tables;

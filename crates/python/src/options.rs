@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use gridproof::engine::Isolation;
-use gridproof::frontend::{self, Checks, EngineChoice, Requirement};
-use gridproof::{Model, Question, Settings, Slurm, Work};
+use gridproof::frontend::{self, EngineChoice};
+use gridproof::{CheckedSolver, Checks, Model, Question, Settings, Slurm, Work, WorkProofs};
 use pyo3::prelude::*;
 
 use crate::engine::{Declaration, PythonEngine};
@@ -70,12 +70,7 @@ pub fn question(name: Option<&str>) -> Option<Question> {
 }
 
 impl Race {
-    pub fn settings(
-        &self,
-        model: &Model,
-        reporter: &Reporter,
-        needs_agreement: bool,
-    ) -> PyResult<Settings> {
+    pub fn settings(&self, model: &Model, reporter: &Reporter) -> PyResult<Settings> {
         let chosen = self.engines.iter().cloned().map(|spec| match spec {
             EngineSpec::Named(name) => Ok(EngineChoice::Named(name)),
             EngineSpec::Own(own) => {
@@ -84,8 +79,8 @@ impl Race {
         });
         let (chosen, isolation) =
             (chosen.collect::<PyResult<Vec<_>>>()?, Isolation::through(&self.executable));
-        let mut it = frontend::race_of(&chosen, isolation, self.patience, needs_agreement)
-            .map_err(errors::of_library)?;
+        let mut it =
+            frontend::race_of(&chosen, isolation, self.patience).map_err(errors::of_library)?;
         (it.time_limit, it.seed, it.shuffle, it.trace) =
             (self.time_limit, self.seed, self.shuffle, self.trace);
         it.memory_limit = self.memory_limit.unwrap_or(it.memory_limit);
@@ -95,30 +90,27 @@ impl Race {
         Ok(it)
     }
 
-    /// The checks on a `question`, with the solver that goes with them.
-    pub fn checks(
+    pub fn checked_solver(
         &self,
-        (model, question): (&Arc<Model>, Option<Question>),
+        model: &Arc<Model>,
         reporter: &Reporter,
-        (required, proof, work): CheckOptions,
-    ) -> PyResult<(Checks, gridproof::Solver)> {
-        let required: Vec<_> =
-            required.iter().map(|it| choice("check", it)).collect::<PyResult<_>>()?;
-        let settings =
-            self.settings(model, reporter, Requirement::needs_two_families(&required))?;
-        let discards = work.as_ref().is_some_and(|work| work.discard_proofs);
-        let work = work.map(|work| self.work(work, reporter)).transpose()?;
-        let checks = Checks::new(&required, (proof, discards), work, &settings)
-            .map_err(errors::of_library)?;
-        checks.admit(question).map_err(errors::of_library)?;
-        let solver = checks.solver(model.clone(), settings);
-        Ok((checks, solver))
+        (required, proofs, work): CheckOptions,
+    ) -> PyResult<CheckedSolver> {
+        let required = required.iter().map(|it| choice("check", it));
+        let mut checks = Checks::requiring(required.collect::<PyResult<Vec<_>>>()?);
+        let settings = self.settings(model, reporter)?;
+        (checks.proofs, checks.work) =
+            (proofs, work.map(|it| self.work(it, reporter)).transpose()?);
+        CheckedSolver::new(model.clone(), settings, checks).map_err(errors::of_library)
     }
 
     fn work(&self, options: WorkOptions, reporter: &Reporter) -> PyResult<Work> {
         let (mut work, reporter) = (Work::new(options.folder), reporter.clone());
         work.slice = frontend::parse_slice(&options.slice.to_string()).map_err(bad_input)?;
         work.notes = Some(Arc::new(move |text| _ = reporter.send_text("note", text)));
+        if options.discard_proofs {
+            work.proofs = WorkProofs::Discard;
+        }
         if options.slurm {
             if self.engines.iter().any(|spec| matches!(spec, EngineSpec::Own(_))) {
                 return Err(bad_input(

@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use gridproof::frontend::{self, Examined, Exit, StoredTable};
-use gridproof::{Certificate, Sizes};
+use gridproof::frontend::{self, StoredTable};
+use gridproof::{Certificate, ErrorKind, Examined, Faults, Sizes};
 use pyo3::prelude::*;
 use serde_json::json;
 
@@ -26,17 +26,24 @@ pub struct Solver {
 
 /// A result says itself that it is unproved or disputed, so that is an error only where a check was asked for.
 fn report(
-    faults: Vec<(Exit, String)>,
+    (place, faults): (&str, Faults),
     is_proved: bool,
     is_checked: bool,
     reporter: &Reporter,
 ) -> PyResult<()> {
-    for (exit, words) in faults {
-        match exit {
-            Exit::BadInput => return Err(Error::new_err(words)),
-            Exit::CheckFailed if is_checked => return Err(CheckError::new_err(words)),
-            Exit::Unproved if !is_proved || reporter.cancel.is_cancelled() => {}
-            _ => _ = reporter.send_text("warning", words),
+    for warning in faults.warnings {
+        reporter.send_text("warning", format!("{place}{warning}"));
+    }
+    for error in faults.errors {
+        let words = format!("{place}{error}");
+        match error.kind() {
+            ErrorKind::Refuted if is_checked => return Err(CheckError::new_err(words)),
+            ErrorKind::Stopped(_) | ErrorKind::Unproved
+                if !is_proved || reporter.cancel.is_cancelled() => {}
+            ErrorKind::Refuted | ErrorKind::Stopped(_) | ErrorKind::Unproved => {
+                reporter.send_text("warning", words);
+            }
+            _ => return Err(Error::new_err(words)),
         }
     }
     Ok(())
@@ -53,7 +60,7 @@ impl Solver {
     ) -> PyResult<Job> {
         let (Self { model, race }, board) = (self.clone(), board.0.clone());
         Job::start(move |reporter| {
-            let settings = race.settings(&model, reporter, false)?;
+            let settings = race.settings(&model, reporter)?;
             reporter.slot.begin(1);
             work(&mut gridproof::Solver::new(model, settings), &board, reporter)
         })
@@ -111,14 +118,18 @@ impl Solver {
             (self.clone(), board.0.clone(), options::question(question));
         Job::start(move |reporter| {
             let is_checked = !checks.0.is_empty() || checks.1.is_some();
-            let (checks, mut solver) = race.checks((&model, question), reporter, checks)?;
+            let mut solver = race.checked_solver(&model, reporter, checks)?;
             reporter.slot.begin(number.get());
             let start = start
-                .map(|it| solver.read_start(&board, it.open()?).map_err(of_library))
+                .map(|it| solver.solver().read_start(&board, it.open()?).map_err(of_library))
                 .transpose()?;
-            let Examined { answer, tally, certificate, faults } = checks
-                .board(&mut solver, (&board, number.get()), question, start.as_deref())
-                .map_err(of_library)?;
+            let examined = match (question, start) {
+                (Some(question), _) => solver.count(&board, number.get(), question),
+                (None, Some(start)) => solver.solve_from(&board, number.get(), &start),
+                (None, None) => solver.solve(&board, number.get()),
+            };
+            let Examined { answer, tally, certificate, faults, .. } =
+                examined.map_err(of_library)?;
             match (&tally, certificate) {
                 (Some(tally), _) => reporter.send("tally", tally),
                 (None, None) => reporter.send("answer", &answer),
@@ -132,7 +143,7 @@ impl Solver {
                     reporter.send("answer", &fields)
                 }
             };
-            report(faults, tally.is_none() && answer.status.is_proved(), is_checked, reporter)
+            report(("", faults), tally.is_none() && answer.status.is_proved(), is_checked, reporter)
         })
     }
 
@@ -204,18 +215,14 @@ impl Solver {
         let sizes: Sizes = sizes.parse().map_err(of_library)?;
         Job::start(move |reporter| {
             let is_checked = !checks.0.is_empty();
-            let (checks, mut solver) = race.checks((&model, question), reporter, checks)?;
+            let mut solver = race.checked_solver(&model, reporter, checks)?;
             for (number, size) in
                 (1..).zip(sizes.iter()).take_while(|_| !reporter.cancel.is_cancelled())
             {
                 reporter.slot.begin(number);
-                let (term, mut faults) =
-                    checks.term(&mut solver, (&sizes, size), question).map_err(of_library)?;
-                faults
-                    .iter_mut()
-                    .for_each(|fault| fault.1 = format!("{}x{}: {}", size.0, size.1, fault.1));
+                let (term, faults) = solver.term(&sizes, size, question).map_err(of_library)?;
                 reporter.send("term", &StoredTable::store(&term));
-                report(faults, false, is_checked, reporter)?;
+                report((&format!("{}x{}: ", size.0, size.1), faults), false, is_checked, reporter)?;
             }
             Ok(())
         })

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use gridproof_program::{Limit, Sense};
 use gridproof_puzzle::board::Board;
 use gridproof_puzzle::limits::grouped;
@@ -12,15 +13,15 @@ use num_bigint::BigUint;
 use serde::Serialize;
 use serde_json::json;
 
-use super::{answer_each, complain, heading};
+use super::{answer_each, heading};
 use crate::cli::boards::Boards;
 use crate::cli::pipeline::Printed;
 use crate::cli::work::{self, WorkArgs};
 use crate::cli::{EngineArgs, Entry, Exit, PuzzleArgs, Refusal, interrupt, output};
-use crate::frontend::count_obstacles;
 use crate::render::{self, Picture};
-use crate::solve::{Common, PlacedPiece, Question, Solved, Solver, Tally};
-use crate::{Crosscheck, Settings, Status};
+use crate::require::Policy;
+use crate::solve::{Call, Common, PlacedPiece, Question, Solved, Solver, Stragglers, Tally};
+use crate::{Checks, Crosscheck, Requirement, Settings, Status};
 
 const MOST_NAMES_SHOWN: usize = 40;
 
@@ -34,10 +35,10 @@ enum Format {
     Json,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Requirement {
-    /// Engines of two families find the same count
-    Agreed,
+/// A count has no certificate, so the command offers no other.
+fn agreement() -> impl TypedValueParser<Value = Requirement> {
+    let agreed = PossibleValue::new("agreed").help("Engines of two families find the same count");
+    PossibleValuesParser::new([agreed]).map(|_| Requirement::Agreed)
 }
 
 #[derive(clap::Args)]
@@ -72,7 +73,7 @@ pub(crate) struct Args {
     format: Format,
 
     /// Go on until this is met, and fail with exit code 1 if it is not
-    #[arg(long, value_enum, value_name = "CHECK")]
+    #[arg(long, value_parser = agreement(), value_name = "CHECK")]
     require: Option<Requirement>,
 
     /// Show progress even where standard error is not a terminal
@@ -114,15 +115,17 @@ impl Args {
             self.puzzle.require_boards("--distinct")?;
         }
         let (model, boards) = self.puzzle.open()?;
-        let settings = self.engines.settings(self.require.is_some())?;
+        let mut settings = self.engines.settings()?;
+        let policy =
+            Policy::new(Checks { work, ..Checks::requiring(self.require) }, &mut settings)?;
         if self.list {
-            return self.list(&model, boards, settings);
+            return self.list(&model, boards, (settings, &policy));
         }
         let is_judged = self.format == Format::Judge;
         Ok(answer_each(
             &model,
             boards,
-            (&settings, work.as_ref()),
+            (&settings, &policy),
             self.progress,
             is_judged,
             |solved, entry, printed| {
@@ -130,8 +133,8 @@ impl Args {
                 let shared = self.common.then(|| solved.count(Question::Common));
                 let mut tally = solved.tally(self.question(), None);
                 if let Some(shared) = shared.filter(|_| tally.status == Status::Optimal) {
-                    let is_sound =
-                        self.check(&shared, "the common placements", solved, entry, printed);
+                    let faults = policy.count_faults(solved, (Question::Common, &shared));
+                    let is_sound = printed.report(&entry.place, faults) == Exit::Done;
                     if shared.crosscheck != Crosscheck::Agreed
                         && tally.crosscheck != Crosscheck::Disagreed
                     {
@@ -142,7 +145,7 @@ impl Args {
                 if self.format == Format::Text {
                     printed.out.extend(heading(&model, entry).bytes());
                 }
-                self.conclude(solved, entry, &tally, printed);
+                self.conclude(&policy, solved, entry, &tally, printed);
             },
         ))
     }
@@ -156,9 +159,14 @@ impl Args {
     }
 
     /// One board after the other, since a list can be longer than memory.
-    fn list(&self, model: &Model, mut boards: Boards, settings: Settings) -> Result<Exit, Refusal> {
+    fn list(
+        &self,
+        model: &Model,
+        mut boards: Boards,
+        (settings, policy): (Settings, &Policy),
+    ) -> Result<Exit, Refusal> {
         boards.stop = interrupt().clone();
-        let (threads, picture) = (settings.threads, Picture::new(model, output::paint()));
+        let picture = Picture::new(model, output::paint());
         let mut solver =
             Solver::new(model.clone(), Settings { cancel: interrupt().clone(), ..settings });
         let (mut exit, mut out) = (Exit::Done, io::stdout());
@@ -187,10 +195,10 @@ impl Args {
                 if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             };
             let mut printed = Printed::new();
-            match solver.decide_early(&entry.board, threads) {
+            match solver.run(&entry.board, Call::with(Stragglers::Postpone)) {
                 Ok(mut solved) => {
                     let tally = solved.tally(self.question(), Some(&mut show));
-                    self.conclude(&solved, &entry, &tally, &mut printed);
+                    self.conclude(policy, &solved, &entry, &tally, &mut printed);
                     solver.recycle(solved);
                 }
                 Err(cause) => printed.fail(Exit::BadInput, format!("{}: {cause}", entry.place)),
@@ -211,9 +219,17 @@ impl Args {
         Ok(exit)
     }
 
-    fn conclude(&self, solved: &Solved<'_>, entry: &Entry, tally: &Tally, printed: &mut Printed) {
+    fn conclude(
+        &self,
+        policy: &Policy,
+        solved: &Solved<'_>,
+        entry: &Entry,
+        tally: &Tally,
+        printed: &mut Printed,
+    ) {
+        let faults = policy.count_faults(solved, (self.question(), tally));
         let (model, is_sound) =
-            (solved.model(), self.check(tally, "the count", solved, entry, printed));
+            (solved.model(), printed.report(&entry.place, faults) == Exit::Done);
         printed.is_last = self.format == Format::Judge && !is_sound;
         match (self.format, &tally.count) {
             (Format::Judge, Some(count)) if is_sound => {
@@ -254,50 +270,6 @@ impl Args {
                 printed.out.extend(work::summary(tally.work).bytes());
             }
         }
-    }
-
-    /// Notes what is wrong with a count, and says whether it stands.
-    fn check(
-        &self,
-        tally: &Tally,
-        wanted: &str,
-        solved: &Solved<'_>,
-        entry: &Entry,
-        printed: &mut Printed,
-    ) -> bool {
-        let (place, obstacles) = (&entry.place, count_obstacles(tally, interrupt()));
-        if let Some(error) = &tally.error {
-            printed.fail(error.into(), format!("{place}: {error}"));
-            return false;
-        }
-        if !complain(&solved.summary(), entry, printed) {
-            let lacks_agreement = self.require.is_some();
-            printed.exit =
-                printed.exit.max(if lacks_agreement { Exit::CheckFailed } else { Exit::Done });
-            return false;
-        }
-        for engine in tally.engines.iter().filter(|engine| engine.status == Status::Failed) {
-            let (name, why) = (&engine.name, engine.message.as_deref().unwrap_or_default());
-            let failure = printable(&format!("{name} failed: {why}"));
-            printed.messages.push(format!("warning: {place}: {failure}"));
-        }
-        let (exit, cause, reasons) = match tally.crosscheck {
-            Crosscheck::Disagreed => {
-                (Exit::CheckFailed, "the engines disagreed".into(), &tally.disagreements)
-            }
-            Crosscheck::Unconfirmed if self.require.is_some() => (
-                Exit::CheckFailed,
-                format!("two families of engines did not find {wanted}"),
-                &obstacles,
-            ),
-            _ if tally.count.is_none() => {
-                (Exit::Unproved, format!("no engine found {wanted}"), &obstacles)
-            }
-            _ => return true,
-        };
-        let colon = if reasons.is_empty() { "" } else { ": " };
-        printed.fail(exit, format!("{place}: {cause}{colon}{}", printable(&reasons.join("; "))));
-        false
     }
 
     fn verdict(&self, model: &Model, tally: &Tally) -> String {

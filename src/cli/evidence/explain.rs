@@ -9,6 +9,7 @@ use super::verify::Format;
 use super::{PictureFolder, answer_each, complain, heading};
 use crate::cli::{EngineArgs, Entry, Exit, PuzzleArgs, Refusal, output};
 use crate::render::{self, Picture};
+use crate::require::Policy;
 use crate::{Answer, Explanation, ExplanationKind};
 
 const MOST_MEMBERS_SHOWN: usize = 60;
@@ -51,11 +52,11 @@ impl Args {
         self.puzzle.require_boards("explain")?;
         let (model, boards) = self.puzzle.open()?;
         let (settings, pictures) =
-            (self.engines.settings(false)?, PictureFolder::open(self.svg.clone())?);
+            (self.engines.settings()?, PictureFolder::open(self.svg.clone())?);
         Ok(answer_each(
             &model,
             boards,
-            (&settings, None),
+            (&settings, &Policy::default()),
             self.progress,
             false,
             |solved, entry, printed| {

@@ -13,7 +13,6 @@ use std::sync::Arc;
 
 use anstyle::Style;
 use gridproof_puzzle::model::Model;
-use gridproof_puzzle::text::printable;
 pub(super) use pictures::{PictureArgs, PictureFolder};
 pub(super) use solutions::read as read_solutions;
 
@@ -21,9 +20,9 @@ use super::boards::Boards;
 use super::pipeline::{Printed, answer_boards};
 use super::progress::Ticker;
 use super::{Entry, Exit, Refusal, interrupt, output, work};
-use crate::frontend::obstacles;
-use crate::solve::{Answer, Solved, Solver, Work};
-use crate::{Crosscheck, Settings, Status, render};
+use crate::require::Policy;
+use crate::solve::{Answer, Call, Solved, Solver, Stragglers};
+use crate::{Faults, Settings, render};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -45,11 +44,11 @@ impl Command {
     }
 }
 
-/// Answers the boards side by side. `answer` is given each as it was [decided early](Solver::decide_early).
+/// Answers the boards side by side. `answer` is given each with its stragglers [postponed](Stragglers::Postpone).
 fn answer_each(
     model: &Arc<Model>,
     mut boards: Boards,
-    (settings, durable): (&Settings, Option<&Work>),
+    (settings, policy): (&Settings, &Policy),
     asks_progress: bool,
     stops_at_refusal: bool,
     answer: impl Fn(&mut Solved<'_>, &Entry, &mut Printed) + Sync,
@@ -61,7 +60,7 @@ fn answer_each(
     let work = || {
         answer_boards(
             boards,
-            work::side_by_side(durable, settings.threads),
+            work::side_by_side(policy.work.as_ref(), settings.threads),
             &mut io::stdout(),
             || {
                 let slot = ticker.as_ref().map(Ticker::new_slot);
@@ -70,8 +69,12 @@ fn answer_each(
                     Solver::new(model.clone(), Settings { listener, ..settings.clone() });
                 move |entry: &Entry, threads: usize, printed: &mut Printed| {
                     slot.iter().for_each(|slot| slot.begin(entry.place.board));
-                    solver.keep_work(durable.map(|work| work.of_board(entry.place.board)));
-                    match solver.decide_early(&entry.board, threads) {
+                    let call = Call {
+                        threads: Some(threads),
+                        stragglers: Stragglers::Postpone,
+                        ..policy.call(entry.place.board)
+                    };
+                    match solver.run(&entry.board, call) {
                         Ok(mut solved) => {
                             answer(&mut solved, entry, printed);
                             solver.recycle(solved);
@@ -100,23 +103,6 @@ fn heading(model: &Model, Entry { board, place }: &Entry) -> String {
 }
 
 /// Notes what is wrong with the search for a board's optimum, and says whether its answer is proved.
-fn complain(answer: &Answer, Entry { place, .. }: &Entry, printed: &mut Printed) -> bool {
-    for engine in answer.engines.iter().filter(|engine| engine.status == Status::Failed) {
-        let failure =
-            format!("{} failed: {}", engine.name, engine.message.as_deref().unwrap_or_default());
-        printed.messages.push(format!("warning: {place}: {}", printable(&failure)));
-    }
-    let (exit, cause) = match answer.crosscheck {
-        Crosscheck::Disagreed => (
-            Exit::CheckFailed,
-            format!("the engines disagreed: {}", answer.disagreements.join("; ")),
-        ),
-        _ if answer.status.is_proved() => return true,
-        _ => (
-            Exit::Unproved,
-            format!("the optimum has no proof: {}", obstacles(answer, interrupt())),
-        ),
-    };
-    printed.fail(exit, format!("{place}: {}", printable(&cause)));
-    false
+fn complain(answer: &Answer, entry: &Entry, printed: &mut Printed) -> bool {
+    printed.report(&entry.place, Faults::of(answer, None, false, interrupt())) == Exit::Done
 }

@@ -68,7 +68,7 @@ impl Args {
                 certificates::verify(&model, boards, folder, &self.engines.limits, self.format)
             }
             (_, Some(path)) => {
-                solutions::verify(&model, boards, path, self.engines.settings(false)?, self.format)
+                solutions::verify(&model, boards, path, self.engines.settings()?, self.format)
             }
             (None, None) => Err("there is nothing to verify".into()),
         }

@@ -23,7 +23,7 @@ pub use tally::{Common, Tally, TallyReport};
 
 use super::race::Finish;
 use super::work::Counter;
-use super::{PlacedPiece, Solved, Solver};
+use super::{Call, PlacedPiece, Solved, Solver, Stragglers};
 use crate::{SolveError, Until};
 
 /// What is asked about a board's optimal solutions.
@@ -84,7 +84,7 @@ impl Solver {
         question: Question,
         reader: Option<&mut Reader<'_>>,
     ) -> Result<Tally, SolveError> {
-        let mut solved = self.decide_early(board, self.setup.settings.threads)?;
+        let mut solved = self.run(board, Call::with(Stragglers::Postpone))?;
         let tally = solved.tally(question, reader);
         self.recycle(solved);
         tally.error.clone().map_or(Ok(tally), |error| Err(SolveError(error)))

@@ -81,11 +81,6 @@ impl Work {
     pub(crate) fn within(&self, name: std::fmt::Arguments<'_>) -> Self {
         Self { folder: self.folder.join(name.to_string()), ..self.clone() }
     }
-
-    /// That on one of several boards, which count from 1.
-    pub(crate) fn of_board(&self, number: usize) -> Self {
-        self.within(format_args!("board-{number}"))
-    }
 }
 
 /// What is done about the proofs of subproblems.

@@ -73,8 +73,12 @@ pub(super) fn claim_folder(
 
 impl Solver {
     /// The board under an earlier text of the embedded model, where only that gives the program of the folder.
-    pub(in crate::solve) fn earlier_puzzle_of_work(&self, board: &Board) -> Option<Earlier> {
-        let (work, model) = (self.work.as_deref()?, self.model());
+    pub(in crate::solve) fn earlier_puzzle_of(
+        &self,
+        work: &Work,
+        board: &Board,
+    ) -> Option<Earlier> {
+        let model = self.model();
         // Whatever is wrong with the folder comes up again when it is claimed.
         let owner = Owner::read(&path(work)).ok()??;
         let earlier = Puzzle::asked(model, board).under_earlier_text(&owner.puzzle.model)?;

@@ -16,7 +16,8 @@ pub use opb::write_for_certificate as write_certificate_opb;
 use serde::Deserialize;
 
 /// A format that other solvers read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[non_exhaustive]
 #[serde(rename_all = "lowercase")]
 pub enum Format {

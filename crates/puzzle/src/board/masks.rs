@@ -25,8 +25,11 @@ impl Board {
     }
 
     /// The first cell on `tiles` that `is_wanted`.
-    #[doc(hidden)]
-    pub fn first_on(&self, tiles: &TileSet, is_wanted: impl Fn(Cell) -> bool) -> Option<Cell> {
+    pub(crate) fn first_on(
+        &self,
+        tiles: &TileSet,
+        is_wanted: impl Fn(Cell) -> bool,
+    ) -> Option<Cell> {
         let mut cells = self.masks_on(tiles).flat_map(|(first, mask)| first.and_after(mask));
         cells.find(|&cell| is_wanted(cell))
     }

@@ -98,8 +98,7 @@ pub struct Model {
     #[doc(hidden)]
     pub speaks_of_reach: bool,
     /// The most variables that one statement has.
-    #[doc(hidden)]
-    pub num_bindings: usize,
+    pub(crate) num_bindings: usize,
     symmetries: Vec<Symmetry>,
     /// It takes the place of the rules and the objective.
     program_file: Option<Arc<ProgramFile>>,

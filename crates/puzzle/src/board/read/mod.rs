@@ -28,7 +28,8 @@ use super::lines::{HEAD_BYTES, Lines};
 use super::{Board, BoardError};
 
 /// How a file of boards is laid out. Naming it settles what would else have two readings.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum InputFormat {
     /// Bare grids: a row on each line, and blank lines between boards.

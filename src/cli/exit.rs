@@ -6,7 +6,7 @@ use crate::{Error, ErrorKind};
 
 /// The exit codes. Where boards differ, the greatest one stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Exit {
+pub(crate) enum Exit {
     Done,
     Unproved,
     CheckFailed,

@@ -8,12 +8,11 @@ use gridproof_puzzle::model::Model;
 use gridproof_puzzle::text::printable;
 use tempfile::TempDir;
 
-use super::Exit;
 use crate::engine::Family;
 use crate::error::unchecked;
 use crate::proof::{Certificate, Prover};
 use crate::solve::{Solved, Solver, Work, WorkProofs};
-use crate::{Board, Error, Settings};
+use crate::{Error, ErrorKind, Settings};
 
 /// What is to be done about certificates.
 pub(super) struct Proofs {
@@ -27,12 +26,18 @@ pub(super) struct Proofs {
 
 /// What became of a board's certificate.
 pub(crate) struct Receipt {
-    pub exit: Exit,
-
+    /// Why it falls short, if it does.
+    failure: Option<ErrorKind>,
     /// For people.
     pub line: String,
     /// Its files, if they are kept.
     pub(super) written: Option<Certificate>,
+}
+
+impl Receipt {
+    pub(super) fn error(&self) -> Option<Error> {
+        self.failure.map(|kind| Error::new(kind, &self.line))
+    }
 }
 
 impl Proofs {
@@ -96,64 +101,55 @@ impl Proofs {
         }
         let written = filed.as_ref().ok().cloned().filter(|_| self.temporary.is_none());
         let files = |certificate: Certificate| printable(&certificate.to_string());
-        let (exit, line) = match (filed, self.must_check) {
-            (Ok(_), _) if self.temporary.is_some() => (Exit::Done, "certified by VeriPB".into()),
-            (Ok(filed), true) => (Exit::Done, format!("certified by VeriPB: {}", files(filed))),
+        let (failure, line) = match (filed, self.must_check) {
+            (Ok(_), _) if self.temporary.is_some() => (None, "certified by VeriPB".into()),
+            (Ok(filed), true) => (None, format!("certified by VeriPB: {}", files(filed))),
             (Ok(filed), false) if self.parts == WorkProofs::Discard && filed.parts().is_dir() => (
-                Exit::Done,
+                None,
                 format!(
                     "VeriPB accepted each subproblem's proof; only their cover is kept: {}",
                     files(filed)
                 ),
             ),
             (Ok(filed), false) => {
-                (Exit::Done, format!("certificate written, not checked: {}", files(filed)))
+                (None, format!("certificate written, not checked: {}", files(filed)))
             }
             (Err(error), true) => (
-                Exit::from(&error).max(Exit::CheckFailed),
+                Some(match error.kind() {
+                    ErrorKind::Stopped(_) | ErrorKind::Unproved => ErrorKind::Refuted,
+                    kind => kind,
+                }),
                 format!("not certified: {}", printable(&error.to_string())),
             ),
             (Err(error), false) => {
-                (Exit::from(&error), format!("no certificate: {}", printable(&error.to_string())))
+                (Some(error.kind()), format!("no certificate: {}", printable(&error.to_string())))
             }
         };
-        Receipt { exit, line, written }
+        Receipt { failure, line, written }
     }
-}
-
-/// As [`Solver::verify_certificate`], with a warning if the value is that of an earlier release's rules.
-pub fn verify_certificate(
-    solver: &Solver,
-    (board, certificate): (&Board, &Certificate),
-    warn: impl FnOnce(&str),
-) -> Result<Option<i64>, Error> {
-    let (verdict, earlier) = solver.examine_certificate(board, certificate);
-    let value = verdict?.certified()?;
-    earlier.inspect(|it| warn(&format!("the certificate holds under {it}, and not under today's")));
-    Ok(value)
 }
 
 /// `--require checked`, after what `--proof` has done.
 pub(super) fn check_either(solved: &mut Solved<'_>, earlier: Option<Receipt>) -> Option<Receipt> {
     let written = earlier.as_ref().and_then(|receipt| receipt.written.clone());
-    let (exit, line) = match solved.check_with(written.as_ref()) {
+    let (failure, line) = match solved.check_with(written.as_ref()) {
         Ok(()) if !solved.is_certified => return earlier,
-        Ok(()) if earlier.as_ref().is_some_and(|receipt| receipt.exit != Exit::Done) => {
+        Ok(()) if earlier.as_ref().is_some_and(|receipt| receipt.failure.is_some()) => {
             return earlier;
         }
         Ok(()) => {
             let files = written.iter().map(|it| format!(": {}", printable(&it.to_string())));
-            (Exit::Done, format!("certified by VeriPB{}", files.collect::<String>()))
+            (None, format!("certified by VeriPB{}", files.collect::<String>()))
         }
         Err(error) => {
             let cause = printable(&error.to_string().replace('\n', "; "));
             (
-                Exit::CheckFailed,
+                Some(ErrorKind::Refuted),
                 format!(
                     "not checked: no second family agrees, and there is no certificate: {cause}"
                 ),
             )
         }
     };
-    Some(Receipt { exit, line, written })
+    Some(Receipt { failure, line, written })
 }
