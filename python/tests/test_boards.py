@@ -86,10 +86,10 @@ def test_errors_are_the_commands():
 
 
 def test_warnings_are_the_commands_and_point_at_the_caller():
-    Path("closed.in").write_text("XX\nXX\n")
+    Path("bare.in").write_text("aabb\naabb\nccdd\nccdd\n")
     with pytest.warns(gp.GridproofWarning) as heard:
-        gp.Model("firenet").solve("closed.in")
-    assert f"warning: {heard[0].message}\n" == command("solve", "firenet", "closed.in").stderr
+        gp.Model("star-battle").solve("bare.in")
+    assert f"warning: {heard[0].message}\n" == command("solve", "star-battle", "bare.in").stderr
     assert heard[0].filename == __file__
 
 
