@@ -46,10 +46,17 @@ impl Printed {
     }
 
     /// Notes the faults of the board at `place`, and returns the exit code that they call for.
+    #[inline]
     pub fn report(&mut self, place: &Place, faults: Faults) -> Exit {
-        self.messages.extend(faults.warnings.iter().map(|it| format!("warning: {place}: {it}")));
-        faults.errors.iter().for_each(|it| self.fail(it.into(), format!("{place}: {it}")));
-        faults.errors.iter().map(Exit::from).max().unwrap_or(Exit::Done)
+        let mut exit = Exit::Done;
+        for warning in &faults.warnings {
+            self.messages.push(format!("warning: {place}: {warning}"));
+        }
+        for error in &faults.errors {
+            self.fail(error.into(), format!("{place}: {error}"));
+            exit = exit.max(error.into());
+        }
+        exit
     }
 
     fn size(&self) -> usize {

@@ -84,11 +84,13 @@ impl Policy {
     }
 
     /// How to solve board `number`. Under a time limit that leaves time for what [follows](Self::conclude).
+    #[inline]
     pub fn call(&self, number: usize) -> Call {
         self.call_in(format_args!("board-{number}"))
     }
 
     /// As [`call`](Self::call), with any durable work in this subfolder.
+    #[inline]
     pub fn call_in(&self, subfolder: std::fmt::Arguments<'_>) -> Call {
         let stragglers = match self.proofs {
             _ if self.needs_either => Stragglers::Stop,
