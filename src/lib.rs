@@ -23,6 +23,7 @@
 //! | to | call |
 //! |---|---|
 //! | solve | [`Solver::solve`], or [`Solver::decide`] for a [`Solved`] that can be asked further |
+//! | solve or count as with `--require` | [`CheckedSolver`] |
 //! | begin from a known solution | [`Solver::read_start`], [`Solver::decide_from`] |
 //! | admit only symmetric solutions | [`Model::require_symmetry`] |
 //! | count or list the optimal solutions | [`Solver::count`], [`Solver::list`] |
@@ -60,41 +61,58 @@
 //! The library prints nothing and installs no signal handler. Its limits on time and memory are
 //! cooperative: each engine keeps to them itself, and may overrun them on a large program.
 //! [`engine::Isolation`] enforces them with a child process, as the command line does.
+//!
+//! The default feature `cli` builds the command, with its experiments and their report. With `default-features = false`
+//! the library has all that is documented here, and builds neither clap, plotters, askama nor ctrlc.
 
 #![warn(missing_docs)]
+// Only the command calls some private items. The default build still finds those that nothing calls.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+mod certify;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod cube;
 mod draw;
 pub mod engine;
 mod error;
 mod explain;
 mod export;
-mod files;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod frontend;
+mod generate;
+#[cfg(feature = "cli")]
 mod lab;
 pub mod limits;
 pub mod program;
+mod progress;
 mod proof;
 mod render;
+mod require;
+mod settings;
 mod solve;
+mod subject;
 mod submission;
 mod table;
 
 pub use error::{Error, ErrorKind, SolveError};
 pub use explain::{Explanation, ExplanationKind, RuleInstance};
+pub use generate::BoardSpec;
 pub use gridproof_host::export::Format as ExportFormat;
 pub use gridproof_puzzle::board::{Board, BoardError, BoardReader, InputFormat};
 pub use gridproof_puzzle::check::{Crosscheck, Status};
 pub use gridproof_puzzle::model::{Model, ModelError, RuleSource, Symmetry};
 pub use gridproof_puzzle::program_file::ProgramFormat;
-pub use lab::generate::BoardSpec;
 pub use num_bigint::{BigInt, BigUint};
+pub use progress::{Listener, Phase, Progress, WorkReport};
 pub use proof::Certificate;
+pub use require::{CheckedSolver, Checks, Examined, Faults, Requirement};
+pub use settings::{Settings, Until};
 pub use solve::{
-    Answer, Common, EngineReport, Listener, Phase, PlacedPiece, Progress, Question, Settings,
-    Slurm, Solved, Solver, Tally, TallyReport, Until, Work, WorkProofs, WorkReport,
+    Answer, Common, EngineReport, PlacedPiece, Question, Slurm, Solved, Solver, Tally, TallyReport,
+    Work, WorkProofs,
 };
 pub use submission::{Judgement, Violation};
 pub use table::{BFile, Comparison, Sizes, TableFormat, TableLayout, Term};

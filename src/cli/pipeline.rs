@@ -10,10 +10,11 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{Builder, Scope};
 use std::time::{Duration, Instant};
 
-use super::Entry;
 use super::boards::Boards;
-use super::{Exit, Refusal, output};
+use super::{Entry, Exit, Refusal, output};
+use crate::Faults;
 use crate::engine::Cancel;
+use crate::render::Place;
 
 /// A board with more cells may take long, so no answer is kept back behind it.
 const TINY_CELLS: usize = 64;
@@ -42,6 +43,20 @@ impl Printed {
     pub fn fail(&mut self, exit: Exit, cause: impl std::fmt::Display) {
         self.exit = self.exit.max(exit);
         self.messages.push(format!("error: {cause}"));
+    }
+
+    /// Notes the faults of the board at `place`, and returns the exit code that they call for.
+    #[inline]
+    pub fn report(&mut self, place: &Place, faults: Faults) -> Exit {
+        let mut exit = Exit::Done;
+        for warning in &faults.warnings {
+            self.messages.push(format!("warning: {place}: {warning}"));
+        }
+        for error in &faults.errors {
+            self.fail(error.into(), format!("{place}: {error}"));
+            exit = exit.max(error.into());
+        }
+        exit
     }
 
     fn size(&self) -> usize {
