@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 /// The folders that hold a `lib.rs`.
-const CRATES: &[&str] = &["src", "crates/host/src"];
+const CRATES: &[&str] = &["src", "crates/host/src", "crates/native/src"];
 
 #[derive(Default)]
 struct Imports {

@@ -1,16 +1,14 @@
 """The suite: against the peers, against an earlier release, and with a second family of engines."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
 
 from bench import ALONE, Answer, Bench, claim, is_proved, require_consistent
 from boards import planted_lights
-from timing import Argument, duration, heading, in_turns, ratio, require, row, run_once
-
-# A smaller difference between two releases is the machine's.
-NOISE = 1.05
+from cases import baseline, require_same
+from timing import duration, heading, ratio, require, row, run_once
 
 
 def best_peers(bench: Bench, boards: list[tuple[str, str, Path]]) -> Iterator[Answer]:
@@ -38,27 +36,20 @@ def against_peers(bench: Bench) -> None:
         print(f"Proved: gridproof {sum(map(is_proved, answers))}, the peers {sum(proofs)}.")
 
 
-def seconds_of(command: list[Argument]) -> float:
-    return run_once(command).seconds
-
-
 def against_release(bench: Bench) -> None:
     if not bench.release:
         return print("\nLeft out: the race with an earlier release needs `--release BINARY`.")
-    heading("The suite against an earlier release", ["board", "gridproof", "the release", "faster by"])
-    gains = {}
-    for model, name, path in bench.suite():
-        ours = bench.command(model, path, *ALONE, "--time-limit", bench.limit)
-        theirs = [bench.release, *ours[1:]]
-        first, second = run_once(ours), run_once(theirs)
-        require(first.output == second.output or 3 in (first.code, second.code), name)
-        turns = min(31, max(3, round(bench.scale / (first.seconds + second.seconds))))
-        now, then = in_turns(partial(seconds_of, ours), partial(seconds_of, theirs), turns=turns)
-        row([name, duration(now), duration(then), f"{then / now:.2f}×"])
-        gains[name] = then / now
-    if gains:
-        slower = ", ".join(name for name, gain in gains.items() if gain * NOISE < 1) or "none"
-        print(f"\nGeometric mean {geometric_mean(gains.values()):.2f}×. More than {NOISE - 1:.0%} slower: {slower}.")
+    heading("Against an earlier release", ["work", "cases", "proved", "by the release", "lost", "faster by"])
+    groups: dict[str, list[tuple[bool, bool, float]]] = defaultdict(list)
+    for case, first in baseline(bench).items():
+        theirs = case.attempt(bench.release, 5 * bench.scale)
+        ours = case.attempt(bench.binary, 5 * bench.scale) if first["done"] else first
+        require_same(case, ours, theirs)
+        groups[case.group].append((ours["done"], theirs["done"], theirs["seconds"] / ours["seconds"]))
+    for group, results in groups.items():
+        now, then, gains = zip(*results, strict=True)
+        lost = sum(before and not after for after, before, _ in results)
+        row([group, len(results), sum(now), sum(then), lost, f"{geometric_mean(gains):.2f}×"])
 
 
 def unproved(bench: Bench) -> None:

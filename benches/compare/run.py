@@ -13,9 +13,11 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import ablation
 import own
 import pace
 import pencil
+import programs
 import races
 import research
 import specialists
@@ -25,10 +27,12 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "suite": races.against_peers,
     "release": races.against_release,
     "pace": pace.pace,
+    "programs": programs.programs,
     "pencil": pencil.pencil,
     "research": research.research,
     "reach": own.reach,
     "auto": own.auto,
+    "ablation": ablation.ablation,
     "threads": own.threads,
     "unproved": races.unproved,
     "agreement": races.agreement,
@@ -51,7 +55,7 @@ def parse_options() -> argparse.Namespace:
     add("--rows", metavar="REGEX", default="", help="only the boards, files and models whose names match")
     add("--seed", type=int, default=1, help="another seed gives other boards of the same kinds")
     add("--binary", type=Path, help="a gridproof to time, in place of a fresh release build")
-    add("--release", type=Path, metavar="BINARY", help="an earlier gridproof to race on the suite")
+    add("--release", type=Path, metavar="BINARY", help="an earlier gridproof to race")
     add("--cspuz", type=Path, metavar="BINARY", default=shutil.which("cspuz-peer"), help="the driver of cspuz_core")
     add("--jobs", type=int, default=1, help="long runs side by side; no more than there are idle cores")
     add("--scale", type=float, default=1.0, help="multiplies every time limit")

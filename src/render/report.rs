@@ -43,9 +43,8 @@ fn columns(engine: &EngineReport) -> [String; 7] {
     let number = |number: Option<i64>| number.map_or("-".to_owned(), |number| number.to_string());
     let limit =
         engine.limit.map(|limit| if limit == Limit::Memory { "memory limit" } else { "stopped" });
-    let counters = engine.stats.iter().map(|(name, value)| format!("{name} {value}"));
-    let notes: Vec<_> =
-        engine.message.iter().cloned().chain(limit.map(String::from)).chain(counters).collect();
+    let causes = engine.message.iter().cloned().chain(limit.map(String::from));
+    let notes: Vec<_> = causes.chain(statistics(engine)).collect();
     [
         printable(&engine.name),
         format!("{:?}", engine.family).to_lowercase(),
@@ -55,6 +54,25 @@ fn columns(engine: &EngineReport) -> [String; 7] {
         duration(engine.seconds),
         printable(&notes.join(", ")),
     ]
+}
+
+/// The techniques that get the credit, their shares of the work, and then the counters.
+fn statistics(engine: &EngineReport) -> Vec<String> {
+    const CREDITS: [&str; 2] = ["solution by ", "bound by "];
+    let credits = CREDITS.into_iter().filter_map(|credit| {
+        let names = Vec::from_iter(engine.stats.iter().filter_map(|it| it.0.strip_prefix(credit)));
+        (!names.is_empty()).then(|| format!("{credit}{}", names.join(" + ")))
+    });
+    let others =
+        engine.stats.iter().filter(|it| !CREDITS.iter().any(|credit| it.0.starts_with(credit)));
+    let (mut shares, counters): (Vec<_>, Vec<_>) = others.partition(|it| it.0.ends_with(" %"));
+    shares.sort_by_key(|it| std::cmp::Reverse(it.1));
+    let shares =
+        shares.into_iter().map(|(name, value)| format!("{}{value}%", name.trim_end_matches('%')));
+    credits
+        .chain(shares)
+        .chain(counters.into_iter().map(|(name, value)| format!("{name} {value}")))
+        .collect()
 }
 
 pub(crate) fn duration(seconds: f64) -> String {
