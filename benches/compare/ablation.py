@@ -1,9 +1,12 @@
 """What each native technique gains: `auto` with it against `auto` without."""
 
+import math
 import re
+from functools import partial
 from statistics import geometric_mean
 
-from bench import Bench
+from bench import Answer, Bench
+from boards import planted_lights
 from cases import Case, baseline, require_same
 from timing import duration, heading, row, run_once
 
@@ -11,6 +14,7 @@ from timing import duration, heading, row, run_once
 LONGEST, MOST = 1.0, 4
 # A change counts from this factor on, and from this many seconds.
 FACTOR, NOISE = 1.5, 0.01
+STOPPED = [("knight-domination", 40), ("connected-domination", 30), ("grid-domination", 600)]
 
 
 def switches(bench: Bench) -> list[str]:
@@ -21,7 +25,9 @@ def switches(bench: Bench) -> list[str]:
 def ablation(bench: Bench) -> None:
     base = {case: it for case, it in baseline(bench).items() if it["done"] and it["seconds"] < LONGEST * bench.scale}
     columns = ["switched off", "mean time", "slower", "faster", "slowed most"]
-    heading(f"Each technique switched off, on {len(base)} cases that take under {duration(LONGEST)}", columns)
+    heading(
+        f"Each technique switched off, on {len(base)} cases that take under {duration(LONGEST * bench.scale)}", columns
+    )
     for switch in switches(bench):
 
         def slowdown(case: Case, engine: str = f"auto:{switch}=off") -> float:
@@ -43,3 +49,22 @@ def ablation(bench: Bench) -> None:
             f"`{case.name}` {ratios[case]:.1f}×".replace(f"{MOST}.0×", f"{MOST}×+") for case in slower[:2]
         )
         row([f"`{switch}`", f"{geometric_mean(ratios.values()):.2f}×", len(slower), faster, worst])
+    gaps(bench)
+
+
+def gap(answer: Answer) -> float:
+    return math.inf if None in (answer.get("value"), answer.get("bound")) else abs(answer["value"] - answer["bound"])
+
+
+def gaps(bench: Bench) -> None:
+    """Some techniques are there for the runs that a limit stops."""
+    lights = bench.write("planted70-60", planted_lights(60, 60, 0.7, bench.seed))
+    cases = [Case("stopped", "lights/planted70-60", ("solve", "lights", lights))]
+    cases += [Case("stopped", f"{model} {side}", ("solve", model, "--size", side)) for model, side in STOPPED]
+    heading(f"Gaps that are a quarter wider after {duration(bench.scale)}", ["switched off", "case", "gap", "without"])
+    base = [gap(case.attempt(bench.binary, bench.scale)) for case in cases]
+    for switch in switches(bench):
+        attempt = partial(Case.attempt, binary=bench.binary, limit=bench.scale, engine=f"auto:{switch}=off")
+        for case, ours, without in zip(cases, base, map(gap, bench.side_by_side(attempt, cases)), strict=True):
+            if without > 1.25 * ours:
+                row([f"`{switch}`", f"`{case.name}`", ours, without])

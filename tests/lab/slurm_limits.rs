@@ -61,7 +61,7 @@ fn tasks_that_leave_nothing_to_split_end_the_run_after_three() {
             "signal KILL",
             "solve no-square --size 16 --engine backtrack --work w --slurm --slice 9000",
         ),
-        ("signal TERM", "solve grid-domination --size 20 --engine dp --work w --slurm"),
+        ("signal TERM", "solve grid-domination --size 23 --engine dp --work w --slurm"),
         ("accept", EXPERIMENT),
     ];
     for (sbatch, arguments) in cases {
