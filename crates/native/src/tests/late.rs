@@ -127,7 +127,8 @@ fn pigeons(rng: &mut Rng) -> Program {
     let (pigeons, holes) = (rng.usize(4..7), rng.usize(3..7));
     let mut program = with_costs(vec![0; pigeons * holes]);
     for first in (0..pigeons * holes).step_by(holes) {
-        let allowed = (first..first + holes).filter(|_| rng.usize(..5) > 0);
+        let own = first + rng.usize(..holes);
+        let allowed = (first..first + holes).filter(|&hole| hole == own || rng.usize(..5) > 0);
         program.add_unit_row(&Vec::from_iter(allowed.map(Var::new)), AtLeast, 1);
     }
     for hole in 0..holes {

@@ -7,6 +7,8 @@ use super::*;
 use crate::BUILTINS;
 use crate::certify::tests::{banded, is_accepted, prove_many, small_generators};
 use crate::restate::components;
+use crate::schedule::table::rows;
+use crate::subsolver::Portfolio;
 use crate::task::{Halt, Task};
 use crate::tests::support::only;
 use crate::tests::{budgeted, lattice, twice_budgeted};
@@ -26,7 +28,8 @@ fn crosses(rng: &mut Rng, side: i32, relation: Relation, count: i64) -> Program 
 }
 
 fn settle(task: &mut Task<'_>) -> Result<(), Halt> {
-    components::settle(task, only(&["tables"]))
+    // The tree takes over only where the tables are too wide.
+    components::settle(task, Portfolio { reserve: rows(&["tree"]), ..only(&["tables"]) })
 }
 
 fn settle_priced(task: &mut Task<'_>) -> Result<(), Halt> {
