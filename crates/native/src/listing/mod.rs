@@ -5,7 +5,7 @@ mod lister;
 pub(crate) use lister::{Lister, check_time};
 
 use crate::problem::Problem;
-use crate::problem::index::Index;
+use crate::problem::index::{Index, Indexed};
 use crate::search::Step;
 use crate::settings::Settings;
 use crate::simplify::cliques;
@@ -32,14 +32,6 @@ pub(crate) fn strengthened(
 }
 
 self_cell::self_cell!(
-    struct Indexed {
-        owner: Problem,
-        #[covariant]
-        dependent: Index,
-    }
-);
-
-self_cell::self_cell!(
     struct OwnLister {
         owner: Indexed,
         #[not_covariant]
@@ -62,9 +54,11 @@ pub(crate) fn start_count<'a>(
         return Ok(None);
     };
     let stronger = strengthened(instance.index(), census.optimum, settings);
-    let (problem, optimum) =
-        stronger.unwrap_or_else(|| (Problem::clone(&instance.problem), census.optimum));
-    let lister = OwnLister::new(Indexed::new(problem, |it| Index::new(it)), |it| {
+    let (problem, optimum) = stronger.map_or_else(
+        || (instance.problem.clone(), census.optimum),
+        |(it, optimum)| (it.into(), optimum),
+    );
+    let lister = OwnLister::new(Indexed::of(problem), |it| {
         Lister::new(
             it.borrow_dependent(),
             optimum,

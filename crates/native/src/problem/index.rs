@@ -1,5 +1,7 @@
 //! What the searches look up in a problem, and never change.
 
+use std::sync::Arc;
+
 use super::{Lit, Occurrences, Problem};
 
 pub(crate) struct Index<'a> {
@@ -78,4 +80,19 @@ fn common_divisor(mut one: i64, mut other: i64) -> i64 {
         (one, other) = (other, one % other);
     }
     one
+}
+
+self_cell::self_cell!(
+    /// A problem together with its index.
+    pub(crate) struct Indexed {
+        owner: Arc<Problem>,
+        #[covariant]
+        dependent: Index,
+    }
+);
+
+impl Indexed {
+    pub fn of(problem: Arc<Problem>) -> Self {
+        Self::new(problem, |it| Index::new(it))
+    }
 }

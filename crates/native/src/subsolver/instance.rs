@@ -6,21 +6,13 @@ use gridproof_program::{Limit, Request};
 use num_bigint::BigUint;
 
 use crate::problem::Problem;
-use crate::problem::index::Index;
+use crate::problem::index::{Index, Indexed};
 use crate::settings::Settings;
 use crate::simplify::packings::Packings;
 use crate::simplify::{Elimination, cliques, eliminate};
 use crate::symmetry::Symmetries;
 use crate::task::{Halt, Task};
 use crate::thresholds::MOST_SYMMETRY_EFFORT;
-
-self_cell::self_cell!(
-    struct Indexed {
-        owner: Arc<Problem>,
-        #[covariant]
-        dependent: Index,
-    }
-);
 
 pub(crate) struct Instance {
     pub problem: Arc<Problem>,
@@ -69,17 +61,13 @@ impl Instance {
     }
 
     pub fn index(&self) -> &Index<'_> {
-        self.plain
-            .get_or_init(|| Indexed::new(self.problem.clone(), |it| Index::new(it)))
-            .borrow_dependent()
+        self.plain.get_or_init(|| Indexed::of(self.problem.clone())).borrow_dependent()
     }
 
     /// That of the problem with its cliques merged, if any can be.
     pub fn clique_index(&self) -> Option<&Index<'_>> {
         let merged = || self.settings.cliques.then(|| cliques::merge(self.index())).flatten();
-        let indexed = self
-            .with_cliques
-            .get_or_init(|| Some(Indexed::new(merged()?.into(), |it| Index::new(it))));
+        let indexed = self.with_cliques.get_or_init(|| Some(Indexed::of(merged()?.into())));
         indexed.as_ref().map(Indexed::borrow_dependent)
     }
 
