@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import shutil
 import subprocess
 import sys
 import threading
@@ -134,3 +135,9 @@ def is_there(path: Path) -> bool:
     if not path.exists():
         print(f"\nLeft out: ../shared has no {path.relative_to(SHARED)}.")
     return path.exists()
+
+
+def unpacked(bench: Bench, archive: Path, pattern: str) -> list[Path]:
+    if not any(bench.folder.glob(pattern)) and is_there(archive):
+        shutil.unpack_archive(archive, bench.folder)
+    return sorted(bench.folder.glob(pattern))

@@ -1,12 +1,11 @@
 """Every board, program and count on which gridproof races itself."""
 
-import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import pace
-from bench import SHARED, Answer, Bench, is_there
+from bench import SHARED, Answer, Bench, require_consistent, unpacked
 from pencil import large_puzzles
 from research import source
 from timing import Argument, require, run_once
@@ -46,6 +45,7 @@ class Case:
         runs = [run_once(command)]
         runs += [run_once(command) for _ in range(2 if runs[0].seconds < QUICK else 0)]
         ended = min(runs, key=lambda each: each.seconds)
+        require(ended.code in (0, 1, 3), f"{self.name}: exit code {ended.code}")
         answer = (ended.answers() or [{}])[0]
         require(answer.get("crosscheck") != "disagreed", self.name)
         # Exit code 1 is that of a puzzle that is not unique.
@@ -56,12 +56,8 @@ class Case:
 def require_same(case: Case, one: Answer, other: Answer) -> None:
     same = all(one.get(key) == other.get(key) for key in ("status", "value", "count"))
     require(same or not (one["done"] and other["done"]), f"{case.name}: two answers differ")
-
-
-def unpacked(bench: Bench, archive: Path, pattern: str) -> list[Path]:
-    if not any(bench.folder.glob(pattern)) and is_there(archive):
-        shutil.unpack_archive(archive, bench.folder)
-    return sorted(bench.folder.glob(pattern))
+    if "bound" in one and "bound" in other:
+        require_consistent(case.name, one, other)
 
 
 def programs(bench: Bench) -> list[Case]:
@@ -76,7 +72,7 @@ def others(bench: Bench) -> Iterator[Case]:
         yield from (Case("pencil", f"{kind}/{path.stem}", ("count", kind, path, "--unique")) for path in paths)
     for model, sides in (RESEARCH_SIDES | {"pentominoes": (8,)}).items():
         yield from (Case("research", f"{model} {side}", ("solve", source(model), "--size", side)) for side in sides)
-    for path in unpacked(bench, pace.ARCHIVE, "?s/exact/*gr")[::4]:
+    for path in unpacked(bench, pace.ARCHIVE, pace.FILES)[::4]:
         yield Case("PACE", f"{path.parent.parent.name}/{path.stem}", ("solve", "--program", path))
     for model, size in COUNTS.items():
         yield Case("counts", f"count {model} {size}", ("count", model, "--size", size))

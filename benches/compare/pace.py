@@ -1,12 +1,12 @@
 """The public exact instances of PACE 2025."""
 
-import shutil
 from pathlib import Path
 
-from bench import ALONE, SHARED, Answer, Bench, claim, is_proved, is_there
+from bench import ALONE, SHARED, Answer, Bench, claim, is_proved, unpacked
 from timing import duration, heading, note, require, row
 
 ARCHIVE = SHARED / "data/pace-2025.tar.xz"
+FILES = "?s/exact/*gr"
 # Each track's folder, and what its winner proved of 100 instances in 30 minutes each.
 TRACKS = {"dominating set": ("ds", "81%"), "hitting set": ("hs", "79%")}
 
@@ -18,9 +18,9 @@ def is_solution(path: Path, chosen: set[int]) -> bool:
 
 
 def pace(bench: Bench) -> None:
-    if not is_there(ARCHIVE):
+    files = unpacked(bench, ARCHIVE, FILES)
+    if not files:
         return
-    shutil.unpack_archive(ARCHIVE, bench.folder)
     limit, steps = 30 * bench.scale, [seconds * bench.scale for seconds in (1, 5, 30)]
 
     def solve(path: Path) -> Answer:
@@ -30,7 +30,7 @@ def pace(bench: Bench) -> None:
         note(f"{path.name}: {claim(answer)}, {duration(answer['seconds'])}")
         return answer
 
-    paths = [path for path in sorted(bench.folder.glob("?s/exact/*gr")) if bench.wants(path.name)]
+    paths = [path for path in files if bench.wants(path.name)]
     answers = dict(zip(paths, bench.side_by_side(solve, paths), strict=True))
     columns = ["track", "files", *(f"proved in {step:g} s" for step in steps), "share", "the winner, in 30 minutes"]
     heading("PACE 2025", columns)
