@@ -10,7 +10,7 @@ use super::field::{Field, Kind};
 use super::table::{Key, Table};
 use super::trie::{Item, Trie};
 use super::workers;
-use crate::thresholds::{TRIE_LEAF_STATES, WORK_PER_REMOVAL};
+use crate::thresholds::{FEW_STATES, WORK_PER_REMOVAL};
 
 const STATES_PER_JOB: usize = 256;
 
@@ -61,7 +61,7 @@ impl<'a> Dominators<'a> {
             partition: state.partition,
             state: at,
         });
-        trie.build(items, order.exact, TRIE_LEAF_STATES, threads);
+        trie.build(items, order.exact, FEW_STATES, threads);
         Self { trie, order, inverted }
     }
 

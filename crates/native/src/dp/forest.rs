@@ -14,7 +14,7 @@ use super::semiring::Semiring;
 use super::sieve::Sieve;
 use super::table::{State, Table};
 use super::vicinity::Vicinity;
-use crate::thresholds::{DEAR_STATE_WORK, FEWEST_SIFTED_PAIRS};
+use crate::thresholds::{FEW_STATES, JOIN_WORK_PER_STATE};
 
 /// What all forests of one problem work with.
 pub(super) struct JoinContext<T: Semiring> {
@@ -30,6 +30,14 @@ pub(super) struct JoinContext<T: Semiring> {
     pub target: i64,
     pub states_made: u64,
     pub largest_table: usize,
+}
+
+/// How far a pass over a plan has got.
+pub(super) struct Pass {
+    /// The place of the next join.
+    pub next: usize,
+    /// The work at which it pauses.
+    pub pause: u64,
 }
 
 /// One join, just before its result takes the place of its sides.
@@ -153,28 +161,34 @@ impl<M: Clone + Send + Sync> Forest<M> {
     }
 
     /// Makes each join of the plan whose tables stand and whose result has at most `states` states.
-    /// Joins stop once the forest holds `budget` bytes.
+    /// Joins stop once the forest holds `budget` bytes. Returns false if the pass has only paused.
     pub fn grow<T: Semiring<Mark = M>>(
         &mut self,
-        plan: &JoinOrder,
+        (plan, pass): (&JoinOrder, &mut Pass),
         context: &mut JoinContext<T>,
         (states, overflow): (usize, Overflow),
         budget: usize,
         request: &Request<'_>,
         watcher: &mut impl Watcher<M>,
-    ) {
+    ) -> bool {
         self.tables.resize_with(plan.inputs + plan.joins.len(), || None);
         let mut held = self.bytes();
         let mut next_clock_read = context.joiner.work;
-        for (step, &pair) in plan.joins.iter().enumerate() {
+        // Taking a pass up again costs a look at each table.
+        let pause = pass.pause.max(context.joiner.work + 100 * self.tables.len() as u64);
+        for (step, &pair) in plan.joins.iter().enumerate().skip(std::mem::take(&mut pass.next)) {
+            if context.joiner.work > pause {
+                pass.next = step;
+                return false;
+            }
             if context.joiner.work >= next_clock_read + 200_000 {
                 next_clock_read = context.joiner.work;
                 if request.should_stop() {
-                    return;
+                    break;
                 }
             }
             if self.is_dead(context) || held + context.semiring.bytes() > budget {
-                return;
+                break;
             }
             let [Some(one), Some(other)] = pair.map(|at| self.tables[at as usize].as_ref()) else {
                 continue;
@@ -190,7 +204,7 @@ impl<M: Clone + Send + Sync> Forest<M> {
             let room = Room { states, waste: context.target - self.bound, overflow };
             let work_before = context.joiner.work;
             let sifts = context.removes_dominated
-                && one.states.len() * other.states.len() >= FEWEST_SIFTED_PAIRS;
+                && one.states.len() * other.states.len() > FEW_STATES.pow(2);
             let sieve = sifts
                 .then(|| {
                     Sieve::new(&seam.boundary, &seam.shared, &context.fields, &context.vicinity)
@@ -220,7 +234,7 @@ impl<M: Clone + Send + Sync> Forest<M> {
                 table.lean_len = table.states.len();
             } else if context.removes_dominated
                 && (table.states.len() > lean_len * 7 / 4
-                    || spent > DEAR_STATE_WORK * table.states.len() as u64)
+                    || spent > JOIN_WORK_PER_STATE * table.states.len() as u64)
                 && table.layout(&context.fields).any(|(_, field, _)| field.is_flag())
             {
                 // A search of the whole table costs more than a join, so it waits until the table has grown.
@@ -253,5 +267,6 @@ impl<M: Clone + Send + Sync> Forest<M> {
                     .collect_garbage(&mut self.tables, context.settings.onsets.uncollected_links);
             }
         }
+        true
     }
 }

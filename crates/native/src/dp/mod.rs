@@ -30,7 +30,7 @@ mod trie;
 mod vicinity;
 mod workers;
 
-use forest::{Forest, JoinContext, Watcher};
+use forest::{Forest, JoinContext, Pass, Watcher};
 use gridproof_program::{Limit, Request, Stats};
 use join::{Joiner, Overflow};
 use leaves::{Leaves, Tabulated};
@@ -44,9 +44,7 @@ use vicinity::Vicinity;
 use crate::problem::{Occurrences, Problem};
 use crate::settings::Settings;
 use crate::task::Halt;
-use crate::thresholds::{
-    MOST_PLANNING_PER_JOIN, NARROW_WIDTH, PLANNING_PER_PAIR_OF_JOINS, WIDE_TABULATED_WIDTH,
-};
+use crate::thresholds::{NARROW_WIDTH, WIDE_TABULATED_WIDTH};
 
 /// A state in a join also takes a place in a trie, and vectors grow by doubling.
 const BYTES_PER_JOINED_STATE: usize = 250;
@@ -57,11 +55,12 @@ const FROM_NOTHING: Schedule =
 const FROM_LAST_STAGE: Schedule =
     Schedule { rounds: 30, first_temperature: 0.07, last_temperature: 0.015 };
 
-/// A dynamic program between two stages.
+/// A dynamic program between two joins.
 struct Stages<T: Semiring> {
     context: JoinContext<T>,
     forest: Forest<T::Mark>,
     plan: JoinOrder,
+    pass: Pass,
     estimate: Estimate,
     /// The states that a table may have in the next stage.
     room: usize,
@@ -100,29 +99,39 @@ impl<T: Semiring> Stages<T> {
             threads: request.threads,
         };
         let forest = Forest::new(leaves, &context);
-        Ok(Self { context, forest, plan, estimate, room, stage: 0 })
+        let pass = Pass { next: 0, pause: u64::MAX };
+        Ok(Self { context, forest, plan, pass, estimate, room, stage: 0 })
     }
 
-    /// Makes the joins that fit, and then makes more room.
+    /// Has the joins pause after so much more work. Returns the work so far.
+    fn allow(&mut self, work: u64) -> u64 {
+        self.pass.pause = self.context.joiner.work.saturating_add(work);
+        self.context.joiner.work
+    }
+
+    /// Makes the joins that fit, and then makes more room. Returns false if it has paused before that.
     fn grow(
         &mut self,
         request: &Request<'_>,
         watcher: &mut impl Watcher<T::Mark>,
-    ) -> Result<(), Halt> {
+    ) -> Result<bool, Halt> {
         self.context.threads = request.threads;
         let held = self.forest.bytes() + self.context.semiring.bytes();
         let budget = request.memory_limit / 2;
         if held > budget || self.room * BYTES_PER_JOINED_STATE > budget {
             return Err(Halt::Limit(Limit::Memory));
         }
-        self.forest.grow(
-            &self.plan,
+        let has_ended = self.forest.grow(
+            (&self.plan, &mut self.pass),
             &mut self.context,
             (self.room, Overflow::GiveUp),
             budget,
             request,
             watcher,
         );
+        if !has_ended {
+            return Ok(false);
+        }
         let stands: Vec<bool> = self.forest.tables.iter().map(Option::is_some).collect();
         self.plan = self.plan.rest(&stands);
         self.forest.tables.retain(Option::is_some);
@@ -130,7 +139,7 @@ impl<T: Semiring> Stages<T> {
         let most = budget / BYTES_PER_JOINED_STATE;
         self.room = if 3 * most > 4 * self.room { most.min(3 * self.room) } else { 3 * self.room };
         self.stage += 1;
-        if request.should_stop() { Err(Halt::Limit(Limit::Time)) } else { Ok(()) }
+        if request.should_stop() { Err(Halt::Limit(Limit::Time)) } else { Ok(true) }
     }
 
     /// No solution of interest costs less.
@@ -154,12 +163,8 @@ impl<T: Semiring> Stages<T> {
 
     /// Spends a share of what the next stage may take on a better plan for the remaining joins.
     fn replan(&mut self, request: &Request<'_>) {
-        let per_join = (4 * self.room)
-            .min(PLANNING_PER_PAIR_OF_JOINS * self.plan.joins.len())
-            .min(MOST_PLANNING_PER_JOIN);
-        let effort =
-            ((per_join * self.plan.joins.len()) as u64).min((self.estimate.work / 10.0) as u64);
-
+        let effort = 4 * self.room as u64 * self.plan.joins.len() as u64;
+        let effort = effort.min((self.estimate.work / 10.0) as u64);
         let network =
             Network::new(self.forest.standing().map(|table| &table.boundary), &self.context.fields);
         if let Some(better) = network.better_plan(&self.plan, effort, request) {
@@ -184,13 +189,15 @@ impl<T: Semiring> Stages<T> {
         self.context.target = most * self.context.prices.scale();
     }
 
-    /// Whether it was the last.
+    /// Goes on with the stage, and says whether the last one has ended.
     fn run_stage(
         &mut self,
         request: &Request<'_>,
         watcher: &mut impl Watcher<T::Mark>,
     ) -> Result<bool, Halt> {
-        self.grow(request, watcher)?;
+        if !self.grow(request, watcher)? {
+            return Ok(false);
+        }
         if self.is_over() {
             return Ok(true);
         }

@@ -1,13 +1,14 @@
 //! The stages on a task: they give it their bounds and solutions, and prune by its best solution.
 
 use super::checkpoint::Checkpoint;
+use super::forest::Forest;
 use super::join::Overflow;
 use super::proof::ByTables;
 use super::semiring::Trail;
 use super::table::State;
 use super::{Settings, Stages, too_wide};
 use crate::task::{Halt, Task};
-use crate::thresholds::{MOST_BEAM_HALVINGS, ROOM_PER_BEAM};
+use crate::thresholds::{MOST_DISFAVOUR, ROOM_PER_BEAM};
 
 /// The search for one optimum, which can take turns with other methods.
 pub(crate) struct Optimiser {
@@ -15,6 +16,18 @@ pub(crate) struct Optimiser {
     checkpoint: Option<Checkpoint>,
     /// How many of the latest beams ended, with a solution in hand, in none that was better.
     vain_beams: u32,
+    /// The one that ends the current stage, once that has made its joins.
+    beam: Option<Beam>,
+}
+
+/// Carries the plan to its end on the least wasteful states alone.
+struct Beam {
+    forest: Forest<[u32; 2]>,
+    /// The states that each table keeps.
+    len: usize,
+    /// The links that the tables had before it, and the task's cutoff then.
+    links: usize,
+    cutoff: i64,
 }
 
 impl Optimiser {
@@ -25,7 +38,7 @@ impl Optimiser {
         let folder = task.request.checkpoints.filter(|_| !task.wants_proof);
         let checkpoint = folder.map(|folder| Checkpoint::new(folder, task, &stages));
         checkpoint.as_ref().and_then(|checkpoint| checkpoint.restore(task, &mut stages));
-        Ok(Self { stages, checkpoint, vain_beams: 0 })
+        Ok(Self { stages, checkpoint, vain_beams: 0, beam: None })
     }
 
     /// That of the widest boundary in its plan.
@@ -43,44 +56,57 @@ impl Optimiser {
         if self.stages.estimate.fits { Ok(()) } else { Err(too_wide()) }
     }
 
-    /// Runs one stage, and returns its work in roughly nanoseconds.
-    pub fn advance(&mut self, task: &mut Task<'_>) -> Result<u64, Halt> {
-        let before = self.stages.context.joiner.work;
+    /// Goes on with the current stage for about `work`. Returns the work done, and whether the stage has ended.
+    pub fn advance(&mut self, task: &mut Task<'_>, work: u64) -> Result<(u64, bool), Halt> {
+        let before = self.stages.allow(work);
         let ended = self.run_stage(task);
         self.stages.record(&mut task.stats.counts().stats);
         self.stages.context.states_made = 0;
-        ended.map(|()| self.stages.context.joiner.work - before)
+        Ok((self.stages.context.joiner.work - before, ended?))
     }
 
-    fn run_stage(&mut self, task: &mut Task<'_>) -> Result<(), Halt> {
-        let request = task.request;
+    fn run_stage(&mut self, task: &mut Task<'_>) -> Result<bool, Halt> {
         self.exchange_news(task);
+        if self.beam.is_none() && !self.grow(task)? || !self.probe(task) {
+            return Ok(false);
+        }
+        self.exchange_news(task);
+        if let Some(checkpoint) = self.checkpoint.as_mut().filter(|_| !task.is_settled()) {
+            checkpoint.save(task, &self.stages);
+        }
+        Ok(true)
+    }
+
+    /// Makes the stage's joins, finds new prices and a new plan, and sets up the beam. False if the joins have paused.
+    fn grow(&mut self, task: &mut Task<'_>) -> Result<bool, Halt> {
+        let request = task.request;
         let grown = self.stages.grow(request, &mut ());
         for state in self.stages.forest.complete_states() {
             self.offer(state, task);
         }
         self.exchange_news(task);
-        grown?;
+        if !grown? {
+            return Ok(false);
+        }
         if self.stages.is_over() {
             task.settle(ByTables(self.stages.context.settings));
-            return Ok(());
+            return Ok(true);
         }
         self.stages.reprice(request, &mut ());
         self.exchange_news(task);
         if task.is_settled() {
-            return Ok(());
+            return Ok(true);
         }
         task.check_time()?;
         self.stages.replan(request);
         task.check_time()?;
-        if self.stages.context.settings.bounds {
-            self.probe(task);
-            self.exchange_news(task);
-        }
-        if let Some(checkpoint) = self.checkpoint.as_mut().filter(|_| !task.is_settled()) {
-            checkpoint.save(task, &self.stages);
-        }
-        Ok(())
+        let Stages { context, forest, room, .. } = &self.stages;
+        let halvings = self.vain_beams.saturating_sub(1).min(MOST_DISFAVOUR.ilog2());
+        let (len, links) =
+            ((room / (ROOM_PER_BEAM << halvings)).max(1), context.semiring.pairs.len());
+        let begin = || Beam { forest: forest.narrowed(len), len, links, cutoff: task.cutoff() };
+        self.beam = context.settings.bounds.then(begin);
+        Ok(true)
     }
 
     /// Gives the task the bound, and prunes by the task's best solution.
@@ -94,30 +120,29 @@ impl Optimiser {
         }
     }
 
-    /// Carries the plan to its end on the least wasteful states alone.
-    fn probe(&mut self, task: &mut Task<'_>) {
-        let Stages { context, forest, plan, room, .. } = &mut self.stages;
-        let (len, cutoff) = (
-            (*room / (ROOM_PER_BEAM << self.vain_beams.saturating_sub(1).min(MOST_BEAM_HALVINGS)))
-                .max(1),
-            task.cutoff(),
-        );
-        let links = context.semiring.pairs.len();
-        let mut beam = forest.narrowed(len);
-        beam.grow(
-            plan,
+    /// Goes on with the beam, if there is one. False if that has paused.
+    fn probe(&mut self, task: &mut Task<'_>) -> bool {
+        let Some(mut beam) = self.beam.take() else { return true };
+        let Stages { context, plan, pass, .. } = &mut self.stages;
+        let (room, request) = ((beam.len, Overflow::Narrow), task.request);
+        if !beam.forest.grow(
+            (plan, pass),
             context,
-            (len, Overflow::Narrow),
-            task.request.memory_limit / 2,
-            task.request,
+            room,
+            request.memory_limit / 2,
+            request,
             &mut (),
-        );
-        for state in beam.complete_states() {
+        ) {
+            self.beam = Some(beam);
+            return false;
+        }
+        for state in beam.forest.complete_states() {
             self.offer(state, task);
         }
-        self.stages.context.semiring.pairs.truncate(links);
-        let is_vain = task.cutoff() == cutoff && task.known().best.is_some();
+        self.stages.context.semiring.pairs.truncate(beam.links);
+        let is_vain = task.cutoff() == beam.cutoff && task.known().best.is_some();
         self.vain_beams = if is_vain { self.vain_beams + 1 } else { 0 };
+        true
     }
 
     fn offer(&self, state: &State<[u32; 2]>, task: &mut Task<'_>) {

@@ -16,7 +16,7 @@ use super::semiring::Semiring;
 use super::sieve::{Buffers, Sieve};
 use super::table::{Key, State, Table};
 use super::trie::{Item, Trie};
-use crate::thresholds::FEWEST_SIFTED_PARTNERS;
+use crate::thresholds::FEW_STATES;
 
 /// States of the smaller table, each with what it adds to the result, least wasteful first.
 type List<M> = SmallVec<[State<M>; 2]>;
@@ -171,7 +171,7 @@ impl<'a, T: Semiring> Partners<'a, T> {
                 }
             }
         }
-        if let Some(sieve) = self.sieve.filter(|_| pool.states.len() >= FEWEST_SIFTED_PARTNERS) {
+        if let Some(sieve) = self.sieve.filter(|_| pool.states.len() > FEW_STATES) {
             *work += sieve.sift(&mut pool.states, 0, buffers);
         }
         *work += 20 + 15 * pool.states.len() as u64;

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::semiring::Semiring;
 use super::table::{Key, State, clear_map};
-use crate::thresholds::STATES_WITHOUT_HASHING;
+use crate::thresholds::FEW_STATES;
 
 pub(super) struct Pool<M> {
     pub states: Vec<State<M>>,
@@ -40,7 +40,7 @@ impl<M> Pool<M> {
     #[inline]
     pub fn offer<T: Semiring<Mark = M>>(&mut self, state: State<()>, mark: impl FnOnce() -> M) {
         let (State { key, partition, cost, waste, .. }, len) = (state, self.states.len());
-        let place = if len - self.start <= STATES_WITHOUT_HASHING {
+        let place = if len - self.start <= FEW_STATES {
             (self.start..len)
                 .find(|&at| (self.states[at].key, self.states[at].partition) == (key, partition))
         } else {
@@ -60,7 +60,7 @@ impl<M> Pool<M> {
             Some(_) => {}
             None => {
                 self.states.push(State { key, partition, cost, waste, mark: mark() });
-                if len - self.start == STATES_WITHOUT_HASHING {
+                if len - self.start == FEW_STATES {
                     self.index();
                 }
             }

@@ -1,4 +1,4 @@
-//! The tables in the scheduler: a step is one stage.
+//! The tables in the scheduler. Their share follows from what each stage has done for the gap.
 
 use super::optimiser::Optimiser;
 use super::semiring::Counting;
@@ -34,7 +34,10 @@ struct Tables {
     /// That of planning, until the first step.
     setup_work: u64,
     first_share: f64,
-    least_cost: Option<i64>,
+    /// What divides all costs, if there are any.
+    grain: Option<i64>,
+    /// Its bound at the end of the last stage.
+    last_bound: Option<i64>,
 }
 
 pub(crate) fn start<'a>(instance: &'a Instance, task: &mut Task<'_>, _: Portfolio) -> Started<'a> {
@@ -43,44 +46,43 @@ pub(crate) fn start<'a>(instance: &'a Instance, task: &mut Task<'_>, _: Portfoli
     if !instance.settings.takes_table_bounds || !instance.has_costs {
         optimiser.fits()?;
     }
-    let least_cost = task.problem.costs.iter().copied().filter(|&cost| cost > 0).min();
+    let grain = instance.has_costs.then(|| task.problem.grain());
     let (setup_work, first_share) = (300 * instance.problem.size(), first_share(instance));
-    Ok(Some(Box::new(Tables { optimiser, setup_work, first_share, least_cost })))
+    Ok(Some(Box::new(Tables { optimiser, setup_work, first_share, grain, last_bound: None })))
 }
 
 impl Tables {
-    fn gap(&self, task: &Task<'_>) -> i64 {
-        task.cutoff().saturating_sub(self.optimiser.bound())
+    /// That of the next stage, once one has ended.
+    fn share(&mut self, task: &Task<'_>) -> f64 {
+        let (bound, fits) = (self.optimiser.bound(), self.optimiser.fits().is_ok());
+        let [gap, before] = [bound, self.last_bound.replace(bound).unwrap_or(bound)]
+            .map(|it| task.cutoff().saturating_sub(it));
+        // The last few units of a gap close only with the last stage.
+        let narrows = |grain: i64| gap <= before - before / 3 || gap / grain <= 2;
+        match self.optimiser.width() {
+            _ if fits && bound >= task.known().bound && self.grain.is_some_and(narrows) => 24.0,
+            ..=NARROW_WIDTH => 4.0,
+            _ if !fits || self.grain.is_none() => self.first_share / 4.0,
+            _ => self.first_share,
+        }
     }
 }
 
 impl Subsolver for Tables {
-    fn step(&mut self, task: &mut Task<'_>, _: u64) -> Result<Turn, Halt> {
-        let (fits, width, before) =
-            (self.optimiser.fits().is_ok(), self.optimiser.width(), self.gap(task));
-        let work = self.optimiser.advance(task);
-        let (leads, gap) = (self.optimiser.bound() >= task.known().bound, self.gap(task));
+    fn step(&mut self, task: &mut Task<'_>, work: u64) -> Result<Turn, Halt> {
+        let advanced = self.optimiser.advance(task, work);
         // A durable run does not split the program while the tables are ahead, as each piece would cost them as much.
         if let Some(observer) = task.request.observer.filter(|_| task.request.checkpoints.is_some())
         {
-            let is_ahead = fits && (leads || width <= NARROW_WIDTH);
-            observer.checkpointing(is_ahead && work.is_ok() && !task.is_settled());
+            let leads = self.optimiser.bound() >= task.known().bound;
+            let is_ahead =
+                self.optimiser.fits().is_ok() && (leads || self.optimiser.width() <= NARROW_WIDTH);
+            observer.checkpointing(is_ahead && advanced.is_ok() && !task.is_settled());
         }
-        let work = work?;
-        // The last few units of a gap close only with the last stage.
-        let narrows = |least: i64| gap <= before - before / 3 || gap / least <= 2;
-        let converges = fits && leads && self.least_cost.is_some_and(narrows);
-        let share = match width {
-            _ if converges => 24.0,
-            ..=NARROW_WIDTH => 4.0,
-            _ if !fits || self.least_cost.is_none() => self.first_share / 4.0,
-            _ => self.first_share,
-        };
+        let (work, has_ended) = advanced?;
         Ok(Turn {
-            bound: self.least_cost.map(|_| self.optimiser.bound()),
-            share: Some(share),
-            // A stage cannot pause, and takes more than the one before.
-            next: if converges { 0 } else { work },
+            share: has_ended.then(|| self.share(task)),
+            bound: self.grain.and(self.last_bound),
             ..Turn::of(work + std::mem::take(&mut self.setup_work))
         })
     }
@@ -107,8 +109,8 @@ pub(crate) fn start_count<'a>(
 }
 
 impl Subsolver for Counter<'_> {
-    fn step(&mut self, task: &mut Task<'_>, _: u64) -> Result<Turn, Halt> {
-        let before = self.stages.context.joiner.work;
+    fn step(&mut self, task: &mut Task<'_>, work: u64) -> Result<Turn, Halt> {
+        let before = self.stages.allow(work);
         if self.stages.run_stage(task.request, &mut ())? {
             let optima = self
                 .stages
@@ -120,6 +122,6 @@ impl Subsolver for Counter<'_> {
         }
         let work = self.stages.context.joiner.work - before;
         let share = if self.stages.estimate.width <= NARROW_WIDTH { 2.0 } else { 1.0 };
-        Ok(Turn { share: Some(share), next: work, ..Turn::of(work) })
+        Ok(Turn { share: Some(share), ..Turn::of(work) })
     }
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread::Builder;
 
-use crate::thresholds::{STATES_SORTED_ALONE, STEP_WORK_BEFORE_THREADS};
+use crate::thresholds::{STATES_PER_BUCKET, WORK_PER_SLICE};
 
 /// Runs each job with the state of one worker, and returns those states. A job returns its work, or `None` to end all.
 /// One thread takes the jobs in order.
@@ -29,7 +29,7 @@ pub(super) fn share<Job: Send, Worker: Send>(
         work > most
     };
     let mut workers = vec![new_worker()];
-    let alone = if threads > 1 { STEP_WORK_BEFORE_THREADS } else { u64::MAX };
+    let alone = if threads > 1 { WORK_PER_SLICE } else { u64::MAX };
     if expected_work > alone || work_until(&mut workers[0], alone) {
         std::thread::scope(|scope| {
             let help = || {
@@ -56,7 +56,7 @@ pub(super) fn sort_by_key<T: Send, K: Ord>(
     threads: usize,
     key: &(impl Fn(&T) -> K + Sync),
 ) {
-    if threads <= 1 || items.len() <= STATES_SORTED_ALONE {
+    if threads <= 1 || items.len() <= threads * STATES_PER_BUCKET {
         return items.sort_unstable_by_key(key);
     }
     let (low, _, high) =

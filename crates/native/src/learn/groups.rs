@@ -9,7 +9,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::by_lit::ByLit;
 use crate::problem::{Constraint, Lit, Problem};
-use crate::thresholds::LONGEST_GROUPED_ROW;
+use crate::thresholds::LONGEST_REREAD_ROW;
 
 /// The constraint that shows a proof how little a group can add.
 #[derive(Clone, Copy)]
@@ -107,7 +107,7 @@ impl<'a> Grouper<'a> {
     }
 
     fn overlaps(&mut self, constraint: Constraint<'_>) -> Option<Vec<Overlap>> {
-        if constraint.lits.len() > LONGEST_GROUPED_ROW {
+        if constraint.lits.len() > LONGEST_REREAD_ROW {
             return None;
         }
         let mut overlaps = Vec::new();

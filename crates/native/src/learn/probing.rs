@@ -5,7 +5,7 @@
 
 use super::Learner;
 use crate::problem::Lit;
-use crate::thresholds::{CONFLICTS_BEFORE_PROBING, PROBING_PER_FIXED_VAR, PROBING_SHARE};
+use crate::thresholds::{CONFLICTS_BEFORE_PROBING, MOST_DISFAVOUR, PROBING_PER_FIXED_VAR};
 
 pub(super) struct Probing {
     pub is_on: bool,
@@ -37,7 +37,7 @@ impl Probing {
     }
 
     fn allowance(&self, work: u64) -> u64 {
-        self.earned + (work - self.spent) / PROBING_SHARE
+        self.earned + (work - self.spent) / MOST_DISFAVOUR
     }
 }
 

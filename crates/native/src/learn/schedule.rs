@@ -3,9 +3,7 @@
 //! A search restarts when its latest clauses have more glue than usual (Audemard and Simon), by Biere and Fröhlich's moving
 //! averages. That focuses it on one hard spot. It alternates with stable stretches, which restart seldom (Oh).
 
-use crate::thresholds::{
-    CONFLICTS_BETWEEN_RESTARTS, FIRST_FORGETTING, FIRST_STRETCH, STABLE_RESTART_UNIT,
-};
+use crate::thresholds::{CONFLICTS_PER_STRETCH, STABLE_RESTART_UNIT};
 
 /// The conflicts over which the two averages are taken.
 const RECENT: u64 = 32;
@@ -40,7 +38,8 @@ impl Schedule {
 
     /// True once each time that it is due.
     pub fn take_switch(&mut self) -> bool {
-        let is_due = self.conflicts >= self.switched_at + FIRST_STRETCH * (self.switches / 2 + 1);
+        let is_due =
+            self.conflicts >= self.switched_at + CONFLICTS_PER_STRETCH * (self.switches / 2 + 1);
         if is_due {
             (self.switched_at, self.switches) = (self.conflicts, self.switches + 1);
         }
@@ -52,9 +51,7 @@ impl Schedule {
         let since = self.conflicts - self.restarted_at;
         let is_due = match self.is_stable() {
             true => since >= STABLE_RESTART_UNIT << (self.stable_restarts + 1).trailing_zeros(),
-            false => {
-                since >= CONFLICTS_BETWEEN_RESTARTS && self.recent_glue > MARGIN * self.usual_glue
-            }
+            false => since >= RECENT && self.recent_glue > MARGIN * self.usual_glue,
         };
         if is_due {
             self.restarted_at = self.conflicts;
@@ -65,8 +62,8 @@ impl Schedule {
 
     /// The same for forgetting, whose intervals grow so that every search ends.
     pub fn take_forgetting(&mut self) -> bool {
-        let is_due =
-            self.conflicts >= self.forgot_at + FIRST_FORGETTING * (self.forgettings + 1).isqrt();
+        let is_due = self.conflicts
+            >= self.forgot_at + CONFLICTS_PER_STRETCH * (self.forgettings + 1).isqrt();
         if is_due {
             (self.forgot_at, self.forgettings) = (self.conflicts, self.forgettings + 1);
         }

@@ -14,7 +14,7 @@ use crate::subsolver::{Instance, Portfolio, Started, Subsolver, Turn};
 use crate::symmetry;
 use crate::task::{Halt, Task};
 use crate::thresholds::{
-    ASCENT_SHARE, MOST_COUNTER_CLAUSES, WORK_BEFORE_COUNTERS, WORK_BEFORE_SIMPLIFYING_PER_ITEM,
+    FAVOUR, MOST_COUNTER_CLAUSES, WORK_BEFORE_COUNTERS, WORK_BEFORE_SIMPLIFYING_PER_ITEM,
     WORK_PER_SLICE,
 };
 
@@ -154,7 +154,7 @@ impl Ascent {
                 self.limit = learner.assume_below(None);
                 return;
             }
-            None if work >= self.until => self.until = work + work / 4 / ASCENT_SHARE,
+            None if work >= self.until => self.until = work + work / 4 / FAVOUR,
             _ => return,
         }
         self.stride = self.stride.min((task.cutoff() - bound) / 4).max(1);

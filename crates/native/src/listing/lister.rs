@@ -14,7 +14,7 @@ use crate::problem::index::Index;
 use crate::search::{AnyTree, Search, SearchMode, Step};
 use crate::settings::Settings;
 use crate::symmetry::Stabiliser;
-use crate::thresholds::{LEARNING_SHARE, PLAINLY_LISTED_VARS, WORK_PER_SLICE};
+use crate::thresholds::{FAVOUR, PLAINLY_LISTED_VARS, WORK_PER_SLICE};
 use crate::tree::plan::Planner;
 
 pub(crate) struct Lister<'a> {
@@ -154,8 +154,7 @@ impl<'a> Race<'a> {
             self.specialists.extend(planner.simplex().map(|tree| (Box::new(tree) as _, 0)));
         }
         // The learner is the first. It leads until solutions turn up faster than it would take to rule out the rest.
-        let lead =
-            if planner.settings.learning && self.shown.len() <= 2 { LEARNING_SHARE } else { 1 };
+        let lead = if planner.settings.learning && self.shown.len() <= 2 { FAVOUR } else { 1 };
         for ((_, pause), share) in self.specialists.iter_mut().zip([lead, 1]) {
             *pause += share * WORK_PER_SLICE;
         }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::greedy::surpluses;
 use crate::problem::Lit;
 use crate::problem::index::Index;
-use crate::thresholds::LONGEST_SCORED_ROW;
+use crate::thresholds::LONGEST_REREAD_ROW;
 
 /// A set of small numbers with constant-time insertion, removal and sampling.
 pub(super) struct SparseSet {
@@ -118,7 +118,7 @@ impl<'a> Scores<'a> {
     fn add_row(&mut self, id: usize, surplus: i64) {
         let constraint = self.index.problem.constraint(id);
         let mut row = Row { surplus, penalty: 1, holders: 0, kind: Kind::Clause };
-        if constraint.lits.len() > LONGEST_SCORED_ROW && !constraint.is_clause()
+        if constraint.lits.len() > LONGEST_REREAD_ROW && !constraint.is_clause()
             || self.index.heaviest[id] > 1
         {
             row.kind = Kind::Unscored(self.false_positions.len() as u32);

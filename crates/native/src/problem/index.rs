@@ -22,7 +22,7 @@ impl<'a> Index<'a> {
             occurrences: Occurrences::new(problem),
             heaviest: heaviest.collect(),
             dearest: problem.costs.iter().copied().fold(1, i64::max),
-            grain: problem.costs.iter().copied().fold(0, common_divisor).max(1),
+            grain: problem.grain(),
         }
     }
 
@@ -73,13 +73,6 @@ impl<'a> Index<'a> {
     pub fn size(&self) -> u64 {
         self.problem.size()
     }
-}
-
-fn common_divisor(mut one: i64, mut other: i64) -> i64 {
-    while other != 0 && other != one {
-        (one, other) = (other, one % other);
-    }
-    one
 }
 
 self_cell::self_cell!(

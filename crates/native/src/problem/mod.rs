@@ -249,6 +249,17 @@ impl Problem {
         self.costs.iter().any(|&cost| cost > 0)
     }
 
+    /// The greatest common divisor of its costs, or 1 where nothing costs.
+    pub fn grain(&self) -> i64 {
+        let common_divisor = |mut one: i64, mut other: i64| {
+            while other != 0 && other != one {
+                (one, other) = (other, one % other);
+            }
+            one
+        };
+        self.costs.iter().copied().fold(0, common_divisor).max(1)
+    }
+
     /// Whether a constraint makes one choice depend on another, so that the problem is no mere covering or packing.
     pub fn has_conditions(&self) -> bool {
         let is_choice = |lit: Lit| lit.is_positive() == self.origins[lit.var()].is_positive();

@@ -7,7 +7,7 @@ use crate::problem::connection::Presence;
 use crate::problem::{Lit, Occurrences, Problem};
 use crate::subsolver::{Instance, Portfolio, Started, Subsolver, Turn};
 use crate::task::{Halt, Known, Tally, Task};
-use crate::thresholds::{LEAST_REGION_EFFORT, LONGEST_ROW_IN_REGION, REGION_SIZES};
+use crate::thresholds::{LEAST_REGION_EFFORT, LONG_ROW, REGION_SIZES};
 
 struct Sweep<'a> {
     problem: &'a Problem,
@@ -176,7 +176,7 @@ impl<'a> Sweep<'a> {
                 .into_iter()
                 .flat_map(|value| self.occurrences.of(Lit::new(var, value)));
             let paths = ids.map(|&id| self.problem.constraint(id as usize).lits);
-            let lits = paths.filter(|lits| lits.len() <= LONGEST_ROW_IN_REGION).flatten();
+            let lits = paths.filter(|lits| lits.len() <= LONG_ROW).flatten();
             region.extend(lits.map(|lit| lit.var()).filter(|&var| inside.insert(var)));
         }
         region

@@ -17,7 +17,7 @@ use crate::proof::{Id, Justification, Log, Obligation, Unproved, Why};
 use crate::reduce::{Keep, reduce};
 use crate::subsolver::{Instance, Portfolio, Restated, Restatement, Started, Subsolver, Turn};
 use crate::task::{Halt, Task};
-use crate::thresholds::{BUDGET_SCARCITY, MOST_PRICED_ROWS, RELAXED_ATTEMPTS, SHORTEST_PRICED_ROW};
+use crate::thresholds::{BUDGET_SCARCITY, LONG_ROW, MOST_PRICED_ROWS, RELAXED_ATTEMPTS};
 
 fn is_packing(constraint: Constraint<'_>) -> bool {
     constraint.lits.iter().all(|lit| !lit.is_positive())
@@ -36,7 +36,7 @@ pub(crate) struct Budget {
 impl Budget {
     pub fn find(problem: &Problem, request: &Request<'_>) -> Option<Self> {
         let is_budget = |row: &Constraint<'_>| {
-            (SHORTEST_PRICED_ROW..problem.num_vars()).contains(&row.lits.len())
+            (LONG_ROW..problem.num_vars()).contains(&row.lits.len())
                 && row.slack * (BUDGET_SCARCITY - 1) <= row.degree
                 && (is_packing(*row) || is_covering(*row))
         };

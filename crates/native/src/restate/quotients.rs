@@ -18,7 +18,7 @@ use crate::reduce::{Keep, reduce};
 use crate::subsolver::{Instance, Portfolio, Restated, Restatement, Started, Subsolver, Turn};
 use crate::symmetry::{Permutation, generators_of_hard_problem, mix};
 use crate::task::{Halt, Known, Tally, Task};
-use crate::thresholds::{MOST_QUOTIENTS, QUOTIENT_DRAWS};
+use crate::thresholds::{MOST_QUOTIENTS, PATIENCE};
 
 struct Quotients {
     portfolio: Portfolio,
@@ -27,7 +27,7 @@ struct Quotients {
     /// Hashes of the cycles and of the sizes so far. A quotient of the same size is most likely the same but for a symmetry.
     seen: FxHashSet<u64>,
     /// The draws since the last new quotient.
-    misses: u32,
+    misses: u64,
     /// Each with its work so far.
     open: Vec<(Restated<Quotient>, u64)>,
 }
@@ -62,7 +62,7 @@ impl Subsolver for Quotients {
     /// Sets up one more quotient, or gives the one that has had least a step.
     fn step(&mut self, task: &mut Task<'_>, work: u64) -> Result<Turn, Halt> {
         let mut spent = 20 * task.problem.size();
-        let has_room = self.open.len() < MOST_QUOTIENTS && self.misses < QUOTIENT_DRAWS;
+        let has_room = self.open.len() < MOST_QUOTIENTS && !self.has_drawn_enough();
         let is_searched = |(quotient, work): &(Restated<Quotient>, u64)| {
             *work > 1000 * quotient.restatement.part.size()
         };
@@ -79,7 +79,7 @@ impl Subsolver for Quotients {
                 self.open.remove(at);
             }
         }
-        Ok(Turn::of(spent).done_if(self.open.is_empty() && self.misses >= QUOTIENT_DRAWS))
+        Ok(Turn::of(spent).done_if(self.open.is_empty() && self.has_drawn_enough()))
     }
 }
 
@@ -102,6 +102,10 @@ fn search(quotient: &mut Restated<Quotient>, task: &mut Task<'_>, work: u64) -> 
 }
 
 impl Quotients {
+    fn has_drawn_enough(&self) -> bool {
+        self.misses >= PATIENCE * MOST_QUOTIENTS as u64
+    }
+
     /// A power of a random product of the generators.
     fn draw(&mut self, task: &Task<'_>) -> Permutation {
         let Self { generators, rng, .. } = self;

@@ -11,7 +11,7 @@ use crate::problem::{Constraint, Lit, Occurrences, Problem};
 use crate::proof::{Unwritten, Why};
 use crate::subsolver::{Instance, Portfolio, Restated, Restatement, Started};
 use crate::task::Task;
-use crate::thresholds::LONGEST_SHARING_CLAUSE;
+use crate::thresholds::LONG_ROW;
 
 /// A free literal that is true exactly where `least` of the `counted` are, and that one clause alone makes use of.
 struct Condition {
@@ -48,7 +48,7 @@ impl Condition {
         let is_converse =
             counted_unless(row(if_false), lit)?.into_iter().eq(counted.iter().map(|&lit| !lit))
                 && row(if_false).degree == counted.len() as i64 - least + 1;
-        let is_used = row(clause).is_clause() && row(clause).lits.len() <= LONGEST_SHARING_CLAUSE;
+        let is_used = row(clause).is_clause() && row(clause).lits.len() <= LONG_ROW;
         let definition = [if_true as usize, if_false as usize];
         (is_converse && is_used && problem.costs[lit.var()] == 0).then_some(Self {
             lit,

@@ -3,7 +3,7 @@
 use super::table::{Action, Role, Row, TABLE};
 use crate::subsolver::{AnySubsolver, Instance, Portfolio, Turn};
 use crate::task::{Halt, Tally, Task};
-use crate::thresholds::{LEAST_PROGRESS, PATIENCE};
+use crate::thresholds::{MOST_DISFAVOUR, PATIENCE};
 
 pub(super) struct Member<'a> {
     /// Its place in the table.
@@ -15,8 +15,8 @@ pub(super) struct Member<'a> {
     pub weight: f64,
     /// Each step's work over the weight that it had then.
     clock: f64,
-    /// The least work of its next step. Before the first, that is what it costs to start.
-    next: u64,
+    /// What it costs to start, until it has.
+    debt: u64,
     pub last_work: u64,
     work: u64,
     /// Its work at the time of its latest better solution.
@@ -36,7 +36,7 @@ impl<'a> Member<'a> {
     pub fn new(id: usize, instance: &Instance, clock: f64) -> Self {
         let (row, (solver, bound, work, is_running)) = (&TABLE[id], Default::default());
         let share = (row.share)(instance);
-        let next = if instance.settings.onsets.has_debts { (row.cost)(instance) } else { 0 };
+        let debt = if instance.settings.onsets.has_debts { (row.cost)(instance) } else { 0 };
         Self {
             id,
             solver,
@@ -44,7 +44,7 @@ impl<'a> Member<'a> {
             share,
             weight: share,
             clock,
-            next,
+            debt,
             last_work: 0,
             work,
             fruitful_work: 0,
@@ -56,9 +56,9 @@ impl<'a> Member<'a> {
         &TABLE[self.id]
     }
 
-    /// A step that cannot pause is earned before it is taken, as the others would wait for it.
+    /// Setting up cannot pause, so it is earned before it is done.
     pub fn due(&self) -> f64 {
-        self.clock + self.next as f64 / self.weight
+        self.clock + self.debt as f64 / self.weight
     }
 
     pub fn job(&mut self) -> Job<'a> {
@@ -82,7 +82,7 @@ impl<'a> Member<'a> {
         if job.has_improved {
             self.fruitful_work = self.work;
         }
-        (self.solver, self.is_running, self.next) = (job.solver, false, turn.next);
+        (self.solver, self.is_running, self.debt) = (job.solver, false, 0);
         (self.share, self.bound) = (turn.share.unwrap_or(self.share), turn.bound.or(self.bound));
         self.weight = self.share * self.progress(others, task);
         // One that had nothing to do waits as if it had worked.
@@ -91,17 +91,18 @@ impl<'a> Member<'a> {
 
     /// A heuristic is judged by its solutions, and any other member by how its bound compares with the others'.
     fn progress(&self, others: Option<i64>, task: &Task<'_>) -> f64 {
+        let least = 1.0 / MOST_DISFAVOUR as f64;
         if self.row().role == Role::Heuristic {
             if task.known().best.is_none() {
-                return 2.0 * LEAST_PROGRESS;
+                return 2.0 * least;
             }
             let is_fruitful = self.work <= PATIENCE * self.fruitful_work;
-            return if is_fruitful { 1.0 } else { LEAST_PROGRESS };
+            return if is_fruitful { 1.0 } else { least };
         }
         let Some(own) = self.bound else { return 1.0 };
         let (own, others) = (own.min(task.cutoff()), others.unwrap_or(0).min(task.cutoff()));
         let gaps = [own, others].map(|bound| (task.cutoff() - bound).max(1) as f64);
-        (gaps[1] / gaps[0]).powi(4).clamp(LEAST_PROGRESS, 1.0)
+        (gaps[1] / gaps[0]).powi(4).clamp(least, 1.0)
     }
 }
 

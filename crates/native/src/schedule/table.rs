@@ -265,14 +265,14 @@ pub(crate) const TABLE: &[Row] = &[
         )
     },
     Row {
-        applies: |it| is_linear(it) && tree::counting_argument::cost(it).is_some(),
-        cost: |it| tree::counting_argument::cost(it).unwrap_or(0),
+        applies: |it| is_linear(it) && tree::counting_argument::applies(it),
+        cost: tree::counting_argument::cost,
         share: |_| 4.0,
         ..row!(
             "counting-argument",
             "refute a problem without costs by one simplex",
             Partial,
-            Action::Once(tree::counting_argument::look_for)
+            Action::Start(tree::counting_argument::start)
         )
     },
     Row {

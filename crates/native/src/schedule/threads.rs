@@ -96,11 +96,10 @@ impl<'s, 'a, 't> Crew<'s, 'a, 't> {
     ) -> Option<(usize, usize)> {
         let (members, free) = (&queue.members, *free_threads);
         let total_weight: f64 = members.iter().map(|it| it.weight).sum();
-        // A long step of a leading member takes all threads, or the others would outrun their shares beside it.
+        // A leading member takes all threads, or the others would outrun their shares beside it.
         let takes_all = |it: &Member<'_>| {
-            it.row().splits
-                && it.last_work > 3 * self.quantum(queue, 1)
-                && 4.0 * it.weight > total_weight
+            let is_long = it.last_work > 3 * self.quantum(queue, 1);
+            it.row().splits && 4.0 * it.weight > if is_long { 1.0 } else { 3.0 } * total_weight
         };
         let first = queue.due(|_| true).filter(|_| free > 0)?;
         if takes_all(&members[first]) && !members[first].is_running {

@@ -3,7 +3,7 @@
 use crate::problem::index::Index;
 use crate::problem::{Constraint, Lit, Problem};
 use crate::proof::{Id, Log, Obligation, TRIVIAL, Unproved, named};
-use crate::thresholds::{LONGEST_CLIQUE_ROW, MOST_CONFLICTS};
+use crate::thresholds::{LONG_ROW, MOST_CONFLICTS};
 
 struct Merger {
     /// For each literal, the literals that cannot be true with it.
@@ -25,7 +25,7 @@ pub(crate) fn merge(index: &Index<'_>) -> Option<Problem> {
     let problem = index.problem;
     let lengths =
         problem.constraints().filter(|row| row.is_at_most_one()).map(|row| row.lits.len());
-    let conflicts = || lengths.map(|len| len * len.min(LONGEST_CLIQUE_ROW)).sum::<usize>();
+    let conflicts = || lengths.map(|len| len * len.min(LONG_ROW)).sum::<usize>();
     if !problem.constraints().any(is_pair) || conflicts() > MOST_CONFLICTS {
         return None;
     }
@@ -81,7 +81,7 @@ fn conflicts(index: &Index<'_>, lit: Lit, others: &[Lit]) -> impl Iterator<Item 
     index.occurrences.of(lit).iter().map(|&id| id as usize).filter(|&id| {
         let row = index.problem.constraint(id);
         row.is_at_most_one()
-            && row.lits.len() <= LONGEST_CLIQUE_ROW
+            && row.lits.len() <= LONG_ROW
             && row.lits.iter().any(|lit| others.binary_search(lit).is_ok())
     })
 }
@@ -99,7 +99,7 @@ impl Merger {
         for row in problem.constraints().filter(|row| row.is_at_most_one()) {
             let members = row.lits.iter().map(|&lit| !lit);
             merger.record(members.clone());
-            for lit in members.clone().filter(|_| row.lits.len() <= LONGEST_CLIQUE_ROW) {
+            for lit in members.clone().filter(|_| row.lits.len() <= LONG_ROW) {
                 merger.rivals[lit.index()].extend(members.clone().filter(|&other| other != lit));
             }
         }
@@ -142,7 +142,7 @@ impl Merger {
 
     fn best_connected(&mut self, candidates: &[Lit]) -> Option<Lit> {
         candidates.iter().for_each(|lit| self.marked[lit.index()] = true);
-        let best = candidates.iter().copied().take(LONGEST_CLIQUE_ROW).max_by_key(|lit| {
+        let best = candidates.iter().copied().take(LONG_ROW).max_by_key(|lit| {
             let rivals = &self.rivals[lit.index()];
             self.allowance -= rivals.len() as i64 / 8;
             rivals.iter().filter(|rival| self.marked[rival.index()]).count()

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use crate::problem::connection::Presence;
 use crate::problem::{Constraint, Lit, Problem, Source};
-use crate::thresholds::{LONGEST_RESOLVENT, LONGEST_ROW_AS_PAIRS, MOST_RESOLUTIONS};
+use crate::thresholds::{LONGEST_RESOLVENT, LONGEST_ROW_AS_PAIRS};
 
 /// The clock is read at about one in so many variables.
 const VARS_BETWEEN_LOOKS: usize = 256;
@@ -150,7 +150,7 @@ impl Eliminator {
     }
 
     fn try_to_eliminate(&mut self, var: usize) -> bool {
-        if self.allowance < 0 || self.resolutions(var) > MOST_RESOLUTIONS {
+        if self.resolutions(var) as i64 > self.allowance {
             return false;
         }
         let [positive, negative] =

@@ -33,8 +33,6 @@ pub(crate) struct Turn {
     pub bound: Option<i64>,
     /// Its share from now on, where it has learned more than its row could say.
     pub share: Option<f64>,
-    /// The work of its next step, where it cannot take a shorter one.
-    pub next: u64,
 }
 
 impl Turn {

@@ -40,10 +40,19 @@ pub(crate) const ONSETS: Onsets = Onsets {
 
 /// A step is this share of the work so far. More follow the shares more closely, and keep the caches less warm.
 pub(crate) const STEPS_PER_RUN: u64 = 32;
-/// What a subsolver without progress keeps of its share. Higher slows the others, and is sooner right where it wins after all.
-pub(crate) const LEAST_PROGRESS: f64 = 0.125;
+/// What is likely to win gets this many times the work of its alternative.
+pub(crate) const FAVOUR: u64 = 4;
+/// What makes no progress still gets one part in this many. Lower slows the others, and is sooner right where it wins after all.
+pub(crate) const MOST_DISFAVOUR: u64 = 8;
 /// A heuristic makes progress until it has done this many times the work of its latest improvement.
 pub(crate) const PATIENCE: u64 = 4;
+
+// Rows
+
+/// A longer row links distant variables. It may be priced, and it neither guides a plan or a region nor has its pairs listed.
+pub(crate) const LONG_ROW: usize = 48;
+/// A row up to this length may be read whole at each change. Higher prunes and scores more by longer rows, and takes longer.
+pub(crate) const LONGEST_REREAD_ROW: usize = 256;
 
 // Choosing a method
 
@@ -53,16 +62,9 @@ pub(crate) const DP_TERMS_PER_VAR: usize = 11;
 pub(crate) const NARROW_WIDTH: u32 = 20;
 /// The same where variables are fields, whose tables grow more slowly than their width says.
 pub(crate) const WIDE_TABULATED_WIDTH: u32 = 57;
-/// In single precision, further steps of the gradient method gain nothing.
-pub(crate) const LAST_RELAXATION_STEP: u64 = 200_000;
-
-/// The conditions of a longer clause share no counts, which keeps the search for those near linear time.
-pub(crate) const LONGEST_SHARING_CLAUSE: usize = 32;
 
 // Pricing linking rows
 
-/// A shorter row harms the tables less than solving once for each price costs.
-pub(crate) const SHORTEST_PRICED_ROW: usize = 48;
 /// A budget allows at most one in this many of its variables. Lower also prices rows that seldom bind.
 pub(crate) const BUDGET_SCARCITY: i64 = 8;
 /// More such rows are no few links but the problem itself, and their counters would fill the keys.
@@ -74,16 +76,10 @@ pub(crate) const RELAXED_ATTEMPTS: usize = 2;
 
 /// The beam is this much narrower than the next stage's tables. Lower finds better solutions, and costs more of a stage.
 pub(crate) const ROOM_PER_BEAM: usize = 12;
-/// Beams that find nothing better are halved so often. More saves work where the solution is optimal, and misses it more.
-pub(crate) const MOST_BEAM_HALVINGS: u32 = 3;
-/// Work on a better order of joins. Higher gives narrower tables, ever less so, and delays each late stage.
-pub(crate) const MOST_PLANNING_PER_JOIN: usize = 2_000_000;
-/// Few joins have few orders, which this much finds the best of.
-pub(crate) const PLANNING_PER_PAIR_OF_JOINS: usize = 20_000;
 /// The work of a join for each state that it may keep. Lower postpones more joins to a stage with a better bound.
 pub(crate) const JOIN_WORK_PER_STATE: u64 = 500;
-/// Up to this many states are scanned, which saves setting up a hash table but is quadratic.
-pub(crate) const STATES_WITHOUT_HASHING: usize = 12;
+/// So few states are scanned, which saves setting up a hash table, a trie or a sieve, but is quadratic.
+pub(crate) const FEW_STATES: usize = 14;
 /// A row with more variables is counted in a field. Higher gives more rows narrow tables, of up to twice the states each.
 pub(crate) const LONGEST_TABULATED_ROW: usize = 12;
 /// With more for each variable, the short rows are tabulated without a plan that counts them. Higher plans more in vain.
@@ -92,26 +88,10 @@ pub(crate) const MOST_COUNTED_BITS_PER_VAR: usize = 6;
 pub(crate) const STATES_PER_BUCKET: usize = 2048;
 /// Fewer share out less evenly among threads, and tell later whether a join will fit.
 pub(crate) const FEWEST_BUCKETS: usize = 64;
-/// A step starts threads after this much work. Lower starts them for steps that are soon done.
-pub(crate) const STEP_WORK_BEFORE_THREADS: u64 = 100_000;
-/// Up to this many states are sorted sooner than a thread could help.
-pub(crate) const STATES_SORTED_ALONE: usize = 8192;
-/// A join of fewer pairs is not worth setting up a sieve for.
-pub(crate) const FEWEST_SIFTED_PAIRS: usize = 256;
-/// A table that took this much for each state is searched for dominated ones, as the next join will be as dear.
-pub(crate) const DEAR_STATE_WORK: u64 = 600;
 /// What finding one dominated state may take. Higher keeps tables smaller, at more than their joins would have cost.
 pub(crate) const WORK_PER_REMOVAL: u64 = 2000;
-/// Fewer partners of one class are not worth sifting for dominated ones.
-pub(crate) const FEWEST_SIFTED_PARTNERS: usize = 16;
-/// States in a leaf of the trie for dominance. Larger leaves are quicker to build and slower to ask.
-pub(crate) const TRIE_LEAF_STATES: usize = 12;
 /// With more states, prices are looked up byte by byte, in tables that fewer states would not repay.
 pub(crate) const STATES_WITH_PRICE_TABLES: usize = 96;
-/// A row in more tables stays open to the end and steers no order. Higher may close it sooner, and slows planning.
-pub(crate) const MOST_TABLES_PER_ROW: usize = 80;
-/// With more open rows no join can be made, so they are not ranked. Higher only slows planning.
-pub(crate) const HOPELESS_BOUNDARY: usize = 128;
 
 // Large neighbourhoods
 
@@ -119,8 +99,6 @@ pub(crate) const HOPELESS_BOUNDARY: usize = 128;
 pub(crate) const REGION_SIZES: [usize; 4] = [80, 320, 900, 1800];
 /// What a random region may take at first. More solves larger regions, and fewer of them.
 pub(crate) const LEAST_REGION_EFFORT: u64 = 2_000_000;
-/// A region does not spread along a longer row. Higher frees more distant variables, and makes regions wider.
-pub(crate) const LONGEST_ROW_IN_REGION: usize = 40;
 
 // Writing proofs
 

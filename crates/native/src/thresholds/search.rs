@@ -16,8 +16,6 @@ pub(crate) const MOST_SYMMETRY_EFFORT: u64 = 20_000_000;
 pub(crate) const WORK_BEFORE_THREADS: u64 = 1_000_000;
 /// The work between two looks at the clock and at other threads. Lower answers sooner, and is interrupted more.
 pub(crate) const WORK_PER_SLICE: u64 = 100_000;
-/// The conflicts inside a longer at-most-one row are not listed. Higher finds larger cliques, in quadratic time.
-pub(crate) const LONGEST_CLIQUE_ROW: usize = 64;
 /// With more, no cliques are merged, which gives up a stronger bound to save the graph's memory and time.
 pub(crate) const MOST_CONFLICTS: usize = 4_000_000;
 /// With more entries a pivot costs more than an exact bound is worth, and the gradient method's looser one is taken.
@@ -26,38 +24,28 @@ pub(crate) const LARGEST_TABLEAU: usize = 250_000;
 pub(crate) const LISTED_IMAGES: usize = 400_000;
 /// The longest path in the search for symmetries, and its recursion. Higher finds more of a large group.
 pub(crate) const DEEPEST_SYMMETRY_PATH: usize = 40;
-/// Higher gives larger programs the quick nodes of bitsets, with a table that grows as the square of the variables.
-pub(crate) const MOST_EXACT_COVER_VARS: usize = 8192;
 /// A node reads all open rows, which is quicker than keeping counts only while they are few.
 pub(crate) const MOST_EXACT_COVER_BITS: usize = 1 << 21;
 
 // Clause learning
 
-/// Without a solution, or with graphs, the learner gets this many times the work of the other searches.
-pub(crate) const LEARNING_SHARE: u64 = 4;
 /// A clause with no more glue is kept for ever. Higher keeps more, and slows propagation.
 pub(crate) const LASTING_GLUE: u32 = 2;
 /// A clause with no more glue outlasts two rounds of forgetting after each use, and any other one.
 pub(crate) const USEFUL_GLUE: u32 = 6;
-/// The conflicts before the first round of forgetting. More keeps more clauses, and slows propagation.
-pub(crate) const FIRST_FORGETTING: u64 = 1000;
-/// Fewer leave a poor branch sooner, and repeat more propagation.
-pub(crate) const CONFLICTS_BETWEEN_RESTARTS: u64 = 20;
+/// The conflicts before the first round of forgetting, and in the first focused and stable stretches. Fewer disturb more easy parts.
+pub(crate) const CONFLICTS_PER_STRETCH: u64 = 1000;
 /// The learner starts again with counters of the cost after this much work. Lower loses what it learned on more easy parts.
 pub(crate) const WORK_BEFORE_COUNTERS: u64 = 10_000_000;
 /// More give larger parts shorter refutations, and slow each step of the search.
 pub(crate) const MOST_COUNTER_CLAUSES: usize = 100_000;
 /// Sweeps of a graph may take this many times the rest of the work. Higher finds its conflicts sooner, and more slowly.
 pub(crate) const SWEEPING_PER_WORK: u64 = 2;
-/// A row in groups is read whole at each change. Higher prunes more by longer rows, and takes longer over each.
-pub(crate) const LONGEST_GROUPED_ROW: usize = 512;
 
 // Finding solutions
 
 /// The candidates that local search compares. More make each move better, and slower.
 pub(crate) const SAMPLED_MOVES: usize = 48;
-/// A longer row, unless a clause, is not kept in its variables' scores. That makes flips cheap and reading a score dear.
-pub(crate) const LONGEST_SCORED_ROW: usize = 200;
 
 // Searches beside the tree
 
@@ -65,8 +53,6 @@ pub(crate) const LONGEST_SCORED_ROW: usize = 200;
 pub(crate) const PACKING_ATTEMPTS: u8 = 4;
 /// The quotients that are open at a time. More try more kinds of symmetry, each more slowly.
 pub(crate) const MOST_QUOTIENTS: usize = 6;
-/// After so many random symmetries that give no new quotient, no more are drawn. Fewer miss more kinds.
-pub(crate) const QUOTIENT_DRAWS: u32 = 24;
 /// A hard part's search for symmetries gets this much more. Higher finds those of parts with a larger diameter.
 pub(crate) const SYMMETRY_EFFORT_PER_ITEM: u64 = 200;
 /// The learner's work before it looks for symmetries and eliminates variables. Lower loses what it learned on more easy parts.
@@ -75,27 +61,15 @@ pub(crate) const WORK_BEFORE_SIMPLIFYING_PER_ITEM: u64 = 2000;
 pub(crate) const LARGEST_GROUP_BROKEN_WHOLE: usize = 32;
 /// The variables in which a solution is compared with its image. More cut off ever less.
 pub(crate) const LONGEST_LEX_COMPARISON: usize = 100;
-/// The conflicts in the learner's first focused stretch, and in its first stable one. Fewer disturb more easy parts.
-pub(crate) const FIRST_STRETCH: u64 = 1000;
 /// The fewest conflicts between restarts in a stable stretch. More stay longer in a poor branch.
 pub(crate) const STABLE_RESTART_UNIT: u64 = 256;
-/// The learner works this many times as long under the cutoff as under a lower limit. Higher leaves weaker bounds.
-pub(crate) const ASCENT_SHARE: u64 = 3;
 /// An at-most-one row no longer than this counts as its pairs in an elimination. Higher lets more variables go, and makes more clauses.
 pub(crate) const LONGEST_ROW_AS_PAIRS: usize = 4;
-/// A variable with more pairs of clauses is not tried. Higher eliminates a few more, in quadratic time.
-pub(crate) const MOST_RESOLUTIONS: usize = 400;
 /// A variable stays if it would leave a longer clause, which propagates less.
 pub(crate) const LONGEST_RESOLVENT: usize = 16;
-/// The tree gets this many times its challenger's work. Higher waits longer where the challenger is the quicker.
-pub(crate) const CHALLENGER_SHARE: u64 = 8;
-/// A part without costs gets one simplex at the root up to this many entries. More refute larger parts, in a run that cannot pause.
-pub(crate) const LARGEST_ROOT_TABLEAU: u64 = 1_000_000;
 /// The rows other than conflicts that the search by quotas takes. It checks them at each node, and infers little from them.
 pub(crate) const MOST_COUNTING_ROWS: usize = 8;
 /// The learner probes after so many conflicts. Fewer probe more parts that are as good as solved.
 pub(crate) const CONFLICTS_BEFORE_PROBING: u64 = 4;
-/// The search gets this many times the work of probing that fixes nothing. Higher finds failed literals later.
-pub(crate) const PROBING_SHARE: u64 = 8;
 /// What probing earns by a fixed variable. More keeps it going where failed literals are rare.
 pub(crate) const PROBING_PER_FIXED_VAR: u64 = 5000;

@@ -9,21 +9,22 @@ use crate::proof::{Id, Justification, Log, Obligation, Unproved};
 use crate::search::writer::Writer;
 use crate::search::{Search, SearchMode, Tree, write_all};
 use crate::settings::Settings;
-use crate::subsolver::Instance;
+use crate::subsolver::{Instance, Portfolio, Started, Subsolver, Turn};
 use crate::symmetry::Stabiliser;
 use crate::task::{Halt, Task};
-use crate::thresholds::LARGEST_ROOT_TABLEAU;
 
 fn entries(instance: &Instance) -> u64 {
     instance.problem.num_constraints() as u64 * (instance.problem.num_vars() as u64 + 8)
 }
 
-/// About the work of looking for one, if the problem suits that.
-pub(crate) fn cost(instance: &Instance) -> Option<u64> {
-    let Instance { problem, settings, has_costs, .. } = instance;
-    let is_on = settings.propagate && settings.dual && settings.simplex;
-    let suits = is_on && !has_costs && entries(instance) <= LARGEST_ROOT_TABLEAU;
-    suits.then(|| entries(instance) * (problem.num_constraints() as u64 + 8) / 4)
+pub(crate) fn applies(instance: &Instance) -> bool {
+    let Instance { settings, has_costs, .. } = instance;
+    settings.propagate && settings.dual && settings.simplex && !has_costs
+}
+
+/// About the work of looking for one.
+pub(crate) fn cost(instance: &Instance) -> u64 {
+    entries(instance).saturating_mul(instance.problem.num_constraints() as u64 + 8) / 4
 }
 
 /// The search whose root has the argument, if there is one.
@@ -32,14 +33,20 @@ fn tree<'a>(index: &'a Index<'a>) -> BranchAndBound<'a> {
         .relaxed(true)
 }
 
-pub(crate) fn look_for(instance: &Instance, task: &mut Task<'_>) -> Result<u64, Halt> {
-    if 32 * entries(instance) > task.request.memory_limit as u64 {
-        return Ok(0);
+struct Root<'a>(BranchAndBound<'a>);
+
+pub(crate) fn start<'a>(instance: &'a Instance, task: &mut Task<'_>, _: Portfolio) -> Started<'a> {
+    let fits = entries(instance) <= task.request.memory_limit as u64 / 32;
+    Ok(fits.then(|| Box::new(Root(tree(instance.index()))) as _))
+}
+
+impl Subsolver for Root<'_> {
+    fn step(&mut self, task: &mut Task<'_>, work: u64) -> Result<Turn, Halt> {
+        let before = self.0.work();
+        let is_solved = self.0.solve_root(task.cutoff(), before.saturating_add(work));
+        task.raise(self.0.root_bound(), CountingArgument);
+        Ok(Turn::of(self.0.work() - before).done_if(is_solved))
     }
-    let mut tree = tree(instance.index());
-    tree.solve_root(task.cutoff(), u64::MAX);
-    task.raise(tree.root_bound(), CountingArgument);
-    Ok(tree.work())
 }
 
 /// A sum of the rows cannot hold.

@@ -13,7 +13,7 @@ use crate::settings::Settings;
 use crate::subsolver::{Instance, Portfolio, Started, Subsolver, Turn};
 use crate::symmetry::{Stabiliser, Symmetries};
 use crate::task::{Halt, Task};
-use crate::thresholds::{CHALLENGER_SHARE, WORK_PER_SLICE};
+use crate::thresholds::{MOST_DISFAVOUR, WORK_PER_SLICE};
 
 struct Deepening<'a> {
     index: &'a Index<'a>,
@@ -204,7 +204,7 @@ impl<'a> Round<'a> {
             let due = if self.lead.is_exhausted {
                 self.lead.work
             } else {
-                self.lead.work / CHALLENGER_SHARE
+                self.lead.work / MOST_DISFAVOUR
             };
             if forest.work < due {
                 forest.advance(

@@ -2,16 +2,13 @@
 
 use gridproof_program::Request;
 
-use super::bitsets::{Estimate, Shape, Walkable, quotas};
+use super::bitsets::{BITSET_MEMORY, Estimate, Shape, Walkable, quotas};
 use super::branch_and_bound::{BranchAndBound, Relaxation};
 use crate::problem::index::Index;
 use crate::search::{AnyTree, Search, SearchMode, Step, Tree};
 use crate::settings::Settings;
 use crate::symmetry::Stabiliser;
 use crate::thresholds::{FEW_CHOICES, HOPELESS_WORK, MANY_CHOICES, WORK_PER_SLICE};
-
-/// The most that the tables of a bitset search take.
-const BITSET_MEMORY: usize = 12 << 20;
 
 pub(crate) struct Planner<'a, 'r> {
     pub index: &'a Index<'a>,

@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use gridproof_program::Request;
 
 use super::{Boundary, JoinOrder, Network, merge};
-use crate::thresholds::HOPELESS_BOUNDARY;
+use crate::dp::table::MAX_BITS;
 
 struct Elimination<'a> {
     network: &'a Network,
@@ -80,7 +80,7 @@ impl Elimination<'_> {
             }
         }
         let fill = width * (width - 1) - widest * (widest - 1);
-        (self.holders[id].len() > 1 && len <= HOPELESS_BOUNDARY).then_some(fill * 64 + width)
+        (self.holders[id].len() > 1 && len <= MAX_BITS as usize).then_some(fill * 64 + width)
     }
 
     /// Joins the tables that hold a constraint, the best pair first, and returns the result's boundary.

@@ -8,11 +8,11 @@ use std::sync::Arc;
 use multiversion::multiversion;
 use rustc_hash::FxHashSet;
 
-use super::Shape;
+use super::{BITSET_MEMORY, Shape};
 use crate::problem::Lit;
 use crate::search::journal::{Event, Journal};
 use crate::search::{AnyTree, Search, Step, Tree};
-use crate::thresholds::{MOST_EXACT_COVER_BITS, MOST_EXACT_COVER_VARS};
+use crate::thresholds::MOST_EXACT_COVER_BITS;
 
 /// Rows of bits, each of `width` words.
 struct Matrix {
@@ -93,7 +93,7 @@ impl Exact {
         let origins = &shape.index.problem.origins;
         let (num_vars, num_rows) = (origins.len(), shape.at_least_one.len());
         if num_rows == 0
-            || num_vars > MOST_EXACT_COVER_VARS
+            || num_vars.saturating_pow(2) / 8 > BITSET_MEMORY - MOST_EXACT_COVER_BITS
             || num_vars.saturating_mul(num_rows) > MOST_EXACT_COVER_BITS
         {
             return None;

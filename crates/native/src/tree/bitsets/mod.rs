@@ -17,6 +17,9 @@ use crate::problem::index::Index;
 use crate::search::AnyTree;
 use crate::symmetry::Stabiliser;
 
+/// The most that the tables of a bitset search take.
+pub(super) const BITSET_MEMORY: usize = 12 << 20;
+
 /// The two kinds of row, each as a list of variables to choose from.
 pub(crate) struct Shape<'a> {
     index: &'a Index<'a>,

@@ -9,7 +9,6 @@ use crate::problem::index::Index;
 use crate::proof::Unwritten;
 use crate::subsolver::{Instance, Portfolio, Started, Subsolver, Turn};
 use crate::task::{Halt, Task};
-use crate::thresholds::LAST_RELAXATION_STEP;
 use crate::tree::state::State;
 
 const SHORTEST_RUN: u64 = 64;
@@ -50,8 +49,7 @@ impl Subsolver for RootBound<'_> {
                 turn.work += 20 * index.size();
                 *bound = run.restart(index).min(task.cutoff()).max(*bound);
                 task.raise(*bound, Unwritten);
-                turn.is_done = run.is_below(index, task.known().bound)
-                    || run.earlier_steps > LAST_RELAXATION_STEP;
+                turn.is_done = run.is_below(index, task.known().bound);
             }
         }
         Ok(Turn { bound: Some(*bound).filter(|&bound| bound > 0), ..turn })
