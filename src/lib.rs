@@ -111,8 +111,8 @@ pub use proof::Certificate;
 pub use require::{CheckedSolver, Checks, Examined, Faults, Requirement};
 pub use settings::{Settings, Until};
 pub use solve::{
-    Answer, Common, EngineReport, PlacedPiece, Question, Slurm, Solved, Solver, Tally, TallyReport,
-    Work, WorkProofs,
+    Answer, Check, Common, EngineReport, PlacedPiece, Question, Slurm, Solved, Solver, Tally,
+    TallyReport, Work, WorkProofs,
 };
 pub use submission::{Judgement, Violation};
 pub use table::{BFile, Comparison, Sizes, TableFormat, TableLayout, Term};

@@ -231,7 +231,7 @@ class Model:
         number: int = 1,
         **options: Unpack[Options],
     ) -> Answer:
-        """`solve` with `require="certified"`. It needs `veripb` on the PATH, and keeps the certificate in `proof`."""
+        """`solve` with `require="certified"`. It keeps the certificate in `proof`."""
         return self.solve(board, size=size, require="certified", proof=proof, number=number, **options)
 
     def verify_certificate(
@@ -303,13 +303,14 @@ class Model:
         count: bool = False,
         distinct: bool = False,
         require: Check | None = None,
+        proof: FilePath | None = None,
         work: FilePath | Work | None = None,
         **options: Unpack[Options],
     ) -> Table:
         """The optimum of the blank board of each size, or with `count` or `distinct` the number of its solutions.
 
-        The sizes are a range, a list of sides or of pairs, or a text such as `"1..20"` or `"8x1..30"`. `require` and
-        `work` are as for `solve`. An error has the table so far as its `answer`.
+        The sizes are a range, a list of sides or of pairs, or a text such as `"1..20"` or `"8x1..30"`. `require`, `proof`
+        and `work` are as for `solve`, and a certificate is `board-ROWSxCOLS`. An error has the table so far as its `answer`.
         """
         sizes = (
             ",".join(map(size_text, size))
@@ -322,7 +323,7 @@ class Model:
         def build(items: Items) -> Table:
             return Table(model, sizes, question, tuple(Term(json.loads(term)) for term in items["term"]))
 
-        return run(solver.table(sizes, question, checks(require, None, work)), options.get("progress"), build)
+        return run(solver.table(sizes, question, checks(require, proof, work)), options.get("progress"), build)
 
     def _solver(self, options: Mapping[str, Any], trace: bool = False) -> tuple[Model, _native.Solver]:
         """The model as the options change it, and a solver for it."""

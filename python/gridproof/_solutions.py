@@ -8,7 +8,7 @@ import operator
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 
 from ._boards import Board, Grid, if_drawable, lines_of, row_text, text_or_path
 from ._errors import InputError, optional
@@ -174,7 +174,7 @@ class Verdict(Record):
 class Answer(Solution, Verdict):
     """A board's answer with its best solution, which has no placements if none was found."""
 
-    _headline = ("status", "value", "bound", "crosscheck", "certified")
+    _headline = ("status", "value", "bound", "crosscheck", "check")
 
     bound: Field[int | None] = Field("No solution is better than this.")
     certified: Field[bool] = Field("Whether VeriPB has accepted a certificate of the answer.")
@@ -184,6 +184,14 @@ class Answer(Solution, Verdict):
     ground_seconds: Field[float] = Field("The time taken to turn the board into a program.")
     engines: Field[tuple[EngineReport, ...]] = Field("Each engine's own claim.", each(EngineReport))
     work: Field[WorkReport | None] = Field("How far its durable run has got, if it had one.", WorkReport)
+    unchecked: Field[str | None] = Field("Why there is no certificate, where one was tried as the check.")
+
+    @property
+    def check(self) -> Literal["agreed", "certified", "witness"] | None:
+        """The strongest check that the answer has passed."""
+        if self.certified:
+            return "certified"
+        return "agreed" if self.crosscheck == "agreed" else self._fields.get("check")
 
     def _require_solution(self) -> None:
         if self.value is None:

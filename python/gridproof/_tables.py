@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any, Literal, Protocol
 from . import _native
 from ._boards import text_or_path
 from ._options import FilePath
-from ._records import Field, frame, whole_number
-from ._solutions import Verdict
+from ._records import Field, each, frame, whole_number
+from ._solutions import Placement, Verdict, placement
 
 if TYPE_CHECKING:
     import pandas
@@ -40,7 +40,8 @@ class Term(Verdict):
     bound: Field[int | None] = Field("No solution is better than this.")
     count: Field[int | None] = Field("The number of optimal solutions, if that was asked and found.", whole_number)
     certified: Field[bool] = Field("Whether VeriPB has accepted a certificate of the term.")
-    check: Field[str] = Field("`certified`, `agreed`, `unconfirmed`, `not proved` or `disagreed`.")
+    check: Field[str] = Field("`certified`, `agreed`, `witness`, `unconfirmed`, `not proved` or `disagreed`.")
+    placements: Field[tuple[Placement, ...]] = Field("The pieces of the best solution.", each(placement), ())
     seconds: Field[float] = Field("The time taken for it, checks included.")
 
 

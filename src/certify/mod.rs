@@ -1,23 +1,21 @@
 //! Certifies a solved board, and verifies a stored certificate.
 
-mod check;
 #[cfg(test)]
 mod tests;
 
 use std::path::Path;
 
-use gridproof_host::veripb::Checker;
 use gridproof_program::{Claim, Meter};
 use gridproof_puzzle::board::Board;
 
-use crate::error::unchecked;
-use crate::proof::{Earlier, Evidence, Proof, Prover, Puzzle, Verified, report_phase};
-use crate::subject::{Subject, with_program};
-use crate::{Certificate, Error, ErrorKind, Model, Phase, Settings, Solved, Solver};
+use crate::proof::{Earlier, Evidence, Proof, Prover, Puzzle, Verified};
+use crate::subject::with_program;
+use crate::{Certificate, Error, ErrorKind, Model, Solved, Solver};
 
 impl Solved<'_> {
     /// Writes the certificate of the answer to `folder`, as that of board `number`, and has VeriPB check it.
-    /// From then on the [`answer`](Self::answer) is `certified`. It needs `veripb` on the `PATH`.
+    /// From then on the [`answer`](Self::answer) is `certified`. The checker is that of the
+    /// [`Isolation`](crate::engine::Isolation), or else `gridproof` or `veripb` on the `PATH`.
     ///
     /// ```no_run
     /// use gridproof::{Model, Settings, Solver};
@@ -34,22 +32,23 @@ impl Solved<'_> {
         folder: impl AsRef<Path>,
         number: usize,
     ) -> Result<Certificate, Error> {
-        let checker = Checker::find().map_err(unchecked)?;
-        let (written, meter) = (self.take_proof(), self.meter());
-        let certificate = self.file_proof(written, folder.as_ref(), number, meter)?;
-        let proved = verify(&certificate, self.subject(), &checker, (self.settings(), meter))?;
-        self.confirm();
-        self.accept(proved).map(|()| certificate)
+        let certificate = Certificate::of_board(&folder, number);
+        self.certify_as(folder.as_ref(), &certificate).map(|()| certificate)
     }
 
-    /// Holds the engines' answer against the value that VeriPB has confirmed.
-    fn accept(&mut self, proved: Option<i64>) -> Result<(), Error> {
-        if !self.verdict().status.is_proved() || self.value() != proved {
-            let optimum = proved.map_or("no solution".into(), |it| format!("the optimum {it}"));
-            return Err(Error::refuted(format!("VeriPB finds {optimum}, but not all engines do")));
-        }
-        self.is_certified = true;
-        Ok(())
+    pub(crate) fn certify_as(
+        &mut self,
+        folder: &Path,
+        certificate: &Certificate,
+    ) -> Result<(), Error> {
+        let checker = self.settings().isolation.checker()?;
+        let (written, meter) = (self.take_proof(), self.meter());
+        self.file_proof(written, (folder, certificate), meter)?;
+        let proved = certificate
+            .verify(self.subject(), (&checker, &self.settings().listener), meter)?
+            .certified()?;
+        self.confirm();
+        self.accept(proved)
     }
 
     /// As [`certify`](Self::certify), without the check and so without VeriPB.
@@ -58,41 +57,48 @@ impl Solved<'_> {
         folder: impl AsRef<Path>,
         number: usize,
     ) -> Result<Certificate, Error> {
+        let certificate = Certificate::of_board(&folder, number);
+        self.write_as(folder.as_ref(), &certificate).map(|()| certificate)
+    }
+
+    pub(crate) fn write_as(
+        &mut self,
+        folder: &Path,
+        certificate: &Certificate,
+    ) -> Result<(), Error> {
         let written = self.take_proof();
-        self.file_proof(written, folder.as_ref(), number, self.meter())
+        self.file_proof(written, (folder, certificate), self.meter())
     }
 
     /// Files the proof that was `written` during the race, or else one that is written now.
     fn file_proof(
         &self,
         written: Option<Result<Proof, Error>>,
-        folder: &Path,
-        number: usize,
+        (folder, certificate): (&Path, &Certificate),
         meter: Meter<'_>,
-    ) -> Result<Certificate, Error> {
-        let certificate = Certificate::of_board(folder, number);
+    ) -> Result<(), Error> {
         if let Some(Evidence::Parts { solution, parts, folder: source }) = self.evidence() {
             self.require_proof()?;
-            certificate.write_split(self.subject(), (solution.as_ref(), parts, source), meter)?;
-            return Ok(certificate);
+            return certificate.write_split(
+                self.subject(),
+                (solution.as_ref(), parts, source),
+                meter,
+            );
         }
         let proof = written.unwrap_or_else(|| self.prove(folder, meter));
-        certificate.write(folder, self.subject(), proof, meter)?;
-        Ok(certificate)
+        certificate.write(folder, self.subject(), proof, meter)
     }
 
     fn prove(&self, folder: &Path, meter: Meter<'_>) -> Result<Proof, Error> {
         self.require_proof()?;
         Prover::prepare(folder)?;
         let program = self.subject().ground.program();
-        let prover = Prover::new(self.settings(), folder);
-        let proof = match self.evidence() {
-            None => prover.solve_and_prove(program, &meter.request).1?,
-            Some(Evidence::Cheapest(best)) => {
-                prover.prove_claim(program, Claim::Optimal(best.clone()), meter)?
-            }
+        let outcome = match self.evidence() {
+            None => self.reasoned_outcome(),
+            Some(Evidence::Cheapest(best)) => Some(Claim::Optimal(best.clone()).into()),
             Some(_) => return Err(Error::unproved("not every subproblem has its proof")),
         };
+        let proof = Prover::new(self.settings(), folder).prove(program, outcome, meter)?;
         if proof.cost.map(|cost| program.objective().value(cost)) != self.value() {
             return Err(Error::refuted("the prover finds another answer than the engines"));
         }
@@ -100,29 +106,9 @@ impl Solved<'_> {
     }
 }
 
-fn verify(
-    certificate: &Certificate,
-    subject: Subject<'_>,
-    checker: &Checker,
-    (settings, meter): (&Settings, Meter<'_>),
-) -> Result<Option<i64>, Error> {
-    examine(certificate, subject, checker, (settings, meter))?.certified()
-}
-
-fn examine(
-    certificate: &Certificate,
-    subject: Subject<'_>,
-    checker: &Checker,
-    (settings, meter): (&Settings, Meter<'_>),
-) -> Result<Verified, Error> {
-    let proof_bytes = certificate.proof.metadata().map_or(0, |file| file.len());
-    report_phase(&settings.listener, Phase::Checking, proof_bytes);
-    certificate.verify(subject, checker, meter)
-}
-
 impl Solver {
     /// The optimal value that a certificate proves for `board`, or `None` if it proves that there is no
-    /// solution. Nothing in its files is taken on trust, and no engine runs. It needs `veripb` on the `PATH`.
+    /// solution. Nothing in its files is taken on trust, and no engine runs. It finds VeriPB as [`Solved::certify`] does.
     ///
     /// A certificate that holds the text which this embedded model had in an earlier release, and does not hold under
     /// today's, is checked against that text. Its value is then that of the earlier rules.
@@ -142,9 +128,9 @@ impl Solver {
         certificate: &Certificate,
     ) -> (Result<Verified, Error>, Option<Earlier>) {
         let against = |model: &Model, board: &Board| {
-            let checker = Checker::find().map_err(unchecked)?;
+            let checker = self.settings().isolation.checker()?;
             with_program((model, board), self.settings(), |subject, meter| {
-                examine(certificate, subject, &checker, (self.settings(), meter))
+                certificate.verify(subject, (&checker, &self.settings().listener), meter)
             })
         };
         let verdict = against(self.model(), board);

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use gridproof_host::veripb::Checker;
 use gridproof_program::Sense;
 use gridproof_puzzle::model::random::random_puzzle;
 
@@ -12,7 +13,7 @@ use crate::{Model, Settings};
 
 #[test]
 fn veripb_confirms_the_answers_to_random_models() {
-    let Some(_) = gridproof_conformance::tool_or_skip(Checker::find()) else { return };
+    let Some(_) = gridproof_conformance::tool_or_skip(Checker::find(None)) else { return };
     let folder = tempfile::tempdir().unwrap();
 
     let (mut infeasible, mut empty, mut with_auxiliaries) = (0, 0, 0);

@@ -26,13 +26,14 @@ impl LimitArgs {
     pub fn solver(&self, model: Arc<Model>) -> Solver {
         let Self { time_limit, memory_limit } = *self;
         let (cancel, none) = (interrupt().clone(), Settings::with_engines(Vec::new()));
-        Solver::new(model, Settings { time_limit, memory_limit, cancel, ..none })
+        let isolation = isolation().unwrap_or_default();
+        Solver::new(model, Settings { time_limit, memory_limit, cancel, isolation, ..none })
     }
 }
 
 #[derive(clap::Args)]
 pub(crate) struct EngineArgs {
-    /// `all` races the built-in engines and cross-checks them; `auto` is the fastest way to one proof; or
+    /// `all` races the built-in engines and checks the answer; `auto` is the fastest way to one proof, unchecked; or
     /// name engines, with options as in `sat,backtrack:symmetry=off`
     #[arg(long, value_name = "all|auto|NAME,…", value_delimiter = ',', default_value = "all")]
     pub engine: Vec<String>,
@@ -40,7 +41,7 @@ pub(crate) struct EngineArgs {
     #[command(flatten)]
     pub limits: LimitArgs,
 
-    /// With `all`, how long the others may go on after the first proof [default: 2, or twice that proof's time]
+    /// With `all`, how long the others, and any certificate, may go on after the first proof [default: 2 for the others and 10 for a certificate, or longer after a slow proof]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     pub patience: Option<Duration>,
 

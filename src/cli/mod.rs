@@ -25,7 +25,7 @@ use std::fmt::Display;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use engines::{EngineArgs, LimitArgs};
+use engines::{EngineArgs, LimitArgs, isolation};
 use exit::Exit;
 use interrupt::interrupt;
 use puzzle::PuzzleArgs;

@@ -3,12 +3,13 @@
 use std::io::{IsTerminal, stderr};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::output;
 use crate::frontend::ProgressSlot;
 
 const QUIET_START: Duration = Duration::from_secs(1);
+const TICK: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
 pub(super) struct Ticker {
@@ -28,10 +29,13 @@ impl Ticker {
         let (is_working, ended) = channel::<()>();
         std::thread::scope(|scope| {
             scope.spawn(move || {
-                let mut wait = QUIET_START;
-                while ended.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
-                    self.show();
-                    wait = period;
+                let (started, mut shown) = (Instant::now(), None::<Instant>);
+                while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+                    if shown.is_none_or(|last| last.elapsed() >= period)
+                        && self.show(started.elapsed() >= QUIET_START)
+                    {
+                        shown = Some(Instant::now());
+                    }
                 }
                 drop(output::clear_progress());
             });
@@ -40,9 +44,11 @@ impl Ticker {
         })
     }
 
-    fn show(&self) {
+    /// An answer that waits for its certificate is shown at once. Returns whether there was anything to show.
+    fn show(&self, is_late: bool) -> bool {
         let slots = self.slots.lock().unwrap_or_else(PoisonError::into_inner);
         let standings = slots.iter().filter_map(ProgressSlot::standing);
-        standings.min_by_key(|it| it.board).inspect(|it| output::show_progress(&it.text));
+        let first = standings.min_by_key(|it| it.board).filter(|it| is_late || it.is_proved);
+        first.inspect(|it| output::show_progress(&it.text)).is_some()
     }
 }

@@ -176,7 +176,7 @@ impl Job {
         entry: &Entry,
         printed: &mut Printed,
     ) -> Exit {
-        let (receipt, faults) = self.policy.conclude(solved, entry.place.board);
+        let (receipt, faults) = self.policy.conclude(solved, format_args!("{}", entry.place.board));
         let exit = printed.report(&entry.place, faults);
         self.print(solved, picture, entry, exit, receipt, &mut printed.out);
         for pictures in self.pictures.iter().filter(|_| exit != Exit::BadInput) {
@@ -233,7 +233,12 @@ impl Job {
                     + &work::summary(answer.work);
                 let gap = if place.board == 1 { "" } else { "\n" };
                 out.extend_from_slice(format!("{gap}{headline}\n\n{drawn}{report}").as_bytes());
-                out.extend(receipt.into_iter().flat_map(|it| (it.line + "\n").into_bytes()));
+                out.extend(
+                    receipt
+                        .into_iter()
+                        .filter(|it| !it.line.is_empty())
+                        .flat_map(|it| (it.line + "\n").into_bytes()),
+                );
             }
         }
     }

@@ -45,6 +45,9 @@ pub(super) struct Args {
     /// Go on until this is met, and fail with exit code 1 if it is not
     #[arg(long, value_enum, value_name = "CHECK")]
     require: Option<Requirement>,
+    /// Write each term's certificate to this folder, for VeriPB to check
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["count", "distinct"])]
+    proof: Option<PathBuf>,
     /// Show progress even where standard error is not a terminal
     #[arg(long)]
     progress: bool,
@@ -76,7 +79,11 @@ impl Args {
         let shows_progress = self.progress || io::stderr().is_terminal();
         let listener = shows_progress.then(|| slot.listener(model.sense()));
         let settings = Settings { cancel: interrupt().clone(), listener, ..settings };
-        let checks = Checks { work: self.work.work()?, ..Checks::requiring(self.require) };
+        let checks = Checks {
+            work: self.work.work()?,
+            proofs: self.proof.clone(),
+            ..Checks::requiring(self.require)
+        };
         let mut solver = CheckedSolver::new(model.clone(), settings, checks)?;
         solver.policy.admit(self.question())?;
         let mut work = || {

@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use gridproof_host::isolate::{self, Isolated};
 use gridproof_host::outside::{Catalogue, Definition, KNOWN_NAMES};
+use gridproof_host::veripb::Checker;
 use gridproof_program::{Builtin, Engine, Family};
 use gridproof_puzzle::text;
 
 use super::solvers_file;
+use crate::error::{Error, unchecked};
 
 /// An engine that is built in only with a cargo feature.
 pub(crate) struct Optional {
@@ -71,7 +73,7 @@ pub struct Isolation {
 
 impl Isolation {
     /// Large programs go to a child process, which is killed at a limit and cannot take this one down.
-    /// `executable` is the `gridproof` program, of the same version as this library.
+    /// `executable` is the `gridproof` program, of the same version as this library. It also checks certificates.
     pub fn through(executable: impl Into<PathBuf>) -> Self {
         Self { executable: Some(executable.into()) }
     }
@@ -88,6 +90,10 @@ impl Isolation {
         };
         let first_try = (name == "auto").then(|| by_name("matching")).transpose()?;
         Ok(Arc::new(Isolated { engine, first_try, executable }))
+    }
+
+    pub(crate) fn checker(&self) -> Result<Checker, Error> {
+        Checker::find(self.executable.as_deref()).map_err(unchecked)
     }
 
     pub(crate) fn native(&self, name: &str) -> Arc<dyn Engine> {

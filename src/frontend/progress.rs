@@ -13,6 +13,8 @@ pub struct Standing {
     pub board: usize,
     pub value: Option<i64>,
     pub bound: Option<i64>,
+    /// Whether only its certificate is left to do.
+    pub is_proved: bool,
     /// All of it, as a line for people.
     pub text: String,
 }
@@ -96,6 +98,12 @@ impl ProgressSlot {
         };
         let text =
             format!("board {}: {seconds} s, best {value}, bound {bound}, {phase}", work.board);
-        Some(Standing { board: work.board, value: work.value, bound: work.bound, text })
+        Some(Standing {
+            board: work.board,
+            value: work.value,
+            bound: work.bound,
+            is_proved: work.phase > Phase::Solving,
+            text,
+        })
     }
 }

@@ -7,8 +7,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{
-    Answer, Crosscheck, Error, Model, Question, Sizes, Status, Symmetry, TableFormat, TableLayout,
-    Term,
+    Answer, Crosscheck, Error, Model, PlacedPiece, Question, Sizes, Status, Symmetry, TableFormat,
+    TableLayout, Term,
 };
 
 /// The terms of a table, with what they are about.
@@ -33,13 +33,16 @@ struct StoredTerm {
     #[serde(default)]
     symmetric: Vec<Symmetry>,
     seconds: f64,
+    check: String,
+    #[serde(default)]
+    placements: Vec<PlacedPiece>,
 }
 
 impl StoredTable {
     /// A term's JSON, with its `check` in a word.
     pub fn store(term: &Term) -> Value {
         let mut fields = json!(term);
-        fields["check"] = term.check().into();
+        fields["check"] = term.check_in_words().into();
         fields
     }
 
@@ -64,6 +67,7 @@ impl StoredTable {
                 ..
             } = stored;
             let answer = Answer {
+                check: serde_json::from_value(stored.check.into()).ok(),
                 rows,
                 cols,
                 status,
@@ -77,7 +81,14 @@ impl StoredTable {
             let count =
                 stored.count.map(|count| count.parse()).transpose().map_err(Error::bad_input)?;
             let term = Term::new(&answer, model.sense(), None, Duration::ZERO);
-            Ok(Term { n, count, seconds, is_count: question.is_some(), ..term })
+            Ok(Term {
+                n,
+                count,
+                seconds,
+                placements: stored.placements,
+                is_count: question.is_some(),
+                ..term
+            })
         };
         let terms: Vec<StoredTerm> = serde_json::from_str(terms).map_err(Error::bad_input)?;
         let terms = terms.into_iter().map(term).collect::<Result<_, Error>>()?;

@@ -6,19 +6,24 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use gridproof_host::export::write_certificate_opb;
-use gridproof_host::files::draft;
+use gridproof_host::files::{draft, write_whole};
 use gridproof_host::veripb::Checker;
-use gridproof_program::meter::limit_behind;
-use gridproof_program::{Meter, Objective};
+use gridproof_program::elimination::Elimination;
+use gridproof_program::meter::{io_error, limit_behind};
+use gridproof_program::{Meter, Objective, Program, Relaxation, Var};
 use gridproof_puzzle::text::counted;
 use tempfile::NamedTempFile;
 
 use super::legend::Legend;
 use super::own_formula::OwnFormula;
+use super::prover::report_phase;
 use super::record::Record;
 use super::{Proof, Puzzle, Subject, connectivity, formula};
 use crate::error::unchecked;
-use crate::{Board, Error, ErrorKind, Model};
+use crate::{Board, Error, ErrorKind, Listener, Model, Phase};
+
+/// Checks a folder of certificates without gridproof.
+const SCRIPT: (&str, &str) = ("recheck.py", include_str!("recheck.py"));
 
 /// Where one board's certificate lies. It displays as the two paths that VeriPB takes, or as its record if the board
 /// was split.
@@ -58,7 +63,16 @@ impl Verified {
 impl Certificate {
     /// The files `board-N.*` in a folder, which need not exist. Boards count from 1.
     pub fn of_board(folder: impl AsRef<Path>, number: usize) -> Self {
-        let path = |ending| folder.as_ref().join(format!("board-{number}.{ending}"));
+        Self::named(folder.as_ref(), format_args!("{number}"))
+    }
+
+    /// The files `board-ROWSxCOLS.*` of a table's term.
+    pub fn of_size(folder: impl AsRef<Path>, rows: usize, cols: usize) -> Self {
+        Self::named(folder.as_ref(), format_args!("{rows}x{cols}"))
+    }
+
+    pub(crate) fn named(folder: &Path, name: fmt::Arguments<'_>) -> Self {
+        let path = |ending| folder.join(format!("board-{name}.{ending}"));
         Self { formula: path("opb"), proof: path("pbp"), record: path("json") }
     }
 
@@ -104,6 +118,7 @@ impl Certificate {
             }
             Err(error)
         })?;
+        self.write_script().map_err(|cause| unwritten(folder, &meter, cause))?;
         self.remove()?;
         for (file, path) in
             [(formula, &self.formula), (record, &self.record), (proof.file, &self.proof)]
@@ -113,12 +128,22 @@ impl Certificate {
         Ok(())
     }
 
+    pub(super) fn write_script(&self) -> io::Result<()> {
+        let (path, text) = (self.record.with_file_name(SCRIPT.0), SCRIPT.1);
+        if std::fs::read(&path).is_ok_and(|stored| stored == text.as_bytes()) {
+            Ok(())
+        } else {
+            write_whole(&path, text)
+        }
+    }
+
     pub(crate) fn verify(
         &self,
         subject: Subject<'_>,
-        checker: &Checker,
+        (checker, listener): (&Checker, &Option<Listener>),
         meter: Meter<'_>,
     ) -> Result<Verified, Error> {
+        report_phase(listener, Phase::Checking, self.proof.metadata().map_or(0, |file| file.len()));
         let record = Record::read(&self.record)?;
         let hinted = |error: Error| match record.difference(subject) {
             Some(hint) if error.kind() == ErrorKind::Refuted => error.after(hint),
@@ -127,11 +152,12 @@ impl Certificate {
         let (objective, (cost, checked_earlier)) = match &record.split {
             Some(split) => (
                 subject.ground.program().objective(),
-                self.verify_split(split, (subject, checker), meter).map_err(hinted)?,
+                self.verify_split((&record, split), (subject, checker), meter).map_err(hinted)?,
             ),
-            None => {
-                (conversion(subject), (self.verify_whole((subject, checker), meter, hinted)?, 0))
-            }
+            None => (
+                conversion(subject),
+                (self.verify_whole(&record, (subject, checker), meter, hinted)?, 0),
+            ),
         };
         let value = cost.map(|cost| objective.value(cost));
         match record.disagreement(objective, value) {
@@ -143,17 +169,22 @@ impl Certificate {
     /// The least cost. `hinted` explains a formula that is not the board's.
     fn verify_whole(
         &self,
+        record: &Record,
         (subject, checker): (Subject<'_>, &Checker),
         meter: Meter<'_>,
         hinted: impl Fn(Error) -> Error,
     ) -> Result<Option<i64>, Error> {
         let program = subject.ground.program();
         let own = OwnFormula::of(subject.model);
-        let compared = match &own {
-            Some(own) => own.compare(&self.formula, meter).map(|()| Default::default()),
-            None => formula::compare(&self.formula, subject, false, meter),
-        };
+        let compared =
+            match &own {
+                Some(own) => own.compare(&self.formula, meter).map(|()| Default::default()),
+                None => self.with_eliminations(program, &record.eliminations, meter).and_then(
+                    |linked| formula::compare(&self.formula, (subject, &linked), false, meter),
+                ),
+            };
         let names = compared.map_err(hinted)?;
+        self.compare_graphs(record, program, formula::places(&names).as_deref())?;
         std::fs::File::open(&self.proof).map_err(|cause| unread(&self.proof, cause))?;
         let has_objective = own.is_none_or(|own| own.has_objective());
         let cost = checker
@@ -163,6 +194,40 @@ impl Certificate {
             connectivity::check_solution(&self.proof, (program, &names), cost)?;
         }
         Ok(cost)
+    }
+
+    /// The program with the variables and clauses of eliminations that its record names.
+    pub(super) fn with_eliminations<'p>(
+        &self,
+        program: &'p Program,
+        eliminations: &[Elimination],
+        mut meter: Meter<'_>,
+    ) -> Result<Cow<'p, Program>, Error> {
+        let mut linked = Cow::Borrowed(program);
+        if !eliminations.iter().all(|it| it.suits(program.graphs())) {
+            return Err(Error::refuted(format!(
+                "{}: an elimination is no order of a graph's nodes",
+                self.record.display()
+            )));
+        }
+        if !eliminations.is_empty() {
+            let relaxation = Relaxation { eliminations: eliminations.to_vec(), cuts: Vec::new() };
+            relaxation
+                .add_to(linked.to_mut(), &mut meter)
+                .map_err(|limit| Error::stopped(&meter, limit))?;
+        }
+        Ok(linked)
+    }
+
+    pub(super) fn compare_graphs(
+        &self,
+        record: &Record,
+        program: &Program,
+        places: Option<&[Var]>,
+    ) -> Result<(), Error> {
+        let refusal =
+            || Error::refuted(format!("{}: its graphs are not the board's", self.record.display()));
+        record.holds_graphs_of(program, places).then_some(()).ok_or_else(refusal)
     }
 
     /// Removes whichever of the files exist, the proof first.
@@ -214,11 +279,16 @@ fn describe(
         own.restate_conclusion(proof.file.as_file_mut(), &program, proof.cost)?;
         own.rename_variables(&mut proof.file, folder, meter)?;
     } else {
-        proof.cuts.iter().for_each(|cut| _ = program.to_mut().add_clause(cut));
+        if !proof.relaxation.is_empty() {
+            proof.relaxation.add_to(program.to_mut(), &mut { meter }).map_err(io_error)?;
+        }
         write_certificate_opb(&program, Some(&Legend::new(subject)), meter, formula.as_file_mut())?;
     }
     let mut out = BufWriter::new(record);
-    serde_json::to_writer_pretty(&mut out, &Record::new(subject, proof.cost))?;
+    serde_json::to_writer_pretty(
+        &mut out,
+        &Record::new(subject, proof.cost, std::mem::take(&mut proof.relaxation.eliminations)),
+    )?;
     writeln!(out)?;
     Ok([formula, out.into_inner()?])
 }

@@ -78,13 +78,15 @@ pub(super) fn check_solution(
     (program, names): (&Program, &FxHashMap<String, Var>),
     cost: i64,
 ) -> Result<(), Error> {
-    let end = File::open(proof).and_then(|mut file| read_conclusion(&mut file, program));
+    let end = File::open(proof).and_then(|mut file| read_conclusion(&mut file, names.len()));
     let end = end.map_err(|cause| unread(proof, cause))?;
     let conclusion = end.rsplit_once("conclusion").and_then(|(_, rest)| rest.split(';').next());
     let words =
         conclusion.unwrap_or_default().split(|it: char| it == ':' || it.is_ascii_whitespace());
     let mut solution = Assignment::all_false(program.num_vars());
-    words.filter_map(|word| names.get(word)).for_each(|&var| solution[var] = true);
+    let vars =
+        words.filter_map(|word| names.get(word)).filter(|var| var.index() < program.num_vars());
+    vars.for_each(|&var| solution[var] = true);
     let fault = if !program.graphs().iter().all(|graph| graph.holds(&solution)) {
         "the solution in its conclusion is not connected"
     } else if !program.accepts(&solution) || program.cost(&solution) != cost {
@@ -96,8 +98,8 @@ pub(super) fn check_solution(
 }
 
 /// Enough of a proof's end to hold its conclusion.
-pub(super) fn read_conclusion(file: &mut File, program: &Program) -> io::Result<String> {
-    let (len, mut bytes) = (BYTES_OF_FOOTER + BYTES_PER_LITERAL * program.num_vars(), Vec::new());
+pub(super) fn read_conclusion(file: &mut File, num_vars: usize) -> io::Result<String> {
+    let (len, mut bytes) = (BYTES_OF_FOOTER + BYTES_PER_LITERAL * num_vars, Vec::new());
     file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(len as u64)))?;
     file.take(len as u64).read_to_end(&mut bytes)?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())

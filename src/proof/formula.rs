@@ -8,6 +8,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use gridproof_host::export::Labels;
+use gridproof_program::limits::MAX_VARIABLES;
 use gridproof_program::{Limit, Meter, Program, Relation, RowId, Var};
 use gridproof_puzzle::text::{excerpt, printable};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -26,10 +27,11 @@ const BYTES_PER_INEQUALITY: usize = 96;
 /// What the words and terms of a line take, for each of its bytes.
 const BYTES_PER_BYTE: usize = 8;
 
-/// Returns the variable that each name stands for, where the program has graphs or the caller `needs_names`.
+/// `program` is the subject's, with any eliminations. Returns the variable that each name stands for, where the program has
+/// graphs or the caller `needs_names`.
 pub(super) fn compare(
     path: &Path,
-    subject: Subject<'_>,
+    (subject, program): (Subject<'_>, &Program),
     needs_names: bool,
     mut meter: Meter<'_>,
 ) -> Result<FxHashMap<String, Var>, Error> {
@@ -38,9 +40,9 @@ pub(super) fn compare(
     let size = std::fs::metadata(path).map_err(|cause| unread(path, cause))?.len();
     meter.take(size as usize).map_err(stopped)?;
     let legend = Legend::new(subject);
-    let expected = Expected::new(subject, &legend, &mut meter).map_err(stopped)?;
+    let expected = Expected::new(program, &legend, &mut meter).map_err(stopped)?;
     let text = std::fs::read_to_string(path).map_err(|cause| unread(path, cause))?;
-    let mut comparison = Comparison::new(subject, &expected, &mut meter).map_err(stopped)?;
+    let mut comparison = Comparison::new(program, &expected, &mut meter).map_err(stopped)?;
     let refuse = |place: String, cause: String| {
         Error::refuted(format!("{}{place}: {}", path.display(), printable(&cause)))
     };
@@ -63,6 +65,19 @@ pub(super) fn compare(
     Ok(names)
 }
 
+/// The place in the formula of each variable that has a name.
+pub(super) fn places(names: &FxHashMap<String, Var>) -> Option<Vec<Var>> {
+    let mut places = vec![Var::new(0); names.len()];
+    for (name, var) in names {
+        let number: usize = name[1..]
+            .parse()
+            .ok()
+            .filter(|&it| (1..=MAX_VARIABLES).contains(&it) && !name.starts_with("x0"))?;
+        places[var.index()] = Var::new(number - 1);
+    }
+    Some(places)
+}
+
 /// The program's labels and inequalities, end to end: millions of small allocations take seconds to free.
 #[derive(Default)]
 struct Expected {
@@ -74,13 +89,8 @@ struct Expected {
 }
 
 impl Expected {
-    fn new(
-        subject: Subject<'_>,
-        legend: &Legend<'_>,
-        meter: &mut Meter<'_>,
-    ) -> Result<Self, Limit> {
-        let (program, mut expected, mut label) =
-            (subject.ground.program(), Self::default(), String::new());
+    fn new(program: &Program, legend: &Legend<'_>, meter: &mut Meter<'_>) -> Result<Self, Limit> {
+        let (mut expected, mut label) = (Self::default(), String::new());
         meter.take(program.num_vars() * BYTES_PER_VARIABLE)?;
         expected.label_ends.push(0);
         for var in (0..program.num_vars()).map(Var::new) {
@@ -123,11 +133,10 @@ struct Comparison<'a> {
 
 impl<'a> Comparison<'a> {
     fn new(
-        subject: Subject<'a>,
+        program: &'a Program,
         expected: &'a Expected,
         meter: &mut Meter<'_>,
     ) -> Result<Self, Limit> {
-        let program = subject.ground.program();
         let mut comparison = Self {
             program,
             unnamed: FxHashMap::with_capacity_and_hasher(program.num_vars(), FxBuildHasher),

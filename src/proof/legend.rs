@@ -33,6 +33,9 @@ pub(super) fn identity(label: &str) -> &str {
 impl Labels for Legend<'_> {
     fn variable(&self, var: Var, text: &mut String) {
         let Subject { model, board, ground } = self.subject;
+        if let Some(added) = var.index().checked_sub(ground.program().num_vars()) {
+            return text.extend(["for the graphs, number ", &(added + 1).to_string()]);
+        }
         *text += &ground.var_name(model, board, var);
         if let Some(auxiliary) = var.index().checked_sub(ground.placements().len()) {
             text.extend([MEANS, &(self.meaning_of)(auxiliary)]);
@@ -41,7 +44,7 @@ impl Labels for Legend<'_> {
 
     fn row(&self, row: RowId, text: &mut String) {
         if row.index() >= self.subject.ground.program().num_rows() {
-            return text.push_str("cut");
+            return text.push_str("for the graphs");
         }
         // The prefix keeps a rule's name from passing for a variable's comment.
         *text += "rule: ";

@@ -4,6 +4,7 @@
 mod certificate;
 mod connectivity;
 mod formula;
+mod graphs;
 mod legend;
 mod own_formula;
 mod own_names;
@@ -14,7 +15,7 @@ mod split;
 
 pub use certificate::Certificate;
 pub(crate) use certificate::Verified;
-pub(crate) use prover::{Proof, Prover, report_phase};
+pub(crate) use prover::{Proof, Prover};
 pub(crate) use puzzle::{Earlier, Embedded, Puzzle, chosen_parameters};
 pub(crate) use split::{Evidence, Part};
 

@@ -89,7 +89,7 @@ impl<'a> OwnFormula<'a> {
         cost: Option<i64>,
     ) -> io::Result<()> {
         let garbled = || io::Error::other("the proof has no conclusion");
-        let end = read_conclusion(proof, program)?;
+        let end = read_conclusion(proof, program.num_vars())?;
         let (before, conclusion) = end.rsplit_once("conclusion BOUNDS").ok_or_else(garbled)?;
         let (claim, footer) = conclusion.split_once(';').ok_or_else(garbled)?;
         let mut parts = claim.split(':').skip(1);

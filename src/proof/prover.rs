@@ -8,11 +8,12 @@ use gridproof_host::files::draft;
 use gridproof_native::{Proved, Unproved, certify};
 use gridproof_program::threshold::WithoutCutoff;
 use gridproof_program::{
-    Cancel, Claim, Engine, Family, Limit, Literal, Meter, Outcome, Program, Request,
+    Cancel, Claim, Engine, Family, Limit, Meter, Outcome, Program, Relaxation, Request,
 };
 use tempfile::NamedTempFile;
 
 use super::certificate::unwritten;
+use crate::engine::Isolation;
 use crate::{Error, Listener, Phase, Progress, Settings};
 
 /// A whole proof that is not yet in its place.
@@ -20,8 +21,7 @@ pub(crate) struct Proof {
     pub(super) file: NamedTempFile,
     /// The least cost, if there is a solution.
     pub cost: Option<i64>,
-    /// The clauses that its formula has after the program's rows.
-    pub(super) cuts: Vec<Vec<Literal>>,
+    pub(super) relaxation: Relaxation,
 }
 
 pub(crate) struct Prover {
@@ -30,6 +30,9 @@ pub(crate) struct Prover {
     /// Takes the place of a request's flag, which a race raises once it has an answer.
     cancel: Cancel,
     listener: Option<Listener>,
+    pub(super) isolation: Isolation,
+    /// A longer proof is given up.
+    pub most_bytes: Option<u64>,
 }
 
 impl Prover {
@@ -44,6 +47,8 @@ impl Prover {
             folder: folder.to_owned(),
             cancel: settings.cancel.clone(),
             listener: settings.listener.clone(),
+            isolation: settings.isolation.clone(),
+            most_bytes: None,
         }
     }
 
@@ -60,25 +65,26 @@ impl Prover {
     ) -> (Outcome, Result<Proof, Error>) {
         let request = request.with_cancel(Some(&self.cancel));
         let (mut outcome, meter) = (self.solve(program, &request), Meter::new(request, 0));
-        let proof = self.prove(program, &mut outcome, meter);
+        let proof = self.prove_or_fail(program, &mut outcome, meter);
         (outcome, proof)
     }
 
-    /// The proof of an answer that is known already.
-    pub fn prove_claim(
+    /// The proof of an outcome, or without one of its own answer.
+    pub fn prove(
         &self,
         program: &Program,
-        claim: Claim,
+        outcome: Option<Outcome>,
         meter: Meter<'_>,
     ) -> Result<Proof, Error> {
-        self.prove(program, &mut claim.into(), meter)
+        let mut outcome = outcome.unwrap_or_else(|| self.solve(program, &meter.request));
+        self.prove_or_fail(program, &mut outcome, meter)
     }
 
     pub(super) fn folder(&self) -> &Path {
         &self.folder
     }
 
-    fn prove(
+    fn prove_or_fail(
         &self,
         program: &Program,
         outcome: &mut Outcome,
@@ -106,10 +112,11 @@ impl Prover {
         let mut out = Reporting {
             out: meter.with_grace().writer(file.as_file_mut()),
             bytes: 0,
+            most_bytes: self.most_bytes,
             listener: &self.listener,
         };
         report_phase(&self.listener, Phase::Writing, 0);
-        let Proved { stats, cuts } = certify(program, outcome, &meter.request, &mut out)?;
+        let Proved { stats, relaxation } = certify(program, outcome, &meter.request, &mut out)?;
         drop(out);
         outcome.stats = stats;
         outcome.stats.add("proof bytes", file.as_file().metadata()?.len());
@@ -117,11 +124,11 @@ impl Prover {
             Claim::Optimal(solution) => Some(program.cost(solution)),
             _ => None,
         };
-        Ok(Proof { file, cost, cuts })
+        Ok(Proof { file, cost, relaxation })
     }
 }
 
-pub(crate) fn report_phase(listener: &Option<Listener>, phase: Phase, proof_bytes: u64) {
+pub(super) fn report_phase(listener: &Option<Listener>, phase: Phase, proof_bytes: u64) {
     if let Some(listener) = listener {
         listener(Progress { phase, proof_bytes, ..Progress::default() });
     }
@@ -131,11 +138,18 @@ pub(crate) fn report_phase(listener: &Option<Listener>, phase: Phase, proof_byte
 struct Reporting<'a, W> {
     out: W,
     bytes: u64,
+    most_bytes: Option<u64>,
     listener: &'a Option<Listener>,
 }
 
 impl<W: Write> Write for Reporting<'_, W> {
     fn write(&mut self, text: &[u8]) -> io::Result<usize> {
+        if let Some(most) = self.most_bytes.filter(|&most| self.bytes > most) {
+            return Err(io::Error::other(format!(
+                "the proof would take more than {} GB",
+                most / 1_000_000_000
+            )));
+        }
         let written = self.out.write(text)?;
         self.bytes += written as u64;
         report_phase(self.listener, Phase::Writing, self.bytes);

@@ -3,11 +3,13 @@
 use std::fs::File;
 use std::path::Path;
 
-use gridproof_program::{Objective, Sense};
+use gridproof_program::elimination::Elimination;
+use gridproof_program::{Objective, Program, Sense, Var};
 use gridproof_puzzle::check::Status;
 use serde::{Deserialize, Serialize};
 
 use super::certificate::{conversion, unread};
+use super::graphs::{Shape, on_one_line};
 use super::split::Split;
 use super::{Puzzle, Subject};
 use crate::Error;
@@ -20,6 +22,8 @@ const CONNECTED_VERSION: u64 = 2;
 const PROGRAM_FILE_VERSION: u64 = 3;
 /// That of a board in subproblems, whose proof is that they cover it.
 const SPLIT_VERSION: u64 = 4;
+/// That of any of these if it has the clauses of an elimination.
+const LINKED_VERSION: u64 = 5;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Record {
@@ -32,6 +36,11 @@ pub(super) struct Record {
     pub puzzle: Puzzle,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub split: Option<Split>,
+    /// Earlier releases left it out.
+    #[serde(flatten)]
+    shape: Option<Shape>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty", serialize_with = "on_one_line")]
+    pub eliminations: Vec<Elimination>,
 }
 
 /// The model's value is `sign` times the formula's objective, plus `offset`.
@@ -50,11 +59,13 @@ impl From<Objective> for Conversion {
 
 impl Record {
     /// `cost` is the least, or `None` where there is no solution.
-    pub fn new(subject: Subject<'_>, cost: Option<i64>) -> Self {
+    pub fn new(subject: Subject<'_>, cost: Option<i64>, eliminations: Vec<Elimination>) -> Self {
         let program = subject.ground.program();
         let objective = program.objective();
         Self {
-            format_version: if subject.model.program_file().is_some() {
+            format_version: if !eliminations.is_empty() {
+                LINKED_VERSION
+            } else if subject.model.program_file().is_some() {
                 PROGRAM_FILE_VERSION
             } else if program.graphs().is_empty() {
                 PLAIN_VERSION
@@ -67,6 +78,8 @@ impl Record {
             objective: conversion(subject).into(),
             puzzle: Puzzle::new(subject.model, subject.board),
             split: None,
+            shape: Some(Shape::of(program, |var| var)),
+            eliminations,
         }
     }
 
@@ -74,10 +87,10 @@ impl Record {
     pub fn of_split(subject: Subject<'_>, cost: Option<i64>, split: Split) -> Self {
         let objective = subject.ground.program().objective().into();
         Self {
-            format_version: SPLIT_VERSION,
+            format_version: if split.is_linked() { LINKED_VERSION } else { SPLIT_VERSION },
             objective,
             split: Some(split),
-            ..Self::new(subject, cost)
+            ..Self::new(subject, cost, Vec::new())
         }
     }
 
@@ -91,12 +104,12 @@ impl Record {
         let text = text.map_err(|cause| unread(path, cause))?;
         let malformed = |cause| Error::refuted(format!("{}: {cause}", path.display()));
         match serde_json::from_str(&text).map_err(malformed)? {
-            Versioned { format_version: PLAIN_VERSION..=SPLIT_VERSION } => {
+            Versioned { format_version: PLAIN_VERSION..=LINKED_VERSION } => {
                 serde_json::from_str(&text).map_err(malformed)
             }
             Versioned { format_version } => Err(Error::bad_input(format!(
                 "{}: format version {format_version} is unknown to this release, which reads \
-                 versions {PLAIN_VERSION} to {SPLIT_VERSION}",
+                 versions {PLAIN_VERSION} to {LINKED_VERSION}",
                 path.display()
             ))),
         }
@@ -105,6 +118,19 @@ impl Record {
     /// How the puzzle that it was written for differs from `subject`.
     pub fn difference(&self, subject: Subject<'_>) -> Option<&'static str> {
         self.puzzle.difference(&Puzzle::new(subject.model, subject.board))
+    }
+
+    /// Whether its graphs, if it holds any, are the program's. `places` has the place of each variable in the formula.
+    pub fn holds_graphs_of(&self, program: &Program, places: Option<&[Var]>) -> bool {
+        let Some(shape) =
+            self.shape.as_ref().filter(|it| it.has_graphs() || !program.graphs().is_empty())
+        else {
+            return true;
+        };
+        places.is_some_and(|places| {
+            places.len() >= program.num_vars()
+                && *shape == Shape::of(program, |var| places[var.index()])
+        })
     }
 
     /// How its claim differs from what was proved.

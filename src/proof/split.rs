@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 use gridproof_host::export::write_certificate_opb;
 use gridproof_host::files::{draft, hash, write_whole};
 use gridproof_host::veripb::Checker;
-use gridproof_program::{Assignment, Claim, Meter, Program, Request, Var};
+use gridproof_program::elimination::Elimination;
+use gridproof_program::{Assignment, Claim, Literal, Meter, Program, Request, Var};
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
@@ -29,6 +30,9 @@ pub(crate) struct Part {
     fixes: Cube,
     /// It has no solution that costs less. Without this, it has none at all.
     below: Option<i64>,
+    /// Their clauses come next in its formula.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    eliminations: Vec<Elimination>,
     /// The clauses that its formula ends with.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     cuts: Vec<Cube>,
@@ -56,6 +60,12 @@ pub(crate) enum Evidence {
     Incomplete,
 }
 
+impl Split {
+    pub fn is_linked(&self) -> bool {
+        self.subproblems.iter().any(|part| !part.eliminations.is_empty())
+    }
+}
+
 impl Part {
     /// Whether it shows that nothing in it beats the `best` cost.
     pub fn excludes_below(&self, best: Option<i64>) -> bool {
@@ -73,32 +83,32 @@ impl Prover {
         checking: Option<Request<'_>>,
     ) -> Result<Part, Error> {
         let (mut part, folder) = (restrict(program, fixes, below), self.folder());
-        let proof = self.prove_claim(&part, Claim::Infeasible, Meter::new(request, 0))?;
-        let cuts: Vec<_> = proof.cuts.iter().map(|cut| Cube::of(cut.iter().copied())).collect();
-        let mut name = None;
+        let proof = self.prove(&part, Some(Claim::Infeasible.into()), Meter::new(request, 0))?;
+        let cuts: Vec<_> =
+            proof.relaxation.cuts.iter().map(|cut| Cube::of(cut.iter().copied())).collect();
+        let (eliminations, mut name) = (proof.relaxation.eliminations.clone(), None);
         if let Some(request) = checking {
             let meter = Meter::new(request, 0);
-            proof.cuts.iter().for_each(|cut| _ = part.add_clause(cut));
+            proof
+                .relaxation
+                .add_to(&mut part, &mut { meter })
+                .map_err(|limit| Error::stopped(&meter, limit))?;
             let formula = draft(folder).and_then(|mut file| {
                 write_certificate_opb(&part, None, meter, file.as_file_mut()).map(|()| file)
             });
             let formula = formula.map_err(|cause| unwritten(folder, &meter, cause))?;
             check_cuts(program, &cuts, |number| Some(Var::new(number - 1)), meter)?;
-            refute(
-                &Checker::find().map_err(unchecked)?,
-                formula.path(),
-                proof.file.path(),
-                &request,
-            )?;
+            refute(&self.isolation.checker()?, formula.path(), proof.file.path(), &request)?;
         } else {
-            let path = folder
-                .join(name.insert(hash(&format!("{:?} {below:?} {cuts:?}", fixes.0)) + ".pbp"));
+            let path = folder.join(name.insert(
+                hash(&format!("{:?} {below:?} {cuts:?} {eliminations:?}", fixes.0)) + ".pbp",
+            ));
             let synced = proof.file.as_file().sync_data();
             let kept =
                 synced.and_then(|()| proof.file.persist(&path).map_err(|failed| failed.error));
             kept.map_err(|cause| Error::cannot("write", &path, cause))?;
         }
-        Ok(Part { fixes: fixes.clone(), below, cuts, proof: name })
+        Ok(Part { fixes: fixes.clone(), below, eliminations, cuts, proof: name })
     }
 }
 
@@ -211,6 +221,7 @@ impl Certificate {
                 formula.as_file_mut(),
             )?;
             formula.persist(&self.formula)?;
+            self.write_script()?;
             write_whole(&self.proof, cover_proof(parts))?;
             write_whole(&self.record, serde_json::to_string(&record)? + "\n")
         };
@@ -220,13 +231,23 @@ impl Certificate {
     /// The least cost, and the number of subproblems whose proofs are gone and had to be taken on trust.
     pub(super) fn verify_split(
         &self,
-        Split { solution, subproblems }: &Split,
+        (record, Split { solution, subproblems }): (&Record, &Split),
         (subject, checker): (Subject<'_>, &Checker),
         meter: Meter<'_>,
     ) -> Result<(Option<i64>, usize), Error> {
-        let (program, names) =
-            (subject.ground.program(), formula::compare(&self.formula, subject, true, meter)?);
+        let program = &**subject.ground.program();
+        let names = formula::compare(&self.formula, (subject, program), true, meter)?;
         let refuse = |cause: &str| Error::refuted(format!("{}: {cause}", self.record.display()));
+        let places = formula::places(&names)
+            .ok_or_else(|| refuse("the formula's variables are not numbered plainly"))?;
+        self.compare_graphs(record, program, Some(&places))?;
+        // The graphs alone, as the formula numbers their variables.
+        let mut graphs = Program::default();
+        graphs.add_vars(places.iter().map(|place| place.index() + 1).max().unwrap_or(0));
+        program
+            .graphs()
+            .iter()
+            .for_each(|it| graphs.add_graph(it.renamed(|var| places[var.index()])));
         let var_of = |number: usize| names.get(&format!("x{number}")).copied();
         let mut numbers =
             solution.iter().chain(subproblems.iter().map(|it| &it.fixes)).flat_map(|it| &it.0);
@@ -278,6 +299,10 @@ impl Certificate {
             part.fixes.0.iter().for_each(|&literal| write_clause(&[literal], &mut rows));
             part.below
                 .inspect(|&below| _ = writeln!(rows, "{gains}>= {} ;", 1 - i128::from(below)));
+            for row in self.with_eliminations(&graphs, &part.eliminations, meter)?.rows() {
+                let literals = row.terms().map(|(var, weight)| Literal { var, value: weight > 0 });
+                write_clause(&Cube::of(literals).0, &mut rows);
+            }
             part.cuts.iter().for_each(|cut| write_clause(&cut.0, &mut rows));
             refute(&[&board, &rows], &self.parts().join(name))?;
         }

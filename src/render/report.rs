@@ -7,7 +7,7 @@ use gridproof_puzzle::text::printable;
 
 use super::Paint;
 use crate::Symmetry;
-use crate::solve::{Answer, EngineReport};
+use crate::solve::{Answer, Check, EngineReport};
 
 /// The table of the engines, and the verdict.
 pub(crate) fn report(answer: &Answer, sense: Sense, remedy: &str, paint: Paint) -> String {
@@ -107,16 +107,26 @@ pub(crate) fn verdict(answer: &Answer, sense: Sense, remedy: &str) -> String {
     };
     let provers = answer.engines.iter().filter(|engine| engine.status.is_proved());
     let names: Vec<_> = provers.map(|engine| printable(&engine.name)).collect();
+    let certified = if answer.certified { ", and certified by VeriPB" } else { "" };
     match answer.crosscheck {
         Crosscheck::Agreed if answer.work.is_some_and(|work| work.subproblems > 1) => {
-            format!("{found}, agreed by two families on each subproblem")
+            format!("{found}, agreed by two families on each subproblem{certified}")
         }
-        Crosscheck::Agreed => format!("{found}, agreed by {}", names.join(", ")),
-        _ if answer.certified || remedy.is_empty() => {
-            format!("{found}, unconfirmed by a second family of engines")
+        Crosscheck::Agreed => format!("{found}, agreed by {}{certified}", names.join(", ")),
+        _ if answer.certified => format!("{found}, certified by VeriPB"),
+        _ if answer.check == Some(Check::Witness) => {
+            format!("{found}, checked by a witness: a sum of rows reaches it")
         }
         _ => {
-            format!("{found}, unconfirmed by a second family of engines; `{remedy}` would check it")
+            let cause = answer.unchecked.iter().map(|it| {
+                format!(", and without a certificate: {}", printable(&it.replace('\n', "; ")))
+            });
+            let verb = if answer.unchecked.is_some() { "go on" } else { "check it" };
+            let remedy = (!remedy.is_empty()).then(|| format!("; `{remedy}` would {verb}"));
+            format!(
+                "{found}, unconfirmed by a second family of engines{}",
+                String::from_iter(cause.chain(remedy))
+            )
         }
     }
 }

@@ -23,12 +23,13 @@ pub enum Requirement {
     Agreed,
     /// VeriPB accepts a certificate of the answer
     Certified,
-    /// Either of these, whichever comes first
+    /// Either of these or a matching's witness, whichever comes first
     Checked,
 }
 
 /// How a [`CheckedSolver`] checks each board, and where it keeps proofs and work. The default asks only that some
-/// engine proves the answer and none contradicts it.
+/// engine proves the answer and nothing contradicts it. Under [`Until::Patience`](crate::Until::Patience) it also tries a
+/// certificate, for a bounded time, where no second family agrees.
 #[derive(Clone, Default)]
 #[non_exhaustive]
 pub struct Checks {

@@ -2,20 +2,22 @@
 
 use std::sync::Arc;
 
-use super::proofs::{Proofs, Receipt, check_either};
+use gridproof_puzzle::text::printable;
+
+use super::proofs::{Proofs, Receipt};
 use super::{Checks, Examined, Faults, Requirement};
-use crate::solve::{Call, Stragglers};
+use crate::solve::{Call, Effort, Stragglers};
 use crate::{
-    Board, Crosscheck, Error, Model, Question, Settings, Solved, Solver, Tally, Until, Work,
-    WorkProofs,
+    Board, Crosscheck, Error, ErrorKind, Model, Question, Settings, Solved, Solver, Tally, Until,
+    Work, WorkProofs,
 };
 
 /// [`Checks`] that go together. Several solvers may share it.
 #[derive(Default)]
 pub(crate) struct Policy {
     needs_agreement: bool,
-    /// Agreement or a certificate.
-    needs_either: bool,
+    /// That for a certificate where there is no other check. It is unbounded if one is required.
+    effort: Option<Effort>,
     proofs: Option<Proofs>,
     /// Its folder is that of all boards.
     pub work: Option<Work>,
@@ -40,6 +42,10 @@ impl Policy {
             [Requirement::Agreed, Requirement::Certified, Requirement::Checked]
                 .map(|it| required.contains(&it));
         let needs_either = asks_either && !needs_agreement && !must_certify;
+        let is_default =
+            required.is_empty() && work.is_none() && matches!(settings.until, Until::Patience(_));
+        let effort =
+            needs_either.then_some(Effort::Unbounded).or(is_default.then_some(Effort::Bounded));
         if needs_agreement || needs_either {
             race_for_agreement(settings);
         }
@@ -61,14 +67,18 @@ impl Policy {
         }
         let mut proofs = Proofs::new(folder, must_certify, settings)?;
         if let Some((proofs, work)) = proofs.as_mut().zip(work.as_mut()) {
-            proofs.entrust(work, discards)?;
+            proofs.entrust(work, discards, settings)?;
         }
-        Ok(Self { needs_agreement, needs_either, proofs, work })
+        Ok(Self { needs_agreement, effort, proofs, work })
+    }
+
+    fn needs_either(&self) -> bool {
+        self.effort == Some(Effort::Unbounded)
     }
 
     /// Refuses a question that they cannot be made on.
     pub fn admit(&self, question: Option<Question>) -> Result<(), Error> {
-        if question.is_some() && (self.needs_either || self.proofs.is_some()) {
+        if question.is_some() && (self.needs_either() || self.proofs.is_some()) {
             return Err(Error::bad_input(
                 "a count has no certificate; `--require agreed` checks it",
             ));
@@ -93,20 +103,26 @@ impl Policy {
     #[inline]
     pub fn call_in(&self, subfolder: std::fmt::Arguments<'_>) -> Call {
         let stragglers = match self.proofs {
-            _ if self.needs_either => Stragglers::Stop,
+            Some(_) if self.needs_either() => Stragglers::Stop,
             Some(_) => Stragglers::Postpone,
             None => Stragglers::Await,
         };
         let work = self.work.as_ref().map(|work| Arc::new(work.within(subfolder)));
-        Call { work, ..Call::with(stragglers) }
+        // A certificate that is to be kept is checked once it is filed.
+        Call {
+            work,
+            check: self.effort.filter(|_| self.proofs.is_none()),
+            ..Call::with(stragglers)
+        }
     }
 
-    /// Writes and checks the certificate of board `number`, as far as that is asked for, and finds the faults.
-    pub fn conclude(&self, solved: &mut Solved<'_>, number: usize) -> (Option<Receipt>, Faults) {
-        let mut receipt = self.proofs.as_ref().map(|it| it.conclude(solved, number));
-        if self.needs_either {
-            receipt = check_either(solved, receipt);
-        }
+    /// Writes and checks the certificate `board-NAME`, as far as that is asked for, and finds the faults.
+    pub fn conclude(
+        &self,
+        solved: &mut Solved<'_>,
+        name: std::fmt::Arguments<'_>,
+    ) -> (Option<Receipt>, Faults) {
+        let receipt = self.proofs.as_ref().map(|it| it.conclude(solved, name, self.effort));
         // Most boards have no fault, and a tiny one is solved sooner than its summary is made.
         let verdict = solved.verdict();
         let is_settled = verdict.status.is_proved()
@@ -117,6 +133,19 @@ impl Policy {
             faults = Faults::of(&solved.summary(), None, self.needs_agreement, cancel);
         }
         faults.errors.extend(receipt.as_ref().and_then(Receipt::error));
+        if self.needs_either() && solved.passed_check().is_none()
+            || solved.uncertified.as_ref().is_some_and(|it| it.kind() == ErrorKind::Refuted)
+        {
+            let cause = solved
+                .uncertified
+                .clone()
+                .or(solved.require_proof().err())
+                .map(|it| it.to_string());
+            let cause = printable(&cause.unwrap_or_default().replace('\n', "; "));
+            faults
+                .errors
+                .push(Error::refuted(format!("not checked: there is no certificate: {cause}")));
+        }
         (receipt, faults)
     }
 
@@ -129,22 +158,25 @@ impl Policy {
     pub fn remedy(&self) -> &'static str {
         match self.work {
             Some(_) if !self.needs_agreement => "--require agreed",
-            _ if self.needs_either => "",
+            _ if self.needs_either() => "",
             _ => "--require checked",
         }
     }
 
-    /// Solves board `number`, or with a `question` counts.
+    /// Solves the board of this `name`, or with a `question` counts.
     pub fn examine(
         &self,
         solver: &mut Solver,
-        (board, number): (&Board, usize),
+        (board, name): (&Board, std::fmt::Arguments<'_>),
         question: Option<Question>,
         call: Call,
     ) -> Result<Examined, Error> {
         self.admit(question)?;
         let stragglers = question.map_or(call.stragglers, |_| Stragglers::Postpone);
-        let mut solved = solver.run(board, Call { stragglers, ..call })?;
+        let mut solved = solver.run(
+            board,
+            Call { stragglers, check: call.check.filter(|_| question.is_none()), ..call },
+        )?;
         let (tally, (receipt, faults)) = match question {
             Some(question) => {
                 let tally = solved.tally(question, None);
@@ -152,7 +184,7 @@ impl Policy {
                 let faults = self.count_faults(&solved, (question, &tally));
                 (Some(tally), (None, faults))
             }
-            None => (None, self.conclude(&mut solved, number)),
+            None => (None, self.conclude(&mut solved, name)),
         };
         let answer = solved.answer();
         solver.recycle(solved);

@@ -1,17 +1,15 @@
-//! `solve --proof`, `--require certified` and `--require checked`.
+//! `--proof` and `--require certified`.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use gridproof_host::veripb::Checker;
 use gridproof_puzzle::model::Model;
 use gridproof_puzzle::text::printable;
 use tempfile::TempDir;
 
 use crate::engine::Family;
-use crate::error::unchecked;
 use crate::proof::{Certificate, Prover};
-use crate::solve::{Solved, Solver, Work, WorkProofs};
+use crate::solve::{Effort, Solved, Solver, Work, WorkProofs};
 use crate::{Error, ErrorKind, Settings};
 
 /// What is to be done about certificates.
@@ -63,7 +61,7 @@ impl Proofs {
                 "{option} cannot go with `--shuffle`: a proof is of the program as it was grounded"
             )));
         }
-        must_check.then(Checker::find).transpose().map_err(unchecked)?;
+        must_check.then(|| settings.isolation.checker()).transpose()?;
         let (folder, temporary) = match folder {
             Some(folder) => (folder, None),
             None => TempDir::with_prefix("gridproof-")
@@ -75,8 +73,13 @@ impl Proofs {
     }
 
     /// Has a durable run prove its subproblems, in the place of a prover in the race.
-    pub fn entrust(&mut self, work: &mut Work, discards: bool) -> Result<(), Error> {
-        discards.then(Checker::find).transpose().map_err(unchecked)?;
+    pub fn entrust(
+        &mut self,
+        work: &mut Work,
+        discards: bool,
+        settings: &Settings,
+    ) -> Result<(), Error> {
+        discards.then(|| settings.isolation.checker()).transpose()?;
         self.parts = if discards { WorkProofs::Discard } else { WorkProofs::Keep };
         work.proofs = self.parts;
         Ok(())
@@ -87,22 +90,32 @@ impl Proofs {
         Solver::with_prover(model, settings, prover)
     }
 
-    /// Files, and perhaps checks, the certificate of a board that was decided early.
-    pub fn conclude(&self, solved: &mut Solved<'_>, number: usize) -> Receipt {
-        let filed = if self.must_check {
-            solved.certify(&self.folder, number)
-        } else {
-            solved.write_certificate(&self.folder, number)
+    /// Files, and perhaps checks, the certificate of a board that was decided early. With an `effort` it is the check of an
+    /// answer that has no other.
+    pub fn conclude(
+        &self,
+        solved: &mut Solved<'_>,
+        name: std::fmt::Arguments<'_>,
+        effort: Option<Effort>,
+    ) -> Receipt {
+        let certificate = Certificate::named(&self.folder, name);
+        let filed = match self.must_check {
+            true => solved.certify_as(&self.folder, &certificate),
+            false => solved.write_as(&self.folder, &certificate),
         };
-        solved.confirm();
         if self.temporary.is_some() {
             // Whatever is left goes with the folder.
-            let _ = Certificate::of_board(&self.folder, number).remove();
+            let _ = certificate.remove();
         }
+        let filed = filed.map(|()| certificate);
         let written = filed.as_ref().ok().cloned().filter(|_| self.temporary.is_none());
+        if let Some(effort) = effort.filter(|&it| written.is_some() || it == Effort::Unbounded) {
+            solved.check_with(effort, written.as_ref());
+        }
+        solved.confirm();
         let files = |certificate: Certificate| printable(&certificate.to_string());
-        let (failure, line) = match (filed, self.must_check) {
-            (Ok(_), _) if self.temporary.is_some() => (None, "certified by VeriPB".into()),
+        let (failure, line) = match (filed, self.must_check || solved.is_certified) {
+            (Ok(_), _) if self.temporary.is_some() => (None, String::new()),
             (Ok(filed), true) => (None, format!("certified by VeriPB: {}", files(filed))),
             (Ok(filed), false) if self.parts == WorkProofs::Discard && filed.parts().is_dir() => (
                 None,
@@ -114,42 +127,17 @@ impl Proofs {
             (Ok(filed), false) => {
                 (None, format!("certificate written, not checked: {}", files(filed)))
             }
-            (Err(error), true) => (
+            (Err(error), _) if self.must_check => (
                 Some(match error.kind() {
                     ErrorKind::Stopped(_) | ErrorKind::Unproved => ErrorKind::Refuted,
                     kind => kind,
                 }),
                 format!("not certified: {}", printable(&error.to_string())),
             ),
-            (Err(error), false) => {
+            (Err(error), _) => {
                 (Some(error.kind()), format!("no certificate: {}", printable(&error.to_string())))
             }
         };
         Receipt { failure, line, written }
     }
-}
-
-/// `--require checked`, after what `--proof` has done.
-pub(super) fn check_either(solved: &mut Solved<'_>, earlier: Option<Receipt>) -> Option<Receipt> {
-    let written = earlier.as_ref().and_then(|receipt| receipt.written.clone());
-    let (failure, line) = match solved.check_with(written.as_ref()) {
-        Ok(()) if !solved.is_certified => return earlier,
-        Ok(()) if earlier.as_ref().is_some_and(|receipt| receipt.failure.is_some()) => {
-            return earlier;
-        }
-        Ok(()) => {
-            let files = written.iter().map(|it| format!(": {}", printable(&it.to_string())));
-            (None, format!("certified by VeriPB{}", files.collect::<String>()))
-        }
-        Err(error) => {
-            let cause = printable(&error.to_string().replace('\n', "; "));
-            (
-                Some(ErrorKind::Refuted),
-                format!(
-                    "not checked: no second family agrees, and there is no certificate: {cause}"
-                ),
-            )
-        }
-    };
-    Some(Receipt { failure, line, written })
 }

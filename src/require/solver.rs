@@ -8,7 +8,7 @@ use crate::{
     Answer, Board, Certificate, Error, Model, PlacedPiece, Question, Settings, Solver, Tally,
 };
 
-/// Solves and counts as the command does with `--require`, `--proof` and `--work`. It goes on until the [`Checks`] are
+/// Solves and counts as the command does, also with `--require`, `--proof` and `--work`. It goes on until the [`Checks`] are
 /// met or a limit comes, and says what is missing.
 ///
 /// Boards have numbers from 1, which name their certificates and their folders of work.
@@ -71,7 +71,12 @@ impl CheckedSolver {
 
     /// Solves board `number`. A check that is not met is among the result's faults, and is no `Err`.
     pub fn solve(&mut self, board: &Board, number: usize) -> Result<Examined, Error> {
-        self.policy.examine(&mut self.solver, (board, number), None, self.policy.call(number))
+        self.policy.examine(
+            &mut self.solver,
+            (board, format_args!("{number}")),
+            None,
+            self.policy.call(number),
+        )
     }
 
     /// As [`solve`](Self::solve), from a known solution as in [`Solver::decide_from`].
@@ -83,7 +88,7 @@ impl CheckedSolver {
     ) -> Result<Examined, Error> {
         let start = Some(self.solver.start_of_pieces(board, start)?);
         let call = Call { start, ..self.policy.call(number) };
-        self.policy.examine(&mut self.solver, (board, number), None, call)
+        self.policy.examine(&mut self.solver, (board, format_args!("{number}")), None, call)
     }
 
     /// Counts the optimal solutions of board `number`. It fails if the checks ask for a certificate.
@@ -94,7 +99,12 @@ impl CheckedSolver {
         question: Question,
     ) -> Result<Examined, Error> {
         let call = self.policy.call(number);
-        self.policy.examine(&mut self.solver, (board, number), Some(question), call)
+        self.policy.examine(
+            &mut self.solver,
+            (board, format_args!("{number}")),
+            Some(question),
+            call,
+        )
     }
 
     /// The solver inside, for what needs no check, such as [`Solver::read_start`].

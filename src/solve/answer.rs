@@ -31,6 +31,12 @@ pub struct Answer {
     /// Whether a proof checker has accepted a certificate of the answer.
     #[serde(default)]
     pub certified: bool,
+    /// The strongest check that the answer has passed.
+    #[serde(default)]
+    pub check: Option<Check>,
+    /// Why there is no certificate, where one was tried as the check.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unchecked: Option<String>,
     /// What is wrong, where the engines disagreed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub disagreements: Vec<String>,
@@ -47,6 +53,19 @@ pub struct Answer {
     /// How far its durable run has got, if it had one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub work: Option<WorkReport>,
+}
+
+/// What stands behind a proved answer, beyond the engine that proved it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Check {
+    /// Engines of two families prove it.
+    Agreed,
+    /// VeriPB has accepted a certificate of it.
+    Certified,
+    /// The engine's [witness](crate::program::Witness), a sum of rows, was added up and reaches the optimum.
+    Witness,
 }
 
 impl Answer {

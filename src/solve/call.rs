@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Start, Work};
+use super::{Effort, Start, Work};
 use crate::{Settings, Until};
 
 /// How long the slower engines may delay what follows an answer.
@@ -19,6 +19,8 @@ pub(crate) struct Call {
     /// In place of that which the solver [keeps](super::Solver::keep_work).
     pub work: Option<Arc<Work>>,
     pub stragglers: Stragglers,
+    /// For a certificate beside the race.
+    pub check: Option<Effort>,
 }
 
 /// What becomes of the engines that still run once another has a proof.

@@ -2,12 +2,14 @@
 
 mod answer;
 mod call;
+mod checking;
 mod count;
 mod engine_run;
 mod patience;
 #[cfg(test)]
 mod properties;
 mod race;
+mod racing;
 mod review;
 mod shuffle;
 mod solved;
@@ -18,8 +20,9 @@ mod work;
 
 use std::sync::Arc;
 
-pub use answer::{Answer, EngineReport, PlacedPiece};
+pub use answer::{Answer, Check, EngineReport, PlacedPiece};
 pub(crate) use call::{Call, Stragglers};
+pub(crate) use checking::Effort;
 pub(crate) use count::count_as_text;
 pub use count::{Common, Question, Tally, TallyReport};
 use gridproof_program::threshold::WithoutCutoff;

@@ -6,6 +6,8 @@ use crate::Until;
 use crate::engine::Family;
 
 const LEAST_PATIENCE: Duration = Duration::from_secs(2);
+/// How long a second family has to agree before a certificate is begun.
+const LULL: Duration = Duration::from_millis(200);
 
 /// Follows the answers of a race, and says until when the engines that have none may go on.
 pub(super) struct Patience {
@@ -13,6 +15,9 @@ pub(super) struct Patience {
     ends_at_agreement: bool,
     first_family: Option<Family>,
     pub last_call: Option<Instant>,
+    has_lull: bool,
+    /// When the race's caller is to hear that the first answer has stood alone for a moment.
+    pub lull: Option<Instant>,
 }
 
 impl Patience {
@@ -22,7 +27,13 @@ impl Patience {
             ends_at_agreement: until == Until::Agreed,
             first_family: None,
             last_call: None,
+            has_lull: false,
+            lull: None,
         }
+    }
+
+    pub fn with_lull(self) -> Self {
+        Self { has_lull: true, lull: self.has_answer().then(Instant::now), ..self }
     }
 
     /// A third count adds little and can take very long, so two families are enough unless all are to finish.
@@ -46,11 +57,15 @@ impl Patience {
             }
             _ => {}
         }
+        if self.has_lull && !self.has_answer() {
+            self.lull = Some(Instant::now() + LULL);
+        }
         self.first_family.get_or_insert(family);
     }
 
     /// How long to wait for the next engine.
     pub fn wait(&self) -> Duration {
-        self.last_call.map_or(Duration::MAX, |call| call.saturating_duration_since(Instant::now()))
+        let next = self.last_call.into_iter().chain(self.lull).min();
+        next.map_or(Duration::MAX, |call| call.saturating_duration_since(Instant::now()))
     }
 }

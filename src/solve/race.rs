@@ -88,10 +88,23 @@ impl EnginePool {
     pub fn race<T: Send + 'static>(
         &self,
         entrants: &[usize],
+        limits: (Request<'static>, &Cancel),
+        patience: Patience,
+        work: impl Fn(usize, &dyn Engine, &Request<'_>) -> T + Clone + Send + 'static,
+        hear: impl FnMut(usize, Finish<T>) -> bool,
+    ) {
+        self.race_with_lull(entrants, limits, patience, work, hear, || {});
+    }
+
+    /// The same, and `at_lull` is called if engines still run at the patience's lull.
+    pub fn race_with_lull<T: Send + 'static>(
+        &self,
+        entrants: &[usize],
         (limits, cancel): (Request<'static>, &Cancel),
         mut patience: Patience,
         work: impl Fn(usize, &dyn Engine, &Request<'_>) -> T + Clone + Send + 'static,
         mut hear: impl FnMut(usize, Finish<T>) -> bool,
+        mut at_lull: impl FnMut(),
     ) {
         if let (&[only], false) = (entrants, patience.has_answer()) {
             let request = limits.with_cancel(Some(cancel));
@@ -118,6 +131,11 @@ impl EnginePool {
                     if hear(at, finish) {
                         patience.note_answer(self.threads[at].engine.family(), time);
                     }
+                }
+                Err(RecvTimeoutError::Timeout)
+                    if patience.lull.take_if(|it| *it <= Instant::now()).is_some() =>
+                {
+                    at_lull()
                 }
                 Err(RecvTimeoutError::Timeout) => {
                     cancel.cancel();

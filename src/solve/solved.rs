@@ -5,15 +5,14 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use gridproof_program::{Assignment, Cancel, Claim, Limit, Meter, Objective, Program, Request};
+use gridproof_program::{Assignment, Claim, Limit, Meter, Objective, Program, Request};
 use gridproof_puzzle::board::Board;
 use gridproof_puzzle::check::{Crosscheck, Finding, Referee, Status, Verdict, cross_check};
 use gridproof_puzzle::ground::Ground;
 use gridproof_puzzle::model::{Model, Placement};
 
-use super::engine_run::{Audience, EngineRun};
+use super::engine_run::EngineRun;
 use super::patience::Patience;
-use super::race::Finish;
 use super::review::Case;
 use super::shuffle::{self, Shuffled};
 use super::work::{Whole, Work};
@@ -41,18 +40,20 @@ use crate::{Error, Progress, Settings, SolveError, Until};
 /// ```
 pub struct Solved<'b> {
     pub(super) setup: Arc<Setup>,
-    board: Cow<'b, Board>,
+    pub(super) board: Cow<'b, Board>,
     pub(super) buffers: Box<Buffers>,
     pub(super) shuffled: Option<Arc<Shuffled>>,
     start: Option<Start>,
     /// The start in the engines' variables.
-    first_solution: Option<Arc<Assignment>>,
+    pub(super) first_solution: Option<Arc<Assignment>>,
     limits: Request<'static>,
     /// Otherwise all questions together end at the deadline of `limits`.
     has_time_for_each_question: bool,
     /// Whether the slower engines were stopped before their time.
-    is_race_postponed: bool,
+    pub(super) is_race_postponed: bool,
     pub(crate) is_certified: bool,
+    /// Why a check by certificate has failed, unless another has made up for that.
+    pub(crate) uncertified: Option<Error>,
     ground_time: Duration,
     verdict: Verdict,
     pub(super) work: Option<Arc<Work>>,
@@ -65,7 +66,7 @@ pub struct Solved<'b> {
 pub(super) struct Buffers {
     pub ground: Arc<Ground>,
     referee: Referee,
-    runs: Vec<EngineRun>,
+    pub runs: Vec<EngineRun>,
     findings: Vec<Finding>,
     /// For each engine and then the start, the placements of its solution and why its claim was refused.
     reviews: Vec<(Vec<Placement>, Option<String>)>,
@@ -80,7 +81,7 @@ impl<'b> Solved<'b> {
     ) -> Result<Self, SolveError> {
         let (settings, started) = (&setup.settings, Instant::now());
         let (until, is_postponed) = call.until(settings);
-        let Call { threads, mut start, work, .. } = call;
+        let Call { threads, mut start, work, check, .. } = call;
         let (engines, threads) = (settings.engines.len(), threads.unwrap_or(settings.threads));
         let limits = settings.request(started).with_threads((threads / engines.max(1)).max(1));
         let request = limits.with_cancel(Some(&settings.cancel));
@@ -114,22 +115,23 @@ impl<'b> Solved<'b> {
             has_time_for_each_question: false,
             is_race_postponed: false,
             is_certified: false,
+            uncertified: None,
             ground_time: started.elapsed(),
             verdict: Verdict::default(),
             work,
             whole: None,
         };
         match &solved.work {
-            _ if stopped.is_some() => {}
+            _ if stopped.is_some() => solved.review(),
             Some(work) => {
                 let start = solved.first_solution.as_deref();
                 let (whole, runs) =
                     Whole::find(&solved, work, start, limits).map_err(SolveError)?;
                 (solved.whole, solved.buffers.runs) = (Some(whole), runs);
+                solved.review();
             }
-            None => solved.race(Patience::new(until), None),
+            None => solved.race(Some(Patience::new(until)), check.map(|effort| (effort, None))),
         }
-        solved.review();
         solved.is_race_postponed = is_postponed
             && match solved.verdict.crosscheck {
                 Crosscheck::Agreed => solved.settings().until == Until::AllFinish,
@@ -160,6 +162,7 @@ impl<'b> Solved<'b> {
             has_time_for_each_question: self.has_time_for_each_question,
             is_race_postponed: self.is_race_postponed,
             is_certified: self.is_certified,
+            uncertified: self.uncertified,
             ground_time: self.ground_time,
             verdict: self.verdict,
             work: self.work,
@@ -167,63 +170,7 @@ impl<'b> Solved<'b> {
         }
     }
 
-    /// Gives the engines that were [postponed](super::Stragglers::Postpone) their time.
-    pub(crate) fn confirm(&mut self) {
-        if std::mem::take(&mut self.is_race_postponed) {
-            self.resume_race(self.settings().until, None);
-        }
-    }
-
-    /// Starts the engines again that were stopped after another's proof. `cancel` takes the place of the settings' flag.
-    pub(crate) fn resume_race(&mut self, until: Until, cancel: Option<&Cancel>) {
-        self.is_race_postponed = false;
-        if self.whole.is_some()
-            || self.meter().request.should_stop()
-            || !self.buffers.runs.iter().any(EngineRun::is_proved)
-        {
-            return;
-        }
-        let mut patience = Patience::new(until);
-        let runs = self.settings().engines.iter().zip(&self.buffers.runs);
-        for (engine, run) in runs.filter(|(_, run)| run.is_proved()) {
-            patience.note_answer(engine.family(), run.time);
-        }
-        self.race(patience, cancel);
-        self.review();
-    }
-
-    /// Runs the engines whose time ran out, or has not begun.
-    fn race(&mut self, patience: Patience, cancel: Option<&Cancel>) {
-        let limits = self.limits();
-        let Setup { settings, prover, pool, .. } = &*self.setup;
-        let audience = Audience { trace: settings.trace, listener: settings.listener.clone() };
-        let (program, prover) = (self.program().clone(), prover.clone());
-        let (runs, start) = (&mut self.buffers.runs, self.first_solution.clone());
-        let entrants: smallvec::SmallVec<[_; 8]> =
-            (0..runs.len()).filter(|&at| runs[at].wants_time()).collect();
-        pool.race(
-            &entrants,
-            (limits, cancel.unwrap_or(&settings.cancel)),
-            patience,
-            move |at, engine, request| {
-                let prover = prover.as_deref().filter(|_| at == 0);
-                EngineRun::new(
-                    engine,
-                    prover,
-                    &program,
-                    request.with_start(start.as_deref()),
-                    &audience,
-                )
-            },
-            |at, Finish { result, time }| {
-                let run = result.unwrap_or_else(|cause| Claim::Failed(cause).into());
-                runs[at] = EngineRun { time, ..run };
-                runs[at].is_proved()
-            },
-        );
-    }
-
-    fn review(&mut self) {
+    pub(super) fn review(&mut self) {
         let Setup { model, settings, .. } = &*self.setup;
         let Buffers { ground, referee, runs, findings, reviews } = &mut *self.buffers;
         let case = Case::new((model, &self.board), ground, self.shuffled.as_deref());
@@ -265,11 +212,6 @@ impl<'b> Solved<'b> {
     /// Its program is incomplete if grounding was stopped.
     pub(crate) fn subject(&self) -> Subject<'_> {
         Subject { model: self.model(), board: &self.board, ground: &self.buffers.ground }
-    }
-
-    /// What [`subject`](Self::subject) borrows, for work beside a race.
-    pub(crate) fn shared_subject(&self) -> (Arc<Model>, Cow<'b, Board>, Arc<Ground>) {
-        (self.setup.model.clone(), self.board.clone(), self.buffers.ground.clone())
     }
 
     /// The limits of a question that is put now, without the flag that cancels it.
@@ -355,6 +297,8 @@ impl<'b> Solved<'b> {
             placements: Vec::new(),
             crosscheck: self.verdict.crosscheck,
             certified: self.is_certified,
+            check: self.passed_check(),
+            unchecked: self.uncertified.as_ref().map(Error::to_string),
             disagreements: refusals
                 .chain(conflict)
                 .chain(self.whole.iter().flat_map(|it| it.disagreements.clone()))

@@ -113,7 +113,7 @@ impl TableLayout {
     pub fn line(&self, term: &Term) -> String {
         let Term { rows, cols, seconds, .. } = *term;
         let count = self.count.map(|_| term.count.as_ref().map_or("?".into(), |it| it.to_string()));
-        let (count, check) = (count.as_deref(), term.check());
+        let (count, check) = (count.as_deref(), term.check_in_words());
         match self.format {
             TableFormat::Text => {
                 let (size, optimum) = (format!("{rows}x{cols}"), self.optimum(term));

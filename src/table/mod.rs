@@ -45,7 +45,7 @@ impl Solver {
 
 impl CheckedSolver {
     /// The term that [`Solver::table`] has for one of the `sizes`, with its faults. Any durable work goes to the
-    /// subfolder `ROWSxCOLS`, and any certificate is that of board 1.
+    /// subfolder `ROWSxCOLS`, and any certificate is [that of its size](crate::Certificate::of_size).
     pub fn term(
         &mut self,
         sizes: &Sizes,
@@ -65,7 +65,7 @@ fn term(
     let (board, started) = (blank_board(solver.model(), size)?, Instant::now());
     let call = policy.call_in(format_args!("{}x{}", size.0, size.1));
     let Examined { answer, tally, faults, .. } =
-        policy.examine(solver, (&board, 1), question, call)?;
+        policy.examine(solver, (&board, format_args!("{}x{}", size.0, size.1)), question, call)?;
     let term = Term::new(&answer, solver.model().sense(), tally.as_ref(), started.elapsed());
-    Ok((Term { n: sizes.index(size), ..term }, faults))
+    Ok((Term { n: sizes.index(size), placements: answer.placements, ..term }, faults))
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::program::Sense;
 use crate::solve::count_as_text;
-use crate::{Answer, Crosscheck, Status, Symmetry, Tally};
+use crate::{Answer, Check, Crosscheck, PlacedPiece, Status, Symmetry, Tally};
 
 /// What is known about one size. Counts serialise as strings.
 #[derive(Clone, Debug, Serialize)]
@@ -32,6 +32,10 @@ pub struct Term {
     pub crosscheck: Crosscheck,
     /// Whether a proof checker has accepted a certificate of the term.
     pub certified: bool,
+    /// The strongest check that the term has passed.
+    pub check: Option<Check>,
+    /// The best solution, which the referee has approved.
+    pub placements: Vec<PlacedPiece>,
     /// Where the model [requires symmetries](crate::Model::require_symmetry), all else speaks only of solutions that have them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub symmetric: Vec<Symmetry>,
@@ -63,6 +67,10 @@ impl Term {
             count: tally.and_then(|tally| tally.count.clone()),
             crosscheck,
             certified: certified && tally.is_none(),
+            check: tally.map_or(answer.check, |_| {
+                (crosscheck == Crosscheck::Agreed).then_some(Check::Agreed)
+            }),
+            placements: Vec::new(),
             symmetric: answer.symmetric.clone(),
             seconds: time.as_secs_f64(),
             is_count: tally.is_some(),
@@ -84,13 +92,14 @@ impl Term {
     }
 
     /// How it was checked, in a word or two.
-    pub(crate) fn check(&self) -> &'static str {
+    pub(crate) fn check_in_words(&self) -> &'static str {
         let is_settled = if self.is_count { self.count.is_some() } else { self.status.is_proved() };
         match self.crosscheck {
             Crosscheck::Disagreed => "disagreed",
             _ if !is_settled => "not proved",
             _ if self.certified => "certified",
             Crosscheck::Agreed => "agreed",
+            _ if self.check == Some(Check::Witness) => "witness",
             _ => "unconfirmed",
         }
     }

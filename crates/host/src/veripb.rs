@@ -1,22 +1,30 @@
 //! Runs VeriPB, and reads its verdict strictly: it also exits with 0 on a proof of loose bounds, of
 //! nothing at all, or from unchecked assumptions.
 
+use std::collections::BTreeMap;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
+use std::sync::{Mutex, PoisonError};
 
 use gridproof_program::{Limit, Meter, Request};
 
 use crate::supervisor::{self, Supervision, excerpt};
 
-/// The `veripb` program.
+/// Names a `veripb` to run in place of any other.
+const VARIABLE: &str = "GRIDPROOF_VERIPB";
+/// The subcommand of a `gridproof` that has VeriPB built in.
+const COMMAND: &str = "veripb";
+
+/// VeriPB's own program, or a `gridproof` with its subcommand.
 #[derive(Clone, Debug)]
-pub struct Checker(PathBuf);
+pub struct Checker(PathBuf, Option<&'static str>);
 
 /// Why VeriPB has not settled the optimum.
 #[derive(Debug, thiserror::Error)]
 pub enum Unchecked {
     #[error(
-        "checking a certificate needs `veripb`, which is not on the PATH\n\
+        "checking a certificate needs `veripb`, or a `gridproof` that has it built in, and neither is on the PATH\n\
          hint: install version 3 with `cargo install --locked veripb`"
     )]
     NotInstalled,
@@ -30,9 +38,38 @@ pub enum Unchecked {
     Refused(String),
 }
 
+/// Whether a `gridproof` has the checker. Each is asked once.
+fn has_checker(gridproof: &Path) -> bool {
+    static KNOWN: Mutex<BTreeMap<PathBuf, bool>> = Mutex::new(BTreeMap::new());
+    let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    if !known.contains_key(gridproof)
+        && let Ok(ended) =
+            Command::new(gridproof).args([COMMAND, "--version"]).process_group(0).output()
+    {
+        known.insert(gridproof.to_owned(), ended.status.success());
+    }
+    known.get(gridproof) == Some(&true)
+}
+
 impl Checker {
-    pub fn find() -> Result<Self, Unchecked> {
-        which::which("veripb").map(Self).map_err(|_| Unchecked::NotInstalled)
+    /// The one that the user names, that in the caller's `gridproof`, that in the one on the PATH, or `veripb`.
+    pub fn find(gridproof: Option<&Path>) -> Result<Self, Unchecked> {
+        if let Some(name) = std::env::var_os(VARIABLE).filter(|name| !name.is_empty()) {
+            let unusable = |_| {
+                Unchecked::Unusable(format!(
+                    "{VARIABLE} names {}, which is no program",
+                    name.display()
+                ))
+            };
+            return which::which(&name).map(|path| Self(path, None)).map_err(unusable);
+        }
+        let on_path = std::iter::once_with(|| which::which("gridproof").ok()).flatten();
+        match gridproof.map(PathBuf::from).into_iter().chain(on_path).find(|it| has_checker(it)) {
+            Some(path) => Ok(Self(path, Some(COMMAND))),
+            None => which::which("veripb")
+                .map(|path| Self(path, None))
+                .map_err(|_| Unchecked::NotInstalled),
+        }
     }
 
     /// The least cost of the formula as the proof shows it, or `None` if it shows that there is no solution.
@@ -45,7 +82,11 @@ impl Checker {
         request: &Request<'_>,
     ) -> Result<Option<i64>, Unchecked> {
         let mut command = Command::new(&self.0);
-        command.args(["--opb", "--"]).args([formula, proof]).env("RUST_BACKTRACE", "0");
+        command
+            .args(self.1)
+            .args(["--opb", "--"])
+            .args([formula, proof])
+            .env("RUST_BACKTRACE", "0");
         let supervision = Supervision { merges_streams: true, ..Supervision::of(request) };
         let finished = supervisor::run(command, Stdio::null(), supervision).map_err(|cause| {
             Unchecked::Unusable(format!("cannot run {}: {cause}", self.0.display()))
@@ -55,7 +96,9 @@ impl Checker {
                 let cause = Meter::new(*request, 0).cause(limit);
                 Err(Unchecked::Stopped(limit, cause))
             }
-            None => Err(Unchecked::Died(finished.status)),
+            // A refusal has words. A full disk takes those too, and a panic has another code.
+            None | Some(2..) => Err(Unchecked::Died(finished.status)),
+            Some(1) if finished.stdout.is_empty() => Err(Unchecked::Died(finished.status)),
             Some(code) => {
                 verdict(code == 0, has_objective, &String::from_utf8_lossy(&finished.stdout))
                     .map_err(|cause| Unchecked::Refused(format!("{}: {cause}", proof.display())))

@@ -50,7 +50,7 @@ pub(crate) struct Settings {
     pub bitsets: bool,
     pub symmetry: bool,
     pub deepening: bool,
-    /// Whether variables may be fields of tables, for short rows and for graphs. No proof can follow that.
+    /// Whether variables may be fields of tables, for short rows and for graphs.
     pub tabulates: bool,
     pub dominance: bool,
     pub bounds: bool,

@@ -66,8 +66,6 @@ pub(crate) struct Task<'a> {
     /// For its limits. Solutions and bounds go through [`Self::offer`] and [`Self::raise`].
     pub request: &'a Request<'a>,
     pub stats: &'a Tally,
-    /// Whether its bounds will be written as a proof, so that only techniques which can write one may raise them.
-    pub wants_proof: bool,
     /// The bound at which its run will be stopped.
     pub sufficient_bound: i64,
     /// The subsolvers that get the credit for what is found now.
@@ -87,22 +85,7 @@ impl<'a> Task<'a> {
         listener: &'a mut (dyn FnMut(&Known) + Send),
     ) -> Self {
         let (ceiling, sufficient_bound) = (problem.ceiling(), i64::MAX);
-        Self {
-            problem,
-            request,
-            stats,
-            wants_proof: false,
-            sufficient_bound,
-            actors: 0,
-            known,
-            ceiling,
-            listener,
-        }
-    }
-
-    /// A task whose bounds become another's must take that one's [`wants_proof`](Self::wants_proof).
-    pub fn wanting_proof(self, wants_proof: bool) -> Self {
-        Self { wants_proof, ..self }
+        Self { problem, request, stats, sufficient_bound, actors: 0, known, ceiling, listener }
     }
 
     /// Only solutions that cost less than `ceiling` are of interest.

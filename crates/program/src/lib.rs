@@ -6,12 +6,14 @@
 mod assignment;
 mod builder;
 mod builtin;
+pub mod elimination;
 mod engine;
 pub mod limits;
 pub mod meter;
 mod options;
 mod outcome;
 mod program;
+mod relaxation;
 mod request;
 pub mod spanning;
 pub mod threshold;
@@ -28,6 +30,7 @@ pub use outcome::{Claim, Limit, Outcome, Stats, Witness};
 pub use program::{
     Cut, Graph, Literal, MAX_MAGNITUDE, Node, Objective, Program, Relation, Row, RowId, Sense, Var,
 };
+pub use relaxation::Relaxation;
 pub use request::{Cancel, Observer, Request};
 pub use without_graphs::WithoutGraphs;
 pub use witness::witnessed_bound;

@@ -1,6 +1,8 @@
 //! What an engine says about a program.
 
+use std::any::Any;
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +18,10 @@ pub struct Outcome {
     pub witness: Option<Witness>,
     /// How much work it was.
     pub stats: Stats,
+    /// What the engine's family needs to write a proof of the claim. It does not leave this process.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub reasoning: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 impl Outcome {
@@ -28,7 +34,7 @@ impl Outcome {
 
 impl From<Claim> for Outcome {
     fn from(claim: Claim) -> Self {
-        Self { claim, witness: None, stats: Stats::default() }
+        Self { claim, witness: None, stats: Stats::default(), reasoning: None }
     }
 }
 

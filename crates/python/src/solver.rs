@@ -214,7 +214,7 @@ impl Solver {
         let (Self { model, race }, question) = (self.clone(), options::question(question));
         let sizes: Sizes = sizes.parse().map_err(of_library)?;
         Job::start(move |reporter| {
-            let is_checked = !checks.0.is_empty();
+            let is_checked = !checks.0.is_empty() || checks.1.is_some();
             let mut solver = race.checked_solver(&model, reporter, checks)?;
             for (number, size) in
                 (1..).zip(sizes.iter()).take_while(|_| !reporter.cancel.is_cancelled())

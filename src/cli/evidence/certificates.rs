@@ -4,17 +4,16 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
-use gridproof_host::veripb::Checker;
 use gridproof_program::Sense;
 use gridproof_puzzle::check::Status;
 use gridproof_puzzle::model::Model;
 use gridproof_puzzle::text::{counted, printable};
 use serde::Serialize;
 
-use super::held::{Held, numbers_in};
+use super::held::{Held, certificates_in};
 use super::verify::Format;
 use crate::cli::boards::Boards;
-use crate::cli::{Entry, Exit, LimitArgs, Refusal, interrupt, output};
+use crate::cli::{Entry, Exit, LimitArgs, Refusal, interrupt, isolation, output};
 use crate::proof::Verified;
 use crate::render::Place;
 use crate::{Certificate, Error, render};
@@ -58,7 +57,12 @@ pub(super) fn verify(
     boards.stop = interrupt().clone();
     let verdicts = boards.map(|entry| {
         let Entry { board, place } = entry?;
-        let certificate = Certificate::of_board(folder, place.board);
+        let [numbered, of_table] = [
+            Certificate::of_board(folder, place.board),
+            Certificate::of_size(folder, board.rows(), board.cols()),
+        ];
+        let certificate =
+            if !numbered.record.exists() && of_table.record.exists() { of_table } else { numbered };
         let (proved, earlier) = solver.examine_certificate(&board, &certificate);
         let report = Report { earlier_text: earlier.is_some(), ..Report::new(&proved) };
         let under = earlier.map(|it| format!(", under {it}, which the certificate holds"));
@@ -80,13 +84,12 @@ pub(super) fn verify_held(
     format: Format,
 ) -> Result<Exit, Refusal> {
     require_checker_and(folder)?;
-    let numbers = numbers_in(folder);
-    if numbers.is_empty() {
+    let certificates = certificates_in(folder);
+    if certificates.is_empty() {
         output::say(format!("error: there is no certificate in {}", folder.display()));
         return Ok(Exit::CheckFailed);
     }
-    let verdicts = numbers.into_iter().map(|number| {
-        let certificate = Certificate::of_board(folder, number);
+    let verdicts = certificates.into_iter().map(|(number, certificate)| {
         let file = certificate.record.to_string_lossy().into();
         let mut place = Place { file, board: number, ..Place::default() };
         let held = match Held::of(&certificate) {
@@ -109,7 +112,7 @@ pub(super) fn verify_held(
 fn require_checker_and(folder: &Path) -> Result<(), Refusal> {
     std::fs::read_dir(folder)
         .map_err(|cause| format!("cannot read {}: {cause}", folder.display()))?;
-    Ok(Checker::find().map(drop)?)
+    Ok(isolation()?.checker().map(drop)?)
 }
 
 /// Takes the `verdicts` one by one, since a single proof can take much of the memory.

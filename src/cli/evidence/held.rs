@@ -1,6 +1,6 @@
 //! The puzzle that a certificate holds, for `verify --proof` without a model.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use gridproof_host::files::entries;
@@ -13,14 +13,25 @@ use crate::{Board, Certificate, Error, Model};
 /// A board of more lines, or longer ones, is left to its record.
 const MOST_SHOWN: (usize, usize) = (60, 200);
 
-/// The numbers of the boards that have any file of a certificate in the folder.
-pub(super) fn numbers_in(folder: &Path) -> BTreeSet<usize> {
-    let number = |path: &Path| {
-        let number = path.file_stem()?.to_str()?.strip_prefix("board-")?.parse().ok()?;
-        let Certificate { formula, proof, record } = Certificate::of_board(folder, number);
-        [formula, proof, record].iter().any(|file| file == path).then_some(number)
+/// Those that have any file in the folder, each with its number. The terms of a table follow the boards, by size.
+pub(super) fn certificates_in(folder: &Path) -> Vec<(usize, Certificate)> {
+    let found = |path: &Path| {
+        let name = path.file_stem()?.to_str()?.strip_prefix("board-")?;
+        let (rows, number) =
+            name.split_once('x').map_or((None, name), |(rows, cols)| (Some(rows), cols));
+        let (rows, number) = (rows.map(str::parse).transpose().ok()?, number.parse().ok()?);
+        let it = rows.map_or(Certificate::of_board(folder, number), |rows| {
+            Certificate::of_size(folder, rows, number)
+        });
+        [&it.formula, &it.proof, &it.record].contains(&&path.into()).then_some(((rows, number), it))
     };
-    entries(folder).iter().filter_map(|path| number(path)).collect()
+    let (all, mut last) =
+        (BTreeMap::from_iter(entries(folder).iter().filter_map(|path| found(path))), 0);
+    let numbered = |((rows, number), certificate): ((Option<usize>, usize), _)| {
+        last = if rows.is_some() { last + 1 } else { number };
+        (last, certificate)
+    };
+    all.into_iter().map(numbered).collect()
 }
 
 #[derive(Serialize)]

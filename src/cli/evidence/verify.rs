@@ -32,7 +32,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     puzzle: PuzzleArgs,
 
-    /// Have VeriPB check the certificates that `solve --proof` wrote to this folder; without a model, each
+    /// Have VeriPB check the certificates that `--proof` wrote to this folder; without a model, each
     /// against the model and the board that it holds
     #[arg(long, value_name = "DIR", group = "evidence")]
     proof: Option<PathBuf>,

@@ -138,7 +138,10 @@ impl<'a> Sweep<'a> {
             }));
         }
         if let Some(certify) = settings.certify.as_ref().filter(|certify| *certify.get_ref()) {
-            Checker::find().map_err(|cause| file.fault(certify, cause))?;
+            // The runs are those of the command, which has a checker if this build has.
+            if !cfg!(feature = "veripb") {
+                Checker::find(None).map_err(|cause| file.fault(certify, cause))?;
+            }
             self.plan.setups.push(Setup { certify: true, ..first });
         }
         Ok((start..self.plan.setups.len()).collect())

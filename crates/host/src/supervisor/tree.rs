@@ -28,8 +28,10 @@ fn bytes(status: &str, name: &str) -> u64 {
     1024 * kibibytes.and_then(|number| number.trim().parse::<u64>().ok()).unwrap_or(0)
 }
 
+/// Without mapped files, such as a proof, whose pages the system can take back at any time.
 pub(super) fn resident_bytes(root: Pid) -> u64 {
-    with_descendants(root).into_iter().map(|pid| bytes(&status(pid), "VmRSS:")).sum()
+    let own = |status: String| bytes(&status, "VmRSS:").saturating_sub(bytes(&status, "RssFile:"));
+    with_descendants(root).into_iter().map(status).map(own).sum()
 }
 
 /// Linux counts a child's peak from before its `exec`, when it is a copy of this process. So a peak up to

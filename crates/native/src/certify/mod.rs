@@ -1,29 +1,28 @@
 //! Writes a VeriPB proof that an answer is right.
 //!
-//! The answer comes first, from an engine at full speed. `auto` then runs again until its bound meets the answer, and
-//! each bound that it raises on the way carries a [justification](crate::proof::Justification). Only the techniques that the last one names run
-//! once more, at the bound that they are known to reach, and write their steps.
+//! Each bound that a run raises carries a [justification](crate::proof::Justification), and its outcome keeps the last. The techniques
+//! that this names run once more, at the bound that they are known to reach, and write their steps. Only for an outcome from
+//! another family or process does `auto` have to find a justification first.
 //!
 //! The proof speaks of the program's variable `i` as `x{i+1}`, and of its rows by their order, in which an equality
 //! counts twice. It never changes one of these variables: whatever a technique would change gets a new one.
 //!
-//! Graphs stand in the formula as the cuts that the proof needs, after the rows. Their number shifts that of every step,
-//! so the techniques first run without writing, to collect them.
+//! Graphs stand in the formula as the [`Relaxation`] that the proof needs, after the rows.
 
 #[cfg(test)]
 pub(crate) mod tests;
 
-use std::io::{self, Write};
+use std::io::Write;
 
-use crate::engines::portfolio;
+use crate::engines::{Reasoning, portfolio};
 use crate::problem::{Lit, Problem, least_cost};
 use crate::proof::{Id, Log, Obligation, Unproved, Why};
 use crate::restate::components;
 use crate::task::{Halt, Known, Rows, Tally, Task};
 use crate::thresholds::ONSETS;
 use gridproof_program::{
-    Cancel, Claim, Cut, Limit, Literal, Meter, Outcome, Program, Relation, Request, RowId, Stats,
-    witnessed_bound,
+    Assignment, Cancel, Claim, Limit, Meter, Outcome, Program, Relation, Relaxation, Request,
+    RowId, Stats, witnessed_bound,
 };
 
 /// What the normal form, its reduction and its parts take for each variable, row and term.
@@ -33,8 +32,7 @@ const BYTES_PER_ITEM: usize = 48;
 #[derive(Debug)]
 pub struct Proved {
     pub stats: Stats,
-    /// The clauses that its formula must have after the program's rows.
-    pub cuts: Vec<Vec<Literal>>,
+    pub relaxation: Relaxation,
 }
 
 /// Raises a task's bound as far as it goes.
@@ -60,7 +58,7 @@ fn certify_by(
 ) -> Result<Proved, Unproved> {
     let optimum = match &outcome.claim {
         Claim::Optimal(solution) if !program.accepts(solution) => return Err(Unproved::Refuted),
-        Claim::Optimal(solution) => Some((program.cost(solution), solution.values())),
+        Claim::Optimal(solution) => Some((program.cost(solution), solution)),
         Claim::Infeasible => None,
         Claim::Stopped { limit, .. } => return Err(Unproved::Stopped(*limit)),
         Claim::Declined(cause) | Claim::Failed(cause) => {
@@ -80,7 +78,6 @@ fn certify_by(
         outcome.witness.as_ref().zip(target).filter(|(witness, target)| {
             witnessed_bound(program, witness) >= Some((*target).into())
         });
-    let mut cuts = Vec::new();
     let mut bound = match witness {
         Some((witness, target)) => {
             log.stats.add("witness rows", witness.multipliers.len() as u64);
@@ -104,7 +101,14 @@ fn certify_by(
         None => {
             let items = program.num_vars() + program.num_rows() + program.num_terms();
             meter.check().and(meter.take(items * BYTES_PER_ITEM))?;
-            derive_bound((&mut log, &mut cuts), settle, (program, &ids), target, &meter.rest())?
+            let known = outcome.reasoning.as_ref().and_then(|it| it.downcast_ref());
+            derive_bound(
+                &mut log,
+                (known, settle),
+                (program, &ids),
+                (target, optimum.map(|it| it.1)),
+                &meter.rest(),
+            )?
         }
     };
     if let Some(cutoff) = cutoff {
@@ -112,15 +116,22 @@ fn certify_by(
         bound = log.sum([(bound, 1), (ids.of(cutoff.row, at_most), 1)]);
     }
     log.check(request)?;
-    Ok(Proved { stats: log.conclude(bound, optimum)?, cuts })
+    let (mut stats, gained) = log.conclude(bound, optimum)?;
+    let clauses = gained.cuts.iter().filter_map(|cut| program.graphs()[cut.graph].clause(cut));
+    let cuts = Vec::from_iter(std::collections::BTreeSet::from_iter(clauses));
+    if !program.graphs().is_empty() {
+        stats.add("cuts", cuts.len() as u64);
+    }
+    let eliminations = gained.eliminations.into_iter().map(|it| it.0).collect();
+    Ok(Proved { stats, relaxation: Relaxation { eliminations, cuts } })
 }
 
 /// Derives that the program costs at least `target`, or without one that it has no solution.
 fn derive_bound(
-    (log, cuts): (&mut Log<'_>, &mut Vec<Vec<Literal>>),
-    settle: Settle<'_>,
+    log: &mut Log<'_>,
+    (known, settle): (Option<&Reasoning>, Settle<'_>),
     (program, ids): (&Program, &RowIds),
-    target: Option<i64>,
+    (target, best): (Option<i64>, Option<&Assignment>),
     request: &Request<'_>,
 ) -> Result<Id, Unproved> {
     let cutoffs: Vec<_> = program.cutoffs().map(|cutoff| cutoff.row).collect();
@@ -130,48 +141,38 @@ fn derive_bound(
     if bound <= 0 {
         return Ok(log.sum([]));
     }
-    let justification = justify(settle, problem, bound, request)?;
-    let derive = |log: &mut Log<'_>| {
-        let rows = &state_rows(log, program, ids, problem);
-        let obligation = Obligation { problem, names: &problem.origins, rows, bound, request };
-        let stronger = justification.derive_stronger(log, obligation)?;
-        Ok::<_, Unproved>(log.implied(obligation.cost_terms(), bound.into(), stronger))
+    let justification = match known.and_then(|known| known.justify(problem, bound)) {
+        Some(why) => why,
+        None => {
+            log.stats.add("solved again", 1);
+            justify(settle, problem, (bound, best), request)?
+        }
     };
-    if problem.has_graphs() {
-        let mut nowhere = io::sink();
-        let mut rehearsal = Log::new(&mut nowhere, program.num_vars(), ids.count());
-        derive(&mut rehearsal)?;
-        let clause = |cut: Cut| program.graphs()[cut.graph].clause(&cut);
-        cuts.extend(rehearsal.into_cuts().into_iter().filter_map(clause));
-        cuts.sort_unstable();
-        cuts.dedup();
-        log.extend_formula(cuts.len() as Id);
-        log.stats.add("cuts", cuts.len() as u64);
-    }
-    derive(log)
+    let (rows, request) = (&state_rows(log, program, ids, problem), &request.with_threads(1));
+    let obligation = Obligation { problem, names: &problem.origins, rows, bound, request };
+    let stronger = justification.derive_stronger(log, obligation)?;
+    Ok(log.implied(obligation.cost_terms(), bound.into(), stronger))
 }
 
 /// Solves until the bound is reached.
 fn justify(
     settle: Settle<'_>,
     problem: &Problem,
-    bound: i64,
+    (bound, best): (i64, Option<&Assignment>),
     request: &Request<'_>,
 ) -> Result<Why, Unproved> {
     let (reached, mut found) = (request.cancel.map(Cancel::child).unwrap_or_default(), None);
-    // A later one could rest on a reduction that the stop has cut short, and that would not come again.
     let mut listener = |known: &Known| {
-        if known.bound >= bound && !request.should_stop() {
-            found.get_or_insert_with(|| known.why.clone());
+        if known.bound >= bound && found.is_none() {
+            Reasoning::update(&mut found, problem, known, request);
             reached.cancel();
         }
     };
     let (until_reached, stats) = (request.with_cancel(Some(&reached)), Tally::default());
-    let ended = settle(
-        &mut Task::new(problem, Known::default(), &until_reached, &stats, &mut listener)
-            .wanting_proof(true),
-    );
-    found.ok_or(match ended {
+    let mut task = Task::new(problem, Known::default(), &until_reached, &stats, &mut listener);
+    best.inspect(|best| task.offer(&problem.values_of(best)));
+    let ended = settle(&mut task);
+    found.and_then(|found| found.justify(problem, bound)).ok_or(match ended {
         _ if request.should_stop() => Unproved::Stopped(Limit::Time),
         Err(Halt::Limit(limit)) => Unproved::Stopped(limit),
         Err(Halt::Declined(cause)) => Unproved::Unsolved(cause),

@@ -19,9 +19,9 @@ fn solved(program: &Program) -> Outcome {
 fn must_be_accepted(settle: Settle<'_>, program: &Program, outcome: &Outcome) -> Stats {
     let (mut proof, context) = (Vec::new(), describe(program));
     let proved = certify_by(settle, program, outcome, &Request::default(), &mut proof);
-    let Proved { stats, cuts } = proved.unwrap_or_else(|cause| panic!("{cause}\n{context}"));
+    let Proved { stats, relaxation } = proved.unwrap_or_else(|cause| panic!("{cause}\n{context}"));
     let mut formula = program.clone();
-    cuts.iter().for_each(|cut| _ = formula.add_clause(cut));
+    relaxation.add_to(&mut formula, &mut Meter::default()).unwrap();
     let optimum = match &outcome.claim {
         Claim::Optimal(solution) => program.cost(solution).to_string(),
         _ => "INF".to_owned(),
@@ -137,10 +137,15 @@ pub fn is_accepted(
     let obligation = Obligation { problem, names: &problem.origins, rows, bound, request };
     let stronger = derive(&mut log, obligation)?;
     log.implied(obligation.cost_terms(), bound.into(), stronger);
-    log.conclude(0, None).unwrap();
+    let eliminations =
+        log.conclude(0, None).unwrap().1.eliminations.into_iter().map(|it| it.0).collect();
+    let mut formula = program.clone();
+    Relaxation { eliminations, cuts: Vec::new() }
+        .add_to(&mut formula, &mut Meter::default())
+        .unwrap();
     // A conclusion would need a solution of that cost, and be refused for want of one.
     let steps = String::from_utf8(proof).unwrap().replace("BOUNDS INF : 0 INF", "NONE");
-    Some(veripb::verdict(program, steps.as_bytes()).is_ok())
+    Some(veripb::verdict(&formula, steps.as_bytes()).is_ok())
 }
 
 #[test]
@@ -200,7 +205,7 @@ fn a_wrong_answer_gets_no_proof() {
     let solutions = [true, false].map(|value| Claim::Optimal(Assignment::from(vec![value; 3])));
     for claim in solutions.into_iter().chain([Claim::Infeasible]) {
         let ended =
-            certify(&triangle(), &claim.clone().into(), &Request::default(), &mut io::sink());
+            certify(&triangle(), &claim.clone().into(), &Request::default(), &mut std::io::sink());
         assert!(matches!(ended, Err(Unproved::Refuted)), "{claim:?}: {ended:?}");
     }
 }
@@ -210,6 +215,6 @@ fn a_cancelled_proof_stops() {
     let (program, cancel) = (triangle(), Cancel::new());
     cancel.cancel();
     let request = Request::default().with_cancel(Some(&cancel));
-    let ended = certify(&program, &solved(&program), &request, &mut io::sink());
+    let ended = certify(&program, &solved(&program), &request, &mut std::io::sink());
     assert!(matches!(ended, Err(Unproved::Stopped(Limit::Time))), "{ended:?}");
 }

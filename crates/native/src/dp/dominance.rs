@@ -65,9 +65,9 @@ impl<'a> Dominators<'a> {
         Self { trie, order, inverted }
     }
 
-    /// The place in a table without partitions of a state with another key that dominates this one.
-    pub fn of(&self, key: Key, cost: i64, waste: i64) -> Option<u32> {
-        let item = Item { key: key ^ self.inverted, rank: cost, waste, partition: 0, state: 0 };
+    /// The place of a state with another key that dominates this one.
+    pub fn of(&self, (key, partition): (Key, u32), cost: i64, waste: i64) -> Option<u32> {
+        let item = Item { key: key ^ self.inverted, rank: cost, waste, partition, state: 0 };
         let leaf = dominating_leaf(&item, self.trie, self.order, &mut 0)?;
         Some(leaf.iter().find(|other| self.order.dominates(other, &item))?.state)
     }

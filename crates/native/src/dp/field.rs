@@ -49,6 +49,11 @@ impl Field {
         self.limit == 1
     }
 
+    /// Whether it holds a constraint that takes more than a flag.
+    pub fn is_counter(&self) -> bool {
+        matches!(self.kind, Kind::Need | Kind::Cap) && !self.is_flag()
+    }
+
     #[inline]
     pub fn is_node(&self) -> bool {
         matches!(self.kind, Kind::Node(_))

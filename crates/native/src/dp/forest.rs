@@ -79,7 +79,7 @@ pub(super) struct Forest<M> {
     /// By the plan's numbers; `None` before a table is made and after it is joined.
     pub tables: Vec<Option<Table<M>>>,
     /// The number of tables that hold each field.
-    holders: Vec<u32>,
+    pub holders: Vec<u32>,
     /// No solution of interest costs less, in the prices' scale.
     pub bound: i64,
 }
@@ -174,8 +174,11 @@ impl<M: Clone + Send + Sync> Forest<M> {
         self.tables.resize_with(plan.inputs + plan.joins.len(), || None);
         let mut held = self.bytes();
         let mut next_clock_read = context.joiner.work;
-        // Taking a pass up again costs a look at each table.
-        let pause = pass.pause.max(context.joiner.work + 100 * self.tables.len() as u64);
+        // A pass over small tables is one step, as it shows nothing before its end.
+        let pause = pass.pause.max(
+            context.joiner.work
+                + JOIN_WORK_PER_STATE * FEW_STATES as u64 * self.tables.len() as u64 / 2,
+        );
         for (step, &pair) in plan.joins.iter().enumerate().skip(std::mem::take(&mut pass.next)) {
             if context.joiner.work > pause {
                 pass.next = step;

@@ -75,6 +75,8 @@ pub(super) struct Leaves<'a> {
     occurrences: &'a Occurrences,
     pub fields: Vec<Field>,
     pub boundaries: Vec<Boundary>,
+    /// The leaf and the field of each node without neighbours.
+    pub lone_nodes: Vec<(usize, u32)>,
     leaves: Vec<Leaf>,
 }
 
@@ -91,6 +93,7 @@ impl<'a> Leaves<'a> {
             occurrences,
             fields: problem.constraints().map(Field::counting).collect(),
             boundaries: vec![Boundary::new(); problem.num_vars()],
+            lone_nodes: Vec::new(),
             leaves: (0..problem.num_vars()).map(Leaf::Variable).collect(),
         };
         let mut short = Vec::new();
@@ -190,6 +193,7 @@ impl<'a> Leaves<'a> {
                 vars.dedup();
                 let fields: Boundary =
                     nodes.iter().filter(|_| is_open).map(|node| first + node).collect();
+                self.lone_nodes.extend((!is_open).then_some((self.leaves.len(), first + nodes[0])));
                 self.add(Leaf::Clique(graph, members), vars.into_iter(), &fields);
             };
             for node in (0..connection.nodes.len() as u32).filter(may_be_present) {

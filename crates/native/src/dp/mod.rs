@@ -61,6 +61,8 @@ struct Stages<T: Semiring> {
     forest: Forest<T::Mark>,
     plan: JoinOrder,
     pass: Pass,
+    /// As the leaves have them.
+    lone_nodes: Vec<(usize, u32)>,
     estimate: Estimate,
     /// The states that a table may have in the next stage.
     room: usize,
@@ -79,7 +81,8 @@ impl<T: Semiring> Stages<T> {
         if leaves.most_states() * BYTES_PER_LEAF_STATE > request.memory_limit {
             return Err(Halt::Limit(Limit::Memory));
         }
-        let (leaves, fields, boundaries) = (leaves.tables::<T>(), leaves.fields, leaves.boundaries);
+        let (leaves, Leaves { fields, boundaries, lone_nodes, .. }) =
+            (leaves.tables::<T>(), leaves);
         let prices = Prices::zero(problem, &fields);
         let room = leaves
             .iter()
@@ -100,7 +103,7 @@ impl<T: Semiring> Stages<T> {
         };
         let forest = Forest::new(leaves, &context);
         let pass = Pass { next: 0, pause: u64::MAX };
-        Ok(Self { context, forest, plan, pass, estimate, room, stage: 0 })
+        Ok(Self { context, forest, plan, pass, lone_nodes, estimate, room, stage: 0 })
     }
 
     /// Has the joins pause after so much more work. Returns the work so far.

@@ -32,11 +32,10 @@ struct Beam {
 
 impl Optimiser {
     pub fn new(task: &mut Task<'_>, settings: Settings) -> Result<Self, Halt> {
-        let settings = Settings { tabulates: settings.tabulates && !task.wants_proof, ..settings };
         let mut stages = Stages::new(task.problem, settings, task.request)?;
         task.stats.raise("width", stages.estimate.width.into());
-        let folder = task.request.checkpoints.filter(|_| !task.wants_proof);
-        let checkpoint = folder.map(|folder| Checkpoint::new(folder, task, &stages));
+        let checkpoint =
+            task.request.checkpoints.map(|folder| Checkpoint::new(folder, task, &stages));
         checkpoint.as_ref().and_then(|checkpoint| checkpoint.restore(task, &mut stages));
         Ok(Self { stages, checkpoint, vain_beams: 0, beam: None })
     }

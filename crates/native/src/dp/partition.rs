@@ -17,7 +17,7 @@ pub(super) struct Partition {
     /// For each open node its group, numbered from 1 in the order of their first nodes.
     groups: [u8; MAX_NODES],
     /// The graphs of which a whole group lies inside the table.
-    complete: u32,
+    pub complete: u32,
 }
 
 impl Partition {
@@ -32,6 +32,20 @@ impl Partition {
     pub fn completing(graph: u8) -> Self {
         Self { complete: 1 << graph, ..Self::default() }
     }
+
+    pub fn is_complete(&self, graph: usize) -> bool {
+        self.complete >> graph & 1 == 1
+    }
+
+    /// Each as a set of places among the open nodes.
+    pub fn groups(&self) -> SmallVec<[u64; 8]> {
+        let mut sets = SmallVec::new();
+        for (at, &group) in self.groups.iter().enumerate().filter(|it| *it.1 != ABSENT) {
+            sets.resize(sets.len().max(group.into()), 0);
+            sets[usize::from(group) - 1] |= 1 << at;
+        }
+        sets
+    }
 }
 
 /// A node that one side of a join holds open, or both.
@@ -44,7 +58,7 @@ pub(super) struct SeamNode {
 }
 
 /// `None` where a graph would have two groups for good. The sides agree on which shared nodes are present.
-fn join(sides: [&Partition; 2], nodes: &[SeamNode]) -> Option<Partition> {
+pub(super) fn join(sides: [&Partition; 2], nodes: &[SeamNode]) -> Option<Partition> {
     const LABELS: usize = 2 * MAX_NODES + 1;
     let mut leaders: [u8; LABELS] = std::array::from_fn(|label| label as u8);
     let find = |leaders: &[u8; LABELS], mut label: u8| {

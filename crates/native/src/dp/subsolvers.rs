@@ -55,7 +55,7 @@ impl Tables {
     /// That of the next stage, once one has ended.
     fn share(&mut self, task: &Task<'_>) -> f64 {
         let (bound, fits) = (self.optimiser.bound(), self.optimiser.fits().is_ok());
-        let [gap, before] = [bound, self.last_bound.replace(bound).unwrap_or(bound)]
+        let [gap, before] = [bound, self.last_bound.replace(bound).unwrap_or(0)]
             .map(|it| task.cutoff().saturating_sub(it));
         // The last few units of a gap close only with the last stage.
         let narrows = |grain: i64| gap <= before - before / 3 || gap / grain <= 2;
@@ -121,7 +121,7 @@ impl Subsolver for Counter<'_> {
             self.census.conclude(optima.map(|state| &state.mark).sum(), task);
         }
         let work = self.stages.context.joiner.work - before;
-        let share = if self.stages.estimate.width <= NARROW_WIDTH { 2.0 } else { 1.0 };
+        let share = if self.stages.estimate.width <= NARROW_WIDTH { 2.0 } else { 0.75 };
         Ok(Turn { share: Some(share), ..Turn::of(work) })
     }
 }

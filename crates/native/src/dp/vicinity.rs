@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::table::{Boundary, holders};
-use crate::thresholds::LONG_ROW;
+use crate::thresholds::MOST_TABLES_PER_ROW;
 
 /// Two fields are neighbours if a leaf holds both.
 pub(super) struct Vicinity {
@@ -14,7 +14,10 @@ pub(super) struct Vicinity {
 impl Vicinity {
     pub fn new(leaves: Vec<Boundary>, fields: usize) -> Self {
         let mut holders = holders(&leaves, fields);
-        holders.iter_mut().filter(|leaves| leaves.len() > LONG_ROW).for_each(Boundary::clear);
+        holders
+            .iter_mut()
+            .filter(|leaves| leaves.len() > MOST_TABLES_PER_ROW)
+            .for_each(Boundary::clear);
         Self { leaves, holders }
     }
 

@@ -11,6 +11,7 @@ use gridproof_program::{
 };
 use num_bigint::BigUint;
 
+pub(crate) use self::outcome::Reasoning;
 use crate::matching;
 use crate::schedule::schedule;
 use crate::schedule::table::{TABLE, rows};

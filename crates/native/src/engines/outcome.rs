@@ -1,12 +1,43 @@
 //! From a program to a task, and from what is then known to an outcome that says which subsolvers did the work.
 
+use std::sync::Arc;
+
 use gridproof_program::{Assignment, Claim, Outcome, Program, Request, Stats};
 
 use crate::problem::{Problem, least_cost};
+use crate::proof::Why;
 use crate::restate::components::settle;
 use crate::schedule::table::TABLE;
 use crate::subsolver::Portfolio;
 use crate::task::{Halt, Known, Tally, Task};
+
+/// The highest bound of a run, with why it holds.
+#[derive(Clone)]
+pub(crate) struct Reasoning {
+    bound: i64,
+    why: Why,
+    /// That of its problem, which a row that bounds the cost may or may not be part of.
+    size: u64,
+}
+
+impl Reasoning {
+    pub fn update(
+        kept: &mut Option<Self>,
+        problem: &Problem,
+        known: &Known,
+        request: &Request<'_>,
+    ) {
+        // After a stop, a bound could rest on a reduction that was cut short, and that would not come again.
+        if !request.should_stop() {
+            *kept = Some(Self { bound: known.bound, why: known.why.clone(), size: problem.size() });
+        }
+    }
+
+    /// Why the problem costs at least `bound`, if it shows that.
+    pub fn justify(&self, problem: &Problem, bound: i64) -> Option<Why> {
+        (self.size == problem.size() && self.bound >= bound).then(|| self.why.clone())
+    }
+}
 
 pub(super) fn solve(program: &Program, request: &Request<'_>, portfolio: Portfolio) -> Outcome {
     let problem = Problem::from_program(program);
@@ -16,7 +47,7 @@ pub(super) fn solve(program: &Program, request: &Request<'_>, portfolio: Portfol
         problem.write_back(values, &mut program_values);
         Assignment::from(program_values)
     };
-    let (mut told_cost, mut told_bound) = (i64::MAX, 0);
+    let (mut told_cost, mut told_bound, mut reasoning) = (i64::MAX, 0, None);
     let mut publish = |known: &Known| {
         if let Some(best) = known.best.as_ref().filter(|best| best.cost < told_cost)
             && request.observer.is_some()
@@ -26,6 +57,7 @@ pub(super) fn solve(program: &Program, request: &Request<'_>, portfolio: Portfol
         }
         if known.bound > told_bound {
             told_bound = known.bound;
+            Reasoning::update(&mut reasoning, &problem, known, request);
             request.publish_bound(offset + known.bound);
         }
     };
@@ -35,9 +67,7 @@ pub(super) fn solve(program: &Program, request: &Request<'_>, portfolio: Portfol
         .start
         .filter(|start| start.values().len() == program.num_vars() && program.accepts(start))
     {
-        let values: Vec<bool> =
-            problem.origins.iter().map(|origin| origin.holds(start.values())).collect();
-        task.offer(&values);
+        task.offer(&problem.values_of(start));
     }
     task.sufficient_bound =
         request.sufficient_bound.map_or(i64::MAX, |bound| bound.saturating_sub(offset));
@@ -53,7 +83,9 @@ pub(super) fn solve(program: &Program, request: &Request<'_>, portfolio: Portfol
         }
         Ok(()) => Claim::Failed("it ended without an answer".into()),
     };
-    Outcome::from(claim).with_stats(stats)
+    let mut outcome = Outcome::from(claim).with_stats(stats);
+    outcome.reasoning = reasoning.map(|it| Arc::new(it) as _);
+    outcome
 }
 
 /// The counters, who found the solution and proved the bound, and each share of the work that rounds to 1% or more.

@@ -1,17 +1,19 @@
 //! CDCL as a subsolver, and in a proof.
 
+use std::sync::Arc;
+
 use gridproof_program::Limit;
 
 use super::Learner;
 use crate::problem::Problem;
 use crate::problem::index::Index;
-use crate::proof::{Id, Justification, Log, Obligation, Unproved, Unwritten, Why};
+use crate::proof::{Id, Justification, Log, Obligation, Unproved};
 use crate::search::writer::Writer;
 use crate::search::{Search, Step, write_all};
 use crate::settings::Settings;
 use crate::simplify::{Counters, eliminate};
 use crate::subsolver::{Instance, Portfolio, Started, Subsolver, Turn};
-use crate::symmetry;
+use crate::symmetry::{self, Leaders};
 use crate::task::{Halt, Task};
 use crate::thresholds::{
     FAVOUR, MOST_COUNTER_CLAUSES, WORK_BEFORE_COUNTERS, WORK_BEFORE_SIMPLIFYING_PER_ITEM,
@@ -30,7 +32,7 @@ pub(crate) struct Learning {
     has_simplified: bool,
     eliminates: bool,
     /// The problem that keeps only the first of symmetric solutions.
-    leaders: Option<Problem>,
+    leaders: Option<Arc<Leaders>>,
     /// The cost of the solution that the learner steers for.
     guide: Option<i64>,
     ascent: Ascent,
@@ -93,11 +95,9 @@ impl Learning {
         Ok(())
     }
 
-    fn justification(&self) -> Why {
-        match self.leaders {
-            Some(_) => Unwritten.into(),
-            None => Learned { has_counters: self.has_counters, eliminates: self.eliminates }.into(),
-        }
+    fn justification(&self) -> Learned {
+        let Self { has_counters, eliminates, .. } = *self;
+        Learned { has_counters, eliminates, leaders: self.leaders.clone() }
     }
 
     /// Starts again with counters, or without symmetric solutions or eliminated variables, once the work so far shows that to be worth it.
@@ -115,10 +115,11 @@ impl Learning {
         }
         self.counters_tried_at = work;
         self.has_simplified |= simplifies;
-        if simplifies && settings.symmetry && !task.wants_proof {
-            self.leaders = symmetry::lex_leaders(&Index::new(task.problem), task.request);
+        if simplifies && settings.symmetry {
+            self.leaders =
+                symmetry::lex_leaders(&Index::new(task.problem), task.request).map(Arc::new);
         }
-        let problem = self.leaders.as_ref().unwrap_or(task.problem);
+        let problem = self.leaders.as_ref().map_or(task.problem, |it| &it.problem);
         let (smaller, elimination) = (simplifies || self.eliminates)
             .then(|| eliminate(problem, task.request))
             .flatten()
@@ -192,23 +193,20 @@ impl Subsolver for Cdcl<'_> {
 }
 
 /// Clause learning has found nothing cheaper.
+#[derive(Default)]
 pub(crate) struct Learned {
     pub has_counters: bool,
     pub eliminates: bool,
+    pub leaders: Option<Arc<Leaders>>,
 }
 
 impl Justification for Learned {
     fn derive(&self, log: &mut Log<'_>, obligation: Obligation<'_>) -> Result<Id, Unproved> {
         let index = Index::new(obligation.problem);
-        let writer = Writer::new(log, obligation, &index);
-        write_learning(
-            log,
-            obligation,
-            writer,
-            obligation.problem,
-            self.has_counters,
-            self.eliminates,
-        )
+        let mut writer = Writer::new(log, obligation, &index);
+        self.leaders.iter().for_each(|leaders| writer.keep_leaders(log, leaders));
+        let problem = self.leaders.as_ref().map_or(obligation.problem, |it| &it.problem);
+        write_learning(log, obligation, writer, problem, self.has_counters, self.eliminates)
     }
 }
 

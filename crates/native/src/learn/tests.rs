@@ -278,7 +278,7 @@ fn its_proofs_with_counters_are_accepted() {
         while learner.advance(task.cutoff(), u64::MAX, &mut values) != Step::Exhausted {
             task.offer(&values);
         }
-        task.settle(Learned { has_counters: true, eliminates: true });
+        task.settle(Learned { has_counters: true, eliminates: true, leaders: None });
         Ok(())
     };
     prove_many(settle, &[banded, numbered, connected], 40, &["counters"]);

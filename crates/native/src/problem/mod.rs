@@ -5,7 +5,7 @@ pub(crate) mod index;
 
 use std::ops::Not;
 
-use gridproof_program::{Program, Relation, RowId};
+use gridproof_program::{Assignment, Program, Relation, RowId};
 
 use connection::Connection;
 
@@ -327,6 +327,11 @@ impl Problem {
     pub fn var_of(&self, origin: Lit) -> usize {
         let is_whole = self.origins.get(origin.var()) == Some(&origin);
         if is_whole { origin.var() } else { self.origins.partition_point(|&own| own < origin) }
+    }
+
+    /// The values of these variables in an assignment of the program's.
+    pub fn values_of(&self, assignment: &Assignment) -> Vec<bool> {
+        self.origins.iter().map(|origin| origin.holds(assignment.values())).collect()
     }
 
     /// Writes values of these variables into values of the program's.

@@ -47,12 +47,3 @@ impl Why {
         }
     }
 }
-
-/// That of a technique which writes no proof, and so does not run where a task wants one.
-pub(crate) struct Unwritten;
-
-impl Justification for Unwritten {
-    fn derive(&self, _: &mut Log<'_>, _: Obligation<'_>) -> Result<Id, Unproved> {
-        Err(Unproved::Unsolved("the bound rests on no written proof".into()))
-    }
-}

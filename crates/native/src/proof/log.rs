@@ -1,8 +1,12 @@
 //! Writes the lines of a VeriPB 3.0 proof, and numbers its constraints as the checker will.
+//!
+//! A step names an earlier one by its distance, so the formula can still grow while the proof is written.
 
 use std::io::{self, Write};
+use std::sync::Arc;
 
-use gridproof_program::{Cut, Limit, Request, Stats};
+use gridproof_program::elimination::{Elimination, Linking};
+use gridproof_program::{Assignment, Cut, Graph, Limit, Literal, Meter, Request, Stats};
 use rustc_hash::FxHashSet;
 
 use super::Unproved;
@@ -17,6 +21,10 @@ pub(crate) const TRIVIAL: Id = 0;
 pub(crate) type Term = (Lit, i128);
 /// A constraint with a factor of at least 0.
 pub(crate) type Multiple = (Id, i128);
+
+/// The variables and the constraints that the formula gains are counted from here.
+const FIRST_GAINED_VAR: usize = 1 << 30;
+const FIRST_GAINED_ROW: Id = 1 << 62;
 
 /// Text is handed on in pieces of about this many bytes.
 const PIECE: usize = 1 << 16;
@@ -36,50 +44,80 @@ pub(crate) struct Log<'a> {
     sink: &'a mut dyn Write,
     text: Vec<u8>,
     failure: Option<io::Error>,
+    /// The constraints of the program's rows, and all so far without those that the formula has gained.
+    program_rows: Id,
     last: Id,
+    /// Those before it have become part of the checker's core, from which nothing is deleted.
+    pub(super) first_deletable: Id,
     program_vars: usize,
     own_vars: usize,
-    /// Those that its steps rely on, and the bytes that they take.
-    cuts: FxHashSet<Cut>,
-    cut_bytes: usize,
+    gained: Gained,
     pub stats: Stats,
 }
 
-impl<'a> Log<'a> {
-    pub fn new(sink: &'a mut dyn Write, program_vars: usize, constraints: Id) -> Self {
-        let (text, cuts, stats) = Default::default();
-        let mut log = Self {
-            sink,
-            text,
-            failure: None,
-            last: 0,
-            program_vars,
-            own_vars: 0,
-            cuts,
-            cut_bytes: 0,
-            stats,
-        };
-        log.extend_formula(constraints);
-        log
+/// What the formula needs in place of the graphs.
+#[derive(Default)]
+pub(crate) struct Gained {
+    pub eliminations: Vec<(Elimination, Arc<Linking>)>,
+    pub cuts: FxHashSet<Cut>,
+    cut_bytes: usize,
+}
+
+/// The clauses of an elimination, as constraints of the formula.
+pub(crate) struct Linked {
+    pub linking: Arc<Linking>,
+    first: Id,
+    program_vars: usize,
+}
+
+impl Linked {
+    pub fn row(&self, clause: usize) -> Id {
+        self.first + clause as Id
     }
 
-    /// Gives the formula more constraints. No step may have been written.
-    pub fn extend_formula(&mut self, constraints: Id) {
-        let total = self.last + constraints;
-        self.last = total;
-        self.text.clear();
-        self.word("pseudo-Boolean proof version 3.0\nf").number(total).end();
+    pub fn lit(&self, Literal { var, value }: Literal) -> Lit {
+        let gained = var.index().checked_sub(self.program_vars);
+        Lit::new(gained.map_or(var.index(), |at| FIRST_GAINED_VAR + at), value)
+    }
+}
+
+impl<'a> Log<'a> {
+    pub fn new(sink: &'a mut dyn Write, program_vars: usize, program_rows: Id) -> Self {
+        Self {
+            sink,
+            text: b"pseudo-Boolean proof version 3.0\n".into(),
+            failure: None,
+            program_rows,
+            last: program_rows,
+            first_deletable: program_rows + 1,
+            program_vars,
+            own_vars: 0,
+            gained: Gained::default(),
+            stats: Stats::default(),
+        }
+    }
+
+    /// Gives the formula the clauses of an elimination.
+    pub fn link(
+        &mut self,
+        graph: &Graph,
+        elimination: Elimination,
+        request: &Request<'_>,
+    ) -> Result<Linked, Unproved> {
+        let (earlier, program_vars) = (self.gained.eliminations.iter(), self.program_vars);
+        let first_var = program_vars + earlier.clone().map(|it| it.1.num_vars()).sum::<usize>();
+        let first = FIRST_GAINED_ROW + earlier.map(|it| it.1.clauses.len() as Id).sum::<Id>();
+        let meter = &mut Meter::new(*request, 0);
+        let linking = Arc::new(Linking::new(graph, &elimination, first_var, meter)?);
+        self.gained.eliminations.push((elimination, linking.clone()));
+        Ok(Linked { linking, first, program_vars })
     }
 
     /// Notes that propagation needs the clause of a cut.
     pub fn rely_on(&mut self, cut: Cut) {
         // It is held as a cut, as a clause and as a row of the formula.
         let bytes = 4 * (size_of::<Cut>() + 2 * size_of_val(&cut.separator[..]));
-        self.cut_bytes += if self.cuts.insert(cut) { bytes } else { 0 };
-    }
-
-    pub fn into_cuts(self) -> FxHashSet<Cut> {
-        self.cuts
+        self.gained.cut_bytes += if self.gained.cuts.insert(cut) { bytes } else { 0 };
     }
 
     /// Fails once a write has failed or the request has stopped.
@@ -87,7 +125,9 @@ impl<'a> Log<'a> {
         match self.failure.take() {
             Some(cause) => Err(cause.into()),
             None if request.should_stop() => Err(Unproved::Stopped(Limit::Time)),
-            None if self.cut_bytes > request.memory_limit => Err(Unproved::Stopped(Limit::Memory)),
+            None if self.gained.cut_bytes > request.memory_limit => {
+                Err(Unproved::Stopped(Limit::Memory))
+            }
             None => Ok(()),
         }
     }
@@ -113,7 +153,7 @@ impl<'a> Log<'a> {
         let kept = derive(self)?;
         if kept - first > SHORTEST_DELETED_SCOPE {
             self.delete_between(first, kept);
-            self.own_vars = own_vars;
+            self.own_vars = if first < self.first_deletable { self.own_vars } else { own_vars };
         }
         Ok(kept)
     }
@@ -131,12 +171,26 @@ impl<'a> Log<'a> {
         })
     }
 
-    fn literal(&mut self, lit: Lit) -> &mut Self {
-        self.word(if lit.is_positive() { " " } else { " ~" });
-        match lit.var().checked_sub(self.program_vars) {
-            None => self.word("x").word(itoa::Buffer::new().format(lit.var() + 1)),
-            Some(own) => self.word("y").word(itoa::Buffer::new().format(own)),
+    /// Names a constraint.
+    pub fn id(&mut self, id: Id) -> &mut Self {
+        self.number(match id {
+            FIRST_GAINED_ROW.. => (self.program_rows + 1 + (id - FIRST_GAINED_ROW)) as i64,
+            _ if id <= self.program_rows => id as i64,
+            _ => id as i64 - self.next_id() as i64,
+        })
+    }
+
+    pub(super) fn literal(&mut self, lit: Lit) -> &mut Self {
+        let (letter, number) = match lit.var() {
+            var if var < self.program_vars => (b'x', var + 1),
+            var @ ..FIRST_GAINED_VAR => (b'y', var - self.program_vars),
+            var => (b'x', self.program_vars + 1 + (var - FIRST_GAINED_VAR)),
+        };
+        match lit.is_positive() {
+            true => self.text.extend_from_slice(&[b' ', letter]),
+            false => self.text.extend_from_slice(&[b' ', b'~', letter]),
         }
+        self.word(itoa::Buffer::new().format(number as u32))
     }
 
     fn variable(&mut self, lit: Lit) -> &mut Self {
@@ -150,7 +204,7 @@ impl<'a> Log<'a> {
         self.word(" >=").number(degree)
     }
 
-    fn end(&mut self) {
+    pub(super) fn end(&mut self) {
         self.word(";\n").drain();
     }
 
@@ -192,7 +246,7 @@ impl<'a> Log<'a> {
     fn derive_from(&mut self, hints: &[Id]) -> Id {
         self.word(if hints.is_empty() { "" } else { " : ~" });
         for &hint in hints.iter().filter(|&&hint| hint != TRIVIAL) {
-            self.number(hint);
+            self.id(hint);
         }
         self.derive()
     }
@@ -204,7 +258,7 @@ impl<'a> Log<'a> {
         degree: i128,
         stronger: Id,
     ) -> Id {
-        self.word("ia").inequality(terms, degree).word(" :").number(stronger).derive()
+        self.word("ia").inequality(terms, degree).word(" :").id(stronger).derive()
     }
 
     /// An inequality that any solution can be brought to meet by making `repair` true.
@@ -247,11 +301,19 @@ impl<'a> Log<'a> {
         lits: impl IntoIterator<Item = Lit>,
         substitution: impl IntoIterator<Item = (Lit, Lit)>,
     ) -> Id {
-        self.word("red").inequality(lits.into_iter().map(|lit| (lit, 1)), 1).word(" :");
+        self.word("red").inequality(lits.into_iter().map(|lit| (lit, 1)), 1);
+        self.witness(substitution).derive()
+    }
+
+    pub(super) fn witness(
+        &mut self,
+        substitution: impl IntoIterator<Item = (Lit, Lit)>,
+    ) -> &mut Self {
+        self.word(" :");
         for (lit, value) in substitution {
             self.variable(lit).literal(if lit.is_positive() { value } else { !value });
         }
-        self.derive()
+        self
     }
 
     /// Makes a fresh literal true exactly where an inequality holds.
@@ -265,8 +327,12 @@ impl<'a> Log<'a> {
         Definition { if_true, if_false: self.redundant(fails, 1 - degree, fresh) }
     }
 
-    fn begin_subproof(&mut self) -> Id {
-        self.word(" : subproof\n");
+    pub(super) fn begin_subproof(&mut self) -> Id {
+        self.word(" : subproof\n").assume()
+    }
+
+    /// Counts a constraint that the checker adds by itself.
+    pub(super) fn assume(&mut self) -> Id {
         self.last += 1;
         self.last
     }
@@ -280,7 +346,7 @@ impl<'a> Log<'a> {
     ) -> Id {
         let negation = self.word("pbc").inequality(terms, degree).begin_subproof();
         let contradiction = refute(self, negation);
-        self.word("qed :").number(contradiction).derive()
+        self.word("qed :").id(contradiction).derive()
     }
 
     /// A sum of multiples of constraints.
@@ -297,14 +363,14 @@ impl<'a> Log<'a> {
         for (id, factor) in
             multiples.into_iter().filter(|&(id, factor)| id != TRIVIAL && factor > 0)
         {
-            self.number(id).times(factor);
+            self.id(id).times(factor);
             count += 1;
             self.add(count.trailing_zeros());
         }
         if count == 0 {
             self.text.truncate(start);
             let empty = self.propagated([], 0, &[]);
-            return self.word("pol").number(empty);
+            return self.word("pol").id(empty);
         }
         self.add(count.count_ones() - 1)
     }
@@ -337,7 +403,7 @@ impl<'a> Log<'a> {
 
     /// Lets the checker forget these constraints, and empties the list.
     pub fn delete(&mut self, ids: &mut Vec<Id>) {
-        ids.retain(|&id| id != TRIVIAL);
+        ids.retain(|&id| id >= self.first_deletable);
         ids.sort_unstable();
         let runs = || ids.chunk_by(|one, next| one + 1 == *next);
         let is_long = |run: &&[Id]| run.len() > 3;
@@ -347,7 +413,7 @@ impl<'a> Log<'a> {
         let mut singles = runs().filter(|run| !is_long(run)).flatten().peekable();
         if singles.peek().is_some() {
             self.word("del id");
-            singles.for_each(|&id| _ = self.number(id));
+            singles.for_each(|&id| _ = self.id(id));
             self.end();
         }
         ids.clear();
@@ -355,24 +421,40 @@ impl<'a> Log<'a> {
 
     /// Lets the checker forget whatever is left from `first` up to, but without, `kept`.
     pub fn delete_between(&mut self, first: Id, kept: Id) {
+        let first = first.max(self.first_deletable);
         if first < kept {
-            self.word("del range").number(first).number(kept).end();
+            // No distance names the next constraint.
+            let end = kept.min(self.last);
+            self.word("del range").id(first).id(end).end();
+            if kept > self.last {
+                self.word("del id -1").end();
+            }
         }
     }
 
     /// Ends the proof. `bound` is the constraint that bounds the cost by that of the optimum, or a
     /// contradiction if there is no solution.
-    pub fn conclude(mut self, bound: Id, optimum: Option<(i64, &[bool])>) -> io::Result<Stats> {
+    pub fn conclude(
+        mut self,
+        bound: Id,
+        optimum: Option<(i64, &Assignment)>,
+    ) -> io::Result<(Stats, Gained)> {
+        let gained = std::mem::take(&mut self.gained);
+        let extended = |best: &Assignment| {
+            gained.eliminations.iter().fold(best.clone(), |so_far, it| it.1.extend(&so_far))
+        };
+        let optimum = optimum.map(|(cost, best)| (cost, extended(best)));
+        self.program_vars = optimum.as_ref().map_or(0, |it| it.1.values().len());
         if optimum.is_some() && self.program_vars == 0 {
             // A conclusion cannot hold an empty solution.
             self.word("soli").derive();
         }
         self.word("output NONE;\nconclusion BOUNDS");
         match optimum {
-            None => _ = self.word(" INF :").number(bound).word(" INF"),
-            Some((cost, values)) => {
-                self.number(cost).word(" :").number(bound).number(cost);
-                for (var, &value) in values.iter().enumerate() {
+            None => _ = self.word(" INF :").id(bound).word(" INF"),
+            Some((cost, solution)) => {
+                self.number(cost).word(" :").id(bound).number(cost);
+                for (var, &value) in solution.values().iter().enumerate() {
                     self.word(if var == 0 { " :" } else { "" })
                         .literal(Lit::new(var, value))
                         .drain();
@@ -382,6 +464,6 @@ impl<'a> Log<'a> {
         self.word(";\nend pseudo-Boolean proof;\n");
         self.failure.map_or(Ok(()), Err)?;
         self.sink.write_all(&self.text)?;
-        self.sink.flush().map(|()| self.stats)
+        self.sink.flush().map(|()| (self.stats, gained))
     }
 }

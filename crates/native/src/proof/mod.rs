@@ -3,11 +3,13 @@
 mod justification;
 mod log;
 mod obligation;
+mod order;
 
 use gridproof_program::Limit;
-pub(crate) use justification::{Justification, Unwritten, Why};
-pub(crate) use log::{Definition, Id, Log, Multiple, TRIVIAL, Term};
+pub(crate) use justification::{Justification, Why};
+pub(crate) use log::{Definition, Id, Linked, Log, Multiple, TRIVIAL, Term};
 pub(crate) use obligation::{Cheaper, Obligation, named};
+pub(crate) use order::Lexicographic;
 
 /// Why a proof was left unfinished.
 #[derive(Debug, thiserror::Error)]

@@ -55,13 +55,9 @@ impl Components {
         let (mut done, mut is_open) = (0, !assembly.is_settled(at));
         if is_open && *spent < allowed {
             let (known, request, stats) = (assembly.known[at].clone(), task.request, task.stats);
-            let (wants_proof, sufficient) = (
-                task.wants_proof,
-                task.sufficient_bound.saturating_sub(assembly.bound - known.bound),
-            );
+            let sufficient = task.sufficient_bound.saturating_sub(assembly.bound - known.bound);
             let mut listener = |known: &Known| assembly.hear(task, at, known);
-            let mut own =
-                Task::new(&part, known, request, stats, &mut listener).wanting_proof(wants_proof);
+            let mut own = Task::new(&part, known, request, stats, &mut listener);
             own.sufficient_bound = sufficient;
             let scheduler = solver.get_or_insert_with(|| self.portfolio.start(part.clone()));
             match scheduler.step(&mut own, work.min(allowed - *spent)) {

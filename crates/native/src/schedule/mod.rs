@@ -62,11 +62,11 @@ impl Subsolver for Scheduler {
 impl<'a> Queue<'a> {
     fn run(&mut self, task: &mut Task<'_>, until: u64) -> Result<(), Halt> {
         if self.tried == 0 {
-            self.admit(self.portfolio.rows, task);
+            self.admit(self.portfolio.rows);
         }
         while self.work < until && !task.is_settled() {
             task.check_time()?;
-            self.ensure_complete(task)?;
+            self.ensure_complete()?;
             if task.request.threads > 1 && self.work.min(until - self.work) >= WORK_BEFORE_THREADS {
                 return threads::run(self, task, until);
             }
@@ -78,12 +78,10 @@ impl<'a> Queue<'a> {
         Ok(())
     }
 
-    fn admit(&mut self, rows: Rows, task: &Task<'_>) {
+    fn admit(&mut self, rows: Rows) {
         let now = self.due(|_| true).map_or(0.0, |at| self.members[at].due());
         let is_wanted = |&(at, row): &(usize, &table::Row)| {
-            (rows & !self.tried) >> at & 1 == 1
-                && (row.writes_proof || !task.wants_proof)
-                && (row.applies)(self.instance)
+            (rows & !self.tried) >> at & 1 == 1 && (row.applies)(self.instance)
         };
         let wanted = TABLE.iter().enumerate().filter(is_wanted);
         self.members.reserve(TABLE.len());
@@ -92,11 +90,11 @@ impl<'a> Queue<'a> {
     }
 
     /// Brings in the reserve once no member could settle the task, and else says why none can.
-    fn ensure_complete(&mut self, task: &Task<'_>) -> Result<(), Halt> {
+    fn ensure_complete(&mut self) -> Result<(), Halt> {
         let has_complete =
             |queue: &Self| queue.members.iter().any(|it| it.row().role == Role::Complete);
         if !has_complete(self) {
-            self.admit(self.portfolio.reserve, task);
+            self.admit(self.portfolio.reserve);
         }
         let none = || Halt::Declined("no technique that is on can settle it".into());
         if has_complete(self) { Ok(()) } else { Err(self.halt.clone().unwrap_or_else(none)) }

@@ -19,7 +19,6 @@ pub(crate) struct Row {
     pub cost: fn(&Instance) -> u64,
     pub share: fn(&Instance) -> f64,
     pub action: Action,
-    pub writes_proof: bool,
     /// Whether it can use several threads.
     pub splits: bool,
     pub inner: Inner,
@@ -80,7 +79,6 @@ macro_rules! row {
             cost: |_| 0,
             share: |_| 1.0,
             action: $action,
-            writes_proof: true,
             splits: false,
             inner: Inner { without: &[], is_transparent: false },
         }
@@ -153,11 +151,10 @@ pub(crate) const TABLE: &[Row] = &[
     Row {
         share: |_| 64.0,
         splits: true,
-        writes_proof: false,
         inner: EXACT,
         ..row!(
             "shared-counts",
-            "let conditions on almost the same count share one variable",
+            "let conditions on almost the same sum share one variable",
             Partial,
             Action::Start(shared_counts::start)
         )
@@ -245,7 +242,6 @@ pub(crate) const TABLE: &[Row] = &[
         applies: |it| is_linear(it) && it.has_costs && it.settings.bitsets,
         cost: |it| 1200 * size(it),
         share: |_| 4.0,
-        writes_proof: false,
         ..row!(
             "stable-sets",
             "search stable sets, vertex covers and cliques on bitsets",
@@ -256,7 +252,6 @@ pub(crate) const TABLE: &[Row] = &[
     Row {
         applies: |it| is_linear(it) && it.has_costs && it.settings.dual,
         cost: |it| 1500 * size(it),
-        writes_proof: false,
         ..row!(
             "relaxation",
             "solve the linear relaxation until its bound can rise no more",

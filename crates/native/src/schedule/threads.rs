@@ -79,7 +79,7 @@ impl<'s, 'a, 't> Crew<'s, 'a, 't> {
             shared.free_threads += threads;
             let Shared { queue, task, .. } = &mut *shared;
             let checked = queue.record(job, turn, task).and_then(|()| task.check_time());
-            let checked = checked.and_then(|()| queue.ensure_complete(task));
+            let checked = checked.and_then(|()| queue.ensure_complete());
             if shared.task.is_settled() {
                 self.end(&mut shared, Ok(()));
             } else if checked.is_err() {
@@ -136,7 +136,7 @@ impl<'s, 'a, 't> Crew<'s, 'a, 't> {
         };
         let copy =
             Task::new(task.problem, task.known().clone(), &request, task.stats, &mut listener);
-        let mut copy = copy.wanting_proof(task.wants_proof).below(task.cutoff());
+        let mut copy = copy.below(task.cutoff());
         copy.sufficient_bound = task.sufficient_bound;
         drop(shared);
         job.run(instance, portfolio, &mut copy, work)

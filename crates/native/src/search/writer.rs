@@ -7,6 +7,7 @@ use crate::problem::{Lit, Problem};
 use crate::proof::{Cheaper, Definition, Id, Log, Multiple, Obligation, TRIVIAL, named};
 use crate::simplify::packings::Packings;
 use crate::simplify::{Counters, Elimination};
+use crate::symmetry::{Leaders, substitution};
 
 pub(crate) struct Writer<'a> {
     index: &'a Index<'a>,
@@ -55,13 +56,17 @@ impl<'a> Writer<'a> {
             self.move_to_copies(log);
         }
         for (lits, symmetry) in clauses {
-            let moved = symmetry.iter().enumerate().filter(|&(var, &image)| var != image as usize);
-            log.redundant_clause(
-                lits.iter().map(|&lit| named(&self.names, lit)),
-                moved.map(|(var, &image)| (self.names[var], self.names[image as usize])),
-            );
+            let lits = lits.iter().map(|&lit| named(&self.names, lit));
+            log.redundant_clause(lits, substitution(symmetry, &self.names));
         }
         log.stats.add("symmetry clauses", clauses.len() as u64);
+    }
+
+    /// Takes the names and the rows of the problem with its lex-leader clauses.
+    pub fn keep_leaders(&mut self, log: &mut Log<'_>, leaders: &Leaders) {
+        self.move_to_copies(log);
+        leaders.derive(log, self.index, &mut self.names, &mut self.rows);
+        self.unlearned = log.next_id();
     }
 
     /// A symmetry of this problem need not keep the other constraints on its variables. Nothing else speaks of the copies.

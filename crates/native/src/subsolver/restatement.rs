@@ -45,7 +45,6 @@ impl<R: Restatement + Sync> Subsolver for Restated<R> {
         let (restatement, known) = (&self.restatement, std::mem::take(&mut self.known));
         let (request, stats, ceiling) =
             (task.request, task.stats, restatement.ceiling(task.cutoff()));
-        let wants_proof = task.wants_proof && ceiling.is_none();
         let lowered = task
             .known()
             .best
@@ -67,7 +66,7 @@ impl<R: Restatement + Sync> Subsolver for Restated<R> {
             }
         };
         let inner = Task::new(restatement.problem(), known, request, stats, &mut listener);
-        let mut inner = inner.wanting_proof(wants_proof).below(ceiling.unwrap_or(i64::MAX));
+        let mut inner = inner.below(ceiling.unwrap_or(i64::MAX));
         lowered.inspect(|(values, finders)| inner.offer_from(values, *finders));
         let turn = self.solver.step(&mut inner, work);
         let is_done = inner.is_settled();

@@ -9,12 +9,12 @@ mod verify;
 
 pub(crate) use detect::mix;
 use gridproof_program::{Program, Request, Var};
-pub(crate) use leaders::lex_leaders;
+pub(crate) use leaders::{Leaders, lex_leaders};
 use rustc_hash::FxHashSet;
 
 use crate::parts::split;
-use crate::problem::Problem;
 use crate::problem::index::Index;
+use crate::problem::{Lit, Problem};
 use crate::reduce::{Keep, reduce};
 use crate::thresholds::{
     GROUP_ROOM_FACTOR, LISTED_IMAGES, MOST_SYMMETRY_EFFORT, SYMMETRY_EFFORT_PER_ITEM,
@@ -22,6 +22,12 @@ use crate::thresholds::{
 
 /// The image of each variable.
 pub(crate) type Permutation = Vec<u32>;
+
+/// The name of each variable that a permutation moves, with that of its image.
+pub(crate) fn substitution(permutation: &[u32], names: &[Lit]) -> impl Iterator<Item = (Lit, Lit)> {
+    let moved = permutation.iter().enumerate().filter(|&(var, &image)| var != image as usize);
+    moved.map(|(var, &image)| (names[var], names[image as usize]))
+}
 
 /// For a search that has gone on long enough to afford a thorough look. The detection sees no graphs.
 pub(crate) fn generators_of_hard_problem(

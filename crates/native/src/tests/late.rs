@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use gridproof_conformance::programs::{Generator, with_costs};
-use gridproof_conformance::{audit_solve, describe, engine, rounds};
+use gridproof_conformance::{audit_solve, describe, engine, rounds, veripb};
 use gridproof_program::Relation::{AtLeast, AtMost};
 use gridproof_program::{Claim, Literal, Program, Request, Var};
 
@@ -10,16 +10,18 @@ use super::programs::{GENERATORS, domination, knight};
 use super::reference;
 use super::search::for_each_program;
 use super::support::{only, run_row, with_task};
-use crate::certify::tests::{banded, prove_many};
+use crate::certify::tests::{banded, is_accepted, prove_many};
 use crate::conformance::WITH_EARLY_ONSETS;
 use crate::learn::Learner;
+use crate::learn::subsolver::Learned;
 use crate::primal::Walk;
 use crate::problem::index::Index;
 use crate::problem::{Problem, least_cost};
+use crate::proof::Justification;
 use crate::restate::components::settle;
 use crate::schedule::table::{COUNTERS, TABLE};
 use crate::search::{Search, Step};
-use crate::symmetry::lex_leaders;
+use crate::symmetry::{Leaders, lex_leaders};
 use crate::task::Task;
 use crate::tree::bitsets::stable_sets;
 
@@ -207,7 +209,7 @@ fn lex_leaders_keep_an_optimum() {
     let check = |program: &Program, optima: Option<(i64, u64)>| {
         let problem = &Problem::from_program(program);
         let Some(leaders) = lex_leaders(&Index::new(problem), &Request::default()) else { return };
-        let found = descend(&mut Learner::new(&leaders, usize::MAX), problem);
+        let found = descend(&mut Learner::new(&leaders.problem, usize::MAX), problem);
         assert_eq!(found, optima.map(|it| it.0 - least_cost(program)), "{}", describe(program));
         broken.set(broken.get() + 1);
     };
@@ -216,6 +218,62 @@ fn lex_leaders_keep_an_optimum() {
         check(&program, reference::optima(&program));
     }
     assert!(broken.get() > 12);
+}
+
+#[test]
+fn lex_leaders_are_accepted() {
+    let boards: [Generator; 3] = [
+        |rng| without_rectangles(rng.usize(3..=5), rng.usize(4..=5)),
+        |rng| domination(rng.usize(4..=6), knight),
+        pigeons,
+    ];
+    prove_many(&|task| settle(task, only(&["learning"])), &boards, 6, &["lex leaders", "counters"]);
+}
+
+#[test]
+fn lex_leaders_of_a_false_symmetry_are_refused() {
+    if !veripb::is_installed() {
+        return;
+    }
+    // The centre covers this star. If it had to yield to its image under a swap with a tip, two would be needed.
+    let mut program = with_costs([1; 4]);
+    (0..3).for_each(|tip| _ = program.add_unit_row(&[tip, 3].map(Var::new), AtLeast, 1));
+    let verdict = |bound, swap: [u32; 4]| {
+        is_accepted(&program, bound, |log, obligation| {
+            let leaders = Leaders::new(&Index::new(obligation.problem), vec![swap.into()]);
+            Learned { leaders: Some(leaders.into()), ..Learned::default() }
+                .derive(log, obligation)
+                .ok()
+        })
+    };
+    assert_eq!([1, 2].map(|bound| verdict(bound, [1, 0, 2, 3])), [Some(true), None]);
+    assert_eq!(verdict(2, [3, 1, 2, 0]), Some(false));
+}
+
+#[test]
+fn stable_sets_and_root_relaxations_are_accepted() {
+    let dense = |rng: &mut Rng| {
+        let (percent, mut program) = (rng.u32(8..60), with_costs([rng.i64(1..=3); 50]));
+        for ends in (0..50).flat_map(|one| (0..one).map(move |other| [other, one])) {
+            if rng.u32(..100) < percent {
+                program.add_unit_row(&ends.map(Var::new), AtLeast, 1);
+            }
+        }
+        program
+    };
+    let first = |name| {
+        move |task: &mut Task<'_>| {
+            run_row(name, only(&[]), task, 50_000_000);
+            settle(task, only(&["tree"]))
+        }
+    };
+    prove_many(&first("stable-sets"), &[vertex_cover, dense], 15, &["parts by stable sets"]);
+    prove_many(
+        &first("relaxation"),
+        &[GENERATORS, &[grouped, banded]].concat(),
+        6,
+        &["root relaxations"],
+    );
 }
 
 #[test]

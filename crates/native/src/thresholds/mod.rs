@@ -49,7 +49,7 @@ pub(crate) const PATIENCE: u64 = 4;
 
 // Rows
 
-/// A longer row links distant variables. It may be priced, and it neither guides a plan or a region nor has its pairs listed.
+/// A longer row links distant variables. It may be priced, and it neither guides a region nor has its pairs listed.
 pub(crate) const LONG_ROW: usize = 48;
 /// A row up to this length may be read whole at each change. Higher prunes and scores more by longer rows, and takes longer.
 pub(crate) const LONGEST_REREAD_ROW: usize = 256;
@@ -92,6 +92,8 @@ pub(crate) const FEWEST_BUCKETS: usize = 64;
 pub(crate) const WORK_PER_REMOVAL: u64 = 2000;
 /// With more states, prices are looked up byte by byte, in tables that fewer states would not repay.
 pub(crate) const STATES_WITH_PRICE_TABLES: usize = 96;
+/// A row in more tables stays open to the end and steers no order. Higher may close it sooner, and slows planning.
+pub(crate) const MOST_TABLES_PER_ROW: usize = 80;
 
 // Large neighbourhoods
 

@@ -14,7 +14,6 @@ pub(crate) use branch_and_bound::start_relaxation;
 pub(crate) use deepening::start;
 pub(crate) use glance::glance;
 
-use crate::proof::Unwritten;
 use crate::search::Searcher;
 use crate::subsolver::{Instance, Portfolio, Started};
 use crate::task::Task;
@@ -25,5 +24,5 @@ pub(crate) fn start_on_stable_sets<'a>(
     _: Portfolio,
 ) -> Started<'a> {
     let search = bitsets::stable_sets(instance.search_index(task.request)?);
-    Ok(search.map(|search| Box::new(Searcher::new(search, i64::MAX, Unwritten)) as _))
+    Ok(search.map(|search| Box::new(Searcher::new(search, i64::MAX, bitsets::ByStableSets)) as _))
 }

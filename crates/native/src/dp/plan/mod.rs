@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::field::Field;
 use super::partition::MAX_NODES;
 use super::table::{Boundary, MAX_BITS};
-use crate::thresholds::LONG_ROW;
+use crate::thresholds::MOST_TABLES_PER_ROW;
 
 /// The likely factor by which one more bit of width multiplies a table's undominated states.
 const GROWTH: f64 = 1.42;
@@ -56,7 +56,7 @@ impl Network {
         let mut holders = super::table::holders(&boundaries, fields.len());
         let mut global = Boundary::new();
         for (tables, id) in
-            holders.iter_mut().zip(0..).filter(|(tables, _)| tables.len() > LONG_ROW)
+            holders.iter_mut().zip(0..).filter(|(tables, _)| tables.len() > MOST_TABLES_PER_ROW)
         {
             tables.clear();
             global.push(id);

@@ -9,7 +9,7 @@ use crate::proof::{Id, Multiple, TRIVIAL, Term, Unproved};
 pub(super) fn priced_cost(table: &Table<Mark>, state: &State<Mark>, pricing: Pricing<'_>) -> i128 {
     let helps = table
         .layout(pricing.fields)
-        .map(|(id, field, shift)| pricing.price(id) * help_of(state.key, field, shift));
+        .map(|(id, field, shift)| pricing.price_in(table, id) * help_of(state.key, field, shift));
     pricing.scale() * i128::from(state.cost) - helps.sum::<i128>()
 }
 
@@ -22,7 +22,7 @@ impl Lemma {
     ) -> (Vec<Term>, i128) {
         let (mut terms, mut offset): (Vec<_>, _) = (self.cost.times(scale).collect(), 0);
         for (Help { sum, .. }, price) in
-            self.helps.iter().zip(prices).filter(|&(_, price)| price > 0)
+            self.helps.iter().zip(prices).filter(|&(_, price)| price != 0)
         {
             terms.extend(sum.times(-price));
             offset += price * sum.constant;
@@ -39,7 +39,7 @@ impl Lemma {
         wanted: impl Fn(usize) -> bool + 'a,
     ) -> impl Iterator<Item = Multiple> + 'a {
         let fields = table.layout(pricing.fields).zip(&self.helps);
-        let counters = fields.filter(move |((id, field, _), _)| !field.is_flag() && wanted(*id));
+        let counters = fields.filter(move |((id, field, _), _)| field.is_counter() && wanted(*id));
         counters.map(move |((id, field, shift), help)| {
             (help.at_most(help_of(key, field, shift)), pricing.price(id))
         })
@@ -64,7 +64,7 @@ impl Writer<'_, '_> {
         if let Some(known) = lemma.share.or((lemma.clause == TRIVIAL).then_some(TRIVIAL)) {
             return known;
         }
-        let prices = table.boundary.iter().map(|&id| pricing.price(id as usize));
+        let prices = table.boundary.iter().map(|&id| pricing.price_in(table, id as usize));
         let (mut terms, offset) = lemma.priced_terms(pricing.scale(), prices);
         let first = &table.states[0];
         let least_waste = table.states.iter().map(|state| state.waste).min().unwrap_or(0);

@@ -1,8 +1,11 @@
 //! One join in a proof: the result's states are defined, and its lemma follows from those of the two sides.
 
+use super::conjunctions::Conjunctions;
+use super::groups::Merging;
 use super::pairs::{Pairs, Shared};
 use super::rows::{Pricing, help_of};
 use super::{Lemma, Mark, Writer, place};
+use crate::dp::field::Kind;
 use crate::dp::forest::Joined;
 use crate::dp::table::Table;
 use crate::proof::{Id, TRIVIAL, Unproved};
@@ -19,7 +22,7 @@ impl Writer<'_, '_> {
     ) -> Result<Id, Unproved> {
         self.log.check(self.request)?;
         let places = join.sides.map(|side| place(&side.states));
-        let sides = places.map(|at| std::mem::take(&mut self.lemmas[at]));
+        let mut sides = places.map(|at| std::mem::take(&mut self.lemmas[at]));
         let (mut lemma, mut garbage) = (Lemma::default(), Vec::new());
         let shared =
             self.merge_helps(join, &sides, &result.boundary, pricing, (&mut lemma, &mut garbage));
@@ -31,12 +34,18 @@ impl Writer<'_, '_> {
             (lemma.cost, equality) = lemma.cost.in_binary(self.log);
             equality
         });
-        self.define_states(&mut lemma, result, places[0], pricing)?;
+        let mut merging;
+        (merging, lemma.groups) =
+            Merging::new(self.log, &self.graphs, sides.each_mut().map(|it| &mut it.groups), result);
+        let mut conjunctions = sides.each_mut().map(|side| std::mem::take(&mut side.conjunctions));
+        self.define_states(&mut lemma, (result, places[0]), &mut conjunctions, pricing)?;
 
         let cost_link = restated.map_or(TRIVIAL, |equality| equality.at_least_old);
         let pairs = Pairs::new(join, &sides, (&lemma, result), &shared, cost_link, tables, pricing);
-        lemma.clause = pairs.write(self)?;
+        lemma.clause = pairs.write(self, &mut merging)?;
 
+        garbage.extend(merging.garbage);
+        conjunctions.into_iter().for_each(|it| it.release(&mut garbage, &mut self.spare));
         self.restated_costs.extend(restated.map(|equality| equality.at_most_old));
         garbage.push(cost_link);
         for side in sides {
@@ -60,9 +69,8 @@ impl Writer<'_, '_> {
     ) -> Vec<Shared> {
         let find = |side: usize, id: u32| join.sides[side].boundary.binary_search(&id).ok();
         let own = |&id: &u32| match [find(0, id), find(1, id)] {
-            [Some(at), None] => sides[0].helps[at].clone(),
-            [None, Some(at)] => sides[1].helps[at].clone(),
-            _ => Default::default(),
+            [Some(at), _] => sides[0].helps[at].clone(),
+            [None, at] => sides[1].helps[at.expect("one side holds it")].clone(),
         };
         lemma.helps = boundary.iter().map(own).collect();
         let (mut shared, mut shift) = (Vec::new(), 0);
@@ -70,6 +78,10 @@ impl Writer<'_, '_> {
             let places = [0, 1].map(|side| find(side, id).expect("both sides hold it"));
             let (in_result, id) = (boundary.binary_search(&id).ok(), id as usize);
             let field = pricing.fields[id];
+            if let Kind::Value | Kind::Node(_) = field.kind {
+                shift += field.bits;
+                continue;
+            }
             let link = match in_result {
                 None => self.rows.close(id, garbage),
                 Some(at) => {
@@ -86,17 +98,19 @@ impl Writer<'_, '_> {
         shared
     }
 
-    fn define_states(
+    /// The states may take over conjunctions from the `sides`.
+    pub(super) fn define_states(
         &mut self,
         lemma: &mut Lemma,
-        result: &mut Table<Mark>,
-        place: usize,
+        (result, place): (&mut Table<Mark>, usize),
+        sides: &mut [Conjunctions],
         pricing: Pricing<'_>,
     ) -> Result<(), Unproved> {
+        lemma.groups.name(self, result, (&mut lemma.conjunctions, sides));
         let layout: Vec<_> =
             result.layout(pricing.fields).map(|(_, &field, shift)| (field, shift)).collect();
         for ((field, shift), help) in
-            layout.iter().zip(&mut lemma.helps).filter(|((it, _), _)| !it.is_flag())
+            layout.iter().zip(&mut lemma.helps).filter(|((it, _), _)| it.is_counter())
         {
             result
                 .states
@@ -110,9 +124,20 @@ impl Writer<'_, '_> {
             }
             terms.truncate(lemma.cost.terms.len());
             for ((field, shift), help) in layout.iter().zip(&lemma.helps) {
-                let excess = help.excess(help_of(state.key, field, *shift));
-                terms.extend(excess.map(|excess| (excess.lit, -self.rows.penalty(field))));
+                let excess = match field.kind {
+                    Kind::Value => Some(!help.value(state.key, *shift)),
+                    Kind::Node(_) => None,
+                    _ => help.excess(help_of(state.key, field, *shift)).map(|it| it.lit),
+                };
+                terms.extend(excess.map(|lit| (lit, -self.rows.penalty(field))));
             }
+            terms.extend(
+                lemma
+                    .groups
+                    .partition(state.partition)
+                    .lit
+                    .map(|lit| (!lit, -self.rows.prohibitive)),
+            );
             let lit = self.fresh();
             lemma.lits.push(lit);
             state.mark = Mark {

@@ -3,10 +3,16 @@
 //! A table has a sum `C` that stands for its cost, and for each open constraint a sum for how much it helps. A state
 //! is a literal for the inequality `C − Σ penalty·[it helps more than the state says] ≥ cost`. The penalty of a clause
 //! is the price of its repair, so a state that dominates another plainly follows from it. Other penalties are
-//! prohibitive. A table's lemma says that one of its states holds in each solution that is too cheap.
+//! prohibitive. The inequality also takes the prohibitive penalty off for each value that is not the state's, and unless
+//! its partition holds. A table's lemma says that one of its states holds in each solution that is too cheap.
 
 mod bound;
+mod classes;
+mod conjunctions;
+mod graphs;
+mod groups;
 mod join;
+mod leaves;
 mod pairs;
 mod rows;
 mod subtrees;
@@ -16,7 +22,10 @@ mod tests;
 
 use std::ops::Range;
 
+use conjunctions::Conjunctions;
+use graphs::Graphs;
 use gridproof_program::{Cancel, Request};
+use groups::Groups;
 use rows::{Help, Rows};
 use sums::Sum;
 
@@ -25,9 +34,11 @@ use super::semiring::Semiring;
 use super::table::{State, Table};
 use super::trie::Trie;
 use super::{Settings, Stages};
-use crate::problem::Lit;
+use crate::learn::subsolver::Learned;
+use crate::problem::{Lit, Occurrences};
 use crate::proof::Justification;
-use crate::proof::{Cheaper, Definition, Id, Log, Obligation, TRIVIAL, Unproved};
+use crate::proof::{Cheaper, Definition, Id, Log, Obligation, Unproved};
+use crate::task::Halt;
 use crate::tree::proof::{ByTree, derive_plainly};
 
 /// A state in the proof.
@@ -68,8 +79,10 @@ impl Semiring for Unmarked {
 #[derive(Default)]
 struct Lemma {
     cost: Sum,
-    /// For each constraint of the boundary.
+    /// For each field of the boundary.
     helps: Vec<Help>,
+    groups: Groups,
+    conjunctions: Conjunctions,
     /// The clause of its states.
     clause: Id,
     /// Its share of the bound at the current prices, once that was needed.
@@ -87,6 +100,7 @@ struct Writer<'a, 'l> {
     limit: Id,
     restated_costs: Vec<Id>,
     rows: Rows,
+    graphs: Graphs,
     lemmas: Vec<Lemma>,
     /// Variables that no constraint speaks of any more.
     spare: Vec<Lit>,
@@ -102,34 +116,39 @@ pub(super) struct ByTables(pub Settings);
 
 impl Justification for ByTables {
     fn derive(&self, log: &mut Log<'_>, obligation: Obligation<'_>) -> Result<Id, Unproved> {
-        let settings = self.0;
-        let (search, effort) = (Settings::default(), settings.onsets.plainly_proved_work);
-        if let Some(bound) = derive_plainly(log, obligation, &search, effort)? {
+        let Obligation { problem, request, .. } = obligation;
+        let (search, effort) = (Settings::default(), self.0.onsets.plainly_proved_work);
+        if !problem.has_graphs()
+            && let Some(bound) = derive_plainly(log, obligation, &search, effort)?
+        {
             return Ok(bound);
         }
-        let stages = Stages::new(
-            obligation.problem,
-            Settings { bounds: true, tabulates: false, ..settings },
-            obligation.request,
-        );
-        let by_tables =
-            stages.ok().map(|stages| derive_in_stages(log, obligation, stages)).transpose()?;
+        let stages = || Stages::new(problem, Settings { bounds: true, ..self.0 }, request);
         // As in solving, search takes over where the tables run out of memory.
-        by_tables.flatten().map_or_else(|| ByTree(search).derive(log, obligation), Ok)
+        match derive_in_stages(log, obligation, stages)? {
+            Some(bound) => Ok(bound),
+            None if problem.has_graphs() => Learned::default().derive(log, obligation),
+            None => ByTree(search).derive(log, obligation),
+        }
     }
 }
 
 fn derive_in_stages(
     log: &mut Log<'_>,
     obligation: Obligation<'_>,
-    mut stages: Stages<Unmarked>,
+    stages: impl Fn() -> Result<Stages<Unmarked>, Halt>,
 ) -> Result<Option<Id>, Unproved> {
-    // The reductions leave no variable that is forced, and nothing here provides for one.
-    if stages.forest.standing().any(|leaf| leaf.states.len() != 2) {
-        return Ok(None);
-    }
+    let closed = match obligation.problem.has_graphs() {
+        true => stages().and_then(|stages| graphs::closing_order(stages, obligation)),
+        false => Ok(Vec::new()),
+    };
+    let Ok((closed, mut stages)) = closed.and_then(|closed| Ok((closed, stages()?))) else {
+        return log.check(obligation.request).map(|()| None);
+    };
+    let graphs = Graphs::new(log, obligation, &closed)?;
     let stop = obligation.request.cancel.map(Cancel::child).unwrap_or_default();
-    let mut writer = Writer::new(log, obligation, &mut stages, &stop);
+    let mut writer = Writer::new(log, obligation, (&stages, graphs), &stop);
+    writer.write_leaves(obligation, &mut stages)?;
     let request = obligation.request.with_cancel(Some(&stop));
     let ran = stages.run_to_end(obligation.bound - 1, &request, &mut writer);
     let refutation = match (writer.ended.take(), ran) {
@@ -148,29 +167,15 @@ impl<'a, 'l> Writer<'a, 'l> {
     fn new(
         log: &'a mut Log<'l>,
         obligation: Obligation<'a>,
-        stages: &mut Stages<Unmarked>,
+        (stages, graphs): (&Stages<Unmarked>, Graphs),
         stop: &'a Cancel,
     ) -> Self {
-        let (rows, cheaper) =
-            (Rows::new(log, obligation, &stages.context), Cheaper::assume(log, obligation, 1));
-        let leaves = stages.forest.tables.iter_mut().flatten().zip(obligation.names).zip(0..);
-        let lemmas = leaves.map(|((leaf, &name), var)| {
-            for (state, lit) in leaf.states.iter_mut().zip([!name, name]) {
-                state.mark = Mark { table: var, lit, definition: Definition::default() };
-            }
-            let help = |&id: &u32| {
-                Help::of_variable(obligation, &stages.context.fields, id as usize, var as usize)
-            };
-            let cost = Sum::of(name, obligation.problem.costs[var as usize].into());
-            Lemma {
-                cost,
-                helps: leaf.boundary.iter().map(help).collect(),
-                clause: TRIVIAL,
-                ..Lemma::default()
-            }
-        });
+        let most_holders = stages.forest.holders.iter().skip(obligation.rows.len()).max();
+        let rows = Rows::new(log, obligation, &stages.context, most_holders.copied().unwrap_or(0));
+        let cheaper = Cheaper::assume(log, obligation, 1);
         Self {
-            lemmas: lemmas.collect(),
+            lemmas: Vec::new(),
+            graphs,
             log,
             request: obligation.request,
             limit: cheaper.definition.if_true,
@@ -182,6 +187,32 @@ impl<'a, 'l> Writer<'a, 'l> {
             ended: None,
             stop,
         }
+    }
+
+    fn write_leaves(
+        &mut self,
+        obligation: Obligation<'_>,
+        stages: &mut Stages<Unmarked>,
+    ) -> Result<(), Unproved> {
+        let (subject, pricing) =
+            ((obligation, &Occurrences::new(obligation.problem)), (&stages.context).into());
+        let mut lone_nodes = stages.lone_nodes.iter().peekable();
+        for (place, leaf) in stages.forest.tables.iter_mut().flatten().enumerate() {
+            let lemma = if place < obligation.names.len() {
+                self.write_variable(subject, (place, leaf), pricing)
+            } else {
+                self.log.check(self.request)?;
+                let lone = lone_nodes.next_if(|it| it.0 == place).map(|it| it.1);
+                self.write_leaf(subject, (place, leaf, lone), pricing)?
+            };
+            if leaf.states.is_empty() {
+                let refutation = self.log.clause([!self.cheaper.lit], &[lemma.clause]);
+                self.end(Ok(refutation));
+                break;
+            }
+            self.lemmas.push(lemma);
+        }
+        Ok(())
     }
 
     fn fresh(&mut self) -> Lit {

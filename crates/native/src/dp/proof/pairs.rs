@@ -3,12 +3,15 @@
 use rustc_hash::FxHashMap;
 
 use super::bound::priced_cost;
+use super::classes::Classes;
+use super::groups::Merging;
 use super::rows::{Pricing, help_of};
-use super::subtrees::{Below, Fate, Subtree, subtrees, walk};
+use super::subtrees::{Below, Fate, Subtree, walk};
 use super::{Lemma, Mark, Writer, place};
 use crate::dp::dominance::Dominators;
 use crate::dp::field::{Field, Kind};
 use crate::dp::forest::Joined;
+use crate::dp::partition;
 use crate::dp::table::{Key, State, Table};
 use crate::problem::Lit;
 use crate::proof::{Definition, Id, Log, Multiple, TRIVIAL, Unproved};
@@ -106,7 +109,7 @@ impl<'a> Pairs<'a> {
         tables: &'a [Option<Table<Mark>>],
         pricing: Pricing<'a>,
     ) -> Self {
-        let (subtrees, named, garbage) = (subtrees(join), Vec::new(), Vec::new());
+        let (subtrees, named, garbage) = Default::default();
         let (link_sums, counter_links) = Default::default();
         Self {
             join,
@@ -126,14 +129,27 @@ impl<'a> Pairs<'a> {
     }
 
     /// Derives the result's clause.
-    pub fn write(mut self, writer: &mut Writer<'_, '_>) -> Result<Id, Unproved> {
+    pub fn write(
+        mut self,
+        writer: &mut Writer<'_, '_>,
+        merging: &mut Merging,
+    ) -> Result<Id, Unproved> {
         let ([large, small], result) = (self.join.sides, self.result.1);
-        let is_nested = self.is_worth_nesting();
-        let some_state = if is_nested { self.name_subtrees(writer) } else { self.sides[1].clause };
+        let mut classes = Classes::new(writer, self.join, &self.sides[1], self.pricing.fields);
+        (self.subtrees, self.garbage) =
+            (std::mem::take(&mut classes.subtrees), std::mem::take(&mut classes.garbage));
+        let is_nested = self.is_worth_nesting(&classes);
+        if is_nested {
+            self.name_subtrees(writer, &mut classes);
+        }
         let mut trie = std::mem::take(&mut writer.trie);
         let dominators = Dominators::new(result, self.pricing.fields, &mut trie, 1);
         // For each key, the least cost at which it is known to follow from which state of the result.
-        let kept = result.states.iter().zip(0..).map(|(state, at)| (state.key, (state.cost, at)));
+        let kept = result
+            .states
+            .iter()
+            .zip(0..)
+            .map(|(state, at)| ((state.key, state.partition), (state.cost, at)));
         let mut covered: FxHashMap<_, (i64, u32)> = kept.collect();
 
         let (mut clauses, mut fates, mut lits, mut hints) =
@@ -143,14 +159,25 @@ impl<'a> Pairs<'a> {
             if count % 64 == 63 {
                 writer.log.check(writer.request)?;
             }
-            walk(self.join, &self.subtrees, state, is_nested, |at, fate| fates.push((at, fate)));
             let shared_key = self.join.seam.shared_key(0, state.key);
+            let class = &classes.all[&(shared_key & self.join.seam.value_bits)];
+            walk(self.join, (&self.subtrees, class.root()), state, is_nested, |at, fate| {
+                fates.push((at, fate))
+            });
             let mut beside_outside = None;
             hints.push(state.mark.definition.if_true);
             // All that other states need too is derived first, so that this state's sums can be deleted as one range.
             for &(at, fate) in &fates {
                 match (fate, self.subtrees[at].below) {
                     (Fate::Paired { key, cost, waste }, Below::State(other)) => {
+                        let (partition, link) =
+                            self.join_partitions(writer, merging, [state, &small.states[other]])?;
+                        multiples.push((link, writer.rows.prohibitive));
+                        let Some(key) = partition.map(|partition| (key, partition)) else {
+                            multiples.push((small.states[other].mark.definition.if_true, 1));
+                            ends.push(multiples.len());
+                            continue;
+                        };
                         let known =
                             covered.get(&key).filter(|known| known.0 <= cost).map(|known| known.1);
                         let target = known
@@ -200,7 +227,9 @@ impl<'a> Pairs<'a> {
                 .drain(..)
                 .rev()
                 .filter(|(_, fate)| is_nested && matches!(fate, Fate::Divided));
-            hints.extend(divided.map(|(at, _)| self.named[at].if_true).chain([some_state]));
+            hints.extend(
+                divided.map(|(at, _)| self.named[at].if_true).chain(class.hints.iter().copied()),
+            );
             lits.sort_unstable();
             lits.dedup();
             let clause = writer
@@ -231,43 +260,78 @@ impl<'a> Pairs<'a> {
         Ok(clause)
     }
 
-    fn is_worth_nesting(&self) -> bool {
-        let [large, small] = self.join.sides.map(|side| &side.states);
-        let (mut nested, flat) = (PAIRS_PER_SUBTREE * small.len(), large.len() * small.len());
-        for state in large {
+    /// The place of two states' partition in the result, unless they clash, and the clause that says so.
+    fn join_partitions(
+        &self,
+        writer: &mut Writer<'_, '_>,
+        merging: &mut Merging,
+        states: [&State<Mark>; 2],
+    ) -> Result<(Option<u32>, Id), Unproved> {
+        let (sides, places) = (self.join.sides, states.map(|state| state.partition));
+        if !sides.iter().any(|side| side.has_partitions()) {
+            return Ok((Some(0), TRIVIAL));
+        }
+        let of = |side: usize| {
+            sides[side].partitions().get(places[side] as usize).copied().unwrap_or_default()
+        };
+        let (partitions, groups) =
+            ([0, 1].map(of), [&self.sides[0], &self.sides[1], self.result.0].map(|it| &it.groups));
+        merging.link(
+            writer,
+            groups,
+            (places, partitions),
+            partition::join(partitions.each_ref(), &self.join.seam.nodes),
+        )
+    }
+
+    fn is_worth_nesting(&self, classes: &Classes<'_>) -> bool {
+        let Joined { sides: [large, _], seam, .. } = self.join;
+        let class =
+            |state: &State<Mark>| &classes.all[&(seam.shared_key(0, state.key) & seam.value_bits)];
+        let flat: usize =
+            large.states.iter().map(|state| class(state).subtrees.len().div_ceil(2)).sum();
+        let mut nested = PAIRS_PER_SUBTREE
+            * self.subtrees.iter().filter(|it| matches!(it.below, Below::Halves(_))).count();
+        for state in &large.states {
             if nested >= flat {
                 break;
             }
-            walk(self.join, &self.subtrees, state, true, |_, fate| {
+            walk(self.join, (&self.subtrees, class(state).root()), state, true, |_, fate| {
                 nested += usize::from(!matches!(fate, Fate::Divided))
             });
         }
         nested < flat
     }
 
-    /// Returns the clause that the root is true.
-    fn name_subtrees(&mut self, writer: &mut Writer<'_, '_>) -> Id {
-        let mut hints = vec![self.sides[1].clause];
+    /// Each class's hint is then the clause that its values imply its root.
+    fn name_subtrees(&mut self, writer: &mut Writer<'_, '_>, classes: &mut Classes<'_>) {
+        let mut if_falses = Vec::new();
         for subtree in &self.subtrees {
-            let (lit, if_true) = match subtree.below {
-                Below::State(at) => (self.join.sides[1].states[at].mark.lit, TRIVIAL),
+            let (lit, Definition { if_true, if_false }) = match subtree.below {
+                Below::State(at) => (self.join.sides[1].states[at].mark.lit, Definition::default()),
                 Below::Halves(halves) => {
                     let lit = writer.fresh();
-                    let Definition { if_true, if_false } =
-                        writer.log.define(lit, &halves.map(|at| (self.named[at].lit, 1)), 1);
-                    hints.push(if_false);
-                    self.garbage.extend([if_true, if_false]);
-                    (lit, if_true)
+                    (lit, writer.log.define(lit, &halves.map(|at| (self.named[at].lit, 1)), 1))
                 }
             };
+            if_falses.push(if_false);
+            self.garbage.extend([if_true, if_false]);
             self.named.push(Named { lit, if_true, bound: TRIVIAL });
         }
-        hints.reverse();
-        let root =
-            writer.log.clause([self.named[self.named.len() - 1].lit, !writer.cheaper.lit], &hints);
+        for (values, mut class) in std::mem::take(&mut classes.all) {
+            if let Some(root) = class.root().filter(|_| class.subtrees.len() > 1) {
+                let hints = Vec::from_iter(
+                    if_falses[class.subtrees.clone()].iter().rev().copied().chain(class.hints),
+                );
+                let lits = classes
+                    .unless(values, Key::MAX)
+                    .chain([self.named[root].lit, !writer.cheaper.lit]);
+                class.hints = vec![writer.log.clause(lits, &hints)];
+                self.garbage.extend(&class.hints);
+            }
+            classes.all.insert(values, class);
+        }
         writer.log.stats.add("subtrees", self.subtrees.len() as u64 / 2);
-        self.garbage.push(root);
-        root
     }
 
     /// What a subtree's literal implies of its table's cost, and the factor that brings it to the prices' scale.
@@ -287,7 +351,7 @@ impl<'a> Pairs<'a> {
             Below::Halves(_) => vec![self.inequality(log, half)],
         });
         let mut prices: Vec<_> =
-            small.boundary.iter().map(|&id| pricing.price(id as usize)).collect();
+            small.boundary.iter().map(|&id| pricing.price_in(small, id as usize)).collect();
         let first = &small.states[0];
         let mut degree =
             priced_cost(small, first, pricing) + i128::from(subtree.least_waste - first.waste);

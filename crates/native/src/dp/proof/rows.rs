@@ -9,7 +9,7 @@ use crate::dp::field::{Field, Kind};
 use crate::dp::forest::JoinContext;
 use crate::dp::prices::Prices;
 use crate::dp::semiring::Semiring;
-use crate::dp::table::Key;
+use crate::dp::table::{Key, Table};
 use crate::problem::Lit;
 use crate::proof::{Definition, Id, Log, Obligation, TRIVIAL, Term, named};
 
@@ -35,12 +35,17 @@ impl Pricing<'_> {
     pub fn price(self, id: usize) -> i128 {
         self.prices.of(id).abs().into()
     }
+
+    /// The same for any field of a table. A true value counts as help, at the table's own price.
+    pub fn price_in<M: Clone>(self, table: &Table<M>, id: usize) -> i128 {
+        self.price(id) + i128::from(table.value_price(id as u32))
+    }
 }
 
 /// How much a key helps the constraint whose field starts at `shift`.
 pub(super) fn help_of(key: Key, field: &Field, shift: u32) -> i128 {
     let value = ((key & field.mask(shift)) >> shift) as i64;
-    if field.kind == Kind::Need { value } else { field.limit - value }.into()
+    if field.kind == Kind::Cap { field.limit - value } else { value }.into()
 }
 
 /// A literal that is true where a table helps by more than some amount.
@@ -70,11 +75,19 @@ impl Help {
         id: usize,
         var: usize,
     ) -> Self {
+        if fields[id].kind == Kind::Value {
+            return Sum::of(obligation.names[var], 1).into();
+        }
         let constraint = obligation.problem.constraint(id);
         let at = constraint.lits.partition_point(|lit| lit.var() < var);
         let (lit, weight) = (named(obligation.names, constraint.lits[at]), constraint.weights[at]);
         let constant = if fields[id].kind == Kind::Cap { fields[id].limit - weight } else { 0 };
         Sum { constant: constant.into(), ..Sum::of(lit, weight.into()) }.into()
+    }
+
+    /// The literal that a variable has the value in a key, if it is the help of one.
+    pub fn value(&self, key: Key, shift: u32) -> Lit {
+        if key >> shift & 1 == 1 { self.sum.terms[0].0 } else { !self.sum.terms[0].0 }
     }
 
     /// `None` where it cannot help by more. The amount is one that a state of its table has.
@@ -114,7 +127,7 @@ pub(super) struct Rows {
     /// Those before it are not ours to delete.
     first_own: Id,
     /// More than all other terms of a state's inequality can make up for, with or without prices.
-    prohibitive: i128,
+    pub prohibitive: i128,
 }
 
 impl Rows {
@@ -122,6 +135,7 @@ impl Rows {
         log: &Log<'_>,
         obligation: Obligation<'_>,
         context: &JoinContext<T>,
+        most_holders: u32,
     ) -> Self {
         let (problem, fields) = (obligation.problem, &context.fields);
         let counters =
@@ -133,9 +147,9 @@ impl Rows {
                 .map(|(lit, weight)| (named(obligation.names, lit), weight.into()))
         };
         let largest_limit = fields.iter().map(|field| field.limit).max().unwrap_or(0);
-        let most_priced = i128::from(Key::BITS)
-            * i128::from(context.prices.ceiling())
-            * i128::from(largest_limit);
+        // The last holder of a value makes up for the prices of all others.
+        let units = (i128::from(Key::BITS) * i128::from(largest_limit)).max(most_holders as i128);
+        let most_priced = units * i128::from(context.prices.ceiling());
         let mut rows = Self {
             ids: obligation.rows.to_vec(),
             counted: counters.map(|id| (id, terms(id).collect())).collect(),
@@ -200,10 +214,7 @@ impl Rows {
                     log.begin_sum([(row, 1), (if_false, 1)]).word(" s").derive(),
                 )
             }
-            Kind::Need => self.least_needed(log, id, &both, limit),
-            Kind::Value | Kind::Node(_) => {
-                unreachable!("tables with a proof hold constraints alone")
-            }
+            _ => self.least_needed(log, id, &both, limit),
         };
         self.replace(id, row, garbage);
         garbage.push(link);

@@ -1,4 +1,4 @@
-//! The smaller side of a join as a binary tree, so that one step rules out many of its states beside a state of the other.
+//! States of the smaller side of a join as a binary tree, so that one step rules out many of its states beside a state of the other.
 
 use super::Mark;
 use crate::dp::forest::Joined;
@@ -26,7 +26,7 @@ pub(super) enum Fate {
     Divided,
     /// It clashes with the state, or wastes too much.
     RuledOut,
-    /// Its one state pairs with that one, with this result.
+    /// Its one state pairs with that one, with this result unless their partitions clash.
     Paired {
         key: Key,
         cost: i64,
@@ -34,48 +34,38 @@ pub(super) enum Fate {
     },
 }
 
-/// Each comes after its halves, so the root is the last.
-pub(super) fn subtrees(join: &Joined<'_, Mark>) -> Vec<Subtree> {
-    fn grow(sorted: &[(Key, i64, usize)], all: &mut Vec<Subtree>) -> usize {
-        let ((key, least_waste, state), last) = (sorted[0], sorted[sorted.len() - 1].0);
-        let mut subtree = Subtree { all: key, any: key, least_waste, below: Below::State(state) };
-        if sorted.len() > 1 {
-            let by_bit = |bit| sorted.partition_point(|item| item.0 >> bit & 1 == 0);
-            let (low, high) =
-                sorted.split_at((key ^ last).checked_ilog2().map_or(sorted.len() / 2, by_bit));
-            let halves = [grow(low, all), grow(high, all)];
-            let [low, high] = halves.map(|at| all[at]);
-            let least_waste = low.least_waste.min(high.least_waste);
-            subtree = Subtree {
-                all: low.all & high.all,
-                any: low.any | high.any,
-                least_waste,
-                below: Below::Halves(halves),
-            };
-        }
-        all.push(subtree);
-        all.len() - 1
+/// A state's shared key, its waste and its place.
+pub(super) type Item = (Key, i64, usize);
+
+/// Appends the subtrees of some sorted states, each after its halves, and returns the root.
+pub(super) fn grow(sorted: &[Item], all: &mut Vec<Subtree>) -> usize {
+    let ((key, least_waste, state), last) = (sorted[0], sorted[sorted.len() - 1].0);
+    let mut subtree = Subtree { all: key, any: key, least_waste, below: Below::State(state) };
+    if sorted.len() > 1 {
+        let by_bit = |bit| sorted.partition_point(|item| item.0 >> bit & 1 == 0);
+        let (low, high) =
+            sorted.split_at((key ^ last).checked_ilog2().map_or(sorted.len() / 2, by_bit));
+        let halves = [grow(low, all), grow(high, all)];
+        let [low, high] = halves.map(|at| all[at]);
+        let least_waste = low.least_waste.min(high.least_waste);
+        let below = Below::Halves(halves);
+        subtree = Subtree { all: low.all & high.all, any: low.any | high.any, least_waste, below };
     }
-    let states = join.sides[1].states.iter().enumerate();
-    let mut sorted: Vec<_> =
-        states.map(|(at, it)| (join.seam.shared_key(1, it.key), it.waste, at)).collect();
-    sorted.sort_unstable();
-    let mut all = Vec::with_capacity(2 * sorted.len());
-    grow(&sorted, &mut all);
-    all
+    all.push(subtree);
+    all.len() - 1
 }
 
 /// Shows `visit` the fates beside `state`, each subtree before its halves. Unless `is_nested`, only single states are ruled out.
 pub(super) fn walk(
     join: &Joined<'_, Mark>,
-    subtrees: &[Subtree],
+    (subtrees, root): (&[Subtree], Option<usize>),
     state: &State<Mark>,
     is_nested: bool,
     mut visit: impl FnMut(usize, Fate),
 ) {
     let Joined { sides: [_, small], seam, gap } = *join;
     let (shared, own) = (seam.shared_key(0, state.key), seam.own[0].apply(state.key));
-    let mut waiting = smallvec::SmallVec::<[usize; 32]>::from_slice(&[subtrees.len() - 1]);
+    let mut waiting = smallvec::SmallVec::<[usize; 32]>::from_iter(root);
     while let Some(at) = waiting.pop() {
         let Subtree { all, any, least_waste, below } = subtrees[at];
         let spare = gap - state.waste - least_waste;

@@ -1,7 +1,7 @@
 use fastrand::Rng;
-use gridproof_conformance::programs::with_costs;
-use gridproof_conformance::{engine, veripb};
-use gridproof_program::{Claim, Program, Relation, Var};
+use gridproof_conformance::programs::{Generator, with_costs};
+use gridproof_conformance::{engine, graphs, veripb};
+use gridproof_program::{Claim, Graph, Literal, Program, Relation, Var};
 
 use super::*;
 use crate::BUILTINS;
@@ -23,6 +23,36 @@ fn crosses(rng: &mut Rng, side: i32, relation: Relation, count: i64) -> Program 
             cells.iter().filter(|(row, col)| (0..side).contains(row) && (0..side).contains(col));
         let vars: Vec<_> = inside.map(|(row, col)| Var::new((row * side + col) as usize)).collect();
         program.add_unit_row(&vars, relation, count);
+    }
+    program
+}
+
+fn covering(rng: &mut Rng) -> Program {
+    crosses(rng, 5, Relation::AtLeast, 1)
+}
+
+/// The chosen cells of such a square are one group. Some must be chosen, and some must not.
+fn connected(rng: &mut Rng, side: i32, relation: Relation, count: i64) -> Program {
+    let (mut program, cells) = (crosses(rng, side, relation, count), (side * side) as usize);
+    let nodes = (0..cells).map(|var| Some(Literal { var: Var::new(var), value: true }));
+    program
+        .add_graph(Graph::new(nodes.collect(), graphs::grid_edges(side as usize, side as usize)));
+    for value in [true, false] {
+        program.add_clause(&[Literal { var: Var::new(rng.usize(..cells)), value }]);
+    }
+    program
+}
+
+/// Each square of four cells in a strip has an odd number of true ones, or an even number.
+fn tabulated(rng: &mut Rng) -> Program {
+    let mut program = with_costs((0..30).map(|_| rng.i64(0..=4)));
+    for first in (0..24).filter(|first| first % 5 < 4) {
+        let (vars, parity) = ([0, 1, 5, 6].map(|step| Var::new(first + step)), rng.u32(..2));
+        for values in (0..16_u32).filter(|it| it.count_ones() % 2 == parity) {
+            program.add_clause(&Vec::from_iter(
+                (0..4).map(|at| Literal { var: vars[at], value: values >> at & 1 == 0 }),
+            ));
+        }
     }
     program
 }
@@ -54,21 +84,47 @@ fn counters_are_accepted() {
     prove_many(&settle, &small_generators(), 10, &["parts by dp"]);
 }
 
+#[test]
+fn values_are_accepted() {
+    let exact = |rng: &mut Rng| crosses(rng, 6, Relation::Equal, 2);
+    prove_many(&settle, &[tabulated, exact], 12, &["tabulated leaves", "states cut"]);
+}
+
+#[test]
+fn partitions_are_accepted() {
+    let dominating = |rng: &mut Rng| connected(rng, 5, Relation::AtLeast, 1);
+    let thin = |rng: &mut Rng| connected(rng, 5, Relation::AtMost, 3);
+    prove_many(&settle, &[dominating, thin], 6, &["eliminated nodes", "states cut", "subtrees"]);
+    let small = Vec::from_iter(graphs::GENERATORS.iter().map(|it| it.1));
+    prove_many(&settle, &small, 30, &["eliminated nodes"]);
+}
+
+#[test]
+fn tables_are_accepted_without_reductions() {
+    let mut portfolio = Portfolio { reserve: rows(&["learning"]), ..only(&["tables"]) };
+    portfolio.settings.preparation.reduce = false;
+    let settle = &|task: &mut Task<'_>| components::settle(task, portfolio);
+    prove_many(settle, &[graphs::tangled, graphs::region, banded], 30, &["parts by dp"]);
+}
+
 /// Spoils the dynamic program, and gives VeriPB each bound above the optimum that it then reaches.
-fn must_be_refused(spoil: impl Fn(&mut Stages<Unmarked>)) {
+fn must_be_refused(generate: Generator, spoil: impl Fn(&mut Stages<Unmarked>)) {
     if !veripb::is_installed() {
         return;
     }
     let mut refused = 0;
     for seed in 0..8 {
-        let program = crosses(&mut Rng::with_seed(seed), 5, Relation::AtLeast, 1);
+        let program = generate(&mut Rng::with_seed(seed));
         let claim = engine(BUILTINS, "backtrack").solve(&program, &Request::default()).claim;
-        let Claim::Optimal(best) = claim else { panic!("{claim:?}") };
+        let Claim::Optimal(best) = claim else { continue };
         let verdict = |bound, spoil: &dyn Fn(&mut Stages<Unmarked>)| {
             is_accepted(&program, bound, |log, obligation| {
-                let mut stages =
-                    Stages::new(obligation.problem, only(&[]).settings, obligation.request).ok()?;
-                spoil(&mut stages);
+                let stages = || {
+                    let mut stages =
+                        Stages::new(obligation.problem, only(&[]).settings, obligation.request)?;
+                    spoil(&mut stages);
+                    Ok(stages)
+                };
                 derive_in_stages(log, obligation, stages).ok()?
             })
         };
@@ -83,7 +139,7 @@ fn must_be_refused(spoil: impl Fn(&mut Stages<Unmarked>)) {
 
 #[test]
 fn a_price_that_is_too_high_is_refused() {
-    must_be_refused(|Stages { context, forest, .. }| {
+    must_be_refused(covering, |Stages { context, forest, .. }| {
         // The joins then charge more for a row that is met twice than the bound has counted on.
         let scale = context.prices.scale();
         context.prices.prices.fill(scale);
@@ -94,11 +150,39 @@ fn a_price_that_is_too_high_is_refused() {
 
 #[test]
 fn a_false_dominance_between_states_is_refused() {
-    must_be_refused(|Stages { context, forest, .. }| {
+    must_be_refused(covering, |Stages { context, forest, .. }| {
         // A variable's true state is said to dominate its false one, and takes its place.
         for leaf in forest.tables.iter_mut().flatten().step_by(2) {
             (leaf.states[0].key, leaf.states[0].cost) = (leaf.states[1].key, leaf.states[1].cost);
         }
         forest.assess(context);
+    });
+}
+
+#[test]
+fn a_lost_solution_of_a_tabulated_row_is_refused() {
+    must_be_refused(tabulated, |Stages { context, forest, .. }| {
+        // A key is said to cost more than its values do.
+        for leaf in forest.tables.iter_mut().flatten().filter(|it| it.states.len() > 2) {
+            leaf.states.iter_mut().step_by(2).for_each(|state| state.cost = 100);
+        }
+        forest.assess(context);
+    });
+}
+
+#[test]
+fn an_edge_that_joins_nothing_is_refused() {
+    let dominating = |rng: &mut Rng| connected(rng, 4, Relation::AtLeast, 1);
+    must_be_refused(dominating, |Stages { forest, .. }| {
+        // Its second end is said to be absent where both are present.
+        for leaf in forest
+            .tables
+            .iter_mut()
+            .flatten()
+            .filter(|it| it.states.len() == 4 && it.has_partitions())
+            .step_by(3)
+        {
+            leaf.states[3].partition = leaf.states[1].partition;
+        }
     });
 }

@@ -11,7 +11,7 @@ use cover::Cover;
 pub(crate) use estimate::{Estimate, Walkable};
 use exact::Exact;
 pub(crate) use quotas::quotas;
-pub(crate) use stable::stable_sets;
+pub(crate) use stable::{ByStableSets, stable_sets};
 
 use crate::problem::index::Index;
 use crate::search::AnyTree;

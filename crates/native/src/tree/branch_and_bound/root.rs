@@ -4,9 +4,12 @@
 //! balances its two step sizes by how far each side has moved (Applegate and others' PDLP).
 
 use super::gradient::{BALANCE, Gradient};
-use super::lagrange::Lagrange;
+use super::lagrange::{Lagrange, Multiplier};
 use crate::problem::index::Index;
-use crate::proof::Unwritten;
+use crate::proof::{Id, Justification, Log, Obligation, Unproved};
+use crate::search::journal::Event;
+use crate::search::with_cliques;
+use crate::search::writer::Writer;
 use crate::subsolver::{Instance, Portfolio, Started, Subsolver, Turn};
 use crate::task::{Halt, Task};
 use crate::tree::state::State;
@@ -21,6 +24,28 @@ struct RootBound<'a> {
     index: &'a Index<'a>,
     run: Run,
     bound: i64,
+    merges_cliques: bool,
+}
+
+/// A sum of the rows with these multipliers bounds the cost.
+struct ByMultipliers {
+    multipliers: Vec<Multiplier>,
+    merges_cliques: bool,
+}
+
+impl Justification for ByMultipliers {
+    fn derive(&self, log: &mut Log<'_>, obligation: Obligation<'_>) -> Result<Id, Unproved> {
+        with_cliques(log, obligation, self.merges_cliques, |log, obligation, index| {
+            let (mut writer, state) =
+                (Writer::new(log, obligation, index), &mut State::new(index, false));
+            state.journal.0 = Some(Vec::new());
+            Lagrange::new(index).tighten(state, &self.multipliers, obligation.bound);
+            state.journal.note(|| Event::Refuted);
+            writer.write(log, state.journal.0.take().unwrap_or_default());
+            log.stats.add("root relaxations", 1);
+            Ok(writer.finish(log))
+        })
+    }
 }
 
 struct Run {
@@ -36,19 +61,23 @@ struct Run {
 
 pub(crate) fn start<'a>(instance: &'a Instance, task: &mut Task<'_>, _: Portfolio) -> Started<'a> {
     let index = instance.search_index(task.request)?;
-    Ok(Some(Box::new(RootBound { index, run: Run::new(index), bound: 0 })))
+    let (run, merges_cliques) = (Run::new(index), instance.settings.cliques);
+    Ok(Some(Box::new(RootBound { index, run, bound: 0, merges_cliques })))
 }
 
 impl Subsolver for RootBound<'_> {
     fn step(&mut self, task: &mut Task<'_>, work: u64) -> Result<Turn, Halt> {
-        let (Self { index, run, bound }, mut turn) = (self, Turn::default());
+        let (Self { index, run, bound, merges_cliques }, mut turn) = (self, Turn::default());
         while !turn.is_done && turn.work < work && !task.is_settled() {
             task.check_time()?;
             turn.work += run.step();
             if run.steps >= SHORTEST_RUN.max(run.earlier_steps / RUN_SHARE) {
                 turn.work += 20 * index.size();
-                *bound = run.restart(index).min(task.cutoff()).max(*bound);
-                task.raise(*bound, Unwritten);
+                let (multipliers, state) = (run.restart(index), &mut State::new(index, false));
+                let reached =
+                    Lagrange::new(index).tighten(state, &multipliers, index.problem.ceiling());
+                task.raise(reached, ByMultipliers { multipliers, merges_cliques: *merges_cliques });
+                *bound = reached.min(task.cutoff()).max(*bound);
                 turn.is_done = run.is_below(index, task.known().bound);
             }
         }
@@ -74,8 +103,8 @@ impl Run {
         self.gradient.step_work()
     }
 
-    /// Moves to the run's average, and returns the bound that holds there.
-    fn restart(&mut self, index: &Index<'_>) -> i64 {
+    /// Moves to the run's average, and returns its multipliers.
+    fn restart(&mut self, index: &Index<'_>) -> Vec<Multiplier> {
         let steps = std::mem::take(&mut self.steps);
         self.earlier_steps += steps;
         for (sums, values) in
@@ -94,10 +123,8 @@ impl Run {
             self.balance = self.balance.clamp(1e-6, 1e4);
         }
         self.origins = ends.map(Vec::clone);
-        let state = &mut State::new(index, false);
-        self.gradient.start(state, &self.point, self.balance);
-        let multipliers: Vec<_> = (0..).zip(self.gradient.multipliers.iter().copied()).collect();
-        Lagrange::new(index).tighten(state, &multipliers, index.problem.ceiling())
+        self.gradient.start(&State::new(index, false), &self.point, self.balance);
+        (0..).zip(self.gradient.multipliers.iter().copied()).collect()
     }
 
     /// Whether the point shows, as far as floating point can, that the relaxation's optimum is at most `bound`.
@@ -128,7 +155,29 @@ mod tests {
     use gridproof_conformance::programs::with_costs;
     use gridproof_program::{Relation, Var};
 
+    use super::*;
+    use crate::certify::tests::is_accepted;
     use crate::tests::support::{only, run_row, with_task};
+
+    /// Half of each row of a triangle gives a bound of 1.5.
+    #[test]
+    fn a_bound_beyond_the_multipliers_is_refused() {
+        if !gridproof_conformance::veripb::is_installed() {
+            return;
+        }
+        let mut program = with_costs([1; 3]);
+        for pair in [[0, 1], [1, 2], [0, 2]] {
+            program.add_unit_row(&pair.map(Var::new), Relation::AtLeast, 1);
+        }
+        let why = ByMultipliers {
+            multipliers: vec![(0, 0.5), (1, 0.5), (2, 0.5)],
+            merges_cliques: false,
+        };
+        let verdict = |bound| {
+            is_accepted(&program, bound, |log, obligation| why.derive(log, obligation).ok())
+        };
+        assert_eq!([2, 3].map(verdict), [Some(true), Some(false)]);
+    }
 
     /// On a ring where each row wants `need` of `len` neighbours, equal values are optimal, as equal multipliers show.
     #[test]

@@ -6,7 +6,7 @@
 use crate::tree::bitsets::bits::Bits;
 
 pub(super) struct CliqueCover<const N: usize> {
-    cliques: Vec<Bits<N>>,
+    pub cliques: Vec<Bits<N>>,
     sizes: Vec<u16>,
     clique_of: Vec<u16>,
     /// During a trial: how many vertices each clique has left, the cliques that have one, and for each vertex that is
@@ -34,13 +34,15 @@ impl<const N: usize> CliqueCover<N> {
         }
     }
 
-    /// Candidates without which the others hold no stable set of more than `room`.
+    /// Candidates without which the others hold no stable set of more than `room`. `on_fit` sees each further clique that fits
+    /// under the bound, with the vertices of the cliques that it uses up.
     #[inline(always)]
     pub fn uncovered(
         &mut self,
         neighbours: &[Bits<N>],
         candidates: Bits<N>,
         room: usize,
+        mut on_fit: impl FnMut(Bits<N>, Bits<N>),
     ) -> Bits<N> {
         self.cliques.clear();
         self.sizes.clear();
@@ -67,6 +69,7 @@ impl<const N: usize> CliqueCover<N> {
                     None => uncovered.insert(vertex),
                 },
             );
+            on_fit(clique - uncovered, used);
             unused = unused - used;
         }
         uncovered

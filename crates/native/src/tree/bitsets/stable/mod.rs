@@ -4,9 +4,11 @@
 //! with a [`bound`] that cannot beat the best set, and branches on the others, those with most neighbours first.
 
 mod bound;
+mod proof;
 
 use bound::CliqueCover;
 use multiversion::multiversion;
+pub(crate) use proof::ByStableSets;
 
 use super::bits::Bits;
 use crate::problem::Constraint;
@@ -95,6 +97,11 @@ impl<const N: usize> Stable<N> {
         }
     }
 
+    /// The largest stable set that costs at least `limit`.
+    fn most_vertices(&self, limit: i64) -> i64 {
+        self.vars.len() as i64 - (limit - 1).div_euclid(self.price) - 1
+    }
+
     /// Looks for a stable set of more than `to_beat` vertices.
     #[inline(always)]
     fn explore(&mut self, to_beat: i64, until: u64) -> Result<Bits<N>, Step> {
@@ -114,20 +121,26 @@ impl<const N: usize> Stable<N> {
                 (frame.candidates - self.neighbours[vertex], chosen)
             };
             self.nodes += 1;
-            let (candidates, chosen) = self.take_leaves(candidates, chosen);
+            let (candidates, chosen) = self.take_leaves(candidates, chosen, |_| {});
             let room = to_beat - i64::from(chosen.len());
             if candidates.is_empty() && room < 0 {
                 return Ok(chosen);
             }
-            let branches = self.cover.uncovered(&self.neighbours, candidates, room.max(0) as usize);
+            let branches =
+                self.cover.uncovered(&self.neighbours, candidates, room.max(0) as usize, |_, _| {});
             self.frames.push(Frame { candidates, branches, chosen });
         }
         Err(Step::Paused)
     }
 
-    /// Chooses the vertices with at most one neighbour left, as each can stand in for that neighbour.
+    /// Chooses the vertices with at most one neighbour left, as each can stand in for that neighbour. `on_edge` sees the two.
     #[inline(always)]
-    fn take_leaves(&mut self, mut candidates: Bits<N>, mut chosen: Bits<N>) -> (Bits<N>, Bits<N>) {
+    fn take_leaves(
+        &mut self,
+        mut candidates: Bits<N>,
+        mut chosen: Bits<N>,
+        mut on_edge: impl FnMut([usize; 2]),
+    ) -> (Bits<N>, Bits<N>) {
         let mut unchecked = candidates;
         while let Some(vertex) = unchecked.first() {
             self.cover.work += 2 + N as u64;
@@ -138,6 +151,7 @@ impl<const N: usize> Stable<N> {
                 candidates.remove(vertex);
                 candidates = candidates - around;
                 if let Some(neighbour) = around.first() {
+                    on_edge([vertex, neighbour]);
                     unchecked = (unchecked | self.neighbours[neighbour]) & candidates;
                 }
             }
@@ -149,8 +163,7 @@ impl<const N: usize> Stable<N> {
 impl<const N: usize> Search for Stable<N> {
     fn advance(&mut self, limit: i64, until: u64, values: &mut Vec<bool>) -> Step {
         let num_vars = self.vars.len();
-        let to_beat = num_vars as i64 - (limit - 1).div_euclid(self.price) - 1;
-        let chosen = match explore(self, to_beat, until) {
+        let chosen = match explore(self, self.most_vertices(limit), until) {
             Ok(chosen) => chosen,
             Err(step) => return step,
         };

@@ -1,5 +1,7 @@
 //! The binary's allocator: the system's, asked to back large blocks with huge pages. On a board of a
 //! million cells, faults on small pages are a large share of the time.
+//!
+//! As `gridproof veripb` it is mimalloc instead, as in VeriPB's own binary.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 
@@ -29,8 +31,64 @@ pub fn prepare() {
 
 struct HugePages;
 
+#[cfg(not(feature = "veripb"))]
 #[global_allocator]
 static ALLOCATOR: HugePages = HugePages;
+
+#[cfg(feature = "veripb")]
+mod by_command {
+    use std::alloc::{GlobalAlloc, Layout};
+    use std::ffi::{CStr, c_char, c_int};
+    use std::sync::atomic::AtomicBool;
+    use std::sync::atomic::Ordering::Relaxed;
+
+    use mimalloc::MiMalloc;
+
+    use super::HugePages;
+
+    static IS_CHECKER: AtomicBool = AtomicBool::new(false);
+
+    /// glibc calls it with the arguments before `main`, and so before anything is allocated.
+    #[used]
+    #[unsafe(link_section = ".init_array")]
+    static CHOOSE: extern "C" fn(c_int, *const *const c_char) = choose;
+
+    extern "C" fn choose(count: c_int, arguments: *const *const c_char) {
+        // SAFETY: there are `count` arguments, each a C string.
+        IS_CHECKER
+            .store(count > 1 && unsafe { CStr::from_ptr(*arguments.add(1)) } == c"veripb", Relaxed);
+    }
+
+    struct ByCommand;
+
+    #[global_allocator]
+    static ALLOCATOR: ByCommand = ByCommand;
+
+    macro_rules! chosen {
+        ($($call:tt)*) => {
+            unsafe { if IS_CHECKER.load(Relaxed) { MiMalloc.$($call)* } else { HugePages.$($call)* } }
+        };
+    }
+
+    // SAFETY: the choice never changes, so each block goes back to the allocator that it came from.
+    unsafe impl GlobalAlloc for ByCommand {
+        unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+            chosen!(alloc(layout))
+        }
+
+        unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+            chosen!(alloc_zeroed(layout))
+        }
+
+        unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+            chosen!(realloc(block, layout, size))
+        }
+
+        unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+            chosen!(dealloc(block, layout))
+        }
+    }
+}
 
 #[inline]
 fn advised(block: *mut u8, size: usize) -> *mut u8 {
