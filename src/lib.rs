@@ -23,7 +23,7 @@
 //! | to | call |
 //! |---|---|
 //! | solve | [`Solver::solve`], or [`Solver::decide`] for a [`Solved`] that can be asked further |
-//! | solve or count as with `--require` | [`CheckedSolver`] |
+//! | solve or count as the command does, with its check and `--require` | [`CheckedSolver`] |
 //! | begin from a known solution | [`Solver::read_start`], [`Solver::decide_from`] |
 //! | admit only symmetric solutions | [`Model::require_symmetry`] |
 //! | count or list the optimal solutions | [`Solver::count`], [`Solver::list`] |
@@ -64,6 +64,8 @@
 //!
 //! The default feature `cli` builds the command, with its experiments and their report. With `default-features = false`
 //! the library has all that is documented here, and builds neither clap, plotters, askama nor ctrlc.
+//! The default feature `veripb` builds the proof checker into the command, with malachite, which is under the LGPL. The library
+//! checks a certificate in a child process: the program that `GRIDPROOF_VERIPB` names, or else a `gridproof` or `veripb` on the PATH.
 
 #![warn(missing_docs)]
 // Only the command calls some private items. The default build still finds those that nothing calls.

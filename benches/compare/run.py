@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Races gridproof against other solvers, and prints the tables of docs/performance.md.
+"""Races gridproof against other solvers, and prints the tables of docs/performance.md and docs/certificates.md.
 
 needs: pip install ortools scipy pyscipopt python-sat; g++; GNU time
 `unidom` and `cspuz-peer` are taken from the PATH, and other people's programs and data from ../shared. What is missing
@@ -14,6 +14,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import ablation
+import certificates
 import own
 import pace
 import pencil
@@ -40,6 +41,9 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "batches": specialists.batches,
     "engines": specialists.engines,
     "counting": specialists.counting,
+    "checked": certificates.default_check,
+    "certified-models": certificates.models,
+    "certified-programs": certificates.outside_programs,
 }
 PEERS_ALONE: dict[str, Callable[[Bench], object]] = {
     "suite": races.measure_peers,

@@ -26,7 +26,7 @@ def specialists(bench: Bench) -> None:
         lambda: run_once(bench.command("firenet", large, *ALONE, form="json")).seconds,
         lambda: run_peer("scipy-matching", "firenet", large, bench.limit)["seconds"],
     )
-    plain, listed = (Run(seconds, ours.code, ours.output) for seconds in times)
+    plain, listed = (Run(seconds, ours.code, ours.output, ours.errors) for seconds in times)
     versus("Fire Net 1000×1000, 20% walls", plain, "SciPy's matching call", scipy, memory)
     versus("the same", plain, "gridproof on 3162×3162", bench.solve("firenet", larger, *ALONE).seconds)
     versus("the same, listing every piece as JSON", listed, "SciPy's matching call", scipy)

@@ -25,6 +25,7 @@ class Run:
     seconds: float
     code: int
     output: str
+    errors: str
 
     def answers(self) -> list[dict[str, Any]]:
         return [json.loads(line) for line in self.output.splitlines()]
@@ -34,10 +35,10 @@ def run_once(command: Sequence[Argument], stdin: Path | None = None) -> Run:
     with tempfile.TemporaryFile("w+") as output, open(stdin or os.devnull) as source:
         start = time.perf_counter()
         words = [str(word) for word in command]
-        code = subprocess.call(words, stdin=source, stdout=output, stderr=subprocess.DEVNULL)
+        ended = subprocess.run(words, stdin=source, stdout=output, stderr=subprocess.PIPE, text=True, check=False)
         seconds = time.perf_counter() - start
         output.seek(0)
-        return Run(seconds, code, output.read())
+        return Run(seconds, ended.returncode, output.read(), ended.stderr)
 
 
 def run(command: Sequence[Argument], stdin: Path | None = None, seconds: float = REPEAT_SECONDS) -> Run:

@@ -1,8 +1,6 @@
 """The tests use the installed package. They read the checkout's examples and docs, and write only to a scratch folder."""
 
 import json
-import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -15,10 +13,6 @@ FIRENET = [".X..", "....", "XX..", "...."]
 LIGHTS = ["####", "..##", "#...", "##.."]
 # No engine settles it in hours.
 HARD = {"size": 16}
-
-needs_veripb = pytest.mark.skipif(
-    not shutil.which("veripb") and not os.environ.get("GRIDPROOF_REQUIRE_TOOLS"), reason="veripb is not installed"
-)
 
 
 @pytest.fixture(autouse=True)

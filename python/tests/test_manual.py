@@ -8,7 +8,7 @@ import textwrap
 import gridproof as gp
 import nbformat
 import pytest
-from conftest import EXAMPLES, ROOT, needs_veripb, python
+from conftest import EXAMPLES, ROOT, python
 from nbclient import NotebookClient
 
 
@@ -25,7 +25,6 @@ def execute(notebook):
     return shown
 
 
-@needs_veripb
 def test_the_examples_of_the_manual(tmp_path):
     for name in ("examples", "experiments"):
         (tmp_path / name).symlink_to(ROOT / name)

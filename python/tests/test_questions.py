@@ -7,7 +7,7 @@ from pathlib import Path
 import gridproof as gp
 import pandas as pd
 import pytest
-from conftest import EXAMPLES, FIRENET, HARD, LIGHTS, ROOT, command, command_json, needs_veripb
+from conftest import EXAMPLES, FIRENET, HARD, LIGHTS, ROOT, command, command_json
 
 ROOKS = """
 tile square "."
@@ -129,7 +129,6 @@ def test_explanations():
     assert caught.value.answer.status != "optimal"
 
 
-@needs_veripb
 def test_certificates():
     model = gp.Model("queen-domination")
     answer = model.certify(size=6, proof="proofs", number=2)
@@ -141,6 +140,21 @@ def test_certificates():
     assert (unkept.status, unkept.certified, unkept.certificate) == ("infeasible", True, None)
     assert not model.solve(size=5, proof="written").certified
     assert "certified optimal: 3" in command("verify", "queen-domination", "--size", 5, "--proof", "written").stdout
+
+
+def test_an_answer_is_checked_unasked(monkeypatch):
+    model = gp.Model("queen-domination")
+    # OEIS A075458.
+    assert [(it.value, it.check) for it in (model.solve(size=11), model.solve(size=11, engine="auto"))] == [
+        (5, "certified"),
+        (5, None),
+    ]
+    terms = model.table([4, 11], proof="terms")
+    assert [(len(term.placements), term.check is not None) for term in terms] == [(2, True), (5, True)]
+    assert command("verify", "--proof", "terms").stdout.count("certified optimal") == 2
+    monkeypatch.setenv("GRIDPROOF_VERIPB", "missing")
+    answer = model.solve(size=11)
+    assert (answer.value, answer.check) == (5, None) and "no program" in answer.unchecked
 
 
 def test_a_solution_is_judged_in_each_of_its_forms():

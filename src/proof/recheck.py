@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Checks the certificates beside this file with VeriPB 3, and without gridproof.
 
     python3 recheck.py [board-1.json ...]
@@ -33,12 +32,12 @@ def require(holds: object, complaint: str) -> None:
 def least_cost(formula: Path, proof: Path) -> int | None:
     """VeriPB's verdict, or None for no solution. It also exits with 0 on loose bounds and on unchecked assumptions."""
     command = [*shlex.split(os.environ.get("VERIPB", "veripb")), "--opb", "--", str(formula), str(proof)]
-    ended = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    ended = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
     require(ended.returncode == 0 and "warning" not in ended.stdout.lower(), f"VeriPB refuses {proof.name}")
-    (verdict,) = re.findall(r"^s VERIFIED (.*)", ended.stdout, re.M)
+    (verdict,) = re.findall(r"^s VERIFIED (.*)", ended.stdout, re.MULTILINE)
     if verdict in ("BOUNDS INF <= obj <= INF", "UNSATISFIABLE"):
         return None
-    if verdict == "SATISFIABLE" and not re.search(r"^\s*m(in|ax):", formula.read_text("utf-8"), re.M):
+    if verdict == "SATISFIABLE" and not re.search(r"^\s*m(in|ax):", formula.read_text("utf-8"), re.MULTILINE):
         return 0
     tight = re.fullmatch(r"BOUNDS (-?\d+) <= obj <= \1", verdict)
     require(tight, f"{proof.name} does not settle the optimum")
@@ -52,10 +51,10 @@ def read_formula(formula: Path) -> tuple[list[tuple[int, int]], list[Row]]:
     first, *rest = [line for line in lines if line and line[0] != "*"]
 
     def terms(text: str) -> list[tuple[int, int]]:
-        require(re.fullmatch(r"([+-]\d+ x[1-9]\d* )*", text, re.A), f"this is no sum: {text}")
+        require(re.fullmatch(r"([+-]\d+ x[1-9]\d* )*", text, re.ASCII), f"this is no sum: {text}")
         return [(int(weight), int(variable)) for weight, variable in re.findall(r"(\S+) x(\d+)", text)]
 
-    rows = [re.findall(r"^(.*?)(>?=) (-?\d+) ;$", line, re.A)[0] for line in rest]
+    rows = [re.findall(r"^(.*?)(>?=) (-?\d+) ;$", line, re.ASCII)[0] for line in rest]
     return terms(re.findall(r"^min: (.*);$", first)[0]), [(terms(text), sign, int(rhs)) for text, sign, rhs in rows]
 
 

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use gridproof::{Model, PlacedPiece, Question, Symmetry};
 
-use crate::common::{Scratch, has_tool, quoted, run, solver};
+use crate::common::{Scratch, quoted, run, solver};
 
 const SIDE: usize = 4;
 
@@ -105,21 +105,13 @@ fn the_referee_and_certificates_know_the_symmetry() {
     let ended =
         run(&format!("verify kings --size 3 --symmetric half-turn --solution {lopsided}"), "");
     assert!(ended.code == 1 && ended.out.contains("half-turn symmetry of king"), "{ended:?}");
-    if has_tool("veripb") {
-        let folder = tempfile::tempdir().unwrap();
-        let code = |command, symmetric| {
-            run(
-                &format!("{command} kings --size 4 {symmetric} --proof {}", quoted(folder.path())),
-                "",
-            )
+    let folder = tempfile::tempdir().unwrap();
+    let code = |command, symmetric| {
+        run(&format!("{command} kings --size 4 {symmetric} --proof {}", quoted(folder.path())), "")
             .code
-        };
-        assert_eq!(
-            [code("solve", "--symmetric mirror"), code("verify", "--symmetric mirror")],
-            [0, 0]
-        );
-        assert_eq!(code("verify", ""), 1);
-    }
+    };
+    assert_eq!([code("solve", "--symmetric mirror"), code("verify", "--symmetric mirror")], [0, 0]);
+    assert_eq!(code("verify", ""), 1);
 }
 
 #[test]

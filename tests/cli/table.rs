@@ -1,6 +1,6 @@
 //! `gridproof table`, against terms from the OEIS.
 
-use crate::common::{Scratch, has_tool, run};
+use crate::common::{Scratch, run};
 use crate::docs::{blocks, page};
 
 fn b_file(terms: &[u32]) -> String {
@@ -34,9 +34,7 @@ fn every_format_shows_the_term_and_its_check() {
     assert!(latex.contains("3 & $4$ & 1 & agreed & ") && latex.ends_with("\\end{tabular}\n"));
     let json = &table("json").json()[0];
     assert!(json["n"] == 3 && json["count"] == "1" && json["crosscheck"] == "agreed");
-    if has_tool("veripb") {
-        assert!(run("table kings --size 3 --require certified", "").out.contains("certified"));
-    }
+    assert!(run("table kings --size 3 --require certified", "").out.contains("certified"));
 }
 
 #[test]

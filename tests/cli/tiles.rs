@@ -2,7 +2,7 @@
 
 use gridproof::Model;
 
-use crate::common::{has_tool, quoted, run, solver};
+use crate::common::{quoted, run, solver};
 
 const AKARI: &str = "--5\n-2-\n5--\n";
 
@@ -59,9 +59,6 @@ fn only_the_named_tile_grows_and_earlier_changes_stay() {
 
 #[test]
 fn a_certificate_records_it() {
-    if !has_tool("veripb") {
-        return;
-    }
     let folder = tempfile::tempdir().unwrap();
     let ended = |command: &str| run(&format!("{command} --proof {}", quoted(folder.path())), ".o.");
     assert_eq!(ended("solve firenet --tile wall=o").code, 0);

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
-use crate::common::{has_tool, is_available, root};
+use crate::common::{is_available, root};
 use crate::docs::page;
 
 fn has_pandas() -> bool {
@@ -34,8 +34,7 @@ fn follow(name: &str, products: &[&str]) {
         let (prose, (language, block)) = (pair[0], pair[1].split_once('\n').unwrap());
         match language {
             "sh" => {
-                let can_run = !block.contains("veripb") || has_tool("veripb");
-                printed = can_run.then(|| output_of(&["bash", "-ec"], block, folder));
+                printed = Some(output_of(&["bash", "-ec"], block, folder));
             }
             "python" => {
                 printed = has_pandas().then(|| output_of(&["python3", "-c"], block, folder))

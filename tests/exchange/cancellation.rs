@@ -55,7 +55,7 @@ fn prepared_folder() -> TempDir {
 
 fn start(folder: &Path, setup: &str, arguments: &str) -> Child {
     let mut shell = Command::new("sh");
-    let script = format!("PATH=$PWD:$PATH; {setup}\nexec \"$0\" {arguments}");
+    let script = format!("export GRIDPROOF_VERIPB=$PWD/veripb; {setup}\nexec \"$0\" {arguments}");
     shell.args(["-c", &script, env!("CARGO_BIN_EXE_gridproof")]).current_dir(folder);
     piped(shell).spawn().unwrap()
 }

@@ -130,19 +130,16 @@ fn a_files_own_names_go_in_and_out() {
 
 #[test]
 fn names_that_veripb_cannot_read_have_stand_ins() {
-    if has_tool("veripb") {
-        let folder = tempfile::tempdir().unwrap();
-        let arguments =
-            format!("solve --program - --require certified --proof {}", quoted(folder.path()));
-        let ended =
-            run(&arguments, "min: 3 a 2 q(1,2) 2 x1;\n1 a 1 q(1,2) >= 1;\n1 a 1 x1 >= 1;\n");
-        assert!(ended.code == 0 && ended.out.contains("true: a\n"), "{ended:?}");
-        let formula = fs::read_to_string(folder.path().join("board-1.opb")).unwrap();
-        assert!(
-            formula.contains("min: +3 x_1 +2 x_2 +2 x1 ;") && formula.contains("* x_2: q(1,2)"),
-            "{formula}"
-        );
-    }
+    let folder = tempfile::tempdir().unwrap();
+    let arguments =
+        format!("solve --program - --require certified --proof {}", quoted(folder.path()));
+    let ended = run(&arguments, "min: 3 a 2 q(1,2) 2 x1;\n1 a 1 q(1,2) >= 1;\n1 a 1 x1 >= 1;\n");
+    assert!(ended.code == 0 && ended.out.contains("true: a\n"), "{ended:?}");
+    let formula = fs::read_to_string(folder.path().join("board-1.opb")).unwrap();
+    assert!(
+        formula.contains("min: +3 x_1 +2 x_2 +2 x1 ;") && formula.contains("* x_2: q(1,2)"),
+        "{formula}"
+    );
 }
 
 #[test]
@@ -175,9 +172,6 @@ fn packed_files_read_as_the_plain_ones() {
 
 #[test]
 fn a_certificate_holds_only_for_its_own_program() {
-    if !has_tool("veripb") {
-        return;
-    }
     for (text, other) in [
         ("min: +2 x1 +3 ~x2 ;\n+1 x1 +1 ~x2 >= 1 ;\n", "min: +2 x1 +3 ~x2 ;\n+1 x1 +1 x2 >= 1 ;\n"),
         ("h 1 2 0\n3 -1 -3 0\n2 -2 0\n", "h 1 2 0\n3 -1 3 0\n2 -2 0\n"),
@@ -221,8 +215,8 @@ fn an_experiment_runs_programs() {
     let folder = tempfile::tempdir().unwrap();
     let paths = ["knapsack.opb", "triangle.wcnf", "petersen.gr", "fano.hgr", "pigeons.cnf"]
         .map(|name| root().join("examples/programs").join(name));
-    let (certify, paths) = (has_tool("veripb"), json!(paths));
-    let file = format!("engines = ['sat']\ncertify = {certify}\n[[boards]]\nprograms = {paths}\n");
+    let paths = json!(paths);
+    let file = format!("engines = ['sat']\ncertify = true\n[[boards]]\nprograms = {paths}\n");
     fs::write(folder.path().join("e.toml"), &file).unwrap();
     let call = |arguments| finish(command(arguments).current_dir(&folder), "");
     for arguments in ["experiment run e.toml --out out", "experiment report out"] {
@@ -245,7 +239,7 @@ fn the_commands_of_the_manual_succeed() {
     std::os::unix::fs::symlink(root().join("examples"), folder.path().join("examples")).unwrap();
     let page = fs::read_to_string(root().join("docs/programs.md")).unwrap();
     let commands = page.lines().filter_map(|line| line.strip_prefix("gridproof "));
-    for arguments in commands.filter(|it| !it.contains("--proof") || has_tool("veripb")) {
+    for arguments in commands {
         let ended = finish(command(arguments).current_dir(&folder), "");
         assert!(ended.code == 0 && !ended.out.is_empty(), "{arguments}: {ended:?}");
     }

@@ -195,10 +195,10 @@ fn a_refused_certificate_is_a_failed_check() {
     let desk = Desk::with_experiment(&one_board("'sat'", "certify = true"));
     let run = || {
         let mut command = desk.command("experiment run e.toml --out out");
-        crate::common::finish(command.env("PATH", desk.root()), "")
+        crate::common::finish(command.env("GRIDPROOF_VERIPB", desk.path("veripb")), "")
     };
-    run().assert_refused("line 2: checking a certificate needs `veripb`");
-    desk.write("veripb", "#!/bin/sh\nexit 1\n");
+    run().assert_refused("GRIDPROOF_VERIPB names");
+    desk.write("veripb", "#!/bin/sh\necho no; exit 1\n");
     std::fs::set_permissions(desk.path("veripb"), std::fs::Permissions::from_mode(0o755)).unwrap();
     assert_eq!(run().code, 1);
     let records = desk.records("out");

@@ -179,12 +179,11 @@ fn a_durable_run_survives_the_death_of_its_runner_and_of_its_tasks() {
     assert!(ended.code == 0 && tally["value"] == 5 && tally["count"] == "4860", "{ended:#?}");
     desk.assert_counted_once(4860);
     assert!(desk.journal("optimum").unwrap().with_file_name("best/5").exists());
-    if crate::common::has_tool("veripb") {
-        let options = "--engine backtrack --work v --slice 0.000001 --slurm --require certified --format json";
-        let mut command = desk.command(&format!("solve queen-domination --size 6 {options}"));
-        let answer = finish(command.env("SLURM_CONF", cluster.settings()), "").json().remove(0);
-        assert_eq!((&answer["value"], &answer["certified"]), (&3.into(), &true.into()));
-    }
+    let options =
+        "--engine backtrack --work v --slice 0.000001 --slurm --require certified --format json";
+    let mut command = desk.command(&format!("solve queen-domination --size 6 {options}"));
+    let answer = finish(command.env("SLURM_CONF", cluster.settings()), "").json().remove(0);
+    assert_eq!((&answer["value"], &answer["certified"]), (&3.into(), &true.into()));
 }
 
 #[test]

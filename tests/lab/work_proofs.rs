@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::Desk;
-use crate::common::{Ended, has_tool};
+use crate::common::Ended;
 use crate::work::{QUEENS, SPLIT};
 
 fn prove(board: &str, options: &str) -> Desk {
@@ -23,9 +23,6 @@ fn assert_not_certified(ended: Ended, cause: &str) {
 
 #[test]
 fn split_boards_are_certified() {
-    if !has_tool("veripb") {
-        return;
-    }
     let boards = [
         (QUEENS, "certified optimal: 5"),
         ("no-square --size 5", "certified optimal: 17"),
@@ -44,9 +41,6 @@ fn split_boards_are_certified() {
 
 #[test]
 fn a_changed_certificate_is_refused() {
-    if !has_tool("veripb") {
-        return;
-    }
     let desk = prove(QUEENS, "");
     let (sound, cover) = (record(&desk), desk.read("p/board-1.pbp"));
     let verify = |change: &dyn Fn(&mut Value)| {
@@ -97,9 +91,6 @@ fn a_changed_certificate_is_refused() {
 
 #[test]
 fn discarded_proofs_are_reported_and_never_certified() {
-    if !has_tool("veripb") {
-        return;
-    }
     let desk = prove(QUEENS, "--discard-proofs");
     let folders =
         [desk.path("p/board-1.parts"), desk.journal("proof").unwrap().with_file_name("proofs")];
@@ -123,9 +114,6 @@ fn discarded_proofs_are_reported_and_never_certified() {
 
 #[test]
 fn a_board_with_a_start_is_certified_whole_or_split() {
-    if !has_tool("veripb") {
-        return;
-    }
     let (desk, solve) = (Desk::new(), format!("solve {QUEENS} --engine backtrack"));
     desk.write("start", desk.run(&format!("{solve} --format grid")).out);
     for options in ["--format json", SPLIT] {

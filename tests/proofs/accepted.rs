@@ -5,8 +5,8 @@ use std::process::Command;
 use gridproof::Model;
 use serde_json::{Value, json};
 
-use crate::common::{NOT_GENERATED, Scratch, quoted, root, run, shared};
-use crate::{CITY, Folder, has_veripb};
+use crate::common::{NOT_GENERATED, Scratch, has_tool, quoted, root, run, shared};
+use crate::{CITY, Folder};
 
 fn claims(lines: Vec<Value>) -> Vec<Value> {
     lines.iter().map(|line| json!([line["status"], line["value"]])).collect()
@@ -14,9 +14,6 @@ fn claims(lines: Vec<Value>) -> Vec<Value> {
 
 #[test]
 fn seeded_boards_of_every_model_are_certified_with_the_answers_of_sat() {
-    if !has_veripb() {
-        return;
-    }
     let mut all = Vec::new();
     for model in Model::embedded_names().filter(|name| !NOT_GENERATED.contains(name)) {
         let mut boards = String::new();
@@ -48,9 +45,6 @@ fn seeded_boards_of_every_model_are_certified_with_the_answers_of_sat() {
 
 #[test]
 fn published_optima_are_certified() {
-    if !has_veripb() {
-        return;
-    }
     // OEIS A075458, A104519, A006075, A075561 and A030978.
     let optima = [
         ("queen-domination --size 8", 5),
@@ -73,9 +67,6 @@ fn published_optima_are_certified() {
 
 #[test]
 fn a_row_over_the_whole_board_is_certified() {
-    if !has_veripb() {
-        return;
-    }
     let boards =
         run("generate lights --size 9 --planted --count 6", "").out + "\n" + &"......\n".repeat(4);
     for specials in 0..3 {
@@ -92,7 +83,7 @@ fn a_row_over_the_whole_board_is_certified() {
 
 #[test]
 fn a_contest_file_is_certified_with_its_official_answers() {
-    let Some(input) = shared("data/contests/nocheating_set1.in").filter(|_| has_veripb()) else {
+    let Some(input) = shared("data/contests/nocheating_set1.in") else {
         return;
     };
     let arguments = "--engine auto --require certified --format judge";
@@ -103,7 +94,7 @@ fn a_contest_file_is_certified_with_its_official_answers() {
 
 #[test]
 fn veripb_takes_the_files_as_they_are() {
-    if !has_veripb() {
+    if !has_tool("veripb") {
         return;
     }
     let cases = [
@@ -124,9 +115,6 @@ fn veripb_takes_the_files_as_they_are() {
 
 #[test]
 fn the_value_is_the_models_with_its_sign_and_offset() {
-    if !has_veripb() {
-        return;
-    }
     let model = Scratch::new(
         "tile t \".\" piece p on t rule \"x1: few\" count(p) <= 2 maximize 100 + 3 * count(p)",
     );
@@ -136,9 +124,6 @@ fn the_value_is_the_models_with_its_sign_and_offset() {
 
 #[test]
 fn another_order_of_rows_terms_and_variables_is_the_same_program() {
-    if !has_veripb() {
-        return;
-    }
     let folder = Folder::proving("firenet", "..\n..\n");
     let formula = "* x1: blockhouse_r2_c2\r\n* x2: blockhouse_r1_c1\r\n* x3: blockhouse_r1_c2\r\n\
                    * x4: blockhouse_r2_c1\r\nmin: -1 x4 -1 x3 -1 x2 -1 x1 ;\r\n\
@@ -154,7 +139,7 @@ fn another_order_of_rows_terms_and_variables_is_the_same_program() {
 
 #[test]
 fn the_commands_in_the_manual_succeed() {
-    if !has_veripb() {
+    if !has_tool("veripb") || !has_tool("python3") {
         return;
     }
     let page = std::fs::read_to_string(root().join("docs/certificates.md")).unwrap();

@@ -4,9 +4,10 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::common::{Scratch, run};
+use crate::common::{Scratch, command, run};
+use crate::recheck::assert_script_refuses;
 use crate::refused::assert_refused;
-use crate::{CITY, Folder, has_veripb};
+use crate::{CITY, Folder};
 
 /// On `e...e` both ends are taken, and so the three cells between them.
 const BRIDGE: &str = "tile end \"e\" tile gap \".\" piece p on cells\n\
@@ -21,7 +22,7 @@ fn version(folder: &Folder) -> Value {
 /// Makes a certificate claim this cost, with these further rows and this solution. VeriPB alone accepts it.
 fn forge(folder: &Folder, rows: &str, cost: i64, solution: &str) {
     let formula = folder.read("opb");
-    let (own, _cuts) = formula.split_once("* cut").unwrap();
+    let own = formula.split("* for the graphs").next().unwrap();
     fs::write(folder.path("opb"), format!("{own}{rows}")).unwrap();
     let proof = format!(
         "pseudo-Boolean proof version 3.0\nrup 1 x1 1 x2 1 x3 1 x4 1 x5 >= {cost};\noutput NONE;\n\
@@ -31,32 +32,25 @@ fn forge(folder: &Folder, rows: &str, cost: i64, solution: &str) {
     let mut record: Value = serde_json::from_str(&folder.read("json")).unwrap();
     record["value"] = cost.into();
     fs::write(folder.path("json"), record.to_string()).unwrap();
-    let veripb = std::process::Command::new("veripb")
-        .args(["opb", "pbp"].map(|it| folder.path(it)))
-        .output();
+    let veripb = command("veripb").args(["opb", "pbp"].map(|it| folder.path(it))).output();
     assert!(veripb.unwrap().status.success());
 }
 
 #[test]
 fn published_optima_of_connected_shapes_are_certified() {
-    if !has_veripb() {
-        return;
-    }
     // OEIS A331968 and A369692.
     for (puzzle, value) in [("snake --size 7", 33), ("connected-domination --size 7", 20)] {
         let folder = Folder::proving(puzzle, "");
         let ended = folder.verify(puzzle, "");
         assert!(ended.out.ends_with(&format!("certified optimal: {value}\n")), "{ended:?}");
-        assert_eq!(version(&folder), 2);
+        assert_eq!(version(&folder), 5);
     }
+    assert_eq!(version(&Folder::proving("snake --size 3", "")), 2);
     assert_eq!(version(&Folder::proving("firenet", CITY)), 1);
 }
 
 #[test]
 fn a_loop_and_numbered_pieces_are_certified() {
-    if !has_veripb() {
-        return;
-    }
     let puzzles = [
         ("masyu", "3 3\nb - -\n- - w\n- - -\n", "optimal"),
         // Each half has a loop through its two pearls, and no loop passes all four.
@@ -78,22 +72,17 @@ fn a_loop_and_numbered_pieces_are_certified() {
 
 #[test]
 fn a_disconnected_solution_is_refused() {
-    if !has_veripb() {
-        return;
-    }
     let model = Scratch::new(BRIDGE);
     let (model, board) = (&model.to_string(), "e...e\n");
     let folder = Folder::proving(model, board);
     assert!(folder.verify(model, board).out.ends_with("certified optimal: 5\n"));
     forge(&folder, "", 2, "x1 ~x2 ~x3 ~x4 x5");
     assert_refused(&folder, model, board, "is not connected");
+    assert_script_refuses(&folder, "is not connected");
 }
 
 #[test]
 fn a_forged_cut_is_refused() {
-    if !has_veripb() {
-        return;
-    }
     let model = Scratch::new(BRIDGE);
     let (model, board) = (&model.to_string(), "e.e..\n");
     let with = |rows: &str, cost, solution| {
@@ -112,6 +101,33 @@ fn a_forged_cut_is_refused() {
         "-2 x3 +1 x4 -1 x5 >= -1 ;\n",
         "-1 x3 +1 x4 +1 x5 -1 x5 >= 0 ;\n",
     ] {
-        assert_refused(&with(row, 4, "x1 x2 x3 x4 ~x5"), model, board, "is no cut");
+        let folder = with(row, 4, "x1 x2 x3 x4 ~x5");
+        assert_refused(&folder, model, board, "is no cut");
+        assert_script_refuses(&folder, " is no c");
     }
+}
+
+#[test]
+fn clauses_that_are_not_those_of_the_recorded_elimination_are_refused() {
+    let puzzle = "connected-domination --size 4";
+    let changes: [fn(&mut Value); 4] = [
+        |it| it["order"].as_array_mut().unwrap().swap(0, 9),
+        |it| it["order"][0] = it["order"][1].clone(),
+        |it| it["order"][0] = 16.into(),
+        |it| it["steps"] = 0.into(),
+    ];
+    for change in changes {
+        let folder = Folder::proving(puzzle, "");
+        folder.edit_record(|record| change(&mut record["eliminations"][0]));
+        assert_refused(&folder, puzzle, "", "board-1");
+        assert_script_refuses(&folder, "");
+    }
+}
+
+#[test]
+fn a_record_with_another_graph_is_refused() {
+    let (puzzle, folder) = ("snake --size 3", Folder::proving("snake --size 3", ""));
+    folder.edit_record(|record| record["graphs"][0]["neighbours"][0] = json!([]));
+    assert_refused(&folder, puzzle, "", "graph");
+    assert_script_refuses(&folder, "one way only");
 }

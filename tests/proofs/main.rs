@@ -6,29 +6,19 @@ mod common;
 mod accepted;
 mod checked;
 mod connected;
+mod recheck;
 mod refused;
 mod stored;
 mod writing;
 
 use std::fs;
-use std::io::Write;
 use std::path::PathBuf;
+use std::process::Command;
 
-use common::{Ended, quoted, run};
+use common::{Ended, command, quoted, run};
 
 /// The first board of the Fire Net statement's sample, whose answer is 5.
 const CITY: &str = ".X..\n....\nXX..\n....\n";
-
-/// Without VeriPB, the test that needs it says so and is skipped.
-fn has_veripb() -> bool {
-    let is_found = which::which("veripb").is_ok();
-    if !is_found {
-        assert!(std::env::var_os("GRIDPROOF_REQUIRE_TOOLS").is_none(), "veripb is not on the PATH");
-        let test = std::thread::current().name().unwrap_or_default().to_owned();
-        let _ = writeln!(std::io::stderr(), "skipped {test}: veripb is not on the PATH");
-    }
-    is_found
-}
 
 /// A folder for certificates.
 struct Folder(tempfile::TempDir);
@@ -38,20 +28,21 @@ impl Folder {
         Self(tempfile::Builder::new().prefix("my proofs").tempdir().unwrap())
     }
 
-    /// A folder for the PATH, whose `veripb` runs this script.
+    /// A folder whose `veripb` runs this script.
     fn with_checker(script: &str) -> Self {
         let folder = Self::new();
         fs::write(folder.path("sh"), format!("#!/bin/sh\n{script}\n")).unwrap();
         // Another process writes it, since a file that this one's children still hold open cannot run.
         let (source, checker) = (folder.path("sh"), folder.0.path().join("veripb"));
-        assert!(
-            std::process::Command::new("install")
-                .args([source, checker])
-                .status()
-                .unwrap()
-                .success()
-        );
+        assert!(Command::new("install").args([source, checker]).status().unwrap().success());
         folder
+    }
+
+    /// The binary, with this folder's `veripb` for its own.
+    fn checking(&self, arguments: &str) -> Command {
+        let mut command = command(arguments);
+        command.env("GRIDPROOF_VERIPB", self.0.path().join("veripb"));
+        command
     }
 
     /// With the certificates of these boards.
@@ -87,10 +78,21 @@ impl Folder {
         fs::write(self.path(ending), new).unwrap();
     }
 
+    #[track_caller]
+    fn edit_record(&self, change: impl FnOnce(&mut serde_json::Value)) {
+        let old: serde_json::Value = serde_json::from_str(&self.read("json")).unwrap();
+        let mut new = old.clone();
+        change(&mut new);
+        assert_ne!(old, new, "the edit changes nothing");
+        fs::write(self.path("json"), new.to_string()).unwrap();
+    }
+
+    /// Without the script, which stands beside any certificate.
     fn names(&self) -> Vec<String> {
         let entries = fs::read_dir(self.0.path()).unwrap();
         let mut names: Vec<_> =
             entries.map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
+        names.retain(|name| name != "recheck.py");
         names.sort();
         names
     }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::{CITY, Folder, has_veripb};
+use crate::{CITY, Folder};
 
 #[track_caller]
 pub fn assert_refused(folder: &Folder, puzzle: &str, board: &str, cause: &str) {
@@ -33,9 +33,6 @@ fn rewritten(proof: &str, steps: &str, conclusion: &str) -> String {
 
 #[test]
 fn a_proof_that_is_cut_short_is_refused() {
-    if !has_veripb() {
-        return;
-    }
     let length = Folder::proving("firenet", CITY).read("pbp").len();
     let last_line = "end pseudo-Boolean proof;\n".len();
     for kept in [0, 20, length / 2, length - last_line - 8, length - last_line, length - 2] {
@@ -45,9 +42,6 @@ fn a_proof_that_is_cut_short_is_refused() {
 
 #[test]
 fn a_certificate_of_another_puzzle_is_refused() {
-    if !has_veripb() {
-        return;
-    }
     let folder = Folder::proving("firenet", CITY);
     assert_refused(&folder, "firenet", &CITY.replace("XX", "X."), "written for another board");
     assert_refused(&folder, "firenet", &CITY.replacen("..", ".X", 1), "written for another board");
@@ -59,17 +53,12 @@ fn a_certificate_of_another_puzzle_is_refused() {
 
 #[test]
 fn the_proof_of_another_board_is_refused_with_the_right_formula() {
-    if has_veripb() {
-        let other = Folder::proving("firenet", "X...\n.X..\n..X.\n....\n").read("pbp");
-        spoil("pbp", |_| other, "VeriPB refused it");
-    }
+    let other = Folder::proving("firenet", "X...\n.X..\n..X.\n....\n").read("pbp");
+    spoil("pbp", |_| other, "VeriPB refused it");
 }
 
 #[test]
 fn a_claim_of_another_value_is_refused() {
-    if !has_veripb() {
-        return;
-    }
     spoil("pbp", |proof| proof.replace(" -5 :", " -6 :"), "VeriPB refused it");
     spoil("pbp", |proof| proof.replace(" -5 :", " -4 :"), "VeriPB refused it");
     spoil("pbp", |proof| rewritten(proof, "", "BOUNDS INF INF"), "VeriPB refused it");
@@ -79,18 +68,12 @@ fn a_claim_of_another_value_is_refused() {
 
 #[test]
 fn a_proof_of_loose_bounds_or_of_nothing_is_refused() {
-    if !has_veripb() {
-        return;
-    }
     spoil("pbp", |proof| proof.replace("BOUNDS -5", "BOUNDS -6"), "-6 <= obj <= -5");
     spoil("pbp", |proof| rewritten(proof, "", "NONE"), "does not settle the optimum");
 }
 
 #[test]
 fn a_proof_from_an_unchecked_assumption_is_refused() {
-    if !has_veripb() {
-        return;
-    }
     for conclusion in ["BOUNDS -5 -5 : SOLUTION", "BOUNDS INF INF"] {
         spoil("pbp", |proof| rewritten(proof, "a >= 1;", conclusion), "unchecked assumptions");
     }
@@ -98,9 +81,6 @@ fn a_proof_from_an_unchecked_assumption_is_refused() {
 
 #[test]
 fn a_formula_that_is_not_the_program_is_refused() {
-    if !has_veripb() {
-        return;
-    }
     let first_row = "-1 x2 -1 x3 >= -1 ;\n";
     let changes = [
         (first_row, "", "it lacks a row of the rule: no blockhouse can shoot another"),
@@ -124,9 +104,6 @@ fn a_formula_that_is_not_the_program_is_refused() {
 
 #[test]
 fn a_missing_file_is_named_and_the_other_boards_are_checked() {
-    if !has_veripb() {
-        return;
-    }
     let boards = format!("{CITY}\n.\n");
     for ending in ["opb", "pbp", "json"] {
         let folder = Folder::proving("firenet", &boards);
@@ -139,9 +116,7 @@ fn a_missing_file_is_named_and_the_other_boards_are_checked() {
 
 #[test]
 fn a_later_format_version_is_named() {
-    if has_veripb() {
-        let folder = Folder::proving("firenet", CITY);
-        folder.edit("json", |_| r#"{"format_version": 5}"#.into());
-        folder.verify("firenet", CITY).assert_refused("format version 5");
-    }
+    let folder = Folder::proving("firenet", CITY);
+    folder.edit("json", |_| r#"{"format_version": 6}"#.into());
+    folder.verify("firenet", CITY).assert_refused("format version 6");
 }

@@ -7,10 +7,10 @@ use std::fs;
 use serde_json::json;
 
 use crate::common::{Scratch, root, run};
-use crate::{CITY, Folder, has_veripb};
+use crate::{CITY, Folder};
 
 /// Each folder with the arguments that name its puzzle, in which `DIR` is that folder, and with its verdict.
-const STORED: [(&str, &str, &str); 12] = [
+const STORED: [(&str, &str, &str); 13] = [
     ("1/lights", "lights DIR/board.txt", "optimal: 3"),
     ("1/watchtowers", "watchtowers DIR/board.txt", "optimal: 12"),
     ("1/sudoku", "sudoku DIR/board.txt", "solvable"),
@@ -28,6 +28,7 @@ const STORED: [(&str, &str, &str); 12] = [
     ("2/hashi", "hashi DIR/board.txt", "solvable"),
     ("3/knapsack", "--program DIR/knapsack.opb", "optimal: 11"),
     ("4/queen-domination", "queen-domination --size 4", "optimal: 2"),
+    ("5/connected-domination", "connected-domination --size 2x8", "optimal: 8"),
 ];
 
 fn copy_of(stored: &str) -> Folder {
@@ -41,9 +42,6 @@ fn copy_of(stored: &str) -> Folder {
 
 #[test]
 fn certificates_of_every_format_version_verify_with_and_without_their_model() {
-    if !has_veripb() {
-        return;
-    }
     for (folder, puzzle, verdict) in STORED {
         for puzzle in [puzzle, ""] {
             let arguments = format!("verify {puzzle} --proof DIR");
@@ -57,9 +55,6 @@ fn certificates_of_every_format_version_verify_with_and_without_their_model() {
 
 #[test]
 fn a_program_that_a_certificate_does_not_hold_must_be_named() {
-    if !has_veripb() {
-        return;
-    }
     let folder = "tests/proofs/version-3/petersen";
     let ended = run(&format!("verify --program {folder}/petersen.gr --proof {folder}"), "");
     assert!(ended.out.ends_with("certified optimal: 3\n"), "{ended:#?}");
@@ -71,9 +66,6 @@ fn a_program_that_a_certificate_does_not_hold_must_be_named() {
 
 #[test]
 fn only_a_released_text_takes_the_place_of_an_embedded_model() {
-    if !has_veripb() {
-        return;
-    }
     let (folder, puzzle) = (copy_of("1/minesweeper-2412597"), "minesweeper --set mines=-1");
     let said = folder.verify(puzzle, "1-\n--\n").out;
     assert!(
@@ -93,9 +85,6 @@ fn only_a_released_text_takes_the_place_of_an_embedded_model() {
 
 #[test]
 fn without_a_model_it_says_what_each_certificate_is_about() {
-    if !has_veripb() {
-        return;
-    }
     let given = Scratch::new("forbid  blockhouse 1, 1 # Not here.\n");
     let puzzle = format!("firenet --tile wall=* --given {given} --bound 1");
     let folder = Folder::proving(&puzzle, &format!("{CITY}\n.*.\n"));
@@ -114,9 +103,6 @@ fn without_a_model_it_says_what_each_certificate_is_about() {
 
 #[test]
 fn a_record_that_misstates_its_puzzle_is_refused() {
-    if !has_veripb() {
-        return;
-    }
     let changes = [
         ("\".*..\"", "\"....\"", 1, "board-1.opb"),
         ("place blockhouse 1 2", "place blockhouse 1 3", 1, "no such row"),

@@ -1,4 +1,4 @@
-//! What `solve --proof` leaves behind, and when it does not run. None of this needs VeriPB.
+//! What `solve --proof` leaves behind, and when it does not run.
 
 use std::process::Command;
 use std::time::Duration;
@@ -81,12 +81,13 @@ fn what_cannot_give_a_certificate_is_a_usage_error() {
 }
 
 #[test]
-fn a_missing_checker_says_how_to_install_it() {
+fn the_checker_needs_nothing_on_the_path_and_a_named_one_must_exist() {
     let folder = Folder::proving("firenet", CITY);
     let verify = format!("verify firenet --proof {}", quoted(folder.0.path()));
     for arguments in [&verify, "solve firenet --require certified"] {
-        let ended = finish(command(arguments).env("PATH", folder.0.path()), CITY);
-        ended.assert_refused("cargo install --locked veripb");
+        let ended = finish(command(arguments).env("PATH", ""), CITY);
+        assert!(ended.code == 0 && ended.out.contains("certified"), "{ended:?}");
+        finish(&mut folder.checking(arguments), CITY).assert_refused("which is no program");
     }
 }
 
@@ -100,8 +101,30 @@ fn nothing_is_certified_unless_the_checker_confirms_the_answer() {
     ];
     for script in scripts {
         let folder = Folder::with_checker(script);
-        let mut solve = command("solve firenet --require certified --format json");
-        let ended = finish(solve.env("PATH", folder.0.path()), CITY);
+        let ended =
+            finish(&mut folder.checking("solve firenet --require certified --format json"), CITY);
         assert!(ended.code == 1 && ended.json()[0]["certified"] == false, "{script}: {ended:?}");
     }
+}
+
+#[test]
+fn a_table_keeps_the_certificate_and_the_solution_of_each_term() {
+    let folder = Folder::new();
+    let table = format!(
+        "table queen-domination --size 4..7 --format json --proof {}",
+        quoted(folder.0.path())
+    );
+    let (terms, checked) = (run(&table, "").json(), folder.verify("--format json", ""));
+    // OEIS A075458.
+    let values = [2, 3, 3, 4];
+    assert_eq!(
+        terms.iter().map(|it| it["placements"].as_array().unwrap().len()).collect::<Vec<_>>(),
+        values
+    );
+    assert_eq!(checked.json().iter().map(|it| it["value"].clone()).collect::<Vec<_>>(), values);
+    assert_eq!((checked.code, &folder.names()[0][..]), (0, "board-4x4.json"));
+
+    std::fs::remove_file(folder.0.path().join("board-6x6.pbp")).unwrap();
+    let ended = folder.verify("", "");
+    assert!(ended.code == 1 && ended.err.contains("board-6x6.pbp"), "{ended:?}");
 }

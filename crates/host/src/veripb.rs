@@ -96,9 +96,9 @@ impl Checker {
                 let cause = Meter::new(*request, 0).cause(limit);
                 Err(Unchecked::Stopped(limit, cause))
             }
-            // A refusal has words. A full disk takes those too, and a panic has another code.
-            None | Some(2..) => Err(Unchecked::Died(finished.status)),
-            Some(1) if finished.stdout.is_empty() => Err(Unchecked::Died(finished.status)),
+            None => Err(Unchecked::Died(finished.status)),
+            // A refusal has words. On a full disk it fails without any.
+            Some(1..) if finished.stdout.is_empty() => Err(Unchecked::Died(finished.status)),
             Some(code) => {
                 verdict(code == 0, has_objective, &String::from_utf8_lossy(&finished.stdout))
                     .map_err(|cause| Unchecked::Refused(format!("{}: {cause}", proof.display())))

@@ -203,3 +203,44 @@ impl Linking {
         values.into()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Request;
+
+    #[test]
+    fn every_connected_set_meets_the_clauses_and_no_other_does_after_all_steps() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut refusals = 0;
+        for _ in 0..400 {
+            let count = random.u32(1..8);
+            let mut node = |_| {
+                let literal =
+                    Literal { var: Var::new(random.usize(..6)), value: random.u8(..5) > 0 };
+                Some(literal).filter(|_| random.u8(..8) > 0)
+            };
+            let nodes = (0..count).map(&mut node).collect();
+            let pairs = (0..count).flat_map(|a| (0..a).map(move |b| (a, b)));
+            let graph = Graph::new(nodes, pairs.filter(|_| random.u8(..5) < 2).collect());
+            let mut order = Vec::from_iter(0..count);
+            random.shuffle(&mut order);
+            let is_whole = random.bool();
+            order.truncate(if is_whole { usize::MAX } else { random.usize(..=order.len()) });
+            let steps = if is_whole { order.len() } else { random.usize(..=order.len()) };
+            let mut meter = Meter::new(Request::default(), 0);
+            let linking =
+                Linking::new(&graph, &Elimination { graph: 0, order, steps }, 6, &mut meter)
+                    .unwrap();
+            for bits in 0..64 {
+                let own = Assignment::from(Vec::from_iter((0..6).map(|at| bits >> at & 1 == 1)));
+                let all = linking.extend(&own);
+                let holds = |it: &Literal| all.values()[it.var.index()] == it.value;
+                let is_met = linking.clauses.iter().all(|clause| clause.iter().any(holds));
+                assert!(is_met == graph.holds(&own) || is_met && !is_whole, "{graph:?} {bits}");
+                refusals += usize::from(!is_met);
+            }
+        }
+        assert!(refusals > 1000, "{refusals}");
+    }
+}

@@ -69,7 +69,7 @@ fn certify_by(
     let mut meter = Meter::new(request.with_observer(None), program.bytes());
     meter.take(program.num_rows() * size_of::<u32>())?;
     let ids = RowIds::new(program);
-    let mut log = Log::new(sink, program.num_vars(), ids.count());
+    let mut log = Log::new(sink, program, ids.count());
 
     // Without a solution, a row that bounds the cost is refuted by a bound just above it.
     let cutoff = program.cutoff().filter(|_| optimum.is_none());

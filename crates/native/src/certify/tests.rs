@@ -132,7 +132,7 @@ pub fn is_accepted(
 ) -> Option<bool> {
     let (problem, ids, mut proof) =
         (&Problem::from_program(program), RowIds::new(program), Vec::new());
-    let mut log = Log::new(&mut proof, program.num_vars(), ids.count());
+    let mut log = Log::new(&mut proof, program, ids.count());
     let (rows, request) = (&state_rows(&mut log, program, &ids, problem), &Request::default());
     let obligation = Obligation { problem, names: &problem.origins, rows, bound, request };
     let stronger = derive(&mut log, obligation)?;

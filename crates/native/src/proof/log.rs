@@ -1,12 +1,12 @@
 //! Writes the lines of a VeriPB 3.0 proof, and numbers its constraints as the checker will.
 //!
-//! A step names an earlier one by its distance, so the formula can still grow while the proof is written.
+//! A step may name an earlier one by its distance. Where all do, the formula can still grow while the proof is written.
 
 use std::io::{self, Write};
 use std::sync::Arc;
 
 use gridproof_program::elimination::{Elimination, Linking};
-use gridproof_program::{Assignment, Cut, Graph, Limit, Literal, Meter, Request, Stats};
+use gridproof_program::{Assignment, Cut, Graph, Limit, Literal, Meter, Program, Request, Stats};
 use rustc_hash::FxHashSet;
 
 use super::Unproved;
@@ -51,6 +51,8 @@ pub(crate) struct Log<'a> {
     pub(super) first_deletable: Id,
     program_vars: usize,
     own_vars: usize,
+    /// Whether the formula may gain rows, as it does for graphs.
+    may_grow: bool,
     gained: Gained,
     pub stats: Stats,
 }
@@ -82,7 +84,7 @@ impl Linked {
 }
 
 impl<'a> Log<'a> {
-    pub fn new(sink: &'a mut dyn Write, program_vars: usize, program_rows: Id) -> Self {
+    pub fn new(sink: &'a mut dyn Write, program: &Program, program_rows: Id) -> Self {
         Self {
             sink,
             text: b"pseudo-Boolean proof version 3.0\n".into(),
@@ -90,7 +92,8 @@ impl<'a> Log<'a> {
             program_rows,
             last: program_rows,
             first_deletable: program_rows + 1,
-            program_vars,
+            program_vars: program.num_vars(),
+            may_grow: !program.graphs().is_empty(),
             own_vars: 0,
             gained: Gained::default(),
             stats: Stats::default(),
@@ -175,7 +178,7 @@ impl<'a> Log<'a> {
     pub fn id(&mut self, id: Id) -> &mut Self {
         self.number(match id {
             FIRST_GAINED_ROW.. => (self.program_rows + 1 + (id - FIRST_GAINED_ROW)) as i64,
-            _ if id <= self.program_rows => id as i64,
+            _ if id <= self.program_rows || !self.may_grow && id < self.next_id() - id => id as i64,
             _ => id as i64 - self.next_id() as i64,
         })
     }
@@ -325,6 +328,16 @@ impl<'a> Log<'a> {
         let fails = terms.iter().map(|&(lit, weight)| (lit, -weight));
         let fails = fails.chain([(fresh, (most - degree + 1).max(1))]);
         Definition { if_true, if_false: self.redundant(fails, 1 - degree, fresh) }
+    }
+
+    /// The same where only negative weights can be large. The second half has them no larger than it needs.
+    pub fn define_saturated(&mut self, fresh: Lit, terms: &[Term], degree: i128) -> Definition {
+        let least: i128 = terms.iter().map(|term| term.1.min(0)).sum();
+        let enough = (terms.iter().map(|term| term.1.max(0)).sum::<i128>() - degree + 1).max(1);
+        let fails = terms.iter().map(|&(lit, weight)| (lit, (-weight).min(enough)));
+        let if_false = self.redundant(fails.chain([(fresh, enough)]), 1 - degree, fresh);
+        let holds = terms.iter().copied().chain([(!fresh, (degree - least).max(1))]);
+        Definition { if_false, if_true: self.redundant(holds, degree, !fresh) }
     }
 
     pub(super) fn begin_subproof(&mut self) -> Id {

@@ -16,9 +16,7 @@ use crate::parts::split;
 use crate::problem::index::Index;
 use crate::problem::{Lit, Problem};
 use crate::reduce::{Keep, reduce};
-use crate::thresholds::{
-    GROUP_ROOM_FACTOR, LISTED_IMAGES, MOST_SYMMETRY_EFFORT, SYMMETRY_EFFORT_PER_ITEM,
-};
+use crate::thresholds::{LISTED_IMAGES, MOST_SYMMETRY_EFFORT, SYMMETRY_EFFORT_PER_ITEM};
 
 /// The image of each variable.
 pub(crate) type Permutation = Vec<u32>;
@@ -68,16 +66,16 @@ impl Symmetries {
         Self::products(&detect::generators(index, effort, request), index.problem.num_vars(), 1).0
     }
 
-    /// A whole group, which a proof needs. It has as many of the generators as there is room for.
+    /// A whole group, which a proof needs. It has as many of the generators as the effort and the memory allow.
     pub fn find_group(index: &Index<'_>, effort: u64, request: &Request<'_>) -> Self {
         let (generators, mut group) = (detect::generators(index, effort, request), Self::default());
         // Each permutation is held twice while they are listed, and all of them get a quarter of the memory.
-        let affordable = request.memory_limit / (4 * 2 * size_of::<u32>() * LISTED_IMAGES);
+        let images = (effort as usize / 2).min(request.memory_limit / (4 * 2 * size_of::<u32>()));
         for len in (1..=generators.len()).take_while(|_| !request.should_stop()) {
             match Self::products(
                 &generators[..len],
                 index.problem.num_vars(),
-                affordable.clamp(1, GROUP_ROOM_FACTOR),
+                (images / LISTED_IMAGES).max(1),
             ) {
                 (larger, true) => group = larger,
                 _ => break,

@@ -108,7 +108,3 @@ pub(crate) const LEAST_REGION_EFFORT: u64 = 2_000_000;
 pub(crate) const TRIAL_WEIGHT: u64 = 8;
 /// The checker's nanoseconds that symmetry may take beyond the search's own, before a tree that uses it only nearer the root is tried too. Less tries more trees.
 pub(crate) const SPARE_SYMMETRY_CHECKING: u64 = 1_000_000_000;
-/// A proof needs a whole group, and has this many times a search's room for it. More takes memory, and prunes more by a large group.
-pub(crate) const GROUP_ROOM_FACTOR: usize = 16;
-/// A table's cost is restated in binary once it has this many more terms than bits. More saves definitions, and lengthens each state.
-pub(crate) const SPARE_COST_TERMS: usize = 4;

@@ -82,7 +82,7 @@ impl Subsolver for Deepening<'_> {
             let slice = if threads > 1 { work - (self.work - before) } else { WORK_PER_SLICE };
             let (spent, bound) = rounds.advance(task, (slice, threads));
             (self.work, self.bound) = (self.work + spent, self.bound.max(bound));
-            task.raise(self.bound, ByTree(*self.settings));
+            task.raise(self.bound, ByTree(*self.settings, self.work));
         }
         Ok(Turn { bound: Some(self.bound), ..Turn::of((self.work - before) / scale) })
     }
@@ -110,7 +110,7 @@ impl<'a> Deepening<'a> {
             let is_solved = root.solve_root(limit, before + WORK_PER_SLICE);
             self.work += root.work() - before;
             self.bound = self.bound.max(self.index.round_up(root.root_bound().min(limit)));
-            task.raise(self.bound, ByTree(*self.settings));
+            task.raise(self.bound, ByTree(*self.settings, self.work));
             if !is_solved {
                 return;
             }

@@ -18,7 +18,7 @@ pub(crate) fn glance(instance: &Instance, task: &mut Task<'_>) -> Result<u64, Ha
 }
 
 fn search(index: &Index<'_>, settings: &Settings, task: &mut Task<'_>) -> u64 {
-    let (effort, why) = (30_000 + 10 * index.size(), ByTree(*settings));
+    let (effort, why) = (30_000 + 10 * index.size(), ByTree(*settings, 0));
     let mut tree = BranchAndBound::new(index, settings, SearchMode::Optimum, Stabiliser::default());
     let mut values = Vec::new();
     while !task.is_settled() {

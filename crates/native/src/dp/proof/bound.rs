@@ -45,6 +45,11 @@ impl Lemma {
         })
     }
 
+    /// What turns the blocks in a state's inequality into its values, each with this penalty.
+    pub(super) fn values(&self, key: Key, penalty: i128) -> impl Iterator<Item = Multiple> {
+        self.blocks.if_trues(key).map(move |id| (id, penalty))
+    }
+
     /// The multiples that add up to: in this state, the table's priced cost is at least the state's.
     pub(super) fn priced_state<'a>(
         &'a self,
@@ -53,7 +58,8 @@ impl Lemma {
         pricing: Pricing<'a>,
     ) -> impl Iterator<Item = Multiple> + 'a {
         let inequality = (state.mark.definition.if_true, pricing.scale());
-        self.counter_prices(table, state.key, pricing, |_| true).chain([inequality])
+        let values = self.values(state.key, pricing.scale() * pricing.prohibitive);
+        self.counter_prices(table, state.key, pricing, |_| true).chain(values).chain([inequality])
     }
 }
 

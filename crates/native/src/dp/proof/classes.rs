@@ -10,7 +10,7 @@ use crate::dp::field::Field;
 use crate::dp::forest::Joined;
 use crate::dp::table::{Key, layout};
 use crate::problem::Lit;
-use crate::proof::{Id, TRIVIAL};
+use crate::proof::Id;
 use crate::thresholds::FEW_STATES;
 
 pub(super) struct Class {
@@ -22,6 +22,7 @@ pub(super) struct Class {
 
 pub(super) struct Classes<'a> {
     join: &'a Joined<'a, Mark>,
+    small: &'a Lemma,
     /// The variable of each bit of the shared keys that is a value.
     names: Vec<(u32, Lit)>,
     /// By the shared values, for each that the larger side has.
@@ -40,7 +41,7 @@ impl<'a> Classes<'a> {
     pub fn new(
         writer: &mut Writer<'_, '_>,
         join: &'a Joined<'a, Mark>,
-        small: &Lemma,
+        small: &'a Lemma,
         fields: &[Field],
     ) -> Self {
         let (Joined { sides, seam, .. }, (all, subtrees, garbage)) = (join, Default::default());
@@ -61,7 +62,7 @@ impl<'a> Classes<'a> {
             .map(|(at, it)| (seam.shared_key(1, it.key), it.waste, at));
         let mut items = Vec::from_iter(items);
         items.sort_unstable_by_key(|&item| (item.0 & seam.value_bits, item));
-        let mut this = Self { join, names, all, subtrees, garbage };
+        let mut this = Self { join, small, names, all, subtrees, garbage };
         this.narrow(writer, (&items, small.clause), &wanted, 0);
         this
     }
@@ -70,6 +71,17 @@ impl<'a> Classes<'a> {
     pub fn unless(&self, key: Key, bits: Key) -> impl Iterator<Item = Lit> {
         let names = self.names.iter().filter(move |it| bits >> it.0 & 1 == 1);
         names.map(move |&(shift, name)| if key >> shift & 1 == 1 { !name } else { name })
+    }
+
+    /// The hints that take some states out of a clause, by their values.
+    fn without<'i>(&self, items: impl Iterator<Item = &'i Item> + Clone, clause: Id) -> Vec<Id> {
+        let states = items.map(|item| &self.join.sides[1].states[item.2]);
+        let mut hints =
+            Vec::from_iter(states.clone().flat_map(|state| self.small.blocks.if_trues(state.key)));
+        hints.sort_unstable();
+        hints.dedup();
+        hints.extend(states.map(|state| state.mark.definition.if_true).chain([clause]));
+        hints
     }
 
     /// `clause` says that one of the `items` holds, given the `known` bits, in which these and the `wanted` all agree.
@@ -81,7 +93,6 @@ impl<'a> Classes<'a> {
         known: Key,
     ) {
         let (states, value_bits) = (&self.join.sides[1].states, self.join.seam.value_bits);
-        let if_true = |item: &Item| states[item.2].mark.definition.if_true;
         let ends = [items.first(), items.last()].into_iter().flatten().map(|it| it.0 & value_bits);
         let differing =
             ends.chain(wanted.last().copied()).fold(0, |all, key| all | key ^ wanted[0]);
@@ -92,8 +103,7 @@ impl<'a> Classes<'a> {
                 let (first, others) =
                     (self.subtrees.len(), items[..start].iter().chain(&items[end..]));
                 let root = (start < end).then(|| grow(&items[start..end], &mut self.subtrees));
-                let hints =
-                    others.map(if_true).chain([clause]).filter(|&id| id != TRIVIAL).collect();
+                let hints = self.without(others, clause);
                 self.all.insert(
                     values,
                     Class { subtrees: first..root.map_or(first, |it| it + 1), hints },
@@ -113,7 +123,7 @@ impl<'a> Classes<'a> {
                     .iter()
                     .map(|item| states[item.2].mark.lit)
                     .chain([!writer.cheaper.lit]);
-                let hints = Vec::from_iter(halves[1 - side].iter().map(if_true).chain([clause]));
+                let hints = self.without(halves[1 - side].iter(), clause);
                 clause = writer.log.clause(self.unless(wanted[side][0], known).chain(lits), &hints);
                 self.garbage.push(clause);
             }

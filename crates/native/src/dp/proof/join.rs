@@ -1,5 +1,6 @@
 //! One join in a proof: the result's states are defined, and its lemma follows from those of the two sides.
 
+use super::blocks::{Blocks, LONGEST_BLOCK};
 use super::conjunctions::Conjunctions;
 use super::groups::Merging;
 use super::pairs::{Pairs, Shared};
@@ -9,7 +10,6 @@ use crate::dp::field::Kind;
 use crate::dp::forest::Joined;
 use crate::dp::table::Table;
 use crate::proof::{Id, TRIVIAL, Unproved};
-use crate::thresholds::SPARE_COST_TERMS;
 
 impl Writer<'_, '_> {
     /// Returns the result's clause.
@@ -29,15 +29,24 @@ impl Writer<'_, '_> {
 
         lemma.cost = sides[0].cost.plus(&sides[1].cost);
         let bits = (i128::BITS - lemma.cost.most().leading_zeros()) as usize;
-        let restated = (lemma.cost.terms.len() > bits + SPARE_COST_TERMS).then(|| {
-            let equality;
-            (lemma.cost, equality) = lemma.cost.in_binary(self.log);
-            equality
-        });
+        // Restating takes two definitions for each bit, and then shortens two for each state.
+        let terms = lemma.cost.terms.len();
+        let restated = (terms.saturating_sub(bits) * (result.states.len() + 2 * bits)
+            > 2 * bits * terms)
+            .then(|| {
+                let equality;
+                (lemma.cost, equality) = lemma.cost.in_binary(self.log);
+                equality
+            });
         let mut merging;
         (merging, lemma.groups) =
             Merging::new(self.log, &self.graphs, sides.each_mut().map(|it| &mut it.groups), result);
         let mut conjunctions = sides.each_mut().map(|side| std::mem::take(&mut side.conjunctions));
+        lemma.blocks = Blocks::new(
+            self,
+            (result, &lemma.helps, pricing.fields),
+            (&mut lemma.conjunctions, &mut conjunctions),
+        );
         self.define_states(&mut lemma, (result, places[0]), &mut conjunctions, pricing)?;
 
         let cost_link = restated.map_or(TRIVIAL, |equality| equality.at_least_old);
@@ -125,8 +134,8 @@ impl Writer<'_, '_> {
             terms.truncate(lemma.cost.terms.len());
             for ((field, shift), help) in layout.iter().zip(&lemma.helps) {
                 let excess = match field.kind {
-                    Kind::Value => Some(!help.value(state.key, *shift)),
-                    Kind::Node(_) => None,
+                    Kind::Value if lemma.blocks.is_empty() => Some(!help.value(state.key, *shift)),
+                    Kind::Value | Kind::Node(_) => None,
                     _ => help.excess(help_of(state.key, field, *shift)).map(|it| it.lit),
                 };
                 terms.extend(excess.map(|lit| (lit, -self.rows.penalty(field))));
@@ -138,15 +147,21 @@ impl Writer<'_, '_> {
                     .lit
                     .map(|lit| (!lit, -self.rows.prohibitive)),
             );
+            let patterns = lemma.blocks.of(state.key).filter_map(|it| it.1.lit);
+            terms
+                .extend(patterns.map(|lit| (!lit, -self.rows.prohibitive * LONGEST_BLOCK as i128)));
             let lit = self.fresh();
             lemma.lits.push(lit);
             state.mark = Mark {
                 table: place as u32,
                 lit,
-                definition: self.log.define(lit, &terms, state.cost.into()),
+                definition: self.log.define_saturated(lit, &terms, state.cost.into()),
             };
         }
         lemma.definitions = first..self.log.next_id();
+        if !lemma.blocks.is_empty() {
+            self.log.stats.add("blocks", lemma.blocks.len() as u64);
+        }
         self.log.stats.add("states", result.states.len() as u64);
         Ok(())
     }

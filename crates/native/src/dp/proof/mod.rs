@@ -6,6 +6,7 @@
 //! prohibitive. The inequality also takes the prohibitive penalty off for each value that is not the state's, and unless
 //! its partition holds. A table's lemma says that one of its states holds in each solution that is too cheap.
 
+mod blocks;
 mod bound;
 mod classes;
 mod conjunctions;
@@ -22,6 +23,7 @@ mod tests;
 
 use std::ops::Range;
 
+use blocks::Blocks;
 use conjunctions::Conjunctions;
 use graphs::Graphs;
 use gridproof_program::{Cancel, Request};
@@ -81,6 +83,7 @@ struct Lemma {
     cost: Sum,
     /// For each field of the boundary.
     helps: Vec<Help>,
+    blocks: Blocks,
     groups: Groups,
     conjunctions: Conjunctions,
     /// The clause of its states.
@@ -128,7 +131,7 @@ impl Justification for ByTables {
         match derive_in_stages(log, obligation, stages)? {
             Some(bound) => Ok(bound),
             None if problem.has_graphs() => Learned::default().derive(log, obligation),
-            None => ByTree(search).derive(log, obligation),
+            None => ByTree(search, 0).derive(log, obligation),
         }
     }
 }
@@ -154,7 +157,7 @@ fn derive_in_stages(
     let refutation = match (writer.ended.take(), ran) {
         (Some(ended), _) => ended?,
         (None, Ok(())) if stages.forest.is_dead(&stages.context) => {
-            writer.refute_by_bound(&stages.forest.tables, (&stages.context).into())
+            writer.refute_by_bound(&stages.forest.tables, writer.rows.pricing(&stages.context))
         }
         (None, Ok(())) => return Err(Unproved::Refuted),
         (None, Err(_)) => return writer.log.check(obligation.request).map(|()| None),
@@ -194,8 +197,10 @@ impl<'a, 'l> Writer<'a, 'l> {
         obligation: Obligation<'_>,
         stages: &mut Stages<Unmarked>,
     ) -> Result<(), Unproved> {
-        let (subject, pricing) =
-            ((obligation, &Occurrences::new(obligation.problem)), (&stages.context).into());
+        let (subject, pricing) = (
+            (obligation, &Occurrences::new(obligation.problem)),
+            self.rows.pricing(&stages.context),
+        );
         let mut lone_nodes = stages.lone_nodes.iter().peekable();
         for (place, leaf) in stages.forest.tables.iter_mut().flatten().enumerate() {
             let lemma = if place < obligation.names.len() {
@@ -239,7 +244,7 @@ impl Watcher<Mark> for Writer<'_, '_> {
         context: &JoinContext<T>,
     ) {
         if self.ended.is_none() {
-            match self.write_join(&join, result, tables, context.into()) {
+            match self.write_join(&join, result, tables, self.rows.pricing(context)) {
                 Ok(clause) if result.states.is_empty() => self.end(Ok(clause)),
                 Ok(_) => {}
                 Err(cause) => self.end(Err(cause)),
@@ -259,7 +264,7 @@ impl Watcher<Mark> for Writer<'_, '_> {
         tables: &[Option<Table<Mark>>],
         context: &JoinContext<T>,
     ) {
-        if let Err(cause) = self.write_pruning(gap, tables, context.into()) {
+        if let Err(cause) = self.write_pruning(gap, tables, self.rows.pricing(context)) {
             self.end(Err(cause));
         }
     }

@@ -154,6 +154,9 @@ impl<'a> Pairs<'a> {
 
         let (mut clauses, mut fates, mut lits, mut hints) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let values = small.layout(self.pricing.fields).filter(|it| it.1.kind == Kind::Value);
+        let own_values = self.join.seam.own[1].apply(values.map(|(_, _, shift)| 1 << shift).sum());
+        let has_own_values = own_values != 0;
         let (mut multiples, mut ends) = (Vec::new(), Vec::new());
         for (count, state) in large.states.iter().enumerate() {
             if count % 64 == 63 {
@@ -166,13 +169,19 @@ impl<'a> Pairs<'a> {
             });
             let mut beside_outside = None;
             hints.push(state.mark.definition.if_true);
+            hints.extend(self.sides[0].blocks.if_trues(state.key));
             // All that other states need too is derived first, so that this state's sums can be deleted as one range.
             for &(at, fate) in &fates {
                 match (fate, self.subtrees[at].below) {
                     (Fate::Paired { key, cost, waste }, Below::State(other)) => {
                         let (partition, link) =
                             self.join_partitions(writer, merging, [state, &small.states[other]])?;
-                        multiples.push((link, writer.rows.prohibitive));
+                        let prohibitive = self.pricing.prohibitive;
+                        multiples.push((link, prohibitive));
+                        if has_own_values || partition.is_none() {
+                            multiples
+                                .extend(self.sides[1].values(small.states[other].key, prohibitive));
+                        }
                         let Some(key) = partition.map(|partition| (key, partition)) else {
                             multiples.push((small.states[other].mark.definition.if_true, 1));
                             ends.push(multiples.len());
@@ -185,6 +194,17 @@ impl<'a> Pairs<'a> {
                             .ok_or(Unproved::Refuted)?;
                         if known.is_none() {
                             covered.insert(key, (cost, target));
+                        }
+                        // The larger side's values are known when the sum is used, and the smaller's only within it.
+                        for (bits, pattern) in
+                            self.result.0.blocks.of(result.states[target as usize].key)
+                        {
+                            let if_false = pattern.definition.if_false;
+                            if bits & own_values != 0 {
+                                multiples.push((if_false, prohibitive));
+                            } else if !hints.contains(&if_false) {
+                                hints.push(if_false);
+                            }
                         }
                         let marks = [
                             state.mark,
@@ -508,6 +528,8 @@ impl<'a> Pairs<'a> {
         let wanted = |id| !counters.clone().any(|it| it.id == id && has_surplus(it));
         multiples.extend(self.sides[0].counter_prices(large, state.key, pricing, wanted));
         if let Below::State(other) = subtree.below {
+            multiples
+                .extend(self.sides[1].values(small.states[other].key, scale * pricing.prohibitive));
             multiples.extend(self.sides[1].counter_prices(
                 small,
                 small.states[other].key,

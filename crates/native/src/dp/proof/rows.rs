@@ -18,12 +18,8 @@ use crate::proof::{Definition, Id, Log, Obligation, TRIVIAL, Term, named};
 pub(super) struct Pricing<'a> {
     pub fields: &'a [Field],
     prices: &'a Prices,
-}
-
-impl<'a, T: Semiring> From<&'a JoinContext<T>> for Pricing<'a> {
-    fn from(context: &'a JoinContext<T>) -> Self {
-        Self { fields: &context.fields, prices: &context.prices }
-    }
+    /// As the [`Rows`] have it.
+    pub prohibitive: i128,
 }
 
 impl Pricing<'_> {
@@ -159,6 +155,10 @@ impl Rows {
         };
         rows.note_prices(&context.prices);
         rows
+    }
+
+    pub fn pricing<'a, T: Semiring>(&self, context: &'a JoinContext<T>) -> Pricing<'a> {
+        Pricing { fields: &context.fields, prices: &context.prices, prohibitive: self.prohibitive }
     }
 
     pub fn note_prices(&mut self, prices: &Prices) {

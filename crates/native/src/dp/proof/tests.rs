@@ -43,18 +43,22 @@ fn connected(rng: &mut Rng, side: i32, relation: Relation, count: i64) -> Progra
     program
 }
 
-/// Each square of four cells in a strip has an odd number of true ones, or an even number.
-fn tabulated(rng: &mut Rng) -> Program {
-    let mut program = with_costs((0..30).map(|_| rng.i64(0..=4)));
-    for first in (0..24).filter(|first| first % 5 < 4) {
-        let (vars, parity) = ([0, 1, 5, 6].map(|step| Var::new(first + step)), rng.u32(..2));
-        for values in (0..16_u32).filter(|it| it.count_ones() % 2 == parity) {
-            program.add_clause(&Vec::from_iter(
-                (0..4).map(|at| Literal { var: vars[at], value: values >> at & 1 == 0 }),
-            ));
-        }
+/// Each window of two by three cells in a square has a weighted sum that is near a hidden solution's.
+fn windows(rng: &mut Rng, side: usize, cheapest: i64) -> Program {
+    let mut program = with_costs((0..side * side).map(|_| rng.i64(cheapest..=4)));
+    let hidden = Vec::from_iter((0..side * side).map(|_| rng.bool()));
+    for first in (0..side * (side - 1)).filter(|first| first % side < side - 2) {
+        let steps = [0, 1, 2, side, side + 1, side + 2];
+        let terms = steps.map(|step| (Var::new(first + step), rng.i64(1..=4)));
+        let sum: i64 = terms.iter().filter(|it| hidden[it.0.index()]).map(|it| it.1).sum();
+        program.add_row(&terms, Relation::AtLeast, sum - 3);
+        program.add_row(&terms, Relation::AtMost, sum + 3);
     }
     program
+}
+
+fn tabulated(rng: &mut Rng) -> Program {
+    windows(rng, 6, 0)
 }
 
 fn settle(task: &mut Task<'_>) -> Result<(), Halt> {
@@ -87,7 +91,8 @@ fn counters_are_accepted() {
 #[test]
 fn values_are_accepted() {
     let exact = |rng: &mut Rng| crosses(rng, 6, Relation::Equal, 2);
-    prove_many(&settle, &[tabulated, exact], 12, &["tabulated leaves", "states cut"]);
+    prove_many(&settle, &[tabulated, exact], 12, &["tabulated leaves"]);
+    prove_many(&settle, &[|rng| windows(rng, 9, -4)], 6, &["blocks", "states cut"]);
 }
 
 #[test]

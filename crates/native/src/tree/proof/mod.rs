@@ -14,9 +14,9 @@ use crate::settings::Settings;
 use crate::symmetry::{Stabiliser, Symmetries};
 use crate::thresholds::{MOST_SYMMETRY_EFFORT, ONSETS};
 
-/// A tree search with these techniques has found nothing cheaper.
+/// A tree search with these techniques has found nothing cheaper, with so much work.
 #[derive(Clone, Copy)]
-pub(crate) struct ByTree(pub Settings);
+pub(crate) struct ByTree(pub Settings, pub u64);
 
 impl Justification for ByTree {
     fn derive(&self, log: &mut Log<'_>, obligation: Obligation<'_>) -> Result<Id, Unproved> {
@@ -27,7 +27,11 @@ impl Justification for ByTree {
         }
         with_cliques(log, obligation, settings.cliques, |log, obligation, index| {
             let symmetries = match settings.symmetry {
-                true => Symmetries::find_group(index, MOST_SYMMETRY_EFFORT, obligation.request),
+                true => Symmetries::find_group(
+                    index,
+                    MOST_SYMMETRY_EFFORT.max(self.1),
+                    obligation.request,
+                ),
                 false => Symmetries::default(),
             };
             derive_by_tree(log, obligation, index, settings, &symmetries)

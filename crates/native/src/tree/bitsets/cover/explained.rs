@@ -14,23 +14,20 @@ impl<const N: usize> Cover<'_, N> {
         self.explain_node(0, Bits::of(rows), Bits::of(vars), most);
     }
 
-    /// As `enter`, but two last choices get a node too, as the shortcut for them is no single sum.
+    /// As `enter`, but by weights in place of the shortcut for the last two choices, which is no single sum.
     pub(super) fn enter_explained(&mut self, tables: &Tables<N>, child: Child<N>) {
-        self.journal.note(|| Event::Decided(Lit::new(child.var, true)));
-        let (depth, mut open) = (self.frames.len(), child.open);
-        self.open_child(child);
-        if self.frames.len() == depth && child.left == 1 {
-            // A few rows without a common candidate say as much as all.
-            let mut common = child.candidates;
-            open = Bits::EMPTY;
-            child.open.for_each(|row| {
-                if !(common - tables.vars_of[row]).is_empty() || open.is_empty() {
-                    open.insert(row);
-                    common = common & tables.vars_of[row];
-                }
-            });
+        let (Child { var, open, candidates, left, .. }, depth) = (child, self.frames.len());
+        self.journal.note(|| Event::Decided(Lit::new(var, true)));
+        self.work += 20 * u64::from(open.len());
+        if let Some((weights, gain)) = tables.refuting_weights(open, candidates, left) {
+            for (&id, weight) in tables.ids.iter().zip(weights).filter(|it| it.1 > 0) {
+                self.journal.note(|| Event::Row(id, weight.into()));
+            }
+            self.journal.note(|| Event::Sum(gain.into()));
+            return self.journal.note(|| Event::Refuted);
         }
-        self.explain_node(depth, open, child.candidates, child.left);
+        self.open_child(child);
+        self.explain_node(depth, open, candidates, left);
     }
 
     /// For a node that was just pushed at `depth`, or refuted.

@@ -6,6 +6,7 @@
 
 mod explained;
 mod node;
+mod weights;
 
 use std::sync::Arc;
 
