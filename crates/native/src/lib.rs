@@ -5,7 +5,7 @@
 //! | modules | hold |
 //! |---|---|
 //! | `thresholds`, `settings`, `problem`, `proof`, `task` | the normal form, the steps of a proof, and what is known of an optimum |
-//! | `reduce`, `parts`, `simplify`, `symmetry` | what can be read off a problem |
+//! | `reduce`, `parts`, `simplify`, `simplex`, `symmetry` | what can be read off a problem |
 //! | `subsolver`, `search` | the traits of the techniques |
 //! | `cost_splitting`, `matching`, `primal`, `learn`, `tree`, `dp`, `listing` | the techniques |
 //! | `restate` | techniques that have the scheduler solve another problem |
@@ -30,6 +30,7 @@ mod restate;
 mod schedule;
 mod search;
 mod settings;
+mod simplex;
 mod simplify;
 mod subsolver;
 mod symmetry;

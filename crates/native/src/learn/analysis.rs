@@ -60,6 +60,27 @@ impl Analysis {
         }
     }
 
+    pub fn add_var(&mut self) {
+        self.marks.push(Mark::Unseen);
+    }
+
+    /// The false literals without a reason that the `causes` go back to, but for those of the root.
+    pub fn trace_back(&mut self, trail: &mut Trail, propagators: &mut Propagators) -> Vec<Lit> {
+        let mut sources = Vec::new();
+        while let Some(lit) = self.causes.pop() {
+            trail.work += 10;
+            let place = trail.place(lit);
+            if place.level > 0 && self.marks[lit.var()] == Mark::Unseen {
+                self.marks[lit.var()] = Mark::Implied;
+                self.marked.push(lit);
+                sources.extend((place.reason == Reason::None).then_some(lit));
+                propagators.explain(trail, place.reason, Some(!lit), &mut self.causes);
+            }
+        }
+        self.marked.drain(..).for_each(|lit| self.marks[lit.var()] = Mark::Unseen);
+        sources
+    }
+
     /// Learns from the `causes`, of which one is of the latest level, and returns the clause's glue.
     pub fn learn(
         &mut self,

@@ -24,6 +24,11 @@ impl<T: Copy + Default> ByLit<T> {
         Self { starts, items }
     }
 
+    /// Its lists are empty.
+    pub fn add_var(&mut self) {
+        self.starts.extend([self.items.len() as u32; 2]);
+    }
+
     #[inline(always)]
     pub fn of(&self, lit: Lit) -> &[T] {
         &self.items[self.starts[lit.index()] as usize..self.starts[lit.index() + 1] as usize]

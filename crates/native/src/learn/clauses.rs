@@ -39,11 +39,16 @@ impl Clauses {
         clauses
     }
 
+    pub fn add_var(&mut self) {
+        self.watches.resize(self.watches.len() + 2, Vec::new());
+    }
+
     /// What the learned clauses take, with their watches and the room to grow.
     pub fn learned_bytes(&self) -> usize {
         3 * size_of_val(&self.words[self.first_learned..])
     }
 
+    /// A clause without glue is never forgotten.
     pub fn add(&mut self, lits: &[Lit], glue: u32, serial: u32) -> u32 {
         let clause = self.words.len();
         self.words.extend([lits.len() as u32, glue, 1, serial]);
@@ -128,7 +133,7 @@ impl Clauses {
             header[GRACE] = header[GRACE].saturating_sub(1);
             match is_met {
                 true => dropped.push(clause),
-                false if is_safe && !is_short => kept.push(clause),
+                false if is_safe && !is_short || header[GLUE] == 0 => kept.push(clause),
                 false => idle.push(clause),
             }
             clause += HEADER + len as usize;

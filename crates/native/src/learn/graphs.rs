@@ -66,6 +66,10 @@ impl Graphs {
         }
     }
 
+    pub fn add_var(&mut self) {
+        self.occurrences.add_var();
+    }
+
     #[inline]
     pub fn wake(&mut self, fallen: Lit) {
         for &graph in self.occurrences.of(fallen) {

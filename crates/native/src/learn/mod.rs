@@ -5,8 +5,10 @@
 //! learned stays true.
 
 mod analysis;
+mod assumptions;
 mod by_lit;
 mod clauses;
+pub(crate) mod cores;
 mod graphs;
 mod groups;
 mod order;
@@ -55,6 +57,8 @@ pub(crate) struct Learner {
     schedule: Schedule,
     probing: Probing,
     path: Path,
+    /// How many of its assumptions are on the trail.
+    assumed: usize,
     lists: bool,
     /// The problem's own.
     num_vars: usize,
@@ -94,6 +98,7 @@ impl Learner {
             schedule: Schedule::default(),
             probing: Probing::new(num_vars),
             path: Path::new(Vec::new()),
+            assumed: 0,
             lists: false,
             num_vars: problem.num_vars(),
             elimination: None,
@@ -150,11 +155,16 @@ impl Learner {
         if self.totals.is_empty() || limit <= 0 {
             self.is_refuted |= self.propagators.rows.lower_limit(&mut self.trail, limit).is_err();
         }
-        for total in self.totals.iter().filter(|total| total.cost >= limit) {
-            self.is_refuted |= self.trail.is_true(total.lit);
-            if self.trail.is_free(total.lit) {
-                self.trail.assign(!total.lit, Reason::None);
-            }
+        for at in self.totals.partition_point(|total| total.cost < limit)..self.totals.len() {
+            self.fix(!self.totals[at].lit);
+        }
+    }
+
+    /// Makes a literal true at the root.
+    fn fix(&mut self, lit: Lit) {
+        self.is_refuted |= self.trail.is_false(lit);
+        if self.trail.is_free(lit) {
+            self.trail.assign(lit, Reason::None);
         }
     }
 
@@ -168,12 +178,21 @@ impl Learner {
         total.map(|(_, cost)| cost)
     }
 
-    /// Learns a clause, goes back to where it implies a literal, and assigns that.
-    fn resolve(&mut self, Conflict(reason, also): Conflict) {
+    fn resolve(&mut self, conflict: Conflict) {
+        let level = self.gather_causes(conflict);
+        self.learn_at(level);
+    }
+
+    /// Returns the latest level among them.
+    fn gather_causes(&mut self, Conflict(reason, also): Conflict) -> u32 {
         let causes = &mut self.analysis.causes;
         causes.extend(also);
         self.propagators.explain(&mut self.trail, reason, None, causes);
-        let level = causes.iter().map(|&lit| self.trail.place(lit).level).fold(0, u32::max);
+        causes.iter().map(|&lit| self.trail.place(lit).level).fold(0, u32::max)
+    }
+
+    /// Learns a clause from the causes, goes back to where it implies a literal, and assigns that.
+    fn learn_at(&mut self, level: u32) {
         if level == 0 {
             self.is_refuted = true;
             return;
@@ -229,13 +248,14 @@ impl Learner {
         }
     }
 
-    fn forget_or_restart(&mut self) {
+    /// A restart keeps the levels up to `floor`.
+    fn forget_or_restart(&mut self, floor: usize) {
         let is_short = self.propagators.clauses.learned_bytes() > self.memory;
         if is_short || self.schedule.take_forgetting() {
             self.jump_back(0);
             self.propagators.clauses.forget(&mut self.trail, is_short);
         } else if self.schedule.take_switch() {
-            self.jump_back(self.path.len());
+            self.jump_back(floor);
             self.phases.release_target();
         } else if self.schedule.take_restart()
             && let Some(next) = self.next_decision()
@@ -243,9 +263,18 @@ impl Learner {
             // The decisions that would come first again stay (van der Tak, Ramos and Heule).
             let decided = |level| self.trail.decision_after(level).var() as u32;
             let stays = |&level: &usize| self.order.is_above(decided(level), next.var() as u32);
-            let kept = (self.path.len()..self.trail.level()).take_while(stays).count();
-            self.jump_back(self.path.len() + kept);
+            let kept = (floor..self.trail.level()).take_while(stays).count();
+            self.jump_back(floor + kept);
         }
+    }
+
+    /// Returns its cost.
+    fn write_solution(&mut self, values: &mut Vec<bool>) -> i64 {
+        self.trail.write_values(values);
+        values.truncate(self.num_vars);
+        self.elimination.iter().for_each(|elimination| elimination.extend(values));
+        self.trail.work += 2 * values.len() as u64;
+        self.propagators.rows.cost()
     }
 
     fn decide(&mut self) {
@@ -280,17 +309,13 @@ impl Search for Learner {
             if let Err(conflict) = propagated {
                 self.resolve(conflict);
             } else if self.trail.is_complete() && self.trail.level() >= self.path.len() {
-                self.trail.write_values(values);
-                values.truncate(self.num_vars);
-                self.elimination.iter().for_each(|elimination| elimination.extend(values));
-                self.trail.work += 2 * values.len() as u64;
-                let cost = self.propagators.rows.cost();
+                let cost = self.write_solution(values);
                 if self.lists {
                     self.pass_solution();
                 }
                 return Step::Found(cost);
             } else if !self.begin_probing() {
-                self.forget_or_restart();
+                self.forget_or_restart(self.path.len());
                 self.decide();
             }
         }

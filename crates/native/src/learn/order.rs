@@ -16,6 +16,12 @@ impl Order {
         Self { heap: all(), places: all(), activities: vec![0.0; num_vars], increment: 1.0 }
     }
 
+    pub fn add_var(&mut self) {
+        self.places.push(ABSENT);
+        self.activities.push(0.0);
+        self.insert(self.places.len() - 1);
+    }
+
     pub fn bump(&mut self, var: usize) {
         self.activities[var] += self.increment;
         if self.places[var] != ABSENT {

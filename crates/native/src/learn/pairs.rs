@@ -35,6 +35,11 @@ impl Pairs {
         pairs
     }
 
+    pub fn add_var(&mut self) {
+        self.implied.resize(self.implied.len() + 2, SmallVec::new());
+        self.rows.add_var();
+    }
+
     /// Adds the clause of two literals.
     pub fn add(&mut self, one: Lit, other: Lit) {
         self.implied[one.index()].push(other);

@@ -20,6 +20,11 @@ impl Phases {
         Self { saved, target: vec![None; num_vars], target_len: 0 }
     }
 
+    pub fn add_var(&mut self) {
+        self.saved.push(Lit::new(self.saved.len(), false));
+        self.target.push(None);
+    }
+
     #[inline]
     pub fn of(&self, var: usize, is_stable: bool) -> Lit {
         self.target[var].filter(|_| is_stable).unwrap_or(self.saved[var])

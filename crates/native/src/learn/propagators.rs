@@ -58,6 +58,14 @@ impl Propagators {
         }
     }
 
+    pub fn add_var(&mut self) {
+        self.pairs.add_var();
+        self.clauses.add_var();
+        self.rows.add_var();
+        self.sums.add_var();
+        self.graphs.add_var();
+    }
+
     /// Extends the trail until nothing more is implied, or up to a conflict.
     pub fn propagate(&mut self, trail: &mut Trail) -> Propagated {
         loop {

@@ -63,6 +63,10 @@ impl Rows {
         Self { counters: rows.iter().map(counter).collect(), occurrences, rows }
     }
 
+    pub fn add_var(&mut self) {
+        self.occurrences.add_var();
+    }
+
     /// Assigns what the rows force by themselves.
     pub fn start(&self, trail: &mut Trail) -> Propagated {
         (0..).zip(&self.rows).try_for_each(|(id, row)| row.enforce(trail, id, row.allowance))

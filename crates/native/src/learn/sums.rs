@@ -57,6 +57,10 @@ impl Sums {
         }
     }
 
+    pub fn add_var(&mut self) {
+        self.occurrences.add_var();
+    }
+
     #[inline]
     pub fn wake(&mut self, fallen: Lit) {
         for &id in self.occurrences.of(fallen) {

@@ -52,6 +52,12 @@ impl Trail {
         }
     }
 
+    pub fn add_var(&mut self) -> Lit {
+        self.values.extend([None; 2]);
+        self.places.push(Place { level: 0, position: 0, reason: Reason::None });
+        Lit::new(self.places.len() - 1, true)
+    }
+
     #[inline(always)]
     pub fn value(&self, lit: Lit) -> Option<bool> {
         self.values[lit.index()]

@@ -251,12 +251,6 @@ impl Problem {
 
     /// The greatest common divisor of its costs, or 1 where nothing costs.
     pub fn grain(&self) -> i64 {
-        let common_divisor = |mut one: i64, mut other: i64| {
-            while other != 0 && other != one {
-                (one, other) = (other, one % other);
-            }
-            one
-        };
         self.costs.iter().copied().fold(0, common_divisor).max(1)
     }
 
@@ -340,6 +334,13 @@ impl Problem {
             program_values[origin.var()] = value == origin.is_positive();
         }
     }
+}
+
+pub(crate) fn common_divisor(mut one: i64, mut other: i64) -> i64 {
+    while other != 0 && other != one {
+        (one, other) = (other, one % other);
+    }
+    one
 }
 
 /// The sum of a program's negative costs.

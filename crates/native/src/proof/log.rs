@@ -393,8 +393,19 @@ impl<'a> Log<'a> {
     }
 
     /// Divides the sum, and rounds up.
-    pub fn divide(&mut self, divisor: i64) -> &mut Self {
+    pub fn divide(&mut self, divisor: impl Into<i128>) -> &mut Self {
+        let divisor = divisor.into();
         if divisor == 1 { self } else { self.number(divisor).word(" d") }
+    }
+
+    /// Adds to the sum that each of these literals is at least 0, so many times.
+    pub fn add_literals(&mut self, terms: impl Iterator<Item = Term>) -> &mut Self {
+        let mut count = 0_usize;
+        for (lit, times) in terms {
+            count += 1;
+            self.literal(lit).times(times).add(count.trailing_zeros());
+        }
+        self.add(count.count_ones())
     }
 
     /// Takes a variable out of the sum, as if it helped all that it can.

@@ -3,7 +3,9 @@
 //! A share is a multiple of the tree search's. A cost is the work that the tree search has before a member with the
 //! same share starts, so that a problem which is soon settled pays for nothing that is dear to set up.
 
-use crate::restate::{neighbourhoods, pricing, quotients, shared_counts, without_graphs};
+use crate::restate::{
+    hardening, neighbourhoods, pricing, quotients, shared_counts, without_graphs,
+};
 use crate::subsolver::{Instance, Portfolio, Started};
 use crate::task::{Halt, Rows, Task};
 use crate::{cost_splitting, dp, learn, listing, matching, primal, tree};
@@ -160,6 +162,18 @@ pub(crate) const TABLE: &[Row] = &[
         )
     },
     Row {
+        applies: |it| it.has_costs && is_linear(it) && it.settings.preparation.reduce,
+        share: |_| 16.0,
+        splits: true,
+        inner: Inner { without: &[], ..EXACT },
+        ..row!(
+            "hardening",
+            "solve anew without the variables that cost more than the best solution",
+            Partial,
+            Action::Start(hardening::start)
+        )
+    },
+    Row {
         cost: |it| 4 * size(it) + size_squared(it),
         ..row!(
             "glance",
@@ -199,6 +213,12 @@ pub(crate) const TABLE: &[Row] = &[
             Complete,
             Action::Start(learn::start)
         )
+    },
+    Row {
+        applies: |it| is_linear(it) && it.has_costs && it.settings.learning,
+        cost: |it| 100 * size(it),
+        share: |_| 2.0,
+        ..row!("cores", "core-guided search", Complete, Action::Start(learn::cores::start))
     },
     Row {
         cost: |it| size(it) * if it.has_costs { 80 } else { 500 },
@@ -260,14 +280,15 @@ pub(crate) const TABLE: &[Row] = &[
         )
     },
     Row {
-        applies: |it| is_linear(it) && tree::counting_argument::applies(it),
-        cost: tree::counting_argument::cost,
-        share: |_| 4.0,
+        applies: |it| is_linear(it) && tree::branch_and_cut::applies(it),
+        cost: |it| size(it) * if it.has_costs { 200 } else { 1000 },
+        share: |_| 2.0,
+        splits: true,
         ..row!(
-            "counting-argument",
-            "refute a problem without costs by one simplex",
-            Partial,
-            Action::Start(tree::counting_argument::start)
+            "branch-and-cut",
+            "probing, cuts, a dive and a search on the revised simplex",
+            Complete,
+            Action::Start(tree::branch_and_cut::start)
         )
     },
     Row {

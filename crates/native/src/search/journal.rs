@@ -26,6 +26,12 @@ pub(crate) enum Event {
     Learned(Box<[Lit]>),
     /// These of the learned clauses, counted from 0, are needed no more.
     Forgotten(Box<[u32]>),
+    /// The next variable is true exactly where so many of these literals are. The next two rows say what it and its negation imply.
+    Defined(Box<[Lit]>, usize),
+    /// A clause that holds below the limit is the next row.
+    Stated(Box<[Lit]>),
+    /// The next row is the sum of those rows, with these literals taken as true, and then divided.
+    Kept(Box<[Lit]>, i64),
     /// Propagation needs this cut's clause, which must be in the formula.
     Cut(Box<Cut>),
 }

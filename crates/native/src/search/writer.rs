@@ -197,10 +197,31 @@ impl<'a> Writer<'a> {
                     log.stats.add("forgotten clauses", serials.len() as u64);
                     log.delete(&mut serials.iter().map(|&at| self.learned[at as usize]).collect());
                 }
+                Event::Defined(lits, count) => {
+                    let (terms, name) = (
+                        Vec::from_iter(lits.iter().map(|&lit| (named(&self.names, lit), 1))),
+                        log.fresh(),
+                    );
+                    let definition = log.define(name, &terms, count as i128);
+                    self.names.push(name);
+                    self.keep(&[definition.if_true, definition.if_false]);
+                }
+                Event::Stated(lits) => self.keep(&[self.clause(log, &lits)]),
+                Event::Kept(given, divisor) => {
+                    log.begin_sum(self.multiples.drain(..));
+                    given.iter().for_each(|&lit| _ = log.weaken(named(&self.names, lit)));
+                    self.keep(&[log.divide(divisor).derive()]);
+                }
                 Event::Cut(cut) => log.rely_on(*cut),
             }
         }
         log.stats.add("nodes", nodes);
+    }
+
+    /// The latest constraints become rows, and outlast the next learned clause.
+    fn keep(&mut self, rows: &[Id]) {
+        self.rows.extend(rows);
+        self.unlearned = rows[rows.len() - 1] + 1;
     }
 
     fn clause(&self, log: &mut Log<'_>, lits: &[Lit]) -> Id {

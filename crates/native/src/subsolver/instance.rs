@@ -23,6 +23,7 @@ pub(crate) struct Instance {
     pub census: Option<Arc<Census>>,
     plain: OnceLock<Indexed>,
     with_cliques: OnceLock<Option<Indexed>>,
+    with_cuts: OnceLock<Indexed>,
     symmetries: OnceLock<Symmetries>,
     decision: OnceLock<Option<Decision>>,
 }
@@ -48,7 +49,7 @@ pub(crate) struct Decision {
 
 impl Instance {
     pub fn new(problem: Arc<Problem>, settings: Settings) -> Self {
-        let (census, plain, with_cliques, symmetries, decision) = Default::default();
+        let (census, plain, with_cliques, with_cuts, symmetries, decision) = Default::default();
         Self {
             has_costs: problem.has_costs(),
             problem,
@@ -56,6 +57,7 @@ impl Instance {
             census,
             plain,
             with_cliques,
+            with_cuts,
             symmetries,
             decision,
         }
@@ -70,6 +72,11 @@ impl Instance {
         let merged = || self.settings.cliques.then(|| cliques::merge(self.index())).flatten();
         let indexed = self.with_cliques.get_or_init(|| Some(Indexed::of(merged()?.into())));
         indexed.as_ref().map(Indexed::borrow_dependent)
+    }
+
+    /// Holds the problem with its cuts, for a search that borrows it.
+    pub fn keep(&self, with_cuts: Problem) -> &Index<'_> {
+        self.with_cuts.get_or_init(|| Indexed::of(with_cuts.into())).borrow_dependent()
     }
 
     pub fn check_memory(&self, request: &Request<'_>) -> Result<(), Halt> {

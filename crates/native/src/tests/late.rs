@@ -144,13 +144,13 @@ fn pigeons(rng: &mut Rng) -> Program {
 }
 
 #[test]
-fn a_counting_argument_refutes_exactly_the_pigeons_that_lack_holes() {
+fn the_relaxation_refutes_exactly_the_pigeons_that_lack_holes() {
     for program in (0..60 * rounds()).map(|seed| pigeons(&mut Rng::with_seed(seed))) {
         with_task(&program, |task| {
-            run_row("counting-argument", only(&[]), task, u64::MAX);
+            run_row("branch-and-cut", only(&[]), task, u64::MAX);
             let mut learner = Learner::new(task.problem, usize::MAX);
             assert_eq!(
-                task.is_settled(),
+                task.is_settled() && task.known().best.is_none(),
                 descend(&mut learner, task.problem).is_none(),
                 "{}",
                 describe(&program)
@@ -158,10 +158,10 @@ fn a_counting_argument_refutes_exactly_the_pigeons_that_lack_holes() {
         });
     }
     let settle = &|task: &mut Task<'_>| {
-        run_row("counting-argument", only(&[]), task, u64::MAX);
+        run_row("branch-and-cut", only(&[]), task, u64::MAX);
         Ok(())
     };
-    prove_many(settle, &[pigeons], 20, &["counting arguments"]);
+    prove_many(settle, &[pigeons], 20, &["parts by branch and cut"]);
 }
 
 #[test]
@@ -317,9 +317,11 @@ fn varied_programs(seeds: u64) -> Vec<(Program, Option<i64>)> {
 #[test]
 fn each_subsolver_alone_keeps_the_optimum_between_its_bound_and_its_solution() {
     // These apply to larger programs, to graphs or to conditions, and have tests of their own.
-    let elsewhere =
-        [&["matching", "pricing", "shared-counts", "without-graphs", "neighbourhoods"], COUNTERS]
-            .concat();
+    let elsewhere = [
+        &["matching", "pricing", "shared-counts", "hardening", "without-graphs", "neighbourhoods"],
+        COUNTERS,
+    ]
+    .concat();
     let programs = varied_programs(6);
     for name in TABLE.iter().map(|row| row.name).filter(|name| !elsewhere.contains(name)) {
         let has_learned = |(program, optimum): &&(Program, Option<i64>)| {

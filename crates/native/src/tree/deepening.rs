@@ -28,7 +28,7 @@ struct Deepening<'a> {
     is_relaxed: bool,
 }
 
-struct Rounds<'a> {
+pub(super) struct Rounds<'a> {
     trees: TreeChoice<'a>,
     /// Whether there was a solution to choose the trees by.
     had_solution: bool,
@@ -122,13 +122,18 @@ impl<'a> Deepening<'a> {
         if had_solution {
             trees.adapt(task.known().bound.saturating_add(stride).min(task.aim()));
         }
-        self.rounds = Some(Rounds { trees, had_solution, stride, last_work: 0, round: None });
+        self.rounds = Some(Rounds { had_solution, ..Rounds::new(trees, stride) });
     }
 }
 
 impl<'a> Rounds<'a> {
+    /// The first limit is `stride` above the bound.
+    pub fn new(trees: TreeChoice<'a>, stride: i64) -> Self {
+        Self { trees, had_solution: true, stride, last_work: 0, round: None }
+    }
+
     /// Searches for about so much work on so many threads. Returns that work, and the bound that it has shown.
-    fn advance(&mut self, task: &mut Task<'_>, slice: (u64, usize)) -> (u64, i64) {
+    pub fn advance(&mut self, task: &mut Task<'_>, slice: (u64, usize)) -> (u64, i64) {
         let trees = &mut self.trees;
         let round = self.round.get_or_insert_with(|| {
             let limit = task.known().bound.saturating_add(self.stride).min(task.aim());

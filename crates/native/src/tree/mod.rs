@@ -2,7 +2,7 @@
 
 pub(crate) mod bitsets;
 mod branch_and_bound;
-pub(crate) mod counting_argument;
+pub(crate) mod branch_and_cut;
 mod deepening;
 mod glance;
 mod parallel;

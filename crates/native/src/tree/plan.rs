@@ -36,7 +36,7 @@ pub(crate) struct Challenger<'a> {
 }
 
 impl<'a> TreeChoice<'a> {
-    fn of(tree: AnyTree<'a>) -> Self {
+    pub fn of(tree: AnyTree<'a>) -> Self {
         Self { tree, rival: None, rival_won: false, challenger: None }
     }
 

@@ -2,9 +2,9 @@
 //!
 //! Each step costs two passes over the open rows. A node goes on from the point that the last one reached.
 
-use super::lagrange::Multiplier;
 use crate::problem::Lit;
 use crate::problem::index::Index;
+use crate::simplex::Multiplier;
 use crate::tree::state::State;
 
 /// The multipliers' step size against the variables'.
@@ -56,7 +56,8 @@ impl Gradient {
         let proved = (0..steps).fold(0.0, |_, _| self.step(point));
         state.work += 2 * state.index.size() + u64::from(steps) * self.step_work();
         multipliers.clear();
-        multipliers.extend(self.rows.iter().map(|row| (row.0, self.multipliers[row.0 as usize])));
+        multipliers
+            .extend(self.rows.iter().map(|row| (row.0, self.multipliers[row.0 as usize].into())));
         proved as f32 + state.cost as f32 / state.index.dearest as f32
     }
 

@@ -7,13 +7,11 @@
 use crate::problem::Lit;
 use crate::problem::index::Index;
 use crate::search::journal::Event;
+use crate::simplex::Multiplier;
 use crate::tree::state::{State, UNFORCED};
 
-/// A constraint and its multiplier, for costs and weights that are scaled to at most 1.
-pub(super) type Multiplier = (u32, f32);
-
 /// With this cap, no term passes 2^74, and 2^32 of them fit in an `i128`.
-const LARGEST_MULTIPLIER: f32 = 16384.0;
+const LARGEST_MULTIPLIER: f64 = 16384.0;
 
 #[derive(Clone)]
 pub(super) struct Lagrange {
@@ -90,7 +88,7 @@ impl Lagrange {
         for &(id, multiplier) in multipliers {
             let id = id as usize;
             if multiplier > 0.0 && state.is_open(id) {
-                let scaled = f64::from(multiplier.min(LARGEST_MULTIPLIER)) * unit;
+                let scaled = multiplier.min(LARGEST_MULTIPLIER) * unit;
                 let exact = i128::from((scaled / index.heaviest[id] as f64) as i64);
                 state.journal.note(|| Event::Row(id as u32, exact as i64));
                 let constraint = index.problem.constraint(id);

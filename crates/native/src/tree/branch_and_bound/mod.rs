@@ -1,16 +1,18 @@
 //! Branch and bound for any problem: try a literal, and then its negation.
 
+mod bases;
 mod branch;
 mod gradient;
 mod lagrange;
 mod packing;
 mod pseudocosts;
 mod relaxation;
+mod reliability;
 mod root;
 mod tableau;
 
 use packing::Packing;
-pub(crate) use relaxation::Relaxation;
+pub(crate) use relaxation::{Branching, Relaxation};
 pub(crate) use root::start as start_relaxation;
 
 use super::state::{State, UNFORCED};
@@ -19,6 +21,7 @@ use crate::problem::index::Index;
 use crate::search::journal::{Event, Journal};
 use crate::search::{AnyTree, Search, SearchMode, Step, Tree};
 use crate::settings::Settings;
+use crate::simplex::Simplex;
 use crate::symmetry::Stabiliser;
 
 /// A decision whose first branch is being searched.
@@ -28,7 +31,7 @@ struct Frame {
     trail_len: usize,
     symmetries: usize,
     /// The relaxation's objective and its value for the literal, before the decision.
-    relaxed: (f32, f32),
+    relaxed: (f64, f32),
     /// The second branch went to another thread.
     given_away: bool,
 }
@@ -93,10 +96,24 @@ impl<'a> BranchAndBound<'a> {
 
     /// Bounds by the linear relaxation, which is at least as strong as the packing bound.
     pub fn relaxed(mut self, simplex: bool) -> Self {
-        self.relaxation = Some(Relaxation::new(&mut self.state, simplex));
-        self.packing = None;
+        let relaxation = Relaxation::new(&mut self.state, simplex);
+        self.with(relaxation)
+    }
+
+    /// The same from the basis of a revised simplex.
+    pub fn on(self, simplex: Simplex) -> Self {
+        let relaxation = Relaxation::on(self.state.index, simplex);
+        self.with(relaxation)
+    }
+
+    fn with(mut self, relaxation: Relaxation) -> Self {
+        (self.relaxation, self.packing) = (Some(relaxation), None);
         self.restart();
         self
+    }
+
+    pub fn branch_by(&mut self, branching: Branching) {
+        self.relaxation.iter_mut().for_each(|relaxation| relaxation.branching = branching);
     }
 
     /// Works on the root alone until the work reaches `until`. True once that is done.
@@ -185,6 +202,7 @@ impl<'a> BranchAndBound<'a> {
             return false;
         };
         if let Some(relaxation) = &mut self.relaxation {
+            relaxation.backtrack(self.frames.len());
             relaxation.enter_branch(!frame.lit, frame.relaxed.0, 1.0 - frame.relaxed.1);
         }
         self.state.undo(frame.trail_len);

@@ -4,12 +4,13 @@
 //! balances its two step sizes by how far each side has moved (Applegate and others' PDLP).
 
 use super::gradient::{BALANCE, Gradient};
-use super::lagrange::{Lagrange, Multiplier};
+use super::lagrange::Lagrange;
 use crate::problem::index::Index;
 use crate::proof::{Id, Justification, Log, Obligation, Unproved};
 use crate::search::journal::Event;
 use crate::search::with_cliques;
 use crate::search::writer::Writer;
+use crate::simplex::Multiplier;
 use crate::subsolver::{Instance, Portfolio, Started, Subsolver, Turn};
 use crate::task::{Halt, Task};
 use crate::tree::state::State;
@@ -124,7 +125,7 @@ impl Run {
         }
         self.origins = ends.map(Vec::clone);
         self.gradient.start(&State::new(index, false), &self.point, self.balance);
-        (0..).zip(self.gradient.multipliers.iter().copied()).collect()
+        (0..).zip(self.gradient.multipliers.iter().map(|&it| it.into())).collect()
     }
 
     /// Whether the point shows, as far as floating point can, that the relaxation's optimum is at most `bound`.

@@ -5,9 +5,9 @@
 
 use multiversion::multiversion;
 
-use super::lagrange::Multiplier;
 use crate::problem::Lit;
 use crate::problem::index::Index;
+use crate::simplex::{Multiplier, Status};
 use crate::tree::state::State;
 
 const LANES: usize = 8;
@@ -36,16 +36,6 @@ impl Label {
             Self::Fixed => 0.0,
         }
     }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Status {
-    Optimal,
-    /// The objective has passed the target.
-    Beyond,
-    /// This line cannot be brought within its bounds.
-    Infeasible(usize),
-    Unfinished,
 }
 
 #[derive(Clone, Default)]
@@ -289,7 +279,7 @@ impl Tableau {
         };
         for (label, &entry) in self.nonbasic.iter().zip(source.as_flattened()) {
             if let Label::Surplus(id) = *label {
-                multipliers.push((id, sign * entry));
+                multipliers.push((id, (sign * entry).into()));
             }
         }
     }

@@ -92,6 +92,6 @@ fn checking_time(problem: &Problem, event: &Event) -> u64 {
         }
         Event::Sum(_) => CHECKING_PER_TERM * problem.num_vars() as u64,
         Event::Decided(_) | Event::Forgotten(_) | Event::Cut(_) => 0,
-        Event::Refuted | Event::Lemma(_) | Event::Learned(_) => CHECKING_PER_NODE,
+        _ => CHECKING_PER_NODE,
     }
 }

@@ -76,7 +76,7 @@ impl<const N: usize> Writer<'_, '_, N> {
         let (star, degree) = (self.star(vertex, around, &[self.stars[vertex]]), around.len());
         self.garbage.push(star);
         let multiples = [(star, 1), (apart, 1), (all, i128::from(degree) - 1)];
-        self.log.begin_sum(multiples).divide(degree.max(1).into()).derive()
+        self.log.begin_sum(multiples).divide(degree.max(1)).derive()
     }
 
     fn clique(&mut self, members: Bits<N>) -> Id {

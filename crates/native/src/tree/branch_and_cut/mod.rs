@@ -1,0 +1,163 @@
+//! Branch and cut: the rows are tightened at the root, and then searched on the revised simplex.
+
+mod pool;
+mod probing;
+mod root;
+mod rounding;
+mod separation;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use gridproof_program::Limit;
+use root::Root;
+
+use super::branch_and_bound::{BranchAndBound, Branching};
+use super::deepening::Rounds;
+use super::plan::TreeChoice;
+use crate::problem::index::Index;
+use crate::proof::{Id, Justification, Log, Obligation, Unproved};
+use crate::search::writer::Writer;
+use crate::search::{Search, SearchMode, Step, Tree, with_cliques, write_all};
+use crate::settings::Settings;
+use crate::simplex::Status;
+use crate::subsolver::{Instance, Portfolio, Started, Subsolver, Turn};
+use crate::symmetry::Stabiliser;
+use crate::task::{Halt, Task};
+use crate::thresholds::WORK_PER_SLICE;
+
+enum Stage<'a> {
+    Cutting(Box<Root>),
+    /// With the work at which the dive is given up.
+    Diving(Box<BranchAndBound<'a>>, u64, ByCuts),
+    Searching(Rounds<'a>, ByCuts),
+    OutOfMemory,
+}
+
+struct BranchAndCut<'a> {
+    instance: &'a Instance,
+    stage: Stage<'a>,
+    /// The bound that it has proved by itself.
+    bound: Option<i64>,
+    /// That the scheduler has not been told of.
+    work: u64,
+}
+
+pub(crate) fn applies(instance: &Instance) -> bool {
+    let Settings { propagate, dual, simplex, .. } = instance.settings;
+    propagate && dual && simplex
+}
+
+pub(crate) fn start<'a>(instance: &'a Instance, task: &mut Task<'_>, _: Portfolio) -> Started<'a> {
+    let memory = (task.request.memory_limit / 8 / task.request.threads.max(1)).min(1 << 27);
+    let mut root =
+        Box::new(Root::new(instance.search_index(task.request)?, &instance.settings, memory));
+    let work = std::mem::take(&mut root.work);
+    Ok(Some(Box::new(BranchAndCut { instance, stage: Stage::Cutting(root), bound: None, work })))
+}
+
+impl Subsolver for BranchAndCut<'_> {
+    fn step(&mut self, task: &mut Task<'_>, work: u64) -> Result<Turn, Halt> {
+        while self.work < work && !task.is_settled() && !matches!(self.stage, Stage::OutOfMemory) {
+            task.check_time()?;
+            let stage = std::mem::replace(&mut self.stage, Stage::OutOfMemory);
+            self.stage = self.advance(stage, task, work - self.work);
+        }
+        if let Stage::OutOfMemory = self.stage {
+            return Err(Halt::Limit(Limit::Memory));
+        }
+        Ok(Turn { bound: self.bound, ..Turn::of(std::mem::take(&mut self.work)) })
+    }
+}
+
+impl<'a> BranchAndCut<'a> {
+    fn advance(&mut self, stage: Stage<'a>, task: &mut Task<'_>, work: u64) -> Stage<'a> {
+        match stage {
+            Stage::Cutting(root) => self.cut(root, task),
+            Stage::Diving(mut tree, until, why) => {
+                let (before, mut values) = (tree.work(), Vec::new());
+                let step = tree.advance(task.cutoff(), before + WORK_PER_SLICE, &mut values);
+                self.work += tree.work() - before;
+                match step {
+                    Step::Found(_) => task.offer(&values),
+                    Step::Exhausted => task.settle(why.clone()),
+                    Step::Paused => self.raise(task, tree.root_bound(), &why),
+                }
+                if tree.work() < until {
+                    return Stage::Diving(tree, until, why);
+                }
+                tree.branch_by(Branching::Reliability);
+                tree.restart();
+                let is_deepening = self.instance.settings.deepening && self.instance.has_costs;
+                let stride = if is_deepening { self.instance.index().grain } else { i64::MAX };
+                Stage::Searching(Rounds::new(TreeChoice::of(tree), stride), why)
+            }
+            Stage::Searching(mut rounds, why) => {
+                let threads = task.request.threads.max(1);
+                let (spent, bound) = rounds
+                    .advance(task, (if threads > 1 { work } else { WORK_PER_SLICE }, threads));
+                self.work += spent;
+                self.raise(task, bound, &why);
+                Stage::Searching(rounds, why)
+            }
+            Stage::OutOfMemory => Stage::OutOfMemory,
+        }
+    }
+
+    fn raise(&mut self, task: &mut Task<'_>, bound: i64, why: &ByCuts) {
+        self.bound = self.bound.max(Some(bound.min(task.cutoff())).filter(|&bound| bound > 0));
+        task.raise(bound, why.clone());
+    }
+
+    fn cut(&mut self, mut root: Box<Root>, task: &mut Task<'_>) -> Stage<'a> {
+        let (index, settings, before) = (self.instance.index(), &self.instance.settings, root.work);
+        let target = if index.has_costs() {
+            (task.cutoff() - index.grain) as f64 + 0.1 * index.grain as f64
+        } else {
+            f64::INFINITY
+        };
+        let status = root.optimise(target / index.dearest as f64);
+        let goes_on = status == Status::Unfinished
+            || status == Status::Optimal && settings.cuts && root.cut();
+        self.work += root.work - before;
+        if status == Status::TooLarge {
+            return Stage::OutOfMemory;
+        }
+        if goes_on {
+            return Stage::Cutting(root);
+        }
+        root.drop_slack_cuts();
+        let index = self.instance.keep(root.pool.needed());
+        task.stats.add("cuts", root.num_cuts() as u64);
+        let (until, why) = (2 * root.work + 200 * index.size(), ByCuts(Arc::new(*root), *settings));
+        let mut tree = Box::new(why.tree(index));
+        tree.branch_by(Branching::Diving);
+        self.work += 10 * index.size() + tree.work();
+        Stage::Diving(tree, until, why)
+    }
+}
+
+/// A search from this root has found nothing cheaper.
+#[derive(Clone)]
+struct ByCuts(Arc<Root>, Settings);
+
+impl ByCuts {
+    fn tree<'a>(&self, index: &'a Index<'a>) -> BranchAndBound<'a> {
+        BranchAndBound::new(index, &self.1, SearchMode::Optimum, Stabiliser::default())
+            .on(self.0.simplex_for(index))
+    }
+}
+
+impl Justification for ByCuts {
+    fn derive(&self, log: &mut Log<'_>, obligation: Obligation<'_>) -> Result<Id, Unproved> {
+        with_cliques(log, obligation, self.1.cliques, |log, obligation, _| {
+            let (problem, rows) = (&self.0.pool.needed(), &self.0.pool.derive(log, obligation)?);
+            let (index, obligation) =
+                (Index::new(problem), Obligation { problem, rows, ..obligation });
+            log.stats.add("parts by branch and cut", 1);
+            let writer = Writer::new(log, obligation, &index);
+            write_all(log, obligation, writer, &mut self.tree(&index))
+        })
+    }
+}
