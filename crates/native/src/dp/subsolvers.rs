@@ -15,10 +15,16 @@ fn is_sparse(instance: &Instance, length: usize) -> bool {
         || problem.num_constraints().pow(2) <= 2 * problem.num_vars()
 }
 
-/// Planning is quick where rows are few and short, and mostly in vain where nothing costs.
+/// Planning is quick where rows are few and short, often in vain on conditions, and mostly so where nothing costs.
 pub(crate) fn cost_to_start(instance: &Instance) -> u64 {
     let per_item = match instance.has_costs {
-        true if !instance.problem.has_graphs() && is_sparse(instance, 0) => 10,
+        true if !instance.problem.has_graphs() && is_sparse(instance, 0) => {
+            if instance.problem.has_conditions() {
+                200
+            } else {
+                10
+            }
+        }
         true => 1000,
         false => 2000,
     };
@@ -59,8 +65,9 @@ impl Tables {
             .map(|it| task.cutoff().saturating_sub(it));
         // The last few units of a gap close only with the last stage.
         let narrows = |grain: i64| gap <= before - before / 3 || gap / grain <= 2;
+        let keeps_up = gap / 2 <= task.cutoff() - task.known().bound;
         match self.optimiser.width() {
-            _ if fits && bound >= task.known().bound && self.grain.is_some_and(narrows) => 24.0,
+            _ if fits && keeps_up && self.grain.is_some_and(narrows) => 24.0,
             ..=NARROW_WIDTH => 4.0,
             _ if !fits || self.grain.is_none() => self.first_share / 4.0,
             _ => self.first_share,

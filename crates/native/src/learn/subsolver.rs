@@ -169,6 +169,7 @@ struct Cdcl<'a> {
     settings: &'a Settings,
     /// Its share before the first solution, and after it.
     shares: [f64; 2],
+    has_costs: bool,
 }
 
 pub(crate) fn start<'a>(instance: &'a Instance, task: &mut Task<'_>, _: Portfolio) -> Started<'a> {
@@ -180,14 +181,22 @@ pub(crate) fn start<'a>(instance: &'a Instance, task: &mut Task<'_>, _: Portfoli
     let first = if problem.mostly_counts() && !problem.has_graphs() { 1.0 } else { 4.0 };
     let shares =
         [first, if problem.has_conditions() || problem.has_graphs() { 1.0 } else { 0.0625 }];
-    Ok(Some(Box::new(Cdcl { learning: Learning::default(), settings: &instance.settings, shares })))
+    Ok(Some(Box::new(Cdcl {
+        learning: Learning::default(),
+        settings: &instance.settings,
+        shares,
+        has_costs: instance.has_costs && !problem.has_graphs() && !problem.has_conditions(),
+    })))
 }
 
 impl Subsolver for Cdcl<'_> {
     fn step(&mut self, task: &mut Task<'_>, work: u64) -> Result<Turn, Halt> {
         let before = self.learning.work();
         self.learning.run(task, self.settings, work)?;
-        let share = Some(self.shares[usize::from(task.known().best.is_some())]);
+        // Where it does not soon find a first solution, a relaxation may lead to one.
+        let is_late = self.has_costs && before > 1000 * task.problem.size();
+        let first = if is_late { self.shares[0].min(1.0) } else { self.shares[0] };
+        let share = Some(if task.known().best.is_some() { self.shares[1] } else { first });
         Ok(Turn { share, ..Turn::of(self.learning.work() - before) })
     }
 }

@@ -3,7 +3,7 @@
 use super::table::{Action, Role, Row, TABLE};
 use crate::subsolver::{AnySubsolver, Instance, Portfolio, Turn};
 use crate::task::{Halt, Tally, Task};
-use crate::thresholds::{MOST_DISFAVOUR, PATIENCE};
+use crate::thresholds::{FAVOUR, MOST_DISFAVOUR, PATIENCE};
 
 pub(super) struct Member<'a> {
     /// Its place in the table.
@@ -22,7 +22,7 @@ pub(super) struct Member<'a> {
     /// Its work at the time of its latest better solution.
     fruitful_work: u64,
     /// The bound that it has proved by itself.
-    pub bound: Option<i64>,
+    bound: Option<i64>,
 }
 
 /// A member's subsolver for one step, which any thread can take.
@@ -59,6 +59,11 @@ impl<'a> Member<'a> {
     /// Setting up cannot pause, so it is earned before it is done.
     pub fn due(&self) -> f64 {
         self.clock + self.debt as f64 / self.weight
+    }
+
+    /// The bound that others are measured by. One that expects little of itself sets no standard.
+    pub fn standard(&self) -> Option<i64> {
+        self.bound.filter(|_| self.share > 1.0 / FAVOUR as f64)
     }
 
     pub fn job(&mut self) -> Job<'a> {
@@ -101,7 +106,11 @@ impl<'a> Member<'a> {
         }
         let Some(own) = self.bound else { return 1.0 };
         let (own, others) = (own.min(task.cutoff()), others.unwrap_or(0).min(task.cutoff()));
-        let gaps = [own, others].map(|bound| (task.cutoff() - bound).max(1) as f64);
+        // Without a solution, the optimum is taken to be near the best bound.
+        let near = own.max(others).saturating_add(own.max(others) / 4 + 1);
+        let optimum =
+            if task.known().best.is_some() { task.cutoff() } else { near.min(task.cutoff()) };
+        let gaps = [own, others].map(|bound| (optimum - bound).max(1) as f64);
         (gaps[1] / gaps[0]).powi(4).clamp(least, 1.0)
     }
 }

@@ -138,7 +138,7 @@ impl<'a> Queue<'a> {
             return Ok(());
         }
         let others =
-            self.members.iter().filter(|it| it.id != job.id).filter_map(|it| it.bound).max();
+            self.members.iter().filter(|it| it.id != job.id).filter_map(Member::standard).max();
         let quantum = self.quantum();
         self.members[at].record(job, turn, (others, task), quantum);
         Ok(())

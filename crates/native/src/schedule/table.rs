@@ -102,7 +102,15 @@ fn size_squared(it: &Instance) -> u64 {
 
 const EXACT: Inner = Inner { without: &["pricing", "shared-counts"], is_transparent: true };
 const SEARCHES: Inner = Inner {
-    without: &["pricing", "shared-counts", "tables", "neighbourhoods", "matching"],
+    without: &[
+        "pricing",
+        "shared-counts",
+        "tables",
+        "neighbourhoods",
+        "matching",
+        "cores",
+        "branch-and-cut",
+    ],
     is_transparent: false,
 };
 
@@ -216,7 +224,7 @@ pub(crate) const TABLE: &[Row] = &[
     },
     Row {
         applies: |it| is_linear(it) && it.has_costs && it.settings.learning,
-        cost: |it| 100 * size(it),
+        cost: |it| size(it) * if it.problem.has_conditions() { 10 } else { 1000 },
         share: |_| 2.0,
         ..row!("cores", "core-guided search", Complete, Action::Start(learn::cores::start))
     },
@@ -281,8 +289,8 @@ pub(crate) const TABLE: &[Row] = &[
     },
     Row {
         applies: |it| is_linear(it) && tree::branch_and_cut::applies(it),
-        cost: |it| size(it) * if it.has_costs { 200 } else { 1000 },
-        share: |_| 2.0,
+        cost: tree::branch_and_cut::cost,
+        share: tree::branch_and_cut::first_share,
         splits: true,
         ..row!(
             "branch-and-cut",

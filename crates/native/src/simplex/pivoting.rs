@@ -163,7 +163,7 @@ impl Simplex {
     fn entering(&mut self, position: usize) -> Option<usize> {
         let Self { scratch: Scratch { line, candidates, .. }, vertex, .. } = self;
         let (way, mut excess) = (-self.excesses[position].signum(), self.excesses[position].abs());
-        let (leeway, mut farthest) = (self.scales.noise / 8.0, f64::INFINITY);
+        let (leeway, mut farthest) = (self.scales.noise / 256.0, f64::INFINITY);
         candidates.clear();
         for &(variable, entry) in line.iter() {
             let direction = f64::from(vertex.directions[variable as usize]);

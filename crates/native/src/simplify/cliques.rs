@@ -1,5 +1,7 @@
 //! Literals that conflict in pairs become one at-most-one row, which bounds better and is shorter.
 
+use rustc_hash::FxHashMap;
+
 use crate::problem::index::Index;
 use crate::problem::{Constraint, Lit, Problem};
 use crate::proof::{Id, Log, Obligation, TRIVIAL, Unproved, named};
@@ -11,6 +13,8 @@ struct Merger {
     /// For each literal, the cliques of three or more that hold it, in ascending order.
     cliques_of: Vec<Vec<u32>>,
     num_cliques: u32,
+    /// The cliques that are recorded, and wait for their first pair to stand in for.
+    seeds: FxHashMap<u32, Vec<Lit>>,
     marked: Vec<bool>,
     /// The conflicts that may still be visited, which keeps the merging near linear time.
     allowance: i64,
@@ -30,6 +34,7 @@ pub(crate) fn merge(index: &Index<'_>) -> Option<Problem> {
         return None;
     }
     let mut merger = Merger::new(problem, 100_000 + 50 * index.size() as i64);
+    merger.seed();
     let mut merged = problem.without_constraints();
     let mut changed = false;
     for (id, constraint) in (0..).zip(problem.constraints()) {
@@ -93,6 +98,7 @@ impl Merger {
             rivals: vec![Vec::new(); num_lits],
             cliques_of: vec![Vec::new(); num_lits],
             num_cliques: 0,
+            seeds: FxHashMap::default(),
             marked: vec![false; num_lits],
             allowance,
         };
@@ -117,11 +123,29 @@ impl Merger {
         }
     }
 
+    /// Gives each literal a clique before the allowance goes into single pairs, as a bound needs all literals covered.
+    fn seed(&mut self) {
+        for lit in (0..self.rivals.len() as u32).map(Lit::from_index) {
+            let rivals = &self.rivals[lit.index()];
+            if rivals.len() < LONG_ROW
+                || !self.cliques_of[lit.index()].is_empty()
+                || self.allowance <= 0
+            {
+                continue;
+            }
+            let Some(other) = self.best_connected(&rivals.clone()) else { continue };
+            let clique = self.grow(lit, other);
+            if clique.len() > 2 {
+                self.seeds.insert(self.num_cliques - 1, clique);
+            }
+        }
+    }
+
     /// A clique that holds a pair, in ascending order; empty if an earlier one holds it.
     fn grow(&mut self, one: Lit, other: Lit) -> Vec<Lit> {
         let (ones, others) = (&self.cliques_of[one.index()], &self.cliques_of[other.index()]);
-        if ones.iter().any(|clique| others.binary_search(clique).is_ok()) {
-            return Vec::new();
+        if let Some(first) = ones.iter().find(|clique| others.binary_search(clique).is_ok()) {
+            return self.seeds.remove(first).unwrap_or_default();
         }
         let mut clique = vec![one];
         let mut candidates = Vec::new();

@@ -24,7 +24,7 @@ pub(crate) struct Instance {
     plain: OnceLock<Indexed>,
     with_cliques: OnceLock<Option<Indexed>>,
     with_cuts: OnceLock<Indexed>,
-    symmetries: OnceLock<Symmetries>,
+    symmetries: [OnceLock<Symmetries>; 2],
     decision: OnceLock<Option<Decision>>,
 }
 
@@ -90,11 +90,14 @@ impl Instance {
         Ok(self.clique_index().unwrap_or_else(|| self.index()))
     }
 
-    /// Those of the search index.
-    pub fn symmetries(&self, task: &Task<'_>) -> Result<&Symmetries, Halt> {
+    /// Those of the search index that a quick look finds, or a thorough one.
+    pub fn symmetries(&self, task: &Task<'_>, is_thorough: bool) -> Result<&Symmetries, Halt> {
         let index = self.search_index(task.request)?;
-        Ok(self.symmetries.get_or_init(|| match self.settings.symmetry {
-            true => Symmetries::find(index, MOST_SYMMETRY_EFFORT, task.request),
+        let quick = 200 * index.size() + 500_000;
+        let effort =
+            if is_thorough { MOST_SYMMETRY_EFFORT } else { MOST_SYMMETRY_EFFORT.min(quick) };
+        Ok(self.symmetries[usize::from(is_thorough)].get_or_init(|| match self.settings.symmetry {
+            true => Symmetries::find(index, effort, task.request),
             false => Symmetries::default(),
         }))
     }

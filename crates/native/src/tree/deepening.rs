@@ -13,9 +13,10 @@ use crate::settings::Settings;
 use crate::subsolver::{Instance, Portfolio, Started, Subsolver, Turn};
 use crate::symmetry::{Stabiliser, Symmetries};
 use crate::task::{Halt, Task};
-use crate::thresholds::{MOST_DISFAVOUR, WORK_PER_SLICE};
+use crate::thresholds::{FAVOUR, MOST_DISFAVOUR, MOST_SYMMETRY_EFFORT, WORK_PER_SLICE};
 
 struct Deepening<'a> {
+    instance: &'a Instance,
     index: &'a Index<'a>,
     symmetries: &'a Symmetries,
     settings: &'a Settings,
@@ -49,10 +50,12 @@ struct Round<'a> {
 }
 
 pub(crate) fn start<'a>(instance: &'a Instance, task: &mut Task<'_>, _: Portfolio) -> Started<'a> {
-    let (index, symmetries) = (instance.search_index(task.request)?, instance.symmetries(task)?);
+    let (index, symmetries) =
+        (instance.search_index(task.request)?, instance.symmetries(task, false)?);
     task.stats.raise("symmetries", symmetries.len() as u64);
     let settings = &instance.settings;
     Ok(Some(Box::new(Deepening {
+        instance,
         index,
         symmetries,
         settings,
@@ -74,6 +77,9 @@ impl Subsolver for Deepening<'_> {
         let threads = task.request.threads.min(affordable).max(1);
         while self.work - before < work && !task.is_settled() {
             task.check_time()?;
+            if self.work >= MOST_SYMMETRY_EFFORT / FAVOUR {
+                self.look_for_more_symmetries(task)?;
+            }
             self.rounds.take_if(|rounds| !rounds.had_solution && task.known().best.is_some());
             let Some(rounds) = &mut self.rounds else {
                 self.plan(task);
@@ -95,6 +101,16 @@ impl<'a> Deepening<'a> {
     {
         let (stabiliser, mode) = (Stabiliser::new(self.symmetries), SearchMode::Optimum);
         Planner { index: self.index, settings: self.settings, request, stabiliser, mode }
+    }
+
+    /// Starts again if a thorough look finds any.
+    fn look_for_more_symmetries(&mut self, task: &Task<'_>) -> Result<(), Halt> {
+        let all = self.instance.symmetries(task, true)?;
+        if all.len() > self.symmetries.len() {
+            task.stats.raise("symmetries", all.len() as u64);
+            (self.symmetries, self.root, self.rounds) = (all, None, None);
+        }
+        Ok(())
     }
 
     /// Works on the root, and chooses the trees once that is solved.
@@ -149,6 +165,10 @@ impl<'a> Rounds<'a> {
         let (before, limit) = (round.work(), round.limit);
         // Another subsolver may have raised the bound to the limit.
         let is_passed = task.known().bound >= limit && !round.lead.is_exhausted;
+        // Under a much lower limit the root fixes more, which is worth a new start.
+        let root = trees.tree.root_bound();
+        let is_loose = root > 0 && (task.cutoff() - root) / 3 < (limit - root) / 5;
+        let is_passed = is_passed || is_loose && !round.lead.is_exhausted;
         let is_over = is_passed || round.advance(trees, task, slice);
         let is_refuted = !is_passed && round.forests().any(|forest| forest.is_exhausted);
         let bound = if is_refuted { limit } else { trees.tree.root_bound().min(limit) };

@@ -3,6 +3,7 @@
 use crate::problem::Lit;
 use crate::problem::index::Index;
 use crate::search::journal::Journal;
+use crate::thresholds::LONG_ROW;
 
 /// The reason of a literal that no constraint forced.
 pub(crate) const UNFORCED: u32 = u32::MAX;
@@ -30,6 +31,8 @@ pub(crate) struct State<'a> {
     pub journal: Journal,
     /// For each literal.
     values: Vec<Option<bool>>,
+    /// Long weighted rows, which are read once for all the literals that they lose.
+    postponed: Vec<usize>,
     propagates: bool,
 }
 
@@ -48,6 +51,7 @@ impl<'a> State<'a> {
             work: 0,
             journal: Journal::default(),
             values: vec![None; 2 * problem.num_vars()],
+            postponed: Vec::new(),
             propagates,
         }
     }
@@ -99,17 +103,23 @@ impl<'a> State<'a> {
 
     /// Counts the whole trail and what it forces. False if a constraint fails.
     pub fn propagate(&mut self) -> bool {
-        while self.counted < self.trail.len() {
-            if self.count_next().is_some() {
-                return false;
+        loop {
+            if self.counted < self.trail.len() {
+                if self.count_next().is_some() {
+                    self.postponed.clear();
+                    return false;
+                }
+            } else if let Some(id) = self.postponed.pop() {
+                self.enforce(id);
+            } else {
+                return true;
             }
         }
-        true
     }
 
     /// Counts one literal of the trail, and returns a constraint that it makes fail.
     #[inline]
-    pub fn count_next(&mut self) -> Option<usize> {
+    fn count_next(&mut self) -> Option<usize> {
         let (index, lit) = (self.index, self.trail[self.counted]);
         self.counted += 1;
         self.work += 20 + 3 * index.occurrences.of(lit).len() as u64;
@@ -121,7 +131,14 @@ impl<'a> State<'a> {
         for (id, weight) in index.occurrences.weighted(!lit) {
             let residual = &mut self.residuals[id];
             residual.slack -= weight;
-            if residual.slack < index.heaviest[id] && failed.is_none() && !self.enforce(id) {
+            if residual.slack >= index.heaviest[id] || failed.is_some() {
+                continue;
+            }
+            if residual.slack > 0 && index.problem.constraint(id).lits.len() > LONG_ROW {
+                if !self.postponed.contains(&id) {
+                    self.postponed.push(id);
+                }
+            } else if !self.enforce(id) {
                 failed = Some(id);
             }
         }

@@ -23,6 +23,8 @@ struct Guided {
     cores: Cores,
     why: ByCores,
     reported: u64,
+    /// The work at which the bound last rose or a solution came.
+    fruitful_work: u64,
 }
 
 fn search(
@@ -45,6 +47,7 @@ pub(crate) fn start<'a>(instance: &'a Instance, task: &mut Task<'_>, _: Portfoli
         cores,
         why: ByCores { merges_cliques: instance.settings.cliques },
         reported: 0,
+        fruitful_work: 0,
     })))
 }
 
@@ -53,6 +56,7 @@ impl Subsolver for Guided {
         let (until, mut values) = (self.cores.work().saturating_add(work), Vec::new());
         while self.cores.work() < until && !task.is_settled() {
             task.check_time()?;
+            let known = (self.cores.bound, task.cutoff());
             match self.cores.advance(task.cutoff(), self.cores.work() + WORK_PER_SLICE, &mut values)
             {
                 Step::Found(_) => task.offer(&values),
@@ -60,10 +64,16 @@ impl Subsolver for Guided {
                 Step::Paused => {}
             }
             task.raise(self.cores.bound, self.why);
+            if known != (self.cores.bound, task.cutoff()) {
+                self.fruitful_work = self.cores.work();
+            }
         }
         task.stats.add("nodes", self.cores.take_nodes());
         let before = std::mem::replace(&mut self.reported, self.cores.work());
-        Ok(Turn { bound: Some(self.cores.bound), ..Turn::of(self.reported - before) })
+        // Once cores are hard to find, each next one is far harder.
+        let is_quick = self.reported - self.fruitful_work < 100 * task.problem.size();
+        let share = Some(if is_quick { 2.0 } else { 0.25 });
+        Ok(Turn { share, bound: Some(self.cores.bound), ..Turn::of(self.reported - before) })
     }
 }
 

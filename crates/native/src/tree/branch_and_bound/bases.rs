@@ -26,13 +26,7 @@ impl Bases {
     pub fn new(mut whole: Simplex) -> Self {
         let mut root = Vertex::default();
         whole.save(&mut root);
-        Self {
-            credit: whole.size(),
-            levels: vec![(0, whole)],
-            root,
-            vertices: Vec::new(),
-            resumes_at: None,
-        }
+        Self { credit: 0, levels: vec![(0, whole)], root, vertices: Vec::new(), resumes_at: None }
     }
 
     pub fn simplex(&mut self) -> &mut Simplex {
@@ -42,7 +36,7 @@ impl Bases {
     pub fn restart(&mut self) {
         self.levels.truncate(1);
         self.levels[0].1.restore(&self.root);
-        (self.resumes_at, self.credit) = (None, self.credit.max(self.levels[0].1.size()));
+        self.resumes_at = None;
     }
 
     pub fn descend(&mut self, depth: usize) {
@@ -64,12 +58,13 @@ impl Bases {
         }
         let (value, is_open) = (|var| state.value(Lit::new(var, true)), |id| state.is_open(id));
         let (credit, simplex) = (self.credit, self.simplex());
-        if credit >= simplex.size() && simplex.needed_share(value, is_open) <= SHRINKS_TO {
+        let cost = simplex.size() + 3 * state.index.size();
+        if (credit >= cost || depth == 0) && simplex.needed_share(value, is_open) <= SHRINKS_TO {
             let (mut smaller, work) = (
                 simplex.carried(state.index.problem, value, is_open, |id| id),
                 simplex.take_work(),
             );
-            self.credit -= self.simplex().size();
+            self.credit = credit.saturating_sub(cost);
             state.work += work + smaller.take_work();
             self.levels.push((depth, smaller));
         } else {

@@ -8,8 +8,8 @@ use crate::tree::state::State;
 
 /// The trials end after so many candidates in a row that are no better.
 const LOOKAHEAD: u32 = 4;
-const PIVOTS_PER_TRIAL: u64 = 25;
-/// So many trials are free. Later ones may take as much work as the rest of the search.
+const PIVOTS_PER_TRIAL: u64 = 15;
+/// So many trials are free. Later ones may take a third of the work.
 const FREE_TRIALS: u64 = 20;
 
 #[derive(Clone, Default)]
@@ -33,7 +33,7 @@ impl Trials {
         state.work += 40 * ranked.len() as u64;
         let (mut best, mut highest, mut fruitless, mut is_saved) = (None, -1.0, 0, false);
         for (mut merit, lit, value) in ranked {
-            let is_affordable = self.count < FREE_TRIALS || 2 * self.work < state.work;
+            let is_affordable = self.count < FREE_TRIALS || 3 * self.work < state.work;
             if is_affordable && !pseudocosts.is_reliable(lit) {
                 if !std::mem::replace(&mut is_saved, true) {
                     bases.simplex().save(&mut self.vertex);

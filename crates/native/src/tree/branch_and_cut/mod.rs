@@ -13,7 +13,7 @@ use std::sync::Arc;
 use gridproof_program::Limit;
 use root::Root;
 
-use super::branch_and_bound::{BranchAndBound, Branching};
+use super::branch_and_bound::{BranchAndBound, Branching, Relaxation};
 use super::deepening::Rounds;
 use super::plan::TreeChoice;
 use crate::problem::index::Index;
@@ -25,7 +25,12 @@ use crate::simplex::Status;
 use crate::subsolver::{Instance, Portfolio, Started, Subsolver, Turn};
 use crate::symmetry::Stabiliser;
 use crate::task::{Halt, Task};
-use crate::thresholds::WORK_PER_SLICE;
+use crate::thresholds::{FAVOUR, MOST_DISFAVOUR, WORK_PER_SLICE};
+
+/// A root that takes more work for each item of the problem has dense bases, and the search will be slow too.
+const LONG_ROOT: u64 = 5000;
+/// Cuts put it ahead of the dense tableau if they close this share of the gap.
+const TELLING_GAIN: f64 = 0.3;
 
 enum Stage<'a> {
     Cutting(Box<Root>),
@@ -40,6 +45,7 @@ struct BranchAndCut<'a> {
     stage: Stage<'a>,
     /// The bound that it has proved by itself.
     bound: Option<i64>,
+    share: Option<f64>,
     /// That the scheduler has not been told of.
     work: u64,
 }
@@ -49,12 +55,35 @@ pub(crate) fn applies(instance: &Instance) -> bool {
     propagate && dual && simplex
 }
 
+/// Whether costs or weights differ. Without that a relaxation has many ties and few cuts, and other searches tend to win.
+fn is_weighted(instance: &Instance) -> bool {
+    let (problem, grain) = (&instance.problem, instance.problem.grain());
+    problem.costs.iter().any(|&cost| cost > grain)
+        || problem.constraints().any(|row| row.weights.iter().any(|&weight| weight > 1))
+}
+
+/// A relaxation takes about as many pivots as it has rows.
+pub(crate) fn cost(instance: &Instance) -> u64 {
+    let most = if instance.has_costs { 400 } else { 4000 };
+    instance.problem.size() * (instance.problem.num_constraints() as u64 / 2).clamp(40, most)
+}
+
+pub(crate) fn first_share(instance: &Instance) -> f64 {
+    if is_weighted(instance) || !instance.has_costs { 2.0 } else { 0.25 }
+}
+
 pub(crate) fn start<'a>(instance: &'a Instance, task: &mut Task<'_>, _: Portfolio) -> Started<'a> {
     let memory = (task.request.memory_limit / 8 / task.request.threads.max(1)).min(1 << 27);
     let mut root =
         Box::new(Root::new(instance.search_index(task.request)?, &instance.settings, memory));
     let work = std::mem::take(&mut root.work);
-    Ok(Some(Box::new(BranchAndCut { instance, stage: Stage::Cutting(root), bound: None, work })))
+    Ok(Some(Box::new(BranchAndCut {
+        instance,
+        stage: Stage::Cutting(root),
+        bound: None,
+        share: None,
+        work,
+    })))
 }
 
 impl Subsolver for BranchAndCut<'_> {
@@ -67,7 +96,11 @@ impl Subsolver for BranchAndCut<'_> {
         if let Stage::OutOfMemory = self.stage {
             return Err(Halt::Limit(Limit::Memory));
         }
-        Ok(Turn { bound: self.bound, ..Turn::of(std::mem::take(&mut self.work)) })
+        Ok(Turn {
+            bound: self.bound,
+            share: self.share,
+            ..Turn::of(std::mem::take(&mut self.work))
+        })
     }
 }
 
@@ -118,8 +151,13 @@ impl<'a> BranchAndCut<'a> {
             f64::INFINITY
         };
         let status = root.optimise(target / index.dearest as f64);
-        let goes_on = status == Status::Unfinished
-            || status == Status::Optimal && settings.cuts && root.cut();
+        // Without costs or weights, the relaxation seldom sees more than a counting argument at the root.
+        let is_suited = index.has_costs() || index.heaviest.iter().any(|&weight| weight > 1);
+        let cuts = status == Status::Optimal && settings.cuts && is_suited;
+        let goes_on = status == Status::Unfinished || cuts && root.cut();
+        if root.work > LONG_ROOT * index.size() {
+            self.share = Some(first_share(self.instance) / FAVOUR as f64);
+        }
         self.work += root.work - before;
         if status == Status::TooLarge {
             return Stage::OutOfMemory;
@@ -128,9 +166,23 @@ impl<'a> BranchAndCut<'a> {
             return Stage::Cutting(root);
         }
         root.drop_slack_cuts();
+        // Without the cuts' gain, the tree on the dense tableau is the quicker of the two.
+        let [first, last] = root.objectives().map(|it| it * index.dearest as f64);
+        let gap = if task.known().best.is_some() {
+            task.cutoff() as f64 - first
+        } else {
+            0.2 * last.max(index.grain as f64)
+        };
+        let is_ahead =
+            last - first > TELLING_GAIN * gap || !Relaxation::fits_simplex(index, usize::MAX);
+        self.share = Some(if is_suited && is_ahead {
+            first_share(self.instance)
+        } else {
+            1.0 / MOST_DISFAVOUR as f64
+        });
         let index = self.instance.keep(root.pool.needed());
         task.stats.add("cuts", root.num_cuts() as u64);
-        let (until, why) = (2 * root.work + 200 * index.size(), ByCuts(Arc::new(*root), *settings));
+        let (until, why) = (root.work + 100 * index.size(), ByCuts(Arc::new(*root), *settings));
         let mut tree = Box::new(why.tree(index));
         tree.branch_by(Branching::Diving);
         self.work += 10 * index.size() + tree.work();

@@ -11,7 +11,7 @@ use crate::thresholds::WORK_PER_SLICE;
 use crate::tree::state::State;
 
 /// A round that gains less than this share of all before it is fruitless, and so many of those in a row are the last.
-const LEAST_GAIN: f64 = 0.03;
+const LEAST_GAIN: f64 = 0.05;
 const FRUITLESS_ROUNDS: u32 = 2;
 const MOST_ROUNDS: u32 = 30;
 
@@ -86,7 +86,7 @@ impl Root {
         separator.round_basis(
             problem,
             &mut self.simplex,
-            self.solving_work / 2 + 10 * WORK_PER_SLICE,
+            self.solving_work / 4 + 3 * WORK_PER_SLICE,
         );
         self.drop_slack_cuts();
         let taken = separator.select(&mut self.pool);
@@ -106,6 +106,14 @@ impl Root {
             let is_needed = is_tight || id < self.first_cut;
             [id].into_iter().chain(twin).for_each(|id| self.pool.is_needed[id] = is_needed);
         }
+    }
+
+    /// That before the cuts, and with them.
+    pub fn objectives(&self) -> [f64; 2] {
+        [
+            self.objectives.first().copied().unwrap_or(self.simplex.objective()),
+            self.simplex.objective(),
+        ]
     }
 
     pub fn num_cuts(&self) -> usize {
