@@ -175,7 +175,7 @@ impl Policy {
         let stragglers = question.map_or(call.stragglers, |_| Stragglers::Postpone);
         let mut solved = solver.run(
             board,
-            Call { stragglers, check: call.check.filter(|_| question.is_none()), ..call },
+            Call { stragglers, question, check: call.check.filter(|_| question.is_none()), ..call },
         )?;
         let (tally, (receipt, faults)) = match question {
             Some(question) => {

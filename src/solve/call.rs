@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Effort, Start, Work};
-use crate::{Settings, Until};
+use crate::{Question, Settings, Until};
 
 /// How long the slower engines may delay what follows an answer.
 const BRIEF_PATIENCE: Duration = Duration::from_millis(50);
@@ -21,6 +21,8 @@ pub(crate) struct Call {
     pub stragglers: Stragglers,
     /// For a certificate beside the race.
     pub check: Option<Effort>,
+    /// What will be asked about its optimal solutions.
+    pub question: Option<Question>,
 }
 
 /// What becomes of the engines that still run once another has a proof.

@@ -19,7 +19,7 @@ use super::work::{Whole, Work};
 use super::{Answer, Call, EngineReport, PlacedPiece, Setup, Start};
 use crate::proof::{Evidence, Proof};
 use crate::subject::{Subject, ground_board};
-use crate::{Error, Progress, Settings, SolveError, Until};
+use crate::{Error, Progress, Question, Settings, SolveError, Until};
 
 /// A board with its program and the engines' claims, from [`Solver::decide`](super::Solver::decide).
 ///
@@ -81,9 +81,11 @@ impl<'b> Solved<'b> {
     ) -> Result<Self, SolveError> {
         let (settings, started) = (&setup.settings, Instant::now());
         let (until, is_postponed) = call.until(settings);
-        let Call { threads, mut start, work, check, .. } = call;
+        let Call { threads, mut start, work, check, question, .. } = call;
         let (engines, threads) = (settings.engines.len(), threads.unwrap_or(settings.threads));
-        let limits = settings.request(started).with_threads((threads / engines.max(1)).max(1));
+        let mut limits = settings.request(started).with_threads((threads / engines.max(1)).max(1));
+        limits.wants_second =
+            question == Some(Question::Unique) && engines == 1 && work.is_none() && start.is_none();
         let request = limits.with_cancel(Some(&settings.cancel));
         let ground = Arc::get_mut(&mut buffers.ground).expect("no engine holds it after its race");
         let (mut stopped, mut shuffled) =

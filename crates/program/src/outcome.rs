@@ -22,6 +22,10 @@ pub struct Outcome {
     #[doc(hidden)]
     #[serde(skip)]
     pub reasoning: Option<Arc<dyn Any + Send + Sync>>,
+    /// Where the engine has looked for one: another optimal solution, or that there is none.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub second: Option<Option<Assignment>>,
 }
 
 impl Outcome {
@@ -34,7 +38,7 @@ impl Outcome {
 
 impl From<Claim> for Outcome {
     fn from(claim: Claim) -> Self {
-        Self { claim, witness: None, stats: Stats::default(), reasoning: None }
+        Self { claim, witness: None, stats: Stats::default(), reasoning: None, second: None }
     }
 }
 

@@ -77,6 +77,9 @@ pub struct Request<'a> {
     /// Whether the process is killed if the engine does not stop, so that it need not pause to look.
     #[doc(hidden)]
     pub is_supervised: bool,
+    /// Whether the caller will go on to ask for a second optimal solution, which the same search may find.
+    #[doc(hidden)]
+    pub wants_second: bool,
 }
 
 impl Default for Request<'_> {
@@ -92,6 +95,7 @@ impl Default for Request<'_> {
             checkpoints: None,
             sufficient_bound: None,
             is_supervised: false,
+            wants_second: false,
         }
     }
 }

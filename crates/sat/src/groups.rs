@@ -5,12 +5,16 @@
 //! Any choice of groups is sound, and the fewer there are, the better the first bound.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use rustsat::types::Lit;
 
 use super::context::Grouping;
 use super::pairing::{self, Pairing};
 use super::problem::Problem;
+
+/// The variables that are compared for each member of a clique.
+const MOST_TRIED: usize = 24;
 
 /// The objective as literals that cost their weight when they are false.
 pub(super) struct SoftClauses {
@@ -31,7 +35,7 @@ pub(super) fn soft_clauses(
     let wanted = |var: usize| Lit::new(var as u32, problem.costs[var] > 0);
     let is_wanted = |lit: &Lit| problem.costs[lit.vidx()] != 0 && wanted(lit.vidx()) == *lit;
     let usable = problem.constraints.iter().filter(|each| each.is_at_most_one());
-    let candidates: Vec<Vec<usize>> = usable
+    let mut candidates: Vec<Vec<usize>> = usable
         .filter(|_| grouping != Grouping::Off)
         .map(|each| each.lits().filter(is_wanted).map(Lit::vidx).collect::<Vec<_>>())
         .filter(|vars| vars.len() > 1)
@@ -43,6 +47,11 @@ pub(super) fn soft_clauses(
     let (mut order, granted) = matched.unzip();
     let mut longest_first: Vec<usize> = (0..candidates.len()).collect();
     longest_first.sort_by_key(|&at| Reverse(candidates[at].len()));
+    if order.is_none() && candidates.iter().all(|vars| vars.len() == 2) {
+        let first = candidates.len();
+        candidates.extend(cliques(&candidates, problem.num_vars(), stop));
+        order = Some((first..candidates.len()).collect());
+    }
     order.get_or_insert_default().extend(longest_first);
 
     let mut weights: Vec<i64> = problem.costs.iter().map(|cost| cost.abs()).collect();
@@ -68,6 +77,34 @@ pub(super) fn soft_clauses(
         (0..problem.num_vars()).map(value).collect()
     });
     SoftClauses { base, groups, singles, hint }
+}
+
+/// Disjoint cliques among pairs. Each grows by the variable that leaves it most to grow by.
+fn cliques(pairs: &[Vec<usize>], num_vars: usize, stop: &dyn Fn() -> bool) -> Vec<Vec<usize>> {
+    let mut rivals = vec![Vec::new(); num_vars];
+    for pair in pairs {
+        rivals[pair[0]].push(pair[1]);
+        rivals[pair[1]].push(pair[0]);
+    }
+    let (mut is_taken, mut all) = (vec![false; num_vars], Vec::new());
+    for first in (0..num_vars).take_while(|_| !stop()) {
+        let mut open = BTreeSet::from_iter(
+            rivals[first].iter().copied().filter(|&var| !is_taken[var] && !is_taken[first]),
+        );
+        let mut clique = vec![first];
+        let reach = |open: &BTreeSet<usize>, var: usize| {
+            rivals[var].iter().filter(|it| open.contains(it)).count()
+        };
+        while let Some(&next) = open.iter().take(MOST_TRIED).max_by_key(|&&var| reach(&open, var)) {
+            open = rivals[next].iter().copied().filter(|var| open.contains(var)).collect();
+            clique.push(next);
+        }
+        if clique.len() > 2 {
+            clique.iter().for_each(|&var| is_taken[var] = true);
+            all.push(clique);
+        }
+    }
+    all
 }
 
 /// The best candidates, and literals that could be true together, where a matching finds them.

@@ -125,7 +125,7 @@ impl Args {
         Ok(answer_each(
             &model,
             boards,
-            (&settings, &policy),
+            (&settings, &policy, Some(self.question()).filter(|_| !self.common)),
             self.progress,
             is_judged,
             |solved, entry, printed| {

@@ -56,7 +56,7 @@ impl Args {
         Ok(answer_each(
             &model,
             boards,
-            (&settings, &Policy::default()),
+            (&settings, &Policy::default(), None),
             self.progress,
             false,
             |solved, entry, printed| {

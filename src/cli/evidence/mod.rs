@@ -22,7 +22,7 @@ use super::progress::Ticker;
 use super::{Entry, Exit, Refusal, interrupt, output, work};
 use crate::require::Policy;
 use crate::solve::{Answer, Call, Solved, Solver, Stragglers};
-use crate::{Faults, Settings, render};
+use crate::{Faults, Question, Settings, render};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -48,7 +48,7 @@ impl Command {
 fn answer_each(
     model: &Arc<Model>,
     mut boards: Boards,
-    (settings, policy): (&Settings, &Policy),
+    (settings, policy, question): (&Settings, &Policy, Option<Question>),
     asks_progress: bool,
     stops_at_refusal: bool,
     answer: impl Fn(&mut Solved<'_>, &Entry, &mut Printed) + Sync,
@@ -72,6 +72,7 @@ fn answer_each(
                     let call = Call {
                         threads: Some(threads),
                         stragglers: Stragglers::Postpone,
+                        question,
                         ..policy.call(entry.place.board)
                     };
                     match solver.run(&entry.board, call) {

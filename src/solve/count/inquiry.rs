@@ -34,6 +34,8 @@ pub(super) struct Inquiry {
     optimum: i64,
     /// An optimal solution.
     pub known: Vec<Placement>,
+    /// What the only engine has seen of a second one, if it has looked.
+    pub second: Option<Option<Assignment>>,
     /// The motions that may be symmetries: they turn the known solution into an optimal one.
     candidates: Vec<Motion>,
 }
@@ -65,6 +67,10 @@ impl Inquiry {
                 })
             })?;
         }
+        let second = match &solved.buffers.runs[..] {
+            [only] if solved.first_solution.is_none() => only.outcome.second.clone(),
+            _ => None,
+        };
         let (board, known, spare_bytes) =
             (solved.board().clone(), known.to_vec(), meter.bytes_left());
         Ok(Self {
@@ -75,6 +81,7 @@ impl Inquiry {
             question,
             optimum,
             known,
+            second,
             candidates,
             spare_bytes,
         })

@@ -84,7 +84,8 @@ impl Solver {
         question: Question,
         reader: Option<&mut Reader<'_>>,
     ) -> Result<Tally, SolveError> {
-        let mut solved = self.run(board, Call::with(Stragglers::Postpone))?;
+        let mut solved =
+            self.run(board, Call { question: Some(question), ..Call::with(Stragglers::Postpone) })?;
         let tally = solved.tally(question, reader);
         self.recycle(solved);
         tally.error.clone().map_or(Ok(tally), |error| Err(SolveError(error)))

@@ -18,6 +18,16 @@ impl Inquiry {
         engine: &dyn Engine,
         request: &Request<'_>,
     ) -> Result<Census, Fault> {
+        if let Some(second) = &self.second {
+            let mut examples = vec![self.known.clone()];
+            if let Some(solution) = second {
+                self.approve(solution, &mut Referee::default(), examples.push_mut(Vec::new()))?;
+                if self.shown(&examples[1]) == self.shown(&self.known) {
+                    return Err(Fault::Refused("it lists a solution twice".into()));
+                }
+            }
+            return Ok(Census::of_examples(examples));
+        }
         let (mut other, mut has_listed) = (None, false);
         let listed = self.each(engine, request, |solution| {
             has_listed = true;

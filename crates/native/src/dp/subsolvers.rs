@@ -1,11 +1,16 @@
 //! The tables in the scheduler. Their share follows from what each stage has done for the gap.
 
+use rustc_hash::FxHashSet;
+
 use super::optimiser::Optimiser;
 use super::semiring::Counting;
 use super::{Stages, too_wide};
+use crate::problem::Lit;
 use crate::subsolver::{Census, Instance, Portfolio, Started, Subsolver, Turn};
 use crate::task::{Halt, Task};
-use crate::thresholds::{DP_TERMS_PER_VAR, LONGEST_TABULATED_ROW, NARROW_WIDTH};
+use crate::thresholds::{
+    DP_TERMS_PER_VAR, LONGEST_TABULATED_ROW, NARROW_WIDTH, WIDE_TABULATED_WIDTH,
+};
 
 /// Whether few terms are left for each variable in the rows that are longer than this, or the rows are very few.
 fn is_sparse(instance: &Instance, length: usize) -> bool {
@@ -15,15 +20,25 @@ fn is_sparse(instance: &Instance, length: usize) -> bool {
         || problem.num_constraints().pow(2) <= 2 * problem.num_vars()
 }
 
+/// Whether a sample of the variables share short rows with no more others than a table can hold as fields.
+fn has_few_neighbours(instance: &Instance) -> bool {
+    let (index, num_vars) = (instance.index(), instance.problem.num_vars());
+    let neighbours = |var: usize| {
+        let ids =
+            [true, false].into_iter().flat_map(|value| index.occurrences.of(Lit::new(var, value)));
+        let rows = ids.map(|&id| index.problem.constraint(id as usize).lits);
+        let short = rows.filter(|lits| lits.len() <= LONGEST_TABULATED_ROW);
+        FxHashSet::from_iter(short.flatten().map(|lit| lit.var())).len()
+    };
+    let sample = (0..num_vars).step_by(num_vars / 8 + 1);
+    sample.clone().map(neighbours).sum::<usize>() <= sample.len() * WIDE_TABULATED_WIDTH as usize
+}
+
 /// Planning is quick where rows are few and short, often in vain on conditions, and mostly so where nothing costs.
 pub(crate) fn cost_to_start(instance: &Instance) -> u64 {
     let per_item = match instance.has_costs {
         true if !instance.problem.has_graphs() && is_sparse(instance, 0) => {
-            if instance.problem.has_conditions() {
-                200
-            } else {
-                10
-            }
+            if instance.problem.has_conditions() { 200 } else { 10 }
         }
         true => 1000,
         false => 2000,
@@ -32,7 +47,9 @@ pub(crate) fn cost_to_start(instance: &Instance) -> u64 {
 }
 
 pub(crate) fn first_share(instance: &Instance) -> f64 {
-    if is_sparse(instance, LONGEST_TABULATED_ROW) { 2.0 } else { 0.125 }
+    let suits = is_sparse(instance, 0)
+        || is_sparse(instance, LONGEST_TABULATED_ROW) && has_few_neighbours(instance);
+    if suits { 2.0 } else { 0.125 }
 }
 
 struct Tables {

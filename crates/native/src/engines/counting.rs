@@ -1,8 +1,9 @@
 //! Lists and counts a program's optimal solutions, component by component.
 
+use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
-use gridproof_program::{Assignment, Program, Request, Unfinished, Var, Visitor};
+use gridproof_program::{Assignment, Claim, Outcome, Program, Request, Unfinished, Var, Visitor};
 use num_bigint::BigUint;
 
 use crate::listing::{Lister, check_time, strengthened};
@@ -14,6 +15,7 @@ use crate::restate::components::settle;
 use crate::schedule::table::{COUNTERS, rows};
 use crate::subsolver::{Census, Instance, Portfolio};
 use crate::task::{Halt, Known, Tally, Task};
+use crate::thresholds::LISTING_BEFORE_SOLVING;
 
 /// A program's optimal solutions: its fixed values, with any optimal solution of each component.
 pub(super) struct Product<'a> {
@@ -89,8 +91,8 @@ impl<'a> Product<'a> {
         Ok(product)
     }
 
-    /// Runs through the components' solutions like an odometer.
-    pub fn list(mut self, visit: &mut Visitor<'_>) -> Result<(), Unfinished> {
+    /// Runs through the components' solutions like an odometer. It gives up if a first one takes more than `effort` for each item.
+    pub fn list(mut self, effort: u64, visit: &mut Visitor<'_>) -> Result<(), Unfinished> {
         let (settings, request) = (&self.portfolio.settings, self.request);
         for (part, optimum) in &mut self.parts {
             check_time(request)?;
@@ -103,7 +105,7 @@ impl<'a> Product<'a> {
         for (index, (part, optimum)) in indexes.iter().zip(&self.parts) {
             let mut lister =
                 Lister::new(index, *optimum, self.is_distinguishing(part), settings, request);
-            if !lister.next(request)? {
+            if !lister.next_within(request, effort.saturating_mul(index.size()))? {
                 return Ok(());
             }
             part.write_back(&lister.values, &mut values);
@@ -142,4 +144,25 @@ fn with_task(
         Err(Halt::Limit(limit)) => Err(Unfinished::Stopped(limit)),
         Err(Halt::Declined(reason)) => Err(Unfinished::Declined(reason)),
     }
+}
+
+/// Solves a program without costs by listing up to two solutions, so that one search also shows the first to be the only one.
+/// `None` if that is slow to find any, as the scheduler has more ways to.
+pub(super) fn solve_for_two(
+    program: &Program,
+    portfolio: Portfolio,
+    request: &Request<'_>,
+) -> Option<Outcome> {
+    let mut found = Vec::new();
+    let mut visit = |solution: &Assignment| {
+        found.push(solution.clone());
+        if found.len() < 2 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    };
+    let product = Product::new(program, 0, portfolio, request).ok()?;
+    let is_whole = product.is_none_or(|all| all.list(LISTING_BEFORE_SOLVING, &mut visit).is_ok());
+    let mut found = found.into_iter();
+    let mut outcome =
+        Outcome::from(found.next().map(Claim::Optimal).or(is_whole.then_some(Claim::Infeasible))?);
+    outcome.second = is_whole.then(|| found.next());
+    Some(outcome)
 }

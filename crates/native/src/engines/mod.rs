@@ -165,6 +165,14 @@ impl Engine for Native {
     }
 
     fn solve(&self, program: &Program, request: &Request<'_>) -> Outcome {
+        let lists = request.wants_second
+            && self.has("listing")
+            && program.costs().iter().all(|&cost| cost == 0);
+        if let Some(outcome) =
+            lists.then(|| counting::solve_for_two(program, self.portfolio, request)).flatten()
+        {
+            return outcome;
+        }
         // A whole program that is a graph needs no normal form, and gets a witness.
         let by_matching =
             self.has("matching").then(|| matching::solve(program, request).ok()).flatten();
@@ -183,7 +191,7 @@ impl Engine for Native {
             return Err(Unfinished::Declined("it does not list solutions".into()));
         }
         counting::Product::new(program, optimum, self.portfolio, request)?
-            .map_or(Ok(()), |all| all.list(visit))
+            .map_or(Ok(()), |all| all.list(u64::MAX, visit))
     }
 
     fn count(

@@ -101,10 +101,16 @@ impl<'a> Lister<'a> {
 
     /// Puts the next solution in `values`. False if there is none.
     pub fn next(&mut self, request: &Request<'_>) -> Result<bool, Unfinished> {
+        self.next_within(request, u64::MAX)
+    }
+
+    /// The same, unless its work passes `most` first.
+    pub fn next_within(&mut self, request: &Request<'_>, most: u64) -> Result<bool, Unfinished> {
         loop {
             match self.advance(request) {
                 Step::Found(_) => return Ok(true),
                 Step::Exhausted => return Ok(false),
+                Step::Paused if self.work > most => return Err(Unfinished::Stopped(Limit::Own)),
                 Step::Paused => check_time(request)?,
             }
         }

@@ -3,7 +3,7 @@
 use super::table::{Action, Role, Row, TABLE};
 use crate::subsolver::{AnySubsolver, Instance, Portfolio, Turn};
 use crate::task::{Halt, Tally, Task};
-use crate::thresholds::{FAVOUR, MOST_DISFAVOUR, PATIENCE};
+use crate::thresholds::{MOST_DISFAVOUR, PATIENCE};
 
 pub(super) struct Member<'a> {
     /// Its place in the table.
@@ -63,7 +63,7 @@ impl<'a> Member<'a> {
 
     /// The bound that others are measured by. One that expects little of itself sets no standard.
     pub fn standard(&self) -> Option<i64> {
-        self.bound.filter(|_| self.share > 1.0 / FAVOUR as f64)
+        self.bound.filter(|_| self.share >= 1.0)
     }
 
     pub fn job(&mut self) -> Job<'a> {

@@ -171,6 +171,7 @@ pub(crate) const TABLE: &[Row] = &[
     },
     Row {
         applies: |it| it.has_costs && is_linear(it) && it.settings.preparation.reduce,
+        cost: |it| 100 * size(it),
         share: |_| 16.0,
         splits: true,
         inner: Inner { without: &[], ..EXACT },

@@ -1,7 +1,5 @@
 //! Literals that conflict in pairs become one at-most-one row, which bounds better and is shorter.
 
-use rustc_hash::FxHashMap;
-
 use crate::problem::index::Index;
 use crate::problem::{Constraint, Lit, Problem};
 use crate::proof::{Id, Log, Obligation, TRIVIAL, Unproved, named};
@@ -13,8 +11,6 @@ struct Merger {
     /// For each literal, the cliques of three or more that hold it, in ascending order.
     cliques_of: Vec<Vec<u32>>,
     num_cliques: u32,
-    /// The cliques that are recorded, and wait for their first pair to stand in for.
-    seeds: FxHashMap<u32, Vec<Lit>>,
     marked: Vec<bool>,
     /// The conflicts that may still be visited, which keeps the merging near linear time.
     allowance: i64,
@@ -34,9 +30,24 @@ pub(crate) fn merge(index: &Index<'_>) -> Option<Problem> {
         return None;
     }
     let mut merger = Merger::new(problem, 100_000 + 50 * index.size() as i64);
-    merger.seed();
-    let mut merged = problem.without_constraints();
-    let mut changed = false;
+    let (mut merged, mut changed) = (problem.without_constraints(), false);
+    let add = |merged: &mut Problem, clique: &[Lit], id| {
+        merged.add(clique.iter().map(|&lit| (!lit, 1)), clique.len() as i64 - 1, id)
+    };
+    for clique in merger.disjoint_cliques() {
+        let holds = |&&id: &&u32| {
+            is_pair(problem.constraint(id as usize))
+                && problem.constraint(id as usize).lits.iter().all(|&lit| clique.contains(&!lit))
+        };
+        let source = index
+            .occurrences
+            .of(!clique[0])
+            .iter()
+            .find(holds)
+            .expect("a literal without a clique has only pairs");
+        add(&mut merged, &clique, *source);
+        changed = true;
+    }
     for (id, constraint) in (0..).zip(problem.constraints()) {
         if !is_pair(constraint) {
             merged.add(constraint.terms(), constraint.degree, id);
@@ -44,8 +55,7 @@ pub(crate) fn merge(index: &Index<'_>) -> Option<Problem> {
         }
         let clique = merger.grow(!constraint.lits[0], !constraint.lits[1]);
         changed |= clique.len() != 2;
-        let terms = clique.iter().map(|&lit| (!lit, 1));
-        merged.add(terms, clique.len() as i64 - 1, id);
+        add(&mut merged, &clique, id);
     }
     changed.then_some(merged)
 }
@@ -98,7 +108,6 @@ impl Merger {
             rivals: vec![Vec::new(); num_lits],
             cliques_of: vec![Vec::new(); num_lits],
             num_cliques: 0,
-            seeds: FxHashMap::default(),
             marked: vec![false; num_lits],
             allowance,
         };
@@ -123,36 +132,42 @@ impl Merger {
         }
     }
 
-    /// Gives each literal a clique before the allowance goes into single pairs, as a bound needs all literals covered.
-    fn seed(&mut self) {
+    /// Cliques of the literals that have many rivals and are in none yet. A bound does best on rows that do not overlap.
+    fn disjoint_cliques(&mut self) -> Vec<Vec<Lit>> {
+        let mut all = Vec::new();
         for lit in (0..self.rivals.len() as u32).map(Lit::from_index) {
-            let rivals = &self.rivals[lit.index()];
-            if rivals.len() < LONG_ROW
-                || !self.cliques_of[lit.index()].is_empty()
-                || self.allowance <= 0
-            {
-                continue;
-            }
-            let Some(other) = self.best_connected(&rivals.clone()) else { continue };
-            let clique = self.grow(lit, other);
-            if clique.len() > 2 {
-                self.seeds.insert(self.num_cliques - 1, clique);
+            let is_new = |lit: &Lit| self.cliques_of[lit.index()].is_empty();
+            if self.rivals[lit.index()].len() >= LONG_ROW && is_new(&lit) && self.allowance > 0 {
+                let candidates =
+                    Vec::from_iter(self.rivals[lit.index()].iter().copied().filter(is_new));
+                let next = self.best_connected(&candidates);
+                all.extend(
+                    Some(self.complete(lit, next, candidates)).filter(|clique| clique.len() > 2),
+                );
             }
         }
+        all
     }
 
     /// A clique that holds a pair, in ascending order; empty if an earlier one holds it.
     fn grow(&mut self, one: Lit, other: Lit) -> Vec<Lit> {
         let (ones, others) = (&self.cliques_of[one.index()], &self.cliques_of[other.index()]);
-        if let Some(first) = ones.iter().find(|clique| others.binary_search(clique).is_ok()) {
-            return self.seeds.remove(first).unwrap_or_default();
+        if ones.iter().any(|clique| others.binary_search(clique).is_ok()) {
+            return Vec::new();
         }
-        let mut clique = vec![one];
-        let mut candidates = Vec::new();
-        if self.allowance > 0 {
-            candidates.clone_from(&self.rivals[one.index()]);
-        }
-        let mut next = Some(other);
+        let candidates =
+            if self.allowance > 0 { self.rivals[one.index()].clone() } else { Vec::new() };
+        self.complete(one, Some(other), candidates)
+    }
+
+    /// The candidates are rivals of the first member.
+    fn complete(
+        &mut self,
+        first: Lit,
+        mut next: Option<Lit>,
+        mut candidates: Vec<Lit>,
+    ) -> Vec<Lit> {
+        let mut clique = vec![first];
         while let Some(member) = next {
             clique.push(member);
             self.allowance -= candidates.len() as i64;

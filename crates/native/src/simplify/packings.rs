@@ -50,6 +50,10 @@ impl Packings {
             order.sort_by_key(|&id| last_claim[id as usize]);
             all.push(claims);
         }
+        // Disjoint cliques stand first among the rows, and need not be the largest.
+        order.sort_unstable();
+        let in_order = Claims::greedy(index, &order);
+        all.extend(all.iter().all(|claims| claims.bound < in_order.bound).then_some(in_order));
         let bound = all.iter().map(|claims| claims.bound).fold(0, i64::max);
         all.retain(|claims| claims.bound == bound && bound > 0);
         Self { all, bound }

@@ -10,6 +10,8 @@ pub(crate) const MANY_CHOICES: i64 = 20;
 pub(crate) const HOPELESS_WORK: f64 = 4e12;
 /// Up to this size a part is listed by the plain search, which takes least to set up and prunes least.
 pub(crate) const PLAINLY_LISTED_VARS: usize = 16;
+/// The work for each item that a listing gets for a first solution, where a second is wanted too. More delays the scheduler on hard parts.
+pub(crate) const LISTING_BEFORE_SOLVING: u64 = 10_000;
 /// Higher finds the symmetries of larger parts, and loses more time where there are none.
 pub(crate) const MOST_SYMMETRY_EFFORT: u64 = 20_000_000;
 /// A tree is shared once it has taken this much work. Lower starts threads for trees that are soon done.

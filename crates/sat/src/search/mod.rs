@@ -5,13 +5,14 @@ mod linear;
 
 use rustsat::types::Lit;
 
-use super::assemble::Goal;
+use super::assemble::{self, Goal};
 use super::context::{Answer, Context, Halt, Progress};
 use super::encode::Encoder;
 use super::groups::{SoftClauses, soft_clauses};
 use super::oracle::Oracle;
-use super::problem::Problem;
+use super::problem::{Constraint, Problem, literal};
 use super::refine::{Reply, solve_connected};
+use super::split::Cut;
 use super::walk::Walk;
 
 /// Local search looks at this many terms for each conflict of the SAT solver.
@@ -24,6 +25,9 @@ pub(super) fn solve(
     progress: &mut dyn Progress,
 ) -> Answer {
     let (mut search, objective) = Search::start(problem, goal, context, progress);
+    if let Some(hardened) = search.hardened() {
+        return assemble::solve(hardened, Cut::Independent, goal, search.context, search.progress);
+    }
     if !search.is_done() {
         search.ask_the_oracle(objective)?;
     }
@@ -86,6 +90,27 @@ impl<'a, 'r> Search<'a, 'r> {
     fn is_done(&self) -> bool {
         let enough = |cost| self.goal == Goal::AnySolution || cost <= self.bound;
         self.best.as_ref().is_some_and(|&(cost, _)| enough(cost))
+    }
+
+    /// The problem in which no variable costs more than the best solution does, if that fixes a good part of them.
+    fn hardened(&self) -> Option<Problem> {
+        let (problem, settings) = (self.problem, self.context.settings);
+        let spare = self
+            .best
+            .as_ref()
+            .filter(|_| !self.is_done() && settings.reductions && settings.parts)?
+            .0
+            - problem.floor();
+        let heavy = (0..problem.num_vars()).filter(|&var| problem.costs[var].abs() > spare);
+        let units = heavy.map(|var| Constraint {
+            terms: [(literal(var, problem.costs[var] > 0), 1)][..].into(),
+            room: 0,
+        });
+        let units = Vec::from_iter(units);
+        (4 * units.len() > problem.num_vars()).then(|| Problem {
+            constraints: [&problem.constraints[..], &units].concat(),
+            ..problem.clone()
+        })
     }
 
     fn best_cost(&self) -> i64 {

@@ -72,7 +72,7 @@ impl Subsolver for Guided {
         let before = std::mem::replace(&mut self.reported, self.cores.work());
         // Once cores are hard to find, each next one is far harder.
         let is_quick = self.reported - self.fruitful_work < 100 * task.problem.size();
-        let share = Some(if is_quick { 2.0 } else { 0.25 });
+        let share = Some(if is_quick { 2.0 } else { 0.5 });
         Ok(Turn { share, bound: Some(self.cores.bound), ..Turn::of(self.reported - before) })
     }
 }

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use gridproof_program::Limit;
 use root::Root;
 
-use super::branch_and_bound::{BranchAndBound, Branching, Relaxation};
+use super::branch_and_bound::{BranchAndBound, Branching};
 use super::deepening::Rounds;
 use super::plan::TreeChoice;
 use crate::problem::index::Index;
@@ -25,7 +25,7 @@ use crate::simplex::Status;
 use crate::subsolver::{Instance, Portfolio, Started, Subsolver, Turn};
 use crate::symmetry::Stabiliser;
 use crate::task::{Halt, Task};
-use crate::thresholds::{FAVOUR, MOST_DISFAVOUR, WORK_PER_SLICE};
+use crate::thresholds::{FAVOUR, LARGEST_TABLEAU, MOST_DISFAVOUR, WORK_PER_SLICE};
 
 /// A root that takes more work for each item of the problem has dense bases, and the search will be slow too.
 const LONG_ROOT: u64 = 5000;
@@ -173,8 +173,9 @@ impl<'a> BranchAndCut<'a> {
         } else {
             0.2 * last.max(index.grain as f64)
         };
-        let is_ahead =
-            last - first > TELLING_GAIN * gap || !Relaxation::fits_simplex(index, usize::MAX);
+        let entries = index.problem.num_vars() * index.problem.num_constraints();
+        let is_small = entries <= LARGEST_TABLEAU / if is_weighted(self.instance) { 8 } else { 1 };
+        let is_ahead = last - first > TELLING_GAIN * gap || !is_small;
         self.share = Some(if is_suited && is_ahead {
             first_share(self.instance)
         } else {
