@@ -66,9 +66,15 @@ impl Learner {
         lit
     }
 
+    /// Whether what was added leaves the learned clauses less than half their memory.
+    pub(super) fn is_crowded(&self) -> bool {
+        2 * self.added_bytes > self.memory
+    }
+
     /// Adds a clause for good, at the root. In a proof it must follow by propagation.
     pub(super) fn add_clause(&mut self, lits: &[Lit]) {
         self.trail.work += 100;
+        self.added_bytes += 100 + 12 * lits.len();
         if lits.iter().any(|&lit| self.trail.is_true(lit)) {
             return;
         }

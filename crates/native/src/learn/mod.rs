@@ -59,6 +59,7 @@ pub(crate) struct Learner {
     path: Path,
     /// How many of its assumptions are on the trail.
     assumed: usize,
+    added_bytes: usize,
     lists: bool,
     /// The problem's own.
     num_vars: usize,
@@ -99,6 +100,7 @@ impl Learner {
             probing: Probing::new(num_vars),
             path: Path::new(Vec::new()),
             assumed: 0,
+            added_bytes: 0,
             lists: false,
             num_vars: problem.num_vars(),
             elimination: None,

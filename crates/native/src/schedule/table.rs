@@ -225,8 +225,8 @@ pub(crate) const TABLE: &[Row] = &[
     },
     Row {
         applies: |it| is_linear(it) && it.has_costs && it.settings.learning,
-        cost: |it| size(it) * if it.problem.has_conditions() { 10 } else { 1000 },
-        share: |_| 2.0,
+        cost: |it| size(it) * if it.problem.has_conditions() { 10 } else { 400 },
+        share: learn::cores::first_share,
         ..row!("cores", "core-guided search", Complete, Action::Start(learn::cores::start))
     },
     Row {
@@ -269,8 +269,8 @@ pub(crate) const TABLE: &[Row] = &[
     },
     Row {
         applies: |it| is_linear(it) && it.has_costs && it.settings.bitsets,
-        cost: |it| 1200 * size(it),
-        share: |_| 4.0,
+        cost: |it| 2400 * size(it),
+        share: |_| 8.0,
         ..row!(
             "stable-sets",
             "search stable sets, vertex covers and cliques on bitsets",

@@ -8,7 +8,7 @@ mod subsolver;
 mod tests;
 mod totalizer;
 
-pub(crate) use subsolver::start;
+pub(crate) use subsolver::{first_share, start};
 use totalizer::Totalizer;
 
 use super::Learner;

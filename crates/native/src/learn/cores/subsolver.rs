@@ -1,6 +1,6 @@
 //! Core-guided search as a subsolver, and in a proof.
 
-use gridproof_program::Request;
+use gridproof_program::{Limit, Request};
 
 use super::Cores;
 use crate::learn::Learner;
@@ -11,7 +11,7 @@ use crate::search::{Search, Step, with_cliques, write_all};
 use crate::simplify::{Elimination, eliminate};
 use crate::subsolver::{Instance, Portfolio, Started, Subsolver, Turn};
 use crate::task::{Halt, Task};
-use crate::thresholds::WORK_PER_SLICE;
+use crate::thresholds::{FAVOUR, WORK_PER_SLICE};
 
 /// Cores have raised the bound.
 #[derive(Clone, Copy)]
@@ -22,6 +22,7 @@ pub(super) struct ByCores {
 struct Guided {
     cores: Cores,
     why: ByCores,
+    share: f64,
     reported: u64,
     /// The work at which the bound last rose or a solution came.
     fruitful_work: u64,
@@ -37,6 +38,11 @@ fn search(
     Cores::new(problem, Learner::new(problem, request.memory_limit / 8).after(elimination))
 }
 
+/// On a plain covering or packing, bounds by sums tend to be ahead.
+pub(crate) fn first_share(instance: &Instance) -> f64 {
+    if instance.problem.has_conditions() { 2.0 } else { 0.75 }
+}
+
 pub(crate) fn start<'a>(instance: &'a Instance, task: &mut Task<'_>, _: Portfolio) -> Started<'a> {
     if Learner::bytes(task.problem) > task.request.memory_limit / 4 {
         return Ok(None);
@@ -46,6 +52,7 @@ pub(crate) fn start<'a>(instance: &'a Instance, task: &mut Task<'_>, _: Portfoli
     Ok(Some(Box::new(Guided {
         cores,
         why: ByCores { merges_cliques: instance.settings.cliques },
+        share: first_share(instance),
         reported: 0,
         fruitful_work: 0,
     })))
@@ -56,6 +63,9 @@ impl Subsolver for Guided {
         let (until, mut values) = (self.cores.work().saturating_add(work), Vec::new());
         while self.cores.work() < until && !task.is_settled() {
             task.check_time()?;
+            if self.cores.learner.is_crowded() {
+                return Err(Halt::Limit(Limit::Memory));
+            }
             let known = (self.cores.bound, task.cutoff());
             match self.cores.advance(task.cutoff(), self.cores.work() + WORK_PER_SLICE, &mut values)
             {
@@ -72,7 +82,7 @@ impl Subsolver for Guided {
         let before = std::mem::replace(&mut self.reported, self.cores.work());
         // Once cores are hard to find, each next one is far harder.
         let is_quick = self.reported - self.fruitful_work < 100 * task.problem.size();
-        let share = Some(if is_quick { 2.0 } else { 0.5 });
+        let share = Some(if is_quick { self.share } else { self.share / FAVOUR as f64 });
         Ok(Turn { share, bound: Some(self.cores.bound), ..Turn::of(self.reported - before) })
     }
 }

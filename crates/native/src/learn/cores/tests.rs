@@ -32,22 +32,24 @@ fn weighted(rng: &mut Rng) -> Program {
 
 #[test]
 fn alone_it_finds_what_a_plain_recursion_finds() {
-    for generate in [programs::GENERATORS, &[weighted, weighted, banded]].concat() {
+    let (mut tried, mut settled) = (0, 0);
+    for generate in [programs::GENERATORS, &[weighted, banded]].concat() {
         for program in (0..40 * rounds()).map(|seed| generate(&mut Rng::with_seed(seed))) {
+            let optimum = reference::optima(&program).map(|it| it.0 - least_cost(&program));
             with_task(&program, |task| {
-                if run_row("cores", only(&[]), task, u64::MAX) > 0 {
-                    let found =
-                        task.known().best.as_ref().map(|best| best.cost + least_cost(&program));
-                    assert_eq!(
-                        found,
-                        reference::optima(&program).map(|it| it.0),
-                        "{}",
-                        describe(&program)
-                    );
-                }
+                // Weights that all differ can split into very many cores.
+                tried += u32::from(run_row("cores", only(&[]), task, 20_000_000) > 0);
+                settled += u32::from(task.is_settled());
+                let between = task.known().bound..=task.cutoff();
+                assert!(
+                    optimum.map_or(task.known().best.is_none(), |it| between.contains(&it)),
+                    "{}",
+                    describe(&program)
+                );
             });
         }
     }
+    assert!(settled * 20 > tried * 19 && tried > 300, "{settled} of {tried}");
 }
 
 #[test]

@@ -64,12 +64,12 @@ fn is_weighted(instance: &Instance) -> bool {
 
 /// A relaxation takes about as many pivots as it has rows.
 pub(crate) fn cost(instance: &Instance) -> u64 {
-    let most = if instance.has_costs { 400 } else { 4000 };
+    let most = if instance.has_costs && is_weighted(instance) { 400 } else { 4000 };
     instance.problem.size() * (instance.problem.num_constraints() as u64 / 2).clamp(40, most)
 }
 
 pub(crate) fn first_share(instance: &Instance) -> f64 {
-    if is_weighted(instance) || !instance.has_costs { 2.0 } else { 0.25 }
+    if is_weighted(instance) || !instance.has_costs { 2.0 } else { 0.125 }
 }
 
 pub(crate) fn start<'a>(instance: &'a Instance, task: &mut Task<'_>, _: Portfolio) -> Started<'a> {
@@ -177,7 +177,7 @@ impl<'a> BranchAndCut<'a> {
         let is_small = entries <= LARGEST_TABLEAU / if is_weighted(self.instance) { 8 } else { 1 };
         let is_ahead = last - first > TELLING_GAIN * gap || !is_small;
         self.share = Some(if is_suited && is_ahead {
-            first_share(self.instance)
+            first_share(self.instance).max(0.5)
         } else {
             1.0 / MOST_DISFAVOUR as f64
         });

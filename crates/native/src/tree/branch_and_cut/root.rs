@@ -55,7 +55,7 @@ impl Root {
 
     /// Takes a slice of pivots.
     pub fn optimise(&mut self, target: f64) -> Status {
-        let status = self.simplex.optimise(target, u64::MAX, 10 * WORK_PER_SLICE);
+        let status = self.simplex.optimise(target, u64::MAX, 2 * WORK_PER_SLICE);
         self.work += self.simplex.take_work();
         status
     }
