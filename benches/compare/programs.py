@@ -9,6 +9,8 @@ from cases import baseline
 from timing import heading, require, row
 
 LIMIT = 5.0
+# Any quicker time counts as this, as the start of a process takes a good part of it.
+QUICKEST = 0.01
 
 
 def programs(bench: Bench) -> None:
@@ -22,10 +24,10 @@ def programs(bench: Bench) -> None:
         if answer["done"] and theirs["status"] != "open":
             require((answer["status"] == "infeasible") == (theirs["status"] == "infeasible"), case.name)
             require(theirs["optimum"] in (None, answer["value"]), case.name)
-        gain = (theirs["seconds"] or LIMIT) / (answer["seconds"] if answer["done"] else LIMIT)
+        gain = max(theirs["seconds"] or LIMIT, QUICKEST) / max(answer["seconds"] if answer["done"] else LIMIT, QUICKEST)
         families[case.name.split("/")[0]].append((answer["done"], theirs["status"] != "open", gain))
-    heading("Outside programs", ["family", "files", "gridproof proves", "the peers prove", "faster by"])
+    heading("Outside programs", ["family", "files", "gridproof proves", "the peers prove", "faster by", "at the least"])
     everything = [each for family in families.values() for each in family]
     for family, results in (families | {"all": everything}).items():
         proved, by_peers, gains = zip(*results, strict=True)
-        row([family, len(results), sum(proved), sum(by_peers), f"{geometric_mean(gains):.2g}×"])
+        row([family, len(results), sum(proved), sum(by_peers), f"{geometric_mean(gains):.2g}×", f"{min(gains):.2g}×"])

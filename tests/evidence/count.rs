@@ -165,6 +165,28 @@ fn only_true_symmetries_are_used() {
 }
 
 #[test]
+fn one_native_search_finds_as_many_solutions_as_two_of_sat() {
+    let mut seen = BTreeSet::new();
+    for (model, density) in
+        [("sudoku", 0.3), ("masyu", 0.15), ("slitherlink", 0.2), ("hitori", 0.9)]
+    {
+        let boards =
+            run(&format!("generate {model} --size 4 --density {density} --count 40"), "").out;
+        let counts = |engine| {
+            run(
+                &format!("count {model} --input stored --unique --format judge --engine {engine}"),
+                &boards,
+            )
+            .out
+        };
+        let expected = counts("sat");
+        assert_eq!((counts("auto"), expected.lines().count()), (expected.clone(), 40), "{model}");
+        seen.extend(expected.lines().map(String::from));
+    }
+    assert_eq!(Vec::from_iter(seen), ["0", "1", "2"]);
+}
+
+#[test]
 fn uniqueness_is_shown_by_the_solutions() {
     let ended = run("count firenet --unique --format json", ".X\n..\n\n..\n..\n");
     let shown = |line: &serde_json::Value| {

@@ -84,7 +84,7 @@ impl Tables {
         let narrows = |grain: i64| gap <= before - before / 3 || gap / grain <= 2;
         let keeps_up = gap / 2 <= task.cutoff() - task.known().bound;
         match self.optimiser.width() {
-            _ if fits && keeps_up && self.grain.is_some_and(narrows) => 24.0,
+            _ if fits && keeps_up && self.grain.is_some_and(narrows) => 20.0 * self.first_share,
             ..=NARROW_WIDTH => 4.0,
             _ if !fits || self.grain.is_none() => self.first_share / 4.0,
             _ => self.first_share,

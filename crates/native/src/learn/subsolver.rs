@@ -21,6 +21,8 @@ use crate::thresholds::{
 };
 
 const BYTES_PER_COUNTER_CLAUSE: usize = 250;
+/// Those of a square.
+const FEW_SYMMETRIES: usize = 7;
 
 /// It is set up at its first turn.
 #[derive(Default)]
@@ -169,7 +171,8 @@ struct Cdcl<'a> {
     settings: &'a Settings,
     /// Its share before the first solution, and after it.
     shares: [f64; 2],
-    has_costs: bool,
+    /// Whether it is a covering, packing or partitioning with costs.
+    suits_relaxation: bool,
 }
 
 pub(crate) fn start<'a>(instance: &'a Instance, task: &mut Task<'_>, _: Portfolio) -> Started<'a> {
@@ -179,13 +182,13 @@ pub(crate) fn start<'a>(instance: &'a Instance, task: &mut Task<'_>, _: Portfoli
     // A clause says little of rows that count, and bounds say little of conditions and graphs.
     let problem = task.problem;
     let first = if problem.mostly_counts() && !problem.has_graphs() { 1.0 } else { 4.0 };
-    let shares =
-        [first, if problem.has_conditions() || problem.has_graphs() { 1.0 } else { 0.0625 }];
+    let later = if problem.has_conditions() { 0.5 } else { 0.0625 };
+    let shares = [first, if problem.has_graphs() { 1.0 } else { later }];
     Ok(Some(Box::new(Cdcl {
         learning: Learning::default(),
         settings: &instance.settings,
         shares,
-        has_costs: instance.has_costs && !problem.has_graphs() && !problem.has_conditions(),
+        suits_relaxation: instance.has_costs && !problem.has_graphs() && !problem.has_conditions(),
     })))
 }
 
@@ -194,9 +197,13 @@ impl Subsolver for Cdcl<'_> {
         let before = self.learning.work();
         self.learning.run(task, self.settings, work)?;
         // Where it does not soon find a first solution, a relaxation may lead to one.
-        let is_late = self.has_costs && before > 1000 * task.problem.size();
+        let is_late = self.suits_relaxation && before > 1000 * task.problem.size();
         let first = if is_late { self.shares[0].min(1.0) } else { self.shares[0] };
-        let share = Some(if task.known().best.is_some() { self.shares[1] } else { first });
+        // The other searches can use little of a group with many generators.
+        let has_leaders =
+            self.learning.leaders.as_ref().is_some_and(|it| it.permutations.len() > FEW_SYMMETRIES);
+        let later = if has_leaders { self.shares[1].max(1.0) } else { self.shares[1] };
+        let share = Some(if task.known().best.is_some() { later } else { first });
         Ok(Turn { share, ..Turn::of(self.learning.work() - before) })
     }
 }

@@ -303,6 +303,7 @@ pub(crate) const TABLE: &[Row] = &[
     Row {
         applies: |it| is_linear(it) && it.settings.symmetry,
         cost: |it| 1_500_000 + 150 * size(it),
+        share: |it| if it.has_costs { 1.0 } else { 3.0 },
         inner: SEARCHES,
         ..row!(
             "quotients",
