@@ -61,6 +61,8 @@ struct Tables {
     grain: Option<i64>,
     /// Its bound at the end of the last stage.
     last_bound: Option<i64>,
+    /// The latest stages that have left the gap as it was.
+    stalls: i32,
 }
 
 pub(crate) fn start<'a>(instance: &'a Instance, task: &mut Task<'_>, _: Portfolio) -> Started<'a> {
@@ -71,7 +73,14 @@ pub(crate) fn start<'a>(instance: &'a Instance, task: &mut Task<'_>, _: Portfoli
     }
     let grain = instance.has_costs.then(|| task.problem.grain());
     let (setup_work, first_share) = (300 * instance.problem.size(), first_share(instance));
-    Ok(Some(Box::new(Tables { optimiser, setup_work, first_share, grain, last_bound: None })))
+    Ok(Some(Box::new(Tables {
+        optimiser,
+        setup_work,
+        first_share,
+        grain,
+        last_bound: None,
+        stalls: 0,
+    })))
 }
 
 impl Tables {
@@ -82,9 +91,12 @@ impl Tables {
             .map(|it| task.cutoff().saturating_sub(it));
         // The last few units of a gap close only with the last stage.
         let narrows = |grain: i64| gap <= before - before / 3 || gap / grain <= 2;
+        self.stalls = if gap < before { 0 } else { self.stalls + 1 };
         let keeps_up = gap / 2 <= task.cutoff() - task.known().bound;
         match self.optimiser.width() {
-            _ if fits && keeps_up && self.grain.is_some_and(narrows) => 20.0 * self.first_share,
+            _ if fits && keeps_up && self.grain.is_some_and(narrows) => {
+                self.first_share * (20.0 / 5_f64.powi(self.stalls)).max(1.0)
+            }
             ..=NARROW_WIDTH => 4.0,
             _ if !fits || self.grain.is_none() => self.first_share / 4.0,
             _ => self.first_share,

@@ -217,7 +217,7 @@ impl Simplex {
         if pivot == 0.0 {
             return self.reinvert();
         }
-        let is_checked = self.pivots % PIVOTS_PER_CHECK == 0 || pivot.abs() < 1e-5;
+        let is_checked = self.pivots.is_multiple_of(PIVOTS_PER_CHECK) || pivot.abs() < 1e-5;
         let is_spoilt =
             is_checked && inverse.error(matrix, entering, &mut scratch.shifts) > LARGEST_ERROR;
 

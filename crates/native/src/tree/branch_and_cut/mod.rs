@@ -36,7 +36,7 @@ enum Stage<'a> {
     Cutting(Box<Root>),
     /// With the work at which the dive is given up.
     Diving(Box<BranchAndBound<'a>>, u64, ByCuts),
-    Searching(Rounds<'a>, ByCuts),
+    Searching(Box<Rounds<'a>>, ByCuts),
     OutOfMemory,
 }
 
@@ -124,7 +124,7 @@ impl<'a> BranchAndCut<'a> {
                 tree.restart();
                 let is_deepening = self.instance.settings.deepening && self.instance.has_costs;
                 let stride = if is_deepening { self.instance.index().grain } else { i64::MAX };
-                Stage::Searching(Rounds::new(TreeChoice::of(tree), stride), why)
+                Stage::Searching(Rounds::new(TreeChoice::of(tree), stride).into(), why)
             }
             Stage::Searching(mut rounds, why) => {
                 let threads = task.request.threads.max(1);
