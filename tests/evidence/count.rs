@@ -167,8 +167,7 @@ fn only_true_symmetries_are_used() {
 #[test]
 fn one_native_search_finds_as_many_solutions_as_two_of_sat() {
     let mut seen = BTreeSet::new();
-    for (model, density) in
-        [("sudoku", 0.3), ("masyu", 0.15), ("slitherlink", 0.2), ("hitori", 0.9)]
+    for (model, density) in [("sudoku", 0.3), ("masyu", 0.15), ("slitherlink", 0.2), ("akari", 0.3)]
     {
         let boards =
             run(&format!("generate {model} --size 4 --density {density} --count 40"), "").out;
