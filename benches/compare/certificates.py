@@ -86,7 +86,7 @@ def models(bench: Bench) -> None:
     for label, solved, checked in filter(None, bench.side_by_side(measure, filter(bench.wants, sources))):
         factors.append(checked["seconds"] / solved["seconds"] if checked else float("inf"))
         cost = (
-            [duration(checked["seconds"]), ratio(factors[-1], 1), f"{checked['bytes'] / 1e6:.3g} MB"]
+            [duration(checked["seconds"]), ratio(factors[-1], 1), f"{checked['bytes'] / 1e6:,.1f} MB"]
             if checked
             else ["no", "", ""]
         )

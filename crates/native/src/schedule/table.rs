@@ -279,23 +279,13 @@ pub(crate) const TABLE: &[Row] = &[
         )
     },
     Row {
-        applies: |it| is_linear(it) && it.has_costs && it.settings.dual,
-        cost: |it| 1500 * size(it),
-        ..row!(
-            "relaxation",
-            "solve the linear relaxation until its bound can rise no more",
-            Partial,
-            Action::Start(tree::start_relaxation)
-        )
-    },
-    Row {
         applies: |it| is_linear(it) && tree::branch_and_cut::applies(it),
         cost: tree::branch_and_cut::cost,
         share: tree::branch_and_cut::first_share,
         splits: true,
         ..row!(
             "branch-and-cut",
-            "probing, cuts, a dive and a search on the revised simplex",
+            "cuts, a dive and a search on the revised simplex",
             Complete,
             Action::Start(tree::branch_and_cut::start)
         )

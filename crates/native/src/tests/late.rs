@@ -251,7 +251,7 @@ fn lex_leaders_of_a_false_symmetry_are_refused() {
 }
 
 #[test]
-fn stable_sets_and_root_relaxations_are_accepted() {
+fn stable_sets_are_accepted() {
     let dense = |rng: &mut Rng| {
         let (percent, mut program) = (rng.u32(8..60), with_costs([rng.i64(1..=3); 50]));
         for ends in (0..50).flat_map(|one| (0..one).map(move |other| [other, one])) {
@@ -268,12 +268,6 @@ fn stable_sets_and_root_relaxations_are_accepted() {
         }
     };
     prove_many(&first("stable-sets"), &[vertex_cover, dense], 15, &["parts by stable sets"]);
-    prove_many(
-        &first("relaxation"),
-        &[GENERATORS, &[grouped, banded]].concat(),
-        6,
-        &["root relaxations"],
-    );
 }
 
 #[test]

@@ -10,7 +10,6 @@ pub(crate) mod plan;
 pub(crate) mod proof;
 mod state;
 
-pub(crate) use branch_and_bound::start_relaxation;
 pub(crate) use deepening::start;
 pub(crate) use glance::glance;
 

@@ -8,11 +8,11 @@ use crate::simplex::Multiplier;
 use crate::tree::state::State;
 
 /// The multipliers' step size against the variables'.
-pub(super) const BALANCE: f32 = 0.3;
+const BALANCE: f32 = 0.3;
 
 #[derive(Clone)]
 pub(super) struct Gradient {
-    pub multipliers: Vec<f32>,
+    multipliers: Vec<f32>,
     costs: Vec<f32>,
     /// For each literal: its value a step ahead, and then what the multipliers pay for it.
     ahead: Vec<f32>,
@@ -52,7 +52,7 @@ impl Gradient {
         point: &mut [f32],
         multipliers: &mut Vec<Multiplier>,
     ) -> f32 {
-        self.start(state, point, BALANCE);
+        self.start(state, point);
         let proved = (0..steps).fold(0.0, |_, _| self.step(point));
         state.work += 2 * state.index.size() + u64::from(steps) * self.step_work();
         multipliers.clear();
@@ -62,8 +62,8 @@ impl Gradient {
     }
 
     /// Readies it for steps from a point, on what the state has left of the problem.
-    pub fn start(&mut self, state: &State<'_>, point: &[f32], balance: f32) {
-        self.gather(state, balance);
+    fn start(&mut self, state: &State<'_>, point: &[f32]) {
+        self.gather(state);
         for &lit in &self.free {
             self.ahead[lit.index()] = point[lit.var()];
             self.ahead[(!lit).index()] = 1.0 - point[lit.var()];
@@ -71,7 +71,7 @@ impl Gradient {
     }
 
     /// Returns the scaled cost of the free variables that the new multipliers prove.
-    pub fn step(&mut self, point: &mut [f32]) -> f64 {
+    fn step(&mut self, point: &mut [f32]) -> f64 {
         let mut proved = self.move_multipliers();
         for &lit in &self.free {
             let [yes, no] = [lit, !lit].map(|l| std::mem::take(&mut self.rewards[l.index()]));
@@ -85,24 +85,12 @@ impl Gradient {
         proved
     }
 
-    pub fn step_work(&self) -> u64 {
+    fn step_work(&self) -> u64 {
         (2 * self.terms.len() + 5 * (self.rows.len() + self.free.len())) as u64
     }
 
-    /// The lengths of a move of the point and of one of the multipliers, each in the norm that its step sizes give.
-    pub fn lengths(
-        &self,
-        of_point: impl Fn(usize) -> f32,
-        of_multiplier: impl Fn(usize) -> f32,
-    ) -> [f32; 2] {
-        let point =
-            self.free.iter().map(|lit| of_point(lit.var()).powi(2) / self.var_steps[lit.var()]);
-        let multipliers = self.rows.iter().map(|row| of_multiplier(row.0 as usize).powi(2) / row.1);
-        [point.sum::<f32>().sqrt(), multipliers.sum::<f32>().sqrt()]
-    }
-
     /// Copies out what is left of the problem, with step sizes that make the method converge.
-    fn gather(&mut self, state: &State<'_>, balance: f32) {
+    fn gather(&mut self, state: &State<'_>) {
         let index = state.index;
         self.rows.clear();
         self.terms.clear();
@@ -119,9 +107,9 @@ impl Gradient {
                 }
             }
             let need = state.residuals[id].need as f32 * scale;
-            self.rows.push((id as u32, balance / sum, need, self.terms.len() as u32));
+            self.rows.push((id as u32, BALANCE / sum, need, self.terms.len() as u32));
         }
-        self.var_steps.iter_mut().for_each(|step| *step = 1.0 / (balance * step.max(1.0)));
+        self.var_steps.iter_mut().for_each(|step| *step = 1.0 / (BALANCE * step.max(1.0)));
     }
 
     /// Returns the weighted sum of the needs.

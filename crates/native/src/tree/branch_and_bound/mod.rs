@@ -8,12 +8,10 @@ mod packing;
 mod pseudocosts;
 mod relaxation;
 mod reliability;
-mod root;
 mod tableau;
 
 use packing::Packing;
 pub(crate) use relaxation::{Branching, Relaxation};
-pub(crate) use root::start as start_relaxation;
 
 use super::state::{State, UNFORCED};
 use crate::problem::Lit;

@@ -1,7 +1,6 @@
-//! Branch and cut: the rows are tightened at the root, and then searched on the revised simplex.
+//! Branch and cut: cuts are added at the root, and then it is searched on the revised simplex.
 
 mod pool;
-mod probing;
 mod root;
 mod rounding;
 mod separation;
@@ -74,15 +73,13 @@ pub(crate) fn first_share(instance: &Instance) -> f64 {
 
 pub(crate) fn start<'a>(instance: &'a Instance, task: &mut Task<'_>, _: Portfolio) -> Started<'a> {
     let memory = (task.request.memory_limit / 8 / task.request.threads.max(1)).min(1 << 27);
-    let mut root =
-        Box::new(Root::new(instance.search_index(task.request)?, &instance.settings, memory));
-    let work = std::mem::take(&mut root.work);
+    let root = Box::new(Root::new(instance.search_index(task.request)?.problem, memory));
     Ok(Some(Box::new(BranchAndCut {
         instance,
         stage: Stage::Cutting(root),
         bound: None,
         share: None,
-        work,
+        work: 0,
     })))
 }
 

@@ -1,11 +1,9 @@
-//! The root of branch and cut: presolve, the linear relaxation, and rounds of cuts while they raise its bound.
+//! The root of branch and cut: the linear relaxation, and rounds of cuts while they raise its bound.
 
 use super::pool::Pool;
-use super::probing;
 use super::separation::Separator;
-use crate::problem::Lit;
 use crate::problem::index::Index;
-use crate::settings::Settings;
+use crate::problem::{Lit, Problem};
 use crate::simplex::{Simplex, Status};
 use crate::thresholds::WORK_PER_SLICE;
 use crate::tree::state::State;
@@ -18,8 +16,6 @@ const MOST_ROUNDS: u32 = 30;
 pub(super) struct Root {
     pub pool: Pool,
     pub simplex: Simplex,
-    /// The variables that presolve has fixed.
-    values: Vec<Option<bool>>,
     first_cut: usize,
     /// The objective after each round.
     objectives: Vec<f64>,
@@ -30,25 +26,17 @@ pub(super) struct Root {
 }
 
 impl Root {
-    pub fn new(index: &Index<'_>, settings: &Settings, memory: usize) -> Self {
-        let mut pool = Pool::new(index.problem);
-        let work = if settings.probing { probing::tighten(index, &mut pool) } else { 0 };
-        let mut values = vec![None; index.problem.num_vars()];
-        for row in pool.problem.constraints().filter(|row| row.lits.len() == 1 && row.slack == 0) {
-            values[row.lits[0].var()] = Some(row.lits[0].is_positive());
-        }
-        let is_wanted =
-            |id: usize| pool.is_needed[id] && pool.problem.constraint(id).lits.len() != 1;
-        let simplex = Simplex::new(&pool.problem, |var| values[var], is_wanted, memory);
-        let first_cut = pool.is_needed.len();
+    pub fn new(problem: &Problem, memory: usize) -> Self {
+        let pool = Pool::new(problem);
+        let simplex = Simplex::new(&pool.problem, |_| None, |_| true, memory);
+        let first_cut = problem.num_constraints();
         Self {
             pool,
             simplex,
-            values,
             first_cut,
             objectives: Vec::new(),
             fruitless: 0,
-            work,
+            work: 0,
             solving_work: 0,
         }
     }
@@ -76,13 +64,9 @@ impl Root {
         if self.fruitless == FRUITLESS_ROUNDS || self.objectives.len() > MOST_ROUNDS as usize {
             return false;
         }
-        let mut point =
-            Vec::from_iter(self.values.iter().map(|&value| f64::from(value == Some(true))));
-        self.simplex.point().for_each(|(var, value)| point[var] = value.clamp(0.0, 1.0));
+        let point = self.simplex.point().map(|(_, value)| value.clamp(0.0, 1.0)).collect();
         let (mut separator, problem) = (Separator::new(point), &self.pool.problem);
-        (0..self.first_cut)
-            .filter(|&id| self.pool.is_needed[id])
-            .for_each(|id| separator.round_row(problem, id));
+        (0..self.first_cut).for_each(|id| separator.round_row(problem, id));
         separator.round_basis(
             problem,
             &mut self.simplex,
@@ -91,12 +75,12 @@ impl Root {
         self.drop_slack_cuts();
         let taken = separator.select(&mut self.pool);
         self.work += separator.work + self.simplex.take_work();
-        let Self { pool, values, .. } = &*self;
-        let is_wanted = |id: usize| {
-            pool.is_needed[id]
-                && (id >= self.first_cut || pool.problem.constraint(id).lits.len() != 1)
-        };
-        self.simplex = self.simplex.carried(&pool.problem, |var| values[var], is_wanted, |id| id);
+        self.simplex = self.simplex.carried(
+            &self.pool.problem,
+            |_| None,
+            |id| self.pool.is_needed[id],
+            |id| id,
+        );
         taken > 0
     }
 
@@ -125,7 +109,7 @@ impl Root {
         let (mut state, problem) = (State::new(index, true), index.problem);
         let _ = state.reset() && state.propagate();
         let earlier = |id: usize| problem.constraint(id).source as usize;
-        let value = |var: usize| self.values[var].or(state.value(Lit::new(var, true)));
+        let value = |var: usize| state.value(Lit::new(var, true));
         self.simplex.carried(problem, value, |id| state.is_open(id), earlier)
     }
 }

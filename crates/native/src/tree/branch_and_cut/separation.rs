@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::pool::{Inequality, Pool, Reason};
+use super::pool::{Inequality, Pool};
 use super::rounding::{Multiple, Rounding, Sum, rounded};
 use crate::problem::{Constraint, Lit, Problem};
 use crate::simplex::Simplex;
@@ -184,7 +184,7 @@ impl Separator {
                     .iter()
                     .map(signed)
                     .for_each(|(var, share)| holders[var].push((taken, share)));
-                pool.add(&cut, Reason::Rounding(rounding));
+                pool.add(&cut, rounding);
                 taken += 1;
             }
         }

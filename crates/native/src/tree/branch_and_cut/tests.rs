@@ -3,7 +3,7 @@ use gridproof_conformance::programs::{Generator, partitioning, with_costs};
 use gridproof_conformance::{describe, rounds, veripb};
 use gridproof_program::{Program, Relation, Var};
 
-use super::pool::{Inequality, Pool, Reason};
+use super::pool::{Inequality, Pool};
 use super::rounding::{Multiple, Rounding, Sum};
 use super::*;
 use crate::certify::tests::{banded, is_accepted, prove_many, small_generators};
@@ -27,14 +27,14 @@ fn knapsacks(rng: &mut Rng) -> Program {
 }
 
 fn solved_root(problem: &Problem) -> Root {
-    let mut root = Root::new(&Index::new(problem), &Settings::default(), 1 << 20);
+    let mut root = Root::new(problem, 1 << 20);
     while root.optimise(f64::INFINITY) == Status::Optimal && root.cut() {}
     root
 }
 
 #[test]
-fn probing_and_cuts_keep_exactly_the_solutions() {
-    let (mut cuts, mut probed) = (0, 0);
+fn cuts_keep_exactly_the_solutions() {
+    let mut cuts = 0;
     for generate in [knapsacks as Generator].into_iter().chain(small_generators()) {
         for program in (0..25 * rounds()).map(|seed| generate(&mut Rng::with_seed(seed))) {
             let problem = &Problem::from_program(&program);
@@ -43,13 +43,7 @@ fn probing_and_cuts_keep_exactly_the_solutions() {
             }
             let root = solved_root(problem);
             let (all, needed) = (&root.pool.problem, root.pool.needed());
-            (cuts, probed) = (
-                cuts + root.num_cuts(),
-                probed
-                    + usize::from(
-                        root.pool.is_needed[..problem.num_constraints()].contains(&false),
-                    ),
-            );
+            cuts += root.num_cuts();
             for bits in 0..1 << problem.num_vars() {
                 let values =
                     Vec::from_iter((0..problem.num_vars()).map(|var| bits >> var & 1 == 1));
@@ -58,24 +52,19 @@ fn probing_and_cuts_keep_exactly_the_solutions() {
             }
         }
     }
-    assert!(cuts > 50 && probed > 20, "{cuts} cuts, and {probed} programs with a tighter row");
+    assert!(cuts > 50, "{cuts}");
 }
 
 #[test]
 fn its_proofs_are_accepted() {
     let alone = &|task: &mut Task<'_>| settle(task, only(&["branch-and-cut"]));
-    prove_many(
-        alone,
-        &[knapsacks, banded, partitioning],
-        50,
-        &["rounding cuts", "probed rows", "nodes"],
-    );
+    prove_many(alone, &[knapsacks, banded, partitioning], 50, &["rounding cuts", "nodes"]);
     prove_many(alone, &small_generators(), 10, &["parts by branch and cut"]);
 }
 
-/// Two of three variables cover a triangle. Each spoilt pool says that all are needed.
+/// Two of three variables cover a triangle. The spoilt cut says that all are needed.
 #[test]
-fn a_false_cut_or_tightening_is_refused() {
+fn a_false_cut_is_refused() {
     if !veripb::is_installed() {
         return;
     }
@@ -89,10 +78,10 @@ fn a_false_cut_or_tightening_is_refused() {
         let multiples = (0..3).map(|row| Multiple { row, times: 1, has_surplus: true }).collect();
         Rounding { multiples, divisor: 2, is_high: [false; 3].into(), flipped: Vec::new() }
     };
-    let verdict = |bound, spoil: &dyn Fn(&mut Pool)| {
+    let verdict = |bound| {
         is_accepted(&program, bound, |log, obligation| {
             let mut pool = Pool::new(obligation.problem);
-            spoil(&mut pool);
+            pool.add(&at_least(bound), halved());
             pool.derive(log, obligation).ok()?.pop()
         })
     };
@@ -100,10 +89,5 @@ fn a_false_cut_or_tightening_is_refused() {
         halved().cut(&Problem::from_program(&program), &mut Sum::new(3), 3).unwrap().degree,
         2
     );
-    let by_rounding =
-        |bound| verdict(bound, &|pool| _ = pool.add(&at_least(bound), Reason::Rounding(halved())));
-    assert_eq!([2, 3].map(by_rounding), [Some(true), Some(false)]);
-    let by_probing =
-        |bound| verdict(bound, &|pool| _ = pool.add_propagated(at_least(bound), Some(0)));
-    assert_eq!([2, 3].map(by_probing), [Some(true), Some(false)]);
+    assert_eq!([2, 3].map(verdict), [Some(true), Some(false)]);
 }
