@@ -144,17 +144,17 @@ def test_certificates():
 
 def test_an_answer_is_checked_unasked(monkeypatch):
     model = gp.Model("queen-domination")
-    # OEIS A075458.
-    assert [(it.value, it.check) for it in (model.solve(size=11), model.solve(size=11, engine="auto"))] == [
-        (5, "certified"),
-        (5, None),
+    # OEIS A075458. No other family proves side 12 within the patience.
+    assert [(it.value, it.check) for it in (model.solve(size=12), model.solve(size=12, engine="auto"))] == [
+        (6, "certified"),
+        (6, None),
     ]
-    terms = model.table([4, 11], proof="terms")
-    assert [(len(term.placements), term.check is not None) for term in terms] == [(2, True), (5, True)]
-    assert command("verify", "--proof", "terms").stdout.count("certified optimal") == 2
+    terms = model.table([12], proof="terms")
+    assert [(len(term.placements), term.check) for term in terms] == [(6, "certified")]
+    assert command("verify", "--proof", "terms").stdout.count("certified optimal") == 1
     monkeypatch.setenv("GRIDPROOF_VERIPB", "missing")
-    answer = model.solve(size=11)
-    assert (answer.value, answer.check) == (5, None) and "no program" in answer.unchecked
+    answer = model.solve(size=12)
+    assert (answer.value, answer.check) == (6, None) and "no program" in answer.unchecked
 
 
 def test_a_solution_is_judged_in_each_of_its_forms():

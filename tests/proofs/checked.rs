@@ -43,7 +43,7 @@ fn an_answer_is_checked_without_a_flag_and_says_how() {
 #[test]
 fn a_check_that_comes_to_nothing_keeps_the_answer_and_says_why() {
     let (endless, missing) = (Folder::with_checker(ENDLESS), Folder::new());
-    let solve = "solve queen-domination --size 11 --format json";
+    let solve = "solve queen-domination --size 12 --format json";
     let mut without_folder = command(solve);
     without_folder.env("TMPDIR", missing.path("gone"));
     let cases = [
@@ -54,7 +54,7 @@ fn a_check_that_comes_to_nothing_keeps_the_answer_and_says_why() {
     ];
     for (mut solve, cause) in cases {
         let ended = finish(&mut solve, "");
-        assert_eq!(summary(&ended), json!([0, 5, null]), "{ended:?}");
+        assert_eq!(summary(&ended), json!([0, 6, null]), "{ended:?}");
         assert!(ended.json()[0]["unchecked"].as_str().unwrap().contains(cause), "{ended:?}");
     }
 }
@@ -62,18 +62,18 @@ fn a_check_that_comes_to_nothing_keeps_the_answer_and_says_why() {
 #[test]
 fn ctrl_c_during_the_check_keeps_the_answer() {
     let checker = Folder::with_checker(&format!("kill -INT $PPID; {ENDLESS}"));
-    let ended = finish(&mut checker.checking("solve queen-domination --size 11 --format json"), "");
+    let ended = finish(&mut checker.checking("solve queen-domination --size 12 --format json"), "");
     let answer = &ended.json()[0];
     assert_eq!(
         json!([answer["status"], answer["value"], answer["check"]]),
-        json!(["optimal", 5, null])
+        json!(["optimal", 6, null])
     );
 }
 
 #[test]
 fn a_refusal_is_a_failed_check_without_a_flag_too() {
     let ended = finish(
-        &mut Folder::with_checker(REFUSING).checking("solve queen-domination --size 11"),
+        &mut Folder::with_checker(REFUSING).checking("solve queen-domination --size 12"),
         "",
     );
     assert!(ended.code == 1 && ended.err.contains("VeriPB refused it"), "{ended:?}");
