@@ -1,11 +1,15 @@
-"""Outside 0-1 programs, against the recorded times of the fastest of CP-SAT, SCIP, RC2 and Exact."""
+"""Outside 0-1 programs, each against the one of CP-SAT, SCIP, RC2 and Exact that is known to be fastest on it."""
 
 import json
+import subprocess
+import sys
 from collections import defaultdict
+from pathlib import Path
 from statistics import geometric_mean
 
-from bench import Bench
-from cases import baseline
+import cases
+from bench import HERE, Answer, Bench, is_proved
+from cases import Case
 from timing import heading, require, row
 
 LIMIT = 5.0
@@ -13,21 +17,53 @@ LIMIT = 5.0
 QUICKEST = 0.01
 
 
+def peer(bench: Bench, name: str, case: Case) -> Answer:
+    path = Path(str(case.arguments[-1]))
+
+    def measure() -> Answer:
+        command = [sys.executable, str(HERE / "program_peer.py"), name, str(path), str(LIMIT)]
+        answer: Answer = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.splitlines()[-1])
+        return answer | {"done": is_proved(answer)}
+
+    return bench.cache.recall(f"program {name}", path, measure)
+
+
+def gain(case: Case, ours: Answer, theirs: Answer) -> float:
+    if ours["done"] and theirs["done"]:
+        require((ours["status"], ours["value"] or 0) == (theirs["status"], theirs["value"] or 0), case.name)
+    slower, faster = (max(each["seconds"] if each["done"] else LIMIT, QUICKEST) for each in (theirs, ours))
+    return slower / faster
+
+
+def summarise(name: str, races: list[tuple[Case, Answer, Answer]]) -> None:
+    gains = [gain(*race) for race in races]
+    ours, theirs = sum(race[1]["done"] for race in races), sum(race[2]["done"] for race in races)
+    row([name, len(races), ours, theirs, f"{geometric_mean(gains):.2g}×", f"{min(gains):.2g}×"])
+
+
 def programs(bench: Bench) -> None:
-    ours = {case: answer for case, answer in baseline(bench).items() if case.group == "programs"}
-    if not ours:
+    if not (files := cases.programs(bench)):
         return
     known = json.loads((bench.folder / "programs/answers.json").read_text())
-    families: dict[str, list[tuple[bool, bool, float]]] = defaultdict(list)
-    for case, answer in ours.items():
-        theirs = known[case.name]
-        if answer["done"] and theirs["status"] != "open":
-            require((answer["status"] == "infeasible") == (theirs["status"] == "infeasible"), case.name)
-            require(theirs["optimum"] in (None, answer["value"]), case.name)
-        gain = max(theirs["seconds"] or LIMIT, QUICKEST) / max(answer["seconds"] if answer["done"] else LIMIT, QUICKEST)
-        families[case.name.split("/")[0]].append((answer["done"], theirs["status"] != "open", gain))
+    families = defaultdict(list)
+    for case in files:
+        theirs = peer(bench, known[case.name]["peer"] or "cpsat", case)
+        families[case.name.split("/")[0]].append((case, case.attempt(bench.binary, LIMIT), theirs))
     heading("Outside programs", ["family", "files", "gridproof proves", "the peers prove", "faster by", "at the least"])
-    everything = [each for family in families.values() for each in family]
-    for family, results in (families | {"all": everything}).items():
-        proved, by_peers, gains = zip(*results, strict=True)
-        row([family, len(results), sum(proved), sum(by_peers), f"{geometric_mean(gains):.2g}×", f"{min(gains):.2g}×"])
+    for family, races in (families | {"all": [each for races in families.values() for each in races]}).items():
+        summarise(family, races)
+
+
+def families(bench: Bench) -> None:
+    """The other two families, each against what it has to beat."""
+
+    def race(case: Case) -> tuple[Case, Answer, Answer]:
+        if case.name.endswith(".wcnf"):
+            return case, case.attempt(bench.binary, LIMIT, "sat"), peer(bench, "rc2", case)
+        return case, case.attempt(bench.binary, LIMIT, "ilp"), case.attempt(bench.binary, LIMIT, "ilp:textbook=on")
+
+    results = list(bench.side_by_side(race, cases.programs(bench)))
+    heading("SAT and ILP", ["race", "files", "the first proves", "the second", "faster by", "at the least"])
+    for name, suffix in {"`sat` against RC2": ".wcnf", "`ilp` against `ilp:textbook=on`": ".opb"}.items():
+        if races := [each for each in results if each[0].name.endswith(suffix)]:
+            summarise(name, races)

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Races gridproof against other solvers, and prints the tables of docs/performance.md and docs/certificates.md.
 
-needs: pip install ortools scipy pyscipopt python-sat; g++; GNU time
+needs: pip install ortools scipy pyscipopt python-sat exact; g++; GNU time
 `unidom` and `cspuz-peer` are taken from the PATH, and other people's programs and data from ../shared. What is missing
 is left out.
 """
@@ -29,6 +29,7 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "release": races.against_release,
     "pace": pace.pace,
     "programs": programs.programs,
+    "families": programs.families,
     "pencil": pencil.pencil,
     "research": research.research,
     "reach": own.reach,

@@ -9,6 +9,7 @@ mod conformance;
 mod cutting;
 mod dive;
 mod domains;
+mod fixing;
 mod job;
 mod jump;
 mod knapsack;
@@ -39,7 +40,10 @@ const SLOW_TO_PRESOLVE: usize = 200_000;
 
 const OPTIONS: &[OptionSpec] = &[
     OptionSpec::textbook("give the rows straight to the back end; only `presolve` applies"),
-    OptionSpec::switch("reductions", "fix columns, and drop dominated columns and rows"),
+    OptionSpec::switch(
+        "reductions",
+        "fix columns, also by reduced costs, and drop dominated columns and rows",
+    ),
     OptionSpec::switch("parts", "solve independent blocks apart, sharing out one linking row"),
     OptionSpec::switch("start", "find solutions by diving and by local search"),
     OptionSpec::switch("probing", "search a block without costs by probing, before any LP"),

@@ -7,10 +7,14 @@ use super::blocks::{self, Block};
 use super::cutting;
 use super::dive::dive;
 use super::domains::Domains;
+use super::fixing;
 use super::job::{Improvement, Job, Listener, Optimum};
 use super::model::{Model, Range, Submodel};
 use super::presolve::presolve;
 use super::probing::{self, Finding};
+
+const MOST_ROWS_BEFORE_PROBING: usize = 200;
+const COLUMNS_PER_ROW_FOR_LP: usize = 10;
 
 pub(super) fn optimise(
     model: &Model,
@@ -66,6 +70,8 @@ pub(super) fn solve_whole(
 ) -> Optimum {
     if job.options.probing && model.costs.iter().all(|&cost| cost == 0) {
         satisfy(model, job)
+    } else if fixing::applies(model, job) && model.costs.iter().any(|&cost| cost != 0) {
+        fixing::optimise(model, job, listener)
     } else if model.graphs.is_empty() {
         job.options.backend.optimise(model, Known::NOTHING, job, listener)
     } else {
@@ -77,6 +83,18 @@ pub(super) fn solve_whole(
 fn satisfy(model: &Model, job: &mut Job<'_>) -> Optimum {
     if let Some(values) = job.options.start.then(|| dive(model)).flatten() {
         return Ok(Some(values));
+    }
+    // With few rows the LP is cheap and its vertices are nearly whole, while each probe is dear.
+    if fixing::applies(model, job) && model.width() > COLUMNS_PER_ROW_FOR_LP * model.rows.len() {
+        return job.options.backend.optimise(model, Known::NOTHING, job, &mut |_| {});
+    }
+    // A small LP is quickly solved, and refutes by counting what probing cannot.
+    if fixing::applies(model, job) && model.rows.len() <= MOST_ROWS_BEFORE_PROBING {
+        let Some(vertex) = job.options.backend.relax(model, job)? else { return Ok(None) };
+        let rounded = Vec::from_iter(vertex.values.iter().map(|&value| value > 0.5));
+        if model.is_met_by(&rounded) {
+            return Ok(Some(rounded));
+        }
     }
     let (mut point, rest) = match probing::search(model, job)? {
         Finding::Solution(values) => return Ok(Some(values)),

@@ -33,7 +33,39 @@ impl Known {
     pub const NOTHING: Self = Self { bound: i64::MIN, best: None };
 }
 
+/// An optimum of the linear relaxation, with a multiplier for each row.
+pub(super) struct Vertex {
+    pub values: Vec<f64>,
+    pub duals: Vec<f64>,
+}
+
+/// The common divisor of the costs and the size of the numbers, if a back end can take the model.
+fn admit(model: &Model, job: &mut Job<'_>) -> Result<(i64, Magnitude), Abort> {
+    let unit = common_divisor(model.costs.iter().copied());
+    let magnitude = Magnitude::of(model, unit);
+    if !magnitude.is_within(microlp::LARGEST) {
+        let cause = "floating point is not exact with a weight or cost above 10^9, \
+                     or a sum of them above 10^12";
+        return Err(Abort::Declined(cause.into()));
+    }
+    job.check_memory(model.size().saturating_mul(BYTES_PER_ITEM))?;
+    job.stats.add("columns", model.width() as u64);
+    job.stats.add("rows", model.rows.len() as u64);
+    job.stats.add("calls", 1);
+    Ok((unit, magnitude))
+}
+
 impl Backend {
+    pub fn lacks_fixing(self) -> bool {
+        matches!(self, Self::Microlp)
+    }
+
+    /// There is none if the relaxation is infeasible.
+    pub fn relax(self, model: &Model, job: &mut Job<'_>) -> Result<Option<Vertex>, Abort> {
+        let (unit, _) = admit(model, job)?;
+        microlp::relax(model, unit, job)
+    }
+
     pub fn version(self) -> String {
         match self {
             Self::Microlp => "microlp 0.9".to_owned(),
@@ -56,20 +88,10 @@ impl Backend {
         } else if model.rows.is_empty() && !job.options.textbook {
             return Ok(Some(model.costs.iter().map(|&cost| cost < 0).collect()));
         }
-        let unit = common_divisor(model.costs.iter().copied());
-        let magnitude = Magnitude::of(model, unit);
-        if !magnitude.is_within(microlp::LARGEST) {
-            let cause = "floating point is not exact with a weight or cost above 10^9, \
-                         or a sum of them above 10^12";
-            return Err(Abort::Declined(cause.into()));
-        }
+        let (unit, magnitude) = admit(model, job)?;
         let best = known.best.map(|values| (model.cost(&values), values));
         let mut exchange =
             Exchange { model, unit, magnitude, listener: to, best, bound: known.bound };
-        job.check_memory(model.size().saturating_mul(BYTES_PER_ITEM))?;
-        job.stats.add("columns", model.width() as u64);
-        job.stats.add("rows", model.rows.len() as u64);
-        job.stats.add("calls", 1);
         match self {
             #[cfg(feature = "highs")]
             Self::Highs if magnitude.is_within(highs::LARGEST) => {

@@ -9,6 +9,7 @@ mod assumptions;
 mod by_lit;
 mod clauses;
 pub(crate) mod cores;
+pub(crate) mod cutting_planes;
 mod graphs;
 mod groups;
 mod order;

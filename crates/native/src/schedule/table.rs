@@ -109,6 +109,7 @@ const SEARCHES: Inner = Inner {
         "neighbourhoods",
         "matching",
         "cores",
+        "cutting-planes",
         "branch-and-cut",
     ],
     is_transparent: false,
@@ -228,6 +229,16 @@ pub(crate) const TABLE: &[Row] = &[
         cost: |it| size(it) * if it.problem.has_conditions() { 10 } else { 400 },
         share: learn::cores::first_share,
         ..row!("cores", "core-guided search", Complete, Action::Start(learn::cores::start))
+    },
+    Row {
+        applies: |it| is_linear(it) && learn::cutting_planes::applies(it),
+        cost: |it| size(it) * if it.has_costs { 1000 } else { 200 },
+        ..row!(
+            "cutting-planes",
+            "conflict-driven search that learns linear constraints",
+            Complete,
+            Action::Start(learn::cutting_planes::start)
+        )
     },
     Row {
         cost: |it| size(it) * if it.has_costs { 80 } else { 500 },
