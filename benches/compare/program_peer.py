@@ -137,7 +137,19 @@ def rc2(path: str, limit: float) -> Result:
     from pysat.examples.rc2 import RC2, RC2Stratified
     from pysat.formula import WCNF
 
-    formula = WCNF(from_file=path)
+    formula, offset = WCNF(from_file=path if path.endswith(".wcnf") else None), 0
+    if not path.endswith(".wcnf"):
+        program = read(path)
+        for terms, is_equal in program.rows:
+            clause = [each if weight > 0 else -each for each, weight in terms.items() if each]
+            weights = [terms[abs(literal)] for literal in clause]
+            if is_equal or set(weights) - {1, -1} or terms[0] != weights.count(-1) - 1:
+                sys.exit("RC2 takes only clauses")
+            formula.append(clause)
+        for each, weight in program.costs.items():
+            offset += min(weight, 0) if each else weight
+            if each and weight:
+                formula.append([-each if weight > 0 else each], weight=abs(weight))
     kind = RC2Stratified if len(set(formula.wght)) > 1 else RC2
     with kind(formula, solver="g4", adapt=True, exhaust=True, minz=True) as solver:
         alarm = Timer(limit, solver.interrupt)
@@ -146,7 +158,7 @@ def rc2(path: str, limit: float) -> Result:
         alarm.cancel()
         if seconds >= limit:
             return "limit", None, seconds
-        return ("infeasible", None, seconds) if model is None else ("optimal", solver.cost, seconds)
+        return ("infeasible", None, seconds) if model is None else ("optimal", solver.cost + offset, seconds)
 
 
 PEERS: dict[str, Callable[[str, float], Result]] = {"cpsat": cpsat, "scip": scip, "rc2": rc2, "exact": exact}

@@ -9,7 +9,7 @@ use gridproof::{Board, BoardError, Model};
 
 static MODELS: LazyLock<Vec<Model>> = LazyLock::new(|| {
     let plain = ["firenet", "lights", "no-cheating", "akari", "minesweeper", "star-battle", "watchtowers"];
-    let with_layouts = ["sudoku", "hashi", "hitori"];
+    let with_layouts = ["sudoku", "hashi", "hitori", "nurikabe", "hexagon-rooks"];
     let with_parts = ["heyawake", "kakuro", "nonogram", "skyscrapers", "yajilin"];
     plain.iter().chain(&with_layouts).chain(&with_parts).map(|name| Model::embedded(name).unwrap()).collect()
 });

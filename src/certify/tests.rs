@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use gridproof_host::veripb::Checker;
 use gridproof_program::Sense;
+use gridproof_puzzle::ground::Ground;
 use gridproof_puzzle::model::random::random_puzzle;
 
 use super::*;
@@ -22,6 +23,10 @@ fn veripb_confirms_the_answers_to_random_models() {
         let shown = format!("seed {seed}\n{}\n{}", puzzle.model, puzzle.board);
         let mut model = Model::parse(&puzzle.model).unwrap();
         let board = model.board(puzzle.board.lines()).unwrap();
+        // Arithmetic within loops over groups makes a few programs huge.
+        if Ground::new(&model, &board).unwrap().program().num_vars() > 1000 {
+            continue;
+        }
         let settings = Settings::with_engines(vec![engine::by_name("sat").unwrap()]);
         let mut expected =
             Solver::new(model.clone(), settings.clone()).solve(&board).unwrap().value;

@@ -16,6 +16,7 @@ use super::puzzle::is_stdin;
 use super::starts::read_starts;
 use super::work::{self, WorkArgs};
 use super::{EngineArgs, Entry, Exit, PuzzleArgs, Refusal, interrupt, output};
+use crate::draw::Drawing;
 use crate::render::{self, Paint, Picture, grid};
 use crate::require::{Policy, Receipt};
 use crate::solve::{Call, Solved, Start};
@@ -55,6 +56,10 @@ pub(super) struct Args {
     #[command(flatten)]
     pictures: PictureArgs,
 
+    /// Only draw each board as it is given, ready to print
+    #[arg(long, conflicts_with_all = ["format", "start", "require", "proof", "work"])]
+    unsolved: bool,
+
     /// Go on until this is met, and fail with exit code 1 if it is not
     #[arg(long, value_enum, value_name = "CHECK", value_delimiter = ',')]
     require: Vec<Requirement>,
@@ -90,6 +95,10 @@ impl Args {
             return Err("the start and the boards cannot both come from standard input".into());
         }
         let (model, mut boards) = self.puzzle.open()?;
+        if self.unsolved {
+            self.puzzle.require_boards("--unsolved")?;
+            return Ok(draw_unsolved(&model, boards, &self.pictures.open()?));
+        }
         let mut settings = Settings { trace: self.trace, ..self.engines.settings()? };
         boards.stop = interrupt().child();
 
@@ -113,6 +122,28 @@ impl Args {
         }
         Ok(job.run(boards, None, &mut io::stdout()))
     }
+}
+
+fn draw_unsolved(model: &Model, boards: Boards, folders: &[PictureFolder]) -> Exit {
+    answer_boards(boards, 1, &mut io::stdout(), || {
+        let picture = Picture::new(model, output::paint());
+        move |Entry { board, place, .. }: &Entry, _: usize, printed: &mut Printed| {
+            let text = format!(
+                "{}\n\n{}\n",
+                render::headline(model, board, place),
+                picture.draw(board, &[])
+            );
+            printed.out.extend(text.bytes());
+            for folder in folders {
+                folder.draw_as(
+                    (place, ""),
+                    Drawing { model, board, placements: &[] },
+                    &[],
+                    printed,
+                );
+            }
+        }
+    })
 }
 
 /// What is done with each board.

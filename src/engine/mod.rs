@@ -11,5 +11,7 @@ mod tests;
 
 #[cfg(fuzzing)]
 pub use gridproof_host::outside::read_as_solver_output;
+#[doc(hidden)]
+pub use gridproof_program::WithoutGraphs;
 pub use gridproof_program::{Cancel, Engine, Family, Observer, Request, Unfinished, Visitor};
 pub use registry::{Isolation, UnknownEngine, all, by_name};

@@ -45,7 +45,7 @@ impl<'a> Vocabulary<'a> {
         abridged(vars.iter().map(|&var| self.literal(Literal { var, value: true }))).join(", ")
     }
 
-    /// The names of the placements that these variables depend on.
+    /// The names of the placements and the gates that these variables depend on.
     pub fn placements_behind(&self, vars: impl IntoIterator<Item = Var>) -> String {
         let (mut open, mut seen) = (Vec::from_iter(vars), BTreeSet::new());
         while let Some(var) = open.pop() {
@@ -53,7 +53,10 @@ impl<'a> Vocabulary<'a> {
                 open.extend(terms.iter().map(|term| term.0));
             }
         }
-        self.names(&Vec::from_iter(seen.into_iter().filter(|&var| !self.is_auxiliary(var))))
+        let is_plain = |&var: &Var| {
+            !self.is_auxiliary(var) || self.ground.gate_meaning(self.board, var, true).is_some()
+        };
+        self.names(&Vec::from_iter(seen.into_iter().filter(is_plain)))
     }
 
     fn spelt_out(&self, Literal { var, value }: Literal, levels: usize) -> Option<String> {
@@ -62,6 +65,9 @@ impl<'a> Vocabulary<'a> {
             let no = if value { "" } else { "no " };
             return Some(format!("{no}{}", self.model.placement_name(self.board, placement)));
         };
+        if let Some(words) = self.ground.gate_meaning(self.board, var, value) {
+            return Some(format!("({words})"));
+        }
         let levels = levels.checked_sub(1)?;
         // It says that these literals, each times its weight, add up to at least `needed`.
         let (sign, least) = if value { (-1, -most) } else { (1, most + 1) };

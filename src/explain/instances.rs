@@ -1,8 +1,8 @@
 //! A program's rows and graphs, grouped by the instance of a rule that asks for them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use gridproof_program::{Limit, Meter, Program, Relation, RowId, Var};
+use gridproof_program::{Demand, Graph, Limit, Meter, Program, Relation, RowId, Var};
 use gridproof_puzzle::ground::Ground;
 use gridproof_puzzle::model::{Model, RuleSource};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -12,7 +12,8 @@ const BYTES_PER_ROW: usize = 48;
 /// A row of an excerpt, with its owner.
 const BYTES_PER_EXCERPTED_ROW: usize = 72;
 
-/// Those with rows come first, and then one for each graph.
+/// Those with rows come first, and then one for each graph that a rule demands. The graphs of gates come last in
+/// the program. They define their gates, and hold whichever instances do.
 pub(super) struct Instances<'a> {
     pub program: &'a Program,
     /// The rows of one instance after the other, and where each instance's begin.
@@ -22,6 +23,8 @@ pub(super) struct Instances<'a> {
     definitions: Vec<Vec<RowId>>,
     /// For a placement with a number, the row that allows no second number there. It always holds too.
     one_number: FxHashMap<Var, RowId>,
+    /// For the variable of a gate, its graph and its item there.
+    gates: FxHashMap<Var, (usize, u32)>,
     num_placements: usize,
     /// The row of `--bound`.
     goal: Option<RowId>,
@@ -32,7 +35,7 @@ pub(super) struct Excerpt {
     pub program: Program,
     /// For each row, its instance, unless it defines a variable.
     pub owners: Vec<Option<usize>>,
-    /// For each graph, its instance.
+    /// For each graph that a rule demands, its instance.
     pub graph_owners: Vec<usize>,
     /// The instance that has become the cost, and the most that it allows.
     pub goal: Option<(usize, i64)>,
@@ -66,11 +69,23 @@ impl<'a> Instances<'a> {
             rows.push(row);
         }
         starts.push(rows.len());
-        Ok(Self { program, rows, starts, definitions, one_number, num_placements, goal })
+        let mut gates = FxHashMap::default();
+        for (place, graph) in program.graphs().iter().enumerate() {
+            meter.take(graph.gates().len() * BYTES_PER_ROW)?;
+            let own = graph
+                .gates()
+                .filter_map(|(item, _)| Some((graph.items()[item as usize]?.var, (place, item))));
+            gates.extend(own);
+        }
+        Ok(Self { program, rows, starts, definitions, gates, one_number, num_placements, goal })
     }
 
     pub fn len(&self) -> usize {
-        self.starts.len() - 1 + self.program.graphs().len()
+        self.starts.len() - 1 + self.num_demanded_graphs()
+    }
+
+    fn num_demanded_graphs(&self) -> usize {
+        self.program.graphs().partition_point(|graph| graph.demand() != Demand::Gates)
     }
 
     /// The place of its graph in the program, if it has one.
@@ -104,29 +119,41 @@ impl<'a> Instances<'a> {
         let mut rows: Vec<_> = owned.collect();
         let (mut is_used, mut next, mut bytes) =
             (vec![0_u64; self.program.num_vars().div_ceil(64)], 0, 0);
-        let mut is_added = FxHashSet::default();
-        let mut note_use = |var: Var, rows: &mut Vec<_>| {
-            let (word, bit) = (&mut is_used[var.index() / 64], 1 << (var.index() % 64));
-            if std::mem::replace(word, *word | bit) & bit == 0 {
+        let (mut is_added, mut gates) = (FxHashSet::default(), BTreeMap::<usize, Vec<u32>>::new());
+        let graphs =
+            || chosen.iter().filter_map(|&at| Some((at, &self.program.graphs()[self.graph(at)?])));
+        let node_vars =
+            |graph: &'a Graph| graph.nodes().iter().flatten().map(|literal| literal.var);
+        let mut open = Vec::from_iter(graphs().flat_map(|(_, graph)| node_vars(graph)));
+        bytes += graphs().map(|(_, graph)| graph.bytes()).sum::<usize>();
+        open.reverse();
+        loop {
+            while let Some(var) = open.pop() {
+                let (word, bit) = (&mut is_used[var.index() / 64], 1 << (var.index() % 64));
+                if std::mem::replace(word, *word | bit) & bit != 0 {
+                    continue;
+                }
                 let definition =
                     var.index().checked_sub(self.num_placements).map(|at| &self.definitions[at]);
                 let one_number = self.one_number.get(&var).filter(|&&row| is_added.insert(row));
                 rows.extend(
                     definition.into_iter().flatten().chain(one_number).map(|&row| (row, None)),
                 );
+                if let Some(&(place, item)) = self.gates.get(&var) {
+                    let (graph, used) =
+                        (&self.program.graphs()[place], gates.entry(place).or_default());
+                    if used.is_empty() {
+                        bytes += graph.bytes();
+                        open.extend(node_vars(graph));
+                    }
+                    used.push(item);
+                }
             }
-        };
-        let graphs =
-            || chosen.iter().filter_map(|&at| Some((at, &self.program.graphs()[self.graph(at)?])));
-        for (_, graph) in graphs() {
-            bytes += graph.bytes();
-            graph.nodes().iter().flatten().for_each(|literal| note_use(literal.var, &mut rows));
-        }
-        while let Some(&(row, _)) = rows.get(next) {
+            let Some(&(row, _)) = rows.get(next) else { break };
             let row = self.program.row(row);
             meter.spend(row.vars().len())?;
             bytes += size_of_val(row.vars()) * if row.is_unit() { 1 } else { 3 };
-            row.vars().iter().for_each(|&var| note_use(var, &mut rows));
+            open.extend(row.vars().iter().rev());
             next += 1;
         }
         let mut num_vars = 0;
@@ -156,6 +183,16 @@ impl<'a> Instances<'a> {
         for (owner, graph) in graphs() {
             excerpt.program.add_graph(graph.renamed(renamed));
             excerpt.graph_owners.push(owner);
+        }
+        for (place, items) in gates {
+            let graph = &self.program.graphs()[place];
+            let used = items
+                .into_iter()
+                .filter_map(|item| Some((graph.gate(item)?, graph.items()[item as usize])));
+            let bare = Graph::new(graph.nodes().to_vec(), graph.edges().collect());
+            excerpt
+                .program
+                .add_graph(bare.with_gates(graph.weights().to_vec(), used).renamed(renamed));
         }
         let mut terms = Vec::new();
         for (id, owner) in rows {

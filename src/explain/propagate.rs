@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 
-use gridproof_program::{Cut, Graph, Limit, Meter, Program, Relation, RowId, Var};
+use gridproof_program::{Cut, Demand, Graph, Limit, Meter, Program, Relation, RowId, Var};
 
 /// One direction of a row, as `sign * sum <= sign * rhs`.
 struct Side {
@@ -100,13 +100,15 @@ pub(super) fn contradiction(
             }
         }
     }
-    for (at, graph) in program.graphs().iter().enumerate() {
+    for (at, graph) in
+        program.graphs().iter().enumerate().filter(|it| it.1.demand() == Demand::Connected)
+    {
         meter.spend(graph.bytes())?;
         if let Some(cut) = forced_cut(at, graph, |var| forced[var.index()].map(|it| it.value)) {
             let literals = cut
-                .separator
+                .failing
                 .iter()
-                .chain([&cut.from, &cut.to])
+                .chain(&cut.holding)
                 .filter_map(|&node| graph.nodes()[node as usize]);
             let reasons =
                 literals.filter_map(|it| forced[it.var.index()]).map(|it| (it.by, it.step));
@@ -143,7 +145,7 @@ fn forced_cut(at: usize, graph: &Graph, value: impl Fn(Var) -> Option<bool>) -> 
     let (is_reached, border) = flood(from, &|node| presence(node) == Some(false));
     let to = present().find(|&node| !is_reached[node as usize])?;
     let (_, separator) = flood(to, &|node| border.binary_search(&node).is_ok());
-    Some(Cut { graph: at, from, to, separator })
+    Some(Cut { graph: at, holding: vec![from, to], failing: separator })
 }
 
 /// The rows of some sides, and those that forced the values that each saw before its step.

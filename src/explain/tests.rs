@@ -16,7 +16,7 @@ fn is_instance(member: &RuleInstance, breach: &Breach, model: &Model, board: &Bo
         .collect();
     let mut broken = breach.cells.clone();
     // The two walk a run on a torus from different cells.
-    if model.wraps {
+    if model.lattice.has_seam() {
         [&mut own, &mut broken].into_iter().for_each(|cells| cells.sort_unstable());
     }
     let words = member.instance.iter().flat_map(|instance| instance.split(", "));
@@ -25,12 +25,13 @@ fn is_instance(member: &RuleInstance, breach: &Breach, model: &Model, board: &Bo
         Held::Cells(first, _) => {
             !words.starts_with("cell ") || words.ends_with(&board.cell_name(first))
         }
+        Held::Group(first) => words.ends_with(&board.cell_name(first)),
         Held::Number(number) => words.ends_with(&format!(" = {number}")),
         Held::Offset([down, right]) => words.ends_with(&format!(" = ({down},{right})")),
     };
     let is_whole = matches!(model.rules[member.rule_index].demand, Demand::Holds(_))
         && member.cells.len() == broken.len();
-    let is_graph = breach.cut_off.is_some();
+    let is_graph = breach.flaw.is_some();
     breach.rule_index == Some(member.rule_index)
         && (is_whole || is_graph)
         && own == broken
@@ -90,7 +91,7 @@ fn a_conflict_cannot_hold_but_can_without_any_one_member() {
         let broken = broken_members(&model, &board, &ground, &members);
         assert!(
             broken.iter().all(|broken| !broken.is_empty()),
-            "seed {seed}: the members can hold"
+            "seed {seed}: {members:?} can hold in\n{}\n{}", puzzle.model, puzzle.board
         );
         for at in 0..members.len() {
             assert!(broken.contains(&vec![at]), "seed {seed}: member {at} is not needed");

@@ -1,6 +1,8 @@
 //! Rows and arguments as sentences.
 
-use gridproof_program::{Cut, Literal, Objective, Program, Relation, Row, RowId, Sense, Witness};
+use gridproof_program::{
+    Cut, Demand, Literal, Objective, Program, Relation, Row, RowId, Sense, Witness,
+};
 use gridproof_puzzle::board::{Board, Cell};
 use gridproof_puzzle::ground::Ground;
 use gridproof_puzzle::limits::grouped;
@@ -43,7 +45,11 @@ impl<'a> RowWording<'a> {
 
     /// With the cut that the other members force, if it is one of this graph.
     pub fn graph(&self, graph: usize, cut: Option<&Cut>) -> Wording {
-        let Some(Cut { from, to, separator, .. }) = cut.filter(|cut| cut.graph == graph) else {
+        if self.ground.program().graphs()[graph].demand() == Demand::Acyclic {
+            return ("allows no cycle, and the rest leaves no way to avoid one".into(), Vec::new());
+        }
+        let own = cut.filter(|cut| cut.graph == graph);
+        let Some(([from, to], separator)) = own.map(|cut| (&cut.holding[..], &cut.failing)) else {
             return (
                 "needs one connected group, and the rest leaves no way to join it".into(),
                 Vec::new(),

@@ -1,13 +1,13 @@
-//! What VeriPB cannot check of a program with graphs: that each further row is a cut, and that the solution is connected.
+//! What VeriPB cannot check of a program with graphs: that each further row is a cut, and that the solution meets them.
 //!
-//! Every solution meets every cut, so a lower bound of the formula is one of the program. A connected solution of that
+//! Every solution meets every cut, so a lower bound of the formula is one of the program. A solution of that
 //! cost then makes it the optimum.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use gridproof_program::{Assignment, Cut, Graph, Limit, Literal, Meter, Program, Var};
+use gridproof_program::{Assignment, Demand, Limit, Literal, Meter, Program, Var};
 use rustc_hash::FxHashMap;
 
 use super::certificate::unread;
@@ -32,40 +32,13 @@ pub(super) fn is_cut(
     }
     let clause: Vec<_> =
         terms.iter().map(|&(var, weight)| Literal { var, value: weight > 0 }).collect();
-    for (place, graph) in program.graphs().iter().enumerate() {
-        if is_cut_of(place, graph, &clause, meter)? {
+    // If the clause were false, some graph would be broken.
+    let value =
+        |var| clause.binary_search_by_key(&var, |it| it.var).ok().map(|at| !clause[at].value);
+    for graph in program.graphs() {
+        meter.spend(graph.size())?;
+        if graph.is_refuted(|item| graph.value(item, value)) {
             return Ok(true);
-        }
-    }
-    Ok(false)
-}
-
-/// If the clause were false, some nodes would be absent and some present. The former must part two of the latter.
-fn is_cut_of(
-    place: usize,
-    graph: &Graph,
-    clause: &[Literal],
-    meter: &mut Meter<'_>,
-) -> Result<bool, Limit> {
-    let holds = |literal: Literal| clause.binary_search(&literal).is_ok();
-    let (mut separator, mut present, mut always) = (Vec::new(), Vec::new(), Vec::new());
-    meter.spend(graph.nodes().len())?;
-    for (at, &node) in (0..).zip(graph.nodes()) {
-        match node {
-            None => always.push(at),
-            Some(literal) if holds(literal) => separator.push(at),
-            Some(literal) if holds(!literal) => present.push(at),
-            Some(_) => {}
-        }
-    }
-    let mut ends = present.into_iter().chain(always);
-    let Some(from) = ends.next() else { return Ok(false) };
-    let mut cut = Cut { graph: place, from, to: from, separator };
-    for to in ends {
-        meter.spend(graph.nodes().len())?;
-        cut.to = to;
-        if graph.is_cut_by(&cut) {
-            return Ok(graph.clause(&cut).is_some_and(|own| own.into_iter().all(holds)));
         }
     }
     Ok(false)
@@ -87,8 +60,12 @@ pub(super) fn check_solution(
     let vars =
         words.filter_map(|word| names.get(word)).filter(|var| var.index() < program.num_vars());
     vars.for_each(|&var| solution[var] = true);
-    let fault = if !program.graphs().iter().all(|graph| graph.holds(&solution)) {
-        "the solution in its conclusion is not connected"
+    let fault = if let Some(graph) = program.graphs().iter().find(|graph| !graph.holds(&solution)) {
+        match graph.demand() {
+            Demand::Connected => "the solution in its conclusion is not connected",
+            Demand::Acyclic => "the solution in its conclusion has a cycle",
+            Demand::Gates => "the solution in its conclusion says what is not so of a group",
+        }
     } else if !program.accepts(&solution) || program.cost(&solution) != cost {
         "its conclusion does not give an optimal solution"
     } else {

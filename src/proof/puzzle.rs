@@ -115,8 +115,18 @@ impl Puzzle {
     /// What it would be in the release whose `text` of its embedded model this is. `None` for any other text.
     pub fn under_earlier_text(&self, text: &str) -> Option<Earlier> {
         let name = self.name_with_text(text)?;
-        let (model, board) = Self { model: text.to_owned(), ..self.clone() }.rebuild().ok()?;
+        let (model, board) = self.with_text(text).rebuild().ok()?;
         Some(Earlier { name, model, board })
+    }
+
+    fn with_text(&self, text: &str) -> Self {
+        let mut other = Self { model: text.to_owned(), ..self.clone() };
+        // A text from before the outlines has a full square for its triangle.
+        let has_outline = |text: &str| Model::parse(text).is_ok_and(|it| it.outline().is_some());
+        if has_outline(&self.model) && !has_outline(text) {
+            other.board = vec![self.board[self.board.len() - 1].clone(); self.board.len()];
+        }
+        other
     }
 
     /// It is not that of a program's file.

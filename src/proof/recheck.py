@@ -3,7 +3,8 @@
     python3 recheck.py [board-1.json ...]
 
 It runs `veripb`, or the command in the variable VERIPB. A verdict is about the rows of the .opb, whose comments say what
-each means, and about the graphs in the .json: the nodes of each that are present must be connected.
+each means, and about the graphs in the .json. The present nodes of each must be connected, or hold no cycle, or form groups
+about which each gate's literal gives the true answer.
 
 A literal is a variable's number, negated for false. A clause is a set of literals.
 """
@@ -71,16 +72,48 @@ def refute(formula: str, rows: Iterable[Row], proof: Path) -> None:
         require(least_cost(Path(folder, "part.opb"), proof) is None, f"{proof.name} refutes nothing")
 
 
-def are_joined(graph: Json, present: set[int], absent: set[int]) -> bool:
-    """Whether paths join the nodes with literals in `present`, and pass none in `absent`. Literal 0 always holds."""
-    nodes = graph["nodes"]
-    wanted = [node for node, literal in enumerate(nodes) if literal == 0 or literal in present]
-    reached, waiting = set(wanted[:1]), wanted[:1]
-    while waiting:
-        new = {it for it in graph["neighbours"][waiting.pop()] if nodes[it] not in absent} - reached
-        reached |= new
-        waiting += new
-    return reached.issuperset(wanted)
+def groups(graph: Json, admitted: set[int]) -> dict[int, tuple[int, int]]:
+    """For each admitted node, the lowest node and the weight of its group."""
+    found: dict[int, tuple[int, int]] = {}
+    for first in sorted(admitted):
+        group, waiting = set(), {first} - found.keys()
+        while waiting:
+            group.add(node := waiting.pop())
+            waiting |= admitted.intersection(graph["neighbours"][node]) - group
+        found |= dict.fromkeys(group, (first, sum(graph["weights"][it] for it in group) if "weights" in graph else 0))
+    return found
+
+
+def is_broken(graph: Json, true: set[int]) -> bool:
+    """Whether these literals break a graph, whatever the others are. Literal 0 always holds."""
+    nodes = list(enumerate(graph["nodes"]))
+    sure = groups(graph, {node for node, it in nodes if it == 0 or it in true})
+    possible = groups(graph, {node for node, it in nodes if -it not in true})
+    if "demand" not in graph:
+        return len({possible[node] for node in sure}) > 1
+    if graph["demand"] == "acyclic":
+        edges = sum(node < it and it in sure for node in sure for it in set(graph["neighbours"][node]))
+        return edges > len(sure) - len(set(sure.values()))
+    ranges: dict[int, tuple[float, float]] = {}  # what the gates say of each sure group's weight
+    for literal, question, u, v, number in graph["gates"]:
+        if not (claim := literal == 0 or literal in true) and -literal not in true:
+            continue
+        (first, least), (lowest, most) = sure.get(u, (-1, 0)), possible.get(u, (-1, 0))
+        is_joined = u in sure and sure[u] == sure.get(v)
+        gaps = (0, 0) if is_joined else (least - possible.get(v, (0, 0))[1], most - sure.get(v, (0, 0))[1])
+        must, may = {
+            "at_least": (least >= number, most >= number),
+            "heavier": (gaps[0] >= number, gaps[1] >= number),
+            "bit": (least >> max(number, 0) & 1 == 1,) * 2 if least == most else (False, True),
+            "joined": (is_joined, u in possible and possible[u] == possible.get(v)),
+            "first": (first == lowest == u, u in possible and first in (u, -1)),
+        }[question]
+        low, high = ranges.get(first, (0, float("inf")))
+        if question == "at_least" and u in sure:
+            low, high = ranges[first] = (max(low, number), high) if claim else (low, min(high, number))
+        if low >= high or (not may if claim else must):
+            return True
+    return False
 
 
 def linking(graph: Json, order: list[int], steps: int, fresh: Iterator[int]) -> Iterator[list[int]]:
@@ -120,13 +153,14 @@ def linking(graph: Json, order: list[int], steps: int, fresh: Iterator[int]) -> 
 
 def linkings(record: Json, eliminations: list[Json]) -> list[list[int]]:
     graphs, fresh = record["graphs"], itertools.count(record["variables"] + 1)
+    require(all("demand" not in graphs[it["graph"]] for it in eliminations), "this graph need not be connected")
     return [row for it in eliminations for row in linking(graphs[it["graph"]], it["order"], it["steps"], fresh)]
 
 
 def require_cut(record: Json, clause: set[int]) -> None:
-    """If the clause were false, some graph would fall apart."""
+    """If the clause were false, some graph would be broken."""
     falsified = {-literal for literal in clause}
-    require(not all(are_joined(it, falsified, clause) for it in record["graphs"]), f"{sorted(clause)} is no cut")
+    require(any(is_broken(it, falsified) for it in record["graphs"]), f"{sorted(clause)} is no cut")
 
 
 def cost_of(record: Json, objective: list[tuple[int, int]], rows: list[Row], true: set[int]) -> int:
@@ -135,8 +169,8 @@ def cost_of(record: Json, objective: list[tuple[int, int]], rows: list[Row], tru
         total = sum(weight for weight, variable in terms if variable in true)
         require(total == rhs or sign == ">=" and total > rhs, "the solution breaks a row")
     literals = {it if it in true else -it for it in range(1, record["variables"] + 1)}
-    absent = {-literal for literal in literals}
-    require(all(are_joined(it, literals, absent) for it in record["graphs"]), "the solution is not connected")
+    for graph in record["graphs"]:
+        require(not is_broken(graph, literals), f"the solution is not {graph.get('demand', 'connected')} as it must be")
     return sum(weight for weight, variable in objective if variable in true)
 
 
@@ -148,7 +182,8 @@ def proved_cost(path: Path, record: Json) -> int | None:
     own, added = rows[: record["rows"]], rows[record["rows"] :]
     used = [it for terms in [objective, *(row[0] for row in own)] for _, it in terms]
     for graph in record["graphs"]:
-        used += map(abs, graph["nodes"])
+        used += map(abs, graph["nodes"] + [gate[0] for gate in graph.get("gates", [])])
+        require(min(graph.get("weights", [0])) >= 0, "a weight is negative")
         edges = {(node, it) for node, around in enumerate(graph["neighbours"]) for it in around}
         require(edges == {(it, node) for node, it in edges}, "an edge leads one way only")
     require(max(used, default=0) <= record["variables"], "the puzzle has more variables than it says")

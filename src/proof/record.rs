@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::Path;
 
 use gridproof_program::elimination::Elimination;
-use gridproof_program::{Objective, Program, Sense, Var};
+use gridproof_program::{Demand, Objective, Program, Sense, Var};
 use gridproof_puzzle::check::Status;
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +24,13 @@ const PROGRAM_FILE_VERSION: u64 = 3;
 const SPLIT_VERSION: u64 = 4;
 /// That of any of these if it has the clauses of an elimination.
 const LINKED_VERSION: u64 = 5;
+/// That of any of these if a graph asks for more than to be connected.
+const GROUPS_VERSION: u64 = 6;
+
+fn least_version(program: &Program) -> u64 {
+    let asks_more = program.graphs().iter().any(|graph| graph.demand() != Demand::Connected);
+    if asks_more { GROUPS_VERSION } else { PLAIN_VERSION }
+}
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Record {
@@ -63,7 +70,9 @@ impl Record {
         let program = subject.ground.program();
         let objective = program.objective();
         Self {
-            format_version: if !eliminations.is_empty() {
+            format_version: if least_version(program) == GROUPS_VERSION {
+                GROUPS_VERSION
+            } else if !eliminations.is_empty() {
                 LINKED_VERSION
             } else if subject.model.program_file().is_some() {
                 PROGRAM_FILE_VERSION
@@ -87,7 +96,11 @@ impl Record {
     pub fn of_split(subject: Subject<'_>, cost: Option<i64>, split: Split) -> Self {
         let objective = subject.ground.program().objective().into();
         Self {
-            format_version: if split.is_linked() { LINKED_VERSION } else { SPLIT_VERSION },
+            format_version: least_version(subject.ground.program()).max(if split.is_linked() {
+                LINKED_VERSION
+            } else {
+                SPLIT_VERSION
+            }),
             objective,
             split: Some(split),
             ..Self::new(subject, cost, Vec::new())
@@ -104,12 +117,12 @@ impl Record {
         let text = text.map_err(|cause| unread(path, cause))?;
         let malformed = |cause| Error::refuted(format!("{}: {cause}", path.display()));
         match serde_json::from_str(&text).map_err(malformed)? {
-            Versioned { format_version: PLAIN_VERSION..=LINKED_VERSION } => {
+            Versioned { format_version: PLAIN_VERSION..=GROUPS_VERSION } => {
                 serde_json::from_str(&text).map_err(malformed)
             }
             Versioned { format_version } => Err(Error::bad_input(format!(
                 "{}: format version {format_version} is unknown to this release, which reads \
-                 versions {PLAIN_VERSION} to {LINKED_VERSION}",
+                 versions {PLAIN_VERSION} to {GROUPS_VERSION}",
                 path.display()
             ))),
         }

@@ -1,9 +1,17 @@
-//! The ways in which a board is divided: into boxes, and into regions by its tiles and its layers.
+//! The ways in which a board is divided: into boxes, into regions by its tiles and its layers, and by its pieces.
+
+use std::collections::BTreeSet;
 
 use gridproof_program::Sense;
 use gridproof_puzzle::board::{Board, Cell, TileSet};
 use gridproof_puzzle::check::Referee;
-use gridproof_puzzle::model::{Cells, Condition, Entry, Expr, Family, Grouping, Model, Part};
+use gridproof_puzzle::ground::Geometry;
+use gridproof_puzzle::model::{
+    Cells, Condition, Entry, Expr, Family, Grouping, Model, Part, Placement,
+};
+
+use super::looks::{Looks, Shown};
+use super::sides::neighbour;
 
 #[derive(Clone, Copy)]
 pub(super) enum Division<'a> {
@@ -11,6 +19,38 @@ pub(super) enum Division<'a> {
     Boxes([usize; 2]),
     Tiles(&'a TileSet),
     Layer(&'a [u32]),
+    Cuts(&'a Cuts),
+}
+
+/// The pairs of neighbours that the pieces put a border between, each in order.
+pub(super) type Cuts = BTreeSet<(Cell, Cell)>;
+
+/// None without placements of a piece that divides, as the board is then to be shown unsolved.
+pub(super) fn cuts(looks: &Looks<'_>, board: &Board, placements: &[Placement]) -> Option<Cuts> {
+    let (model, geometry) = (looks.model, Geometry::new(looks.model, board));
+    let (mut rooms, mut joined) = (vec![Vec::new(); board.num_cells()], Cuts::new());
+    let mut dividing =
+        placements.iter().filter(|it| looks.divides(model.kind(it.kind).piece)).peekable();
+    dividing.peek()?;
+    for (at, &placement) in dividing.enumerate() {
+        let cells = geometry.cells_held(placement);
+        match looks.of(placement) {
+            Shown::Rooms => cells.iter().for_each(|cell| rooms[cell.index()].push(at)),
+            _ => _ = joined.insert((cells[0], cells[cells.len() - 1])),
+        }
+    }
+    let merges = looks.pieces(Shown::Line).any(|piece| looks.divides(piece));
+    let beside = |cell| {
+        model
+            .lattice
+            .sides()
+            .iter()
+            .filter_map(move |&it| Some((cell, neighbour(board, cell, it)?)))
+    };
+    let is_cut = |pair @ (a, b): &(Cell, Cell)| {
+        a < b && (rooms[a.index()] != rooms[b.index()] || merges && !joined.contains(pair))
+    };
+    Some(board.cells().flat_map(beside).filter(is_cut).collect())
 }
 
 impl Division<'_> {
@@ -24,18 +64,28 @@ impl Division<'_> {
                 let region = |cell| board.is_on(cell, tiles).then(|| board.label(cell));
                 region(a) != region(b)
             }
+            Self::Cuts(cuts) => cuts.contains(&(a.min(b), a.max(b))),
             Self::Layer(labels) => labels[a.index()] != labels[b.index()],
         }
     }
 }
 
 /// The first of them is drawn most strongly.
-pub(super) fn divisions<'a>(model: &'a Model, board: &'a Board) -> Vec<Division<'a>> {
+pub(super) fn divisions<'a>(
+    model: &'a Model,
+    board: &'a Board,
+    cuts: Option<&'a Cuts>,
+) -> Vec<Division<'a>> {
     let data = data_layers(model);
     let layers = (0..).map_while(|at| Some((at, board.layer(at)?)));
     let layers = layers.filter(|(at, _)| !data.contains(at)).map(|it| Division::Layer(it.1));
     let (boxes, tiles) = (boxes(model, board), labelled_tiles(model));
-    boxes.map(Division::Boxes).into_iter().chain(tiles.map(Division::Tiles)).chain(layers).collect()
+    cuts.map(Division::Cuts)
+        .into_iter()
+        .chain(boxes.map(Division::Boxes))
+        .chain(tiles.map(Division::Tiles))
+        .chain(layers)
+        .collect()
 }
 
 /// What each rule ranges over first, which depends on no other variable.

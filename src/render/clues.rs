@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use gridproof_puzzle::board::{Board, Cell, Symbol, TileSet};
-use gridproof_puzzle::model::{Entry, Expr, Model, Part, Placement};
+use gridproof_puzzle::model::{Entry, Expr, Look, Model, Part, Placement};
 
 use super::borders;
 use super::looks::{Looks, Shown};
@@ -28,6 +28,7 @@ pub(super) struct Clues<'a> {
     board: &'a Board,
     /// For each symbol, the smallest tile that has it.
     tiles: Vec<Option<usize>>,
+    looks: Vec<Option<Look>>,
     /// For each tile, whether it is the paper that the puzzle is printed on.
     is_background: Vec<bool>,
     reads_values: bool,
@@ -79,10 +80,22 @@ fn backgrounds(model: &Model) -> Vec<bool> {
 impl<'a> Clues<'a> {
     pub fn new(looks: &Looks<'a>, board: &'a Board) -> Self {
         let model = looks.model;
+        let look = |symbol| {
+            let drawn = model
+                .tiles
+                .iter()
+                .zip(&model.tile_looks)
+                .filter_map(|it| Some((model.tile_set(it.0.1), (*it.1)?)));
+            drawn
+                .filter(|it| it.0.contains(symbol))
+                .min_by_key(|it| it.0.symbols().count())
+                .map(|it| it.1)
+        };
         Self {
             model,
             board,
             tiles: smallest_tiles(model),
+            looks: (0..=Symbol::MAX).map(look).collect(),
             is_background: backgrounds(model),
             reads_values: reads_values(model),
             regions: borders::labelled_tiles(model),
@@ -94,6 +107,15 @@ impl<'a> Clues<'a> {
         is_closed(self.model, self.board.symbol(cell))
     }
 
+    /// That of the smallest tile that has one.
+    fn look(&self, cell: Cell) -> Option<Look> {
+        self.looks[usize::from(self.board.symbol(cell))]
+    }
+
+    pub fn is_shaded(&self, cell: Cell) -> bool {
+        self.look(cell) == Some(Look::Shaded)
+    }
+
     pub fn at(&self, cell: Cell) -> Clue {
         let (model, board, symbol) = (self.model, self.board, self.board.symbol(cell));
         let Some(tile) = self.tiles[usize::from(symbol)] else { return Clue::None };
@@ -102,6 +124,8 @@ impl<'a> Clues<'a> {
         let is_label = self.regions.is_some_and(|tiles| tiles.contains(symbol))
             && !(self.reads_values && is_number);
         match model.alphabet.character(symbol) {
+            _ if let Some(Look::Sign(sign)) = self.look(cell) => Clue::Text(sign.into()),
+            Some(_) if self.is_shaded(cell) && !is_number => Clue::None,
             _ if model.alphabet.is_patterned(symbol) => self.patterned(cell, &model.tiles[tile].0),
             _ if is_label => Clue::None,
             _ if self.is_background[tile] => Clue::None,

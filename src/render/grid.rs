@@ -27,11 +27,13 @@ pub(crate) fn grid(looks: &Looks<'_>, board: &Board, placements: &[Placement]) -
         *width = word(cell).chars().count().max(*width);
     }
     let mut text = String::new();
-    for cell in board.cells() {
-        let (word, col) = (word(cell), board.position(cell).1);
+    for cell in board.cells().filter(|&cell| board.has(cell)) {
+        let (word, (row, col)) = (word(cell), board.position(cell));
         text += &word;
         match () {
-            () if col + 1 == board.cols() => text.push('\n'),
+            () if col + 1 == board.cols() || !board.has(board.cell(row, col + 1)) => {
+                text.push('\n')
+            }
             () if is_spaced => text.extend(repeat_n(' ', widths[col] + 1 - word.chars().count())),
             () => text.push('\t'),
         }

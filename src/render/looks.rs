@@ -1,7 +1,7 @@
 //! How each piece of a model is shown: as its `drawn` clause says, or else as its part in the rules suggests.
 
 use gridproof_puzzle::model::{
-    Condition, Demand, Family, Look, Model, Part, Piece, PieceList, Placement, Rule,
+    Condition, Demand, Family, Graph, Look, Model, Nodes, Part, Piece, PieceList, Placement, Rule,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +13,8 @@ pub(crate) enum Shown {
     Shaded,
     Line,
     Outline,
+    /// Each placement has its own border.
+    Rooms,
 }
 
 pub(crate) struct Looks<'a> {
@@ -46,6 +48,7 @@ impl<'a> Looks<'a> {
             rule.over.variables.first().is_some_and(|it| matches!(it.family, Family::Blocks(_)))
         };
         let is_framed = model.pieces.iter().zip(&shown).any(is_special)
+            || model.tile_looks.iter().any(Option::is_some)
             || model.has_parts()
             || model.alphabet.has_patterns()
             || model.rules.iter().any(has_boxes);
@@ -75,6 +78,17 @@ impl<'a> Looks<'a> {
         self.shown.contains(&wanted)
     }
 
+    /// Whether a piece is shown by the borders that it makes, or takes away.
+    pub fn divides(&self, piece: usize) -> bool {
+        let is_merged = self.model.pieces[piece].look == Some(Look::Merged);
+        self.shown[piece] == Shown::Rooms || self.shown[piece] == Shown::Line && is_merged
+    }
+
+    /// Whether a piece is shown as strokes between the middles of cells.
+    pub fn is_stroked(&self, piece: usize) -> bool {
+        self.shown[piece] == Shown::Line && !self.divides(piece)
+    }
+
     /// The placements but for those of helpers.
     pub fn visible(&self, placements: &[Placement]) -> Vec<Placement> {
         placements.iter().copied().filter(|&placed| self.of(placed) != Shown::Not).collect()
@@ -95,7 +109,9 @@ impl<'a> Looks<'a> {
 
 /// Whether a piece is about its own cell and no other.
 fn is_lone(model: &Model, piece: &Piece) -> bool {
-    piece.through.is_none() && model.kinds[piece.kinds.start].offsets == [(0, 0)]
+    piece.through.is_none()
+        && piece.choices.is_none()
+        && model.kinds[piece.kinds.start].offsets == [(0, 0)]
 }
 
 fn shown(model: &Model) -> Vec<Shown> {
@@ -107,9 +123,11 @@ fn shown(model: &Model) -> Vec<Shown> {
         match piece.look {
             _ if piece.is_helper => Shown::Not,
             Some(Look::Shaded) => Shown::Shaded,
-            Some(Look::Line) => Shown::Line,
+            Some(Look::Line | Look::Merged) => Shown::Line,
+            Some(Look::Outline) if piece.fills => Shown::Rooms,
             Some(Look::Outline) => Shown::Outline,
             Some(Look::Sign(_)) => Shown::Sign,
+            None if piece.choices.is_some() => Shown::Rooms,
             None if spans_two && role.is_joined => Shown::Line,
             None if piece.numbers.is_some() && !piece.fills => Shown::Number,
             None => Shown::Sign,
@@ -146,10 +164,20 @@ fn roles(model: &Model) -> Vec<Role> {
             (Part::Condition(Condition::Runs(runs)), _) => {
                 note(&runs.pieces, &|role| role.has_runs = true);
             }
-            (Part::Pieces(pieces), Demand::ConnectedPieces(_)) => {
+            (
+                Part::Pieces(pieces),
+                Demand::Connected { graph: Graph { nodes: Nodes::Pieces(_), .. }, .. }
+                | Demand::Acyclic(Graph { nodes: Nodes::Pieces(_), .. }),
+            ) => {
                 note(pieces, &|role| role.is_joined = true);
             }
-            (Part::Pieces(pieces), Demand::ConnectedCells { has_outside, .. }) => {
+            (
+                Part::Pieces(pieces),
+                Demand::Connected {
+                    graph: Graph { nodes: Nodes::Cells { joined: None, .. }, .. },
+                    has_outside,
+                },
+            ) => {
                 note(pieces, &|role| role.is_grouped[usize::from(*has_outside)] = true);
             }
             _ => {}

@@ -35,6 +35,7 @@ pub(crate) fn marked(board: &Board, highlights: &[Highlight], paint: Paint) -> S
         return String::new();
     }
     let look = |cell: Cell| match numbers.get(&cell).map(Vec::as_slice) {
+        Some([0]) => format!("{}[*]", board.text(cell)),
         Some([only]) => format!("{}[{only}]", board.text(cell)),
         Some([first, second]) => format!("{}[{first},{second}]", board.text(cell)),
         Some([first, ..]) => format!("{}[{first},…]", board.text(cell)),

@@ -7,10 +7,11 @@ use gridproof_puzzle::ground::Geometry;
 use gridproof_puzzle::model::{Expr, KindId, Model, Placement};
 
 use super::looks::{Looks, Shown};
-use super::sides::{EAST, SOUTH, Sides, beside};
+use super::sides::{EAST, SOUTH, Sides, beside, neighbour};
 use super::signs::Signs;
 
 pub(crate) const ARROWS: [char; 4] = ['↑', '→', '↓', '←'];
+pub(crate) const HEXAGON_ARROWS: [char; 6] = ['↑', '↗', '↘', '↓', '↙', '↖'];
 /// These stand for "no piece" on any tile.
 pub(crate) const BLANKS: [&str; 4] = [".", "-", "_", "·"];
 /// A word that began with one of these would be taken for something else.
@@ -59,12 +60,14 @@ impl<'a> Notation<'a> {
     pub fn side(&self, kind: KindId) -> Option<usize> {
         let kind = self.model.kind(kind);
         let (side, extent) = match kind.offsets[..] {
-            _ if self.looks.shown[kind.piece] != Shown::Line => return None,
+            _ if self.looks.shown[kind.piece] != Shown::Line || self.model.lattice.is_hexagonal => {
+                return None;
+            }
             [_, (0, 1)] => (EAST, self.board.cols()),
             [_, (1, 0)] => (SOUTH, self.board.rows()),
             _ => return None,
         };
-        (!self.model.wraps || extent > 2).then_some(side)
+        (!self.model.lattice.wraps[side % 2] || extent > 2).then_some(side)
     }
 
     /// What a line that is drawn at a side stands for.
@@ -77,7 +80,12 @@ impl<'a> Notation<'a> {
     }
 
     pub fn beside(&self, cell: Cell, side: usize) -> Option<Cell> {
-        beside(self.board, cell, side, self.model.wraps)
+        beside(self.board, cell, side, self.model.lattice.wraps[side % 2])
+    }
+
+    /// One for each turn.
+    pub fn arrows(&self) -> &'static [char] {
+        if self.model.lattice.is_hexagonal { &HEXAGON_ARROWS } else { &ARROWS }
     }
 
     /// A piece's sign, if that can be read as nothing else.
@@ -120,7 +128,8 @@ impl<'a> Notation<'a> {
         }
         for ((piece, number), mut all) in alike {
             all.sort_unstable();
-            let are_apart = bodies(self.board, all.concat().into_iter().collect()) == all;
+            let are_apart =
+                bodies(self.model, self.board, all.concat().into_iter().collect()) == all;
             for (body, cells) in (1..).zip(all) {
                 let term = Term { piece, number, turn: None, body: (!are_apart).then_some(body) };
                 cells.into_iter().for_each(|cell| put(cell, term));
@@ -144,7 +153,7 @@ impl<'a> Notation<'a> {
         let mut word = if self.numeral == Some(piece) { String::new() } else { head };
         word.extend(number.map(|number| number.to_string()));
         if let Some((turn, mirrored)) = turn {
-            word.push(ARROWS[usize::from(turn / 90)]);
+            word.push(self.arrows()[usize::from(turn / self.model.lattice.least_turn())]);
             word.extend(mirrored.then_some('\''));
         }
         word.extend(body.map(|body| format!(":{body}")));
@@ -196,12 +205,13 @@ impl<'a> Notation<'a> {
 }
 
 /// The groups of cells that hang together by their sides. They, and the cells of each, are in row-major order.
-pub(crate) fn bodies(board: &Board, mut cells: BTreeSet<Cell>) -> Vec<Vec<Cell>> {
+pub(crate) fn bodies(model: &Model, board: &Board, mut cells: BTreeSet<Cell>) -> Vec<Vec<Cell>> {
     let mut bodies = Vec::new();
     while let Some(first) = cells.pop_first() {
         let (mut body, mut next) = (vec![first], 0);
         while let Some(&cell) = body.get(next) {
-            let neighbours = (0..4).filter_map(|side| beside(board, cell, side, false));
+            let neighbours =
+                model.lattice.sides().iter().filter_map(|&side| neighbour(board, cell, side));
             body.extend(neighbours.filter(|neighbour| cells.remove(neighbour)));
             next += 1;
         }

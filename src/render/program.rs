@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use gridproof_program::{Node, Relation, RowId, Sense, Var};
+use gridproof_program::{Demand, Gate, Node, Relation, RowId, Sense, Var};
 use gridproof_puzzle::board::Board;
 use gridproof_puzzle::ground::Ground;
 use gridproof_puzzle::model::Model;
@@ -15,6 +15,8 @@ use crate::solve::PlacedPiece;
 const FORMAT_VERSION: u32 = 1;
 /// A reader of version 1 would miss the graphs.
 const VERSION_WITH_GRAPHS: u32 = 2;
+/// A reader of version 2 would take every graph for one that must be connected.
+const VERSION_WITH_DEMANDS: u32 = 3;
 
 fn sign(relation: Relation) -> &'static str {
     match relation {
@@ -57,11 +59,18 @@ pub(crate) fn write_text(
 
     let mut ids = (0..program.num_rows()).map(RowId::new).peekable();
     let mut graphs = (0..program.graphs().len()).peekable();
-    for rule_index in 0..=model.rules.len() {
+    for rule_index in 0..model.rules.len() + 2 {
         match model.rules.get(rule_index) {
             Some(rule) => writeln!(out, "\nrule \"{}\"", printable(&rule.name))?,
-            None if ids.peek().is_some() => writeln!(out, "\nconditions of the objective")?,
-            None => break,
+            None if rule_index > model.rules.len()
+                && (ids.peek().is_some() || graphs.peek().is_some()) =>
+            {
+                writeln!(out, "\nthe groups, and what follows for them from the rules")?
+            }
+            None if ids.peek().is_some_and(|&id| ground.origin(id).rule_index == rule_index) => {
+                writeln!(out, "\nconditions of the objective")?
+            }
+            None => continue,
         }
         let mut is_empty = true;
         while let Some(id) = ids.next_if(|&id| ground.origin(id).rule_index == rule_index) {
@@ -103,7 +112,14 @@ fn write_graph(
     let (graph, instance) =
         (&ground.program().graphs()[at], ground.graph_origin(at).instance(model, board));
     let label = instance.map(|instance| instance + ": ").unwrap_or_default();
-    writeln!(out, "  {label}the nodes that are present are one group")?;
+    let demand = match graph.demand() {
+        Demand::Connected => "are one group".into(),
+        Demand::Acyclic => "hold no cycle".into(),
+        Demand::Gates => {
+            format!("form the groups behind {}", counted(graph.gates().len(), "variable"))
+        }
+    };
+    writeln!(out, "  {label}the nodes that are present {demand}")?;
     for (node, presence) in (0..).zip(graph.nodes()) {
         let place =
             ground.node_cell(at, node).map_or("outside".into(), |cell| board.cell_name(cell));
@@ -114,6 +130,9 @@ fn write_graph(
                 ground.var_name(model, board, it.var)
             )
         });
+        let weight = graph.weights().get(node as usize).filter(|&&weight| weight > 0);
+        let presence =
+            presence + &weight.map(|weight| format!(", weighs {weight}")).unwrap_or_default();
         let others: String =
             graph.neighbours(node).iter().map(|other| format!(" {other}")).collect();
         writeln!(
@@ -143,6 +162,19 @@ struct GraphJson<'a> {
     instance: Option<String>,
     nodes: &'a [Node],
     edges: Vec<(u32, u32)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    demand: Option<Demand>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    weights: &'a [i64],
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    gates: Vec<GateJson>,
+}
+
+#[derive(Serialize)]
+struct GateJson {
+    literal: Node,
+    #[serde(flatten)]
+    gate: Gate,
 }
 
 #[derive(Serialize)]
@@ -220,10 +252,24 @@ pub(crate) fn write_json(
         instance: ground.graph_origin(at).instance(model, board),
         nodes: program.graphs()[at].nodes(),
         edges: program.graphs()[at].edges().collect(),
+        demand: Some(program.graphs()[at].demand()).filter(|&it| it != Demand::Connected),
+        weights: program.graphs()[at].weights(),
+        gates: (program.graphs()[at].gates())
+            .map(|(item, gate)| GateJson {
+                literal: program.graphs()[at].items()[item as usize],
+                gate,
+            })
+            .collect(),
     };
     let terms = Streamed(|| objective_terms(ground).map(term));
     let document = Document {
-        format: if program.graphs().is_empty() { FORMAT_VERSION } else { VERSION_WITH_GRAPHS },
+        format: match program.graphs() {
+            [] => FORMAT_VERSION,
+            graphs if graphs.iter().all(|it| it.demand() == Demand::Connected) => {
+                VERSION_WITH_GRAPHS
+            }
+            _ => VERSION_WITH_DEMANDS,
+        },
         rows: board.rows(),
         cols: board.cols(),
         variables: Streamed(|| (0..program.num_vars()).map(variable)),

@@ -1,6 +1,6 @@
 //! Lines that leave a cell by its sides, and the characters that draw them.
 
-use gridproof_puzzle::board::{Board, Cell};
+use gridproof_puzzle::board::{Board, Cell, Offset};
 
 pub(crate) const NORTH: usize = 0;
 pub(crate) const EAST: usize = 1;
@@ -25,7 +25,15 @@ pub(crate) fn opposite(side: usize) -> usize {
     (side + 2) % 4
 }
 
-/// The neighbour at a side.
+/// The cell at an offset, without going across an edge.
+pub(crate) fn neighbour(board: &Board, cell: Cell, (down, right): Offset) -> Option<Cell> {
+    let (row, col) = board.position(cell);
+    let row = row.checked_add_signed(down as isize).filter(|&row| row < board.rows())?;
+    let col = col.checked_add_signed(right as isize).filter(|&col| col < board.cols())?;
+    Some(board.cell(row, col)).filter(|&cell| board.has(cell))
+}
+
+/// The neighbour at a side of a square.
 pub(crate) fn beside(board: &Board, cell: Cell, side: usize, wraps: bool) -> Option<Cell> {
     let ((row, col), rows, cols) = (board.position(cell), board.rows(), board.cols());
     let (is_at_edge, row, col) = match side {

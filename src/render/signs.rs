@@ -35,7 +35,7 @@ impl Signs {
             if *shown == Shown::Not {
                 return ' ';
             }
-            let is_area = matches!(shown, Shown::Shaded | Shown::Outline);
+            let is_area = matches!(shown, Shown::Shaded | Shown::Outline | Shown::Rooms);
             let areas = AREAS.chars().filter(|_| is_area);
             let others = if is_lettered { NO_LETTERS.chars().collect() } else { letters(piece) };
             let free = || areas.chain(others).find(|sign| is_free(sign, &taken));

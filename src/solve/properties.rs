@@ -15,7 +15,7 @@ use crate::Settings;
 
 const MOST_PLACEMENTS: usize = 9;
 /// Each must stand in models that accept some placements and refuse others.
-const FEATURES: [&str; 30] = [
+const FEATURES: [&str; 48] = [
     " iff ",
     " or ",
     " and ",
@@ -46,6 +46,24 @@ const FEATURES: [&str; 30] = [
     "top(",
     "left(",
     "has m(",
+    "groups(",
+    "group(",
+    "acyclic(",
+    "joined",
+    "abs(",
+    "min(",
+    "max(",
+    "product(",
+    " then ",
+    " & ",
+    " without ",
+    "rectangles(",
+    "fills v0",
+    "hexagonal",
+    "outline",
+    "wraps rows",
+    "wraps cols",
+    " mirrored)",
 ];
 
 struct Trial {
@@ -94,36 +112,50 @@ impl Trial {
         })
     }
 
-    /// The placements of a mask, and the one value of each auxiliary variable that its definition allows.
-    fn extended(&self, mask: usize) -> Assignment {
+    /// The program's solutions with the placements of a mask, by trying each auxiliary variable both ways.
+    fn extensions(&self, mask: usize, closed_by: &[Vec<RowId>]) -> Vec<Assignment> {
         let (program, num_placements) = (self.ground.program(), self.ground.placements().len());
-        let is_chosen = |at| at < num_placements && mask >> at & 1 == 1;
-        let mut assignment =
-            Assignment::from((0..program.num_vars()).map(is_chosen).collect::<Vec<_>>());
-        let ids: Vec<_> = (0..program.num_rows()).map(RowId::new).collect();
-        let is_implicit = |&&id: &&RowId| {
-            self.ground.origin(id).rule(&self.model).is_some_and(|rule| rule.is_implicit)
-        };
-        // Definitions rely on a piece having one number.
-        if !ids.iter().filter(is_implicit).all(|&id| program.row(id).holds(&assignment)) {
-            return assignment;
-        }
-        for var in (num_placements..program.num_vars()).map(Var::new) {
-            // A row that repeats an earlier one is dropped, but none before these can speak of this variable.
-            let rows: Vec<_> =
-                ids.iter().filter(|&&id| self.ground.defined_by(id) == Some(var)).collect();
-            let allowed = [false, true].map(|value| {
-                assignment[var] = value;
-                rows.iter().all(|&&id| program.row(id).holds(&assignment))
+        let mut partial = vec![Assignment::all_false(program.num_vars())];
+        for (at, rows) in closed_by.iter().enumerate() {
+            let values = [false, true]
+                .into_iter()
+                .filter(|&value| at >= num_placements || value == (mask >> at & 1 == 1));
+            let longer = partial.iter().flat_map(|assignment| {
+                values.clone().map(|value| {
+                    let mut assignment = assignment.clone();
+                    assignment[Var::new(at)] = value;
+                    assignment
+                })
             });
-            assert_ne!(
-                allowed[0], allowed[1],
-                "{var:?} is not defined by an equivalence in {}",
+            let is_open = |assignment: &Assignment| {
+                let known = |var: Var| (var.index() <= at).then(|| assignment[var]);
+                rows.iter().all(|&id| program.row(id).holds(assignment))
+                    && !program
+                        .graphs()
+                        .iter()
+                        .any(|graph| graph.is_refuted(|item| graph.value(item, known)))
+            };
+            partial = longer.filter(is_open).collect();
+            assert!(
+                partial.len() <= 1 << 12,
+                "auxiliary variables are left open in {}",
                 self.shown
             );
-            assignment[var] = allowed[1];
         }
-        assignment
+        partial.retain(|assignment| program.accepts(assignment));
+        partial
+    }
+
+    /// The rows that each variable is the last of.
+    fn rows_by_last_variable(&self) -> Vec<Vec<RowId>> {
+        let program = self.ground.program();
+        let mut closed_by = vec![Vec::new(); program.num_vars()];
+        for (at, row) in program.rows().enumerate() {
+            if let Some(last) = row.vars().iter().max() {
+                closed_by[last.index()].push(RowId::new(at));
+            }
+        }
+        closed_by
     }
 }
 
@@ -133,21 +165,17 @@ fn referee_and_program_accept_the_same_placements_at_the_same_value() {
     let mut uses = BTreeMap::from(FEATURES.map(|feature| (feature, 0)));
     for trial in trials(16_000).filter(Trial::is_small) {
         let (program, mut verdicts) = (trial.ground.program(), BTreeSet::new());
+        let closed_by = trial.rows_by_last_variable();
         for (mask, judged) in trial.judged_sets() {
-            let assignment = trial.extended(mask);
-            let value = program
-                .accepts(&assignment)
-                .then(|| program.objective().value(program.cost(&assignment)));
+            let mut extensions = trial.extensions(mask, &closed_by);
+            let assignment = extensions.pop();
+            assert!(extensions.is_empty(), "placements {mask:b} count twice in {}", trial.shown);
+            let value = assignment.as_ref().map(|it| program.objective().value(program.cost(it)));
             assert_eq!(value, judged, "placements {mask:b} of {}", trial.shown);
             let all = trial.ground.placements();
             let chosen: Vec<_> =
                 (0..all.len()).filter(|at| mask >> at & 1 == 1).map(|at| all.at(at)).collect();
-            assert_eq!(
-                trial.ground.assignment(&chosen),
-                judged.map(|_| assignment),
-                "{}",
-                trial.shown
-            );
+            assert_eq!(trial.ground.assignment(&chosen), assignment, "{}", trial.shown);
             verdicts.insert(judged.is_some());
         }
         discerning += usize::from(verdicts.len() == 2);
@@ -171,10 +199,11 @@ fn the_grounder_lists_each_placement_that_the_referee_allows_once() {
                 .all(|breach| breach.rule_index.is_some())
         };
         let listed = &ground.placements().iter().collect::<Vec<_>>()[..];
-        assert!(listed.is_sorted() && fit(listed), "{shown}");
+        assert!(listed.iter().map(|it| it.cell).is_sorted() && fit(listed), "{shown}");
+        assert_eq!(BTreeSet::from_iter(listed).len(), listed.len(), "{shown}");
         for cell in (0..board.num_cells() as u32).map(Cell) {
             for kind in (0..model.kinds.len() as u32).map(KindId) {
-                let placement = Placement { cell, kind, number: cell.0 as i32 % 3 };
+                let placement = Placement { cell, kind, number: cell.0 as i32 % 3, shape: 0 };
                 let placement = if model.piece_of(kind).numbers.is_some() {
                     placement
                 } else {
@@ -189,7 +218,8 @@ fn the_grounder_lists_each_placement_that_the_referee_allows_once() {
 
 #[test]
 fn all_engines_match_enumeration() {
-    for trial in trials(1500).filter(Trial::is_small) {
+    // Arithmetic within loops over groups makes a few programs too wide for `dp`.
+    for trial in trials(1500).filter(|it| it.is_small() && it.ground.program().num_vars() <= 60) {
         let values = trial.judged_sets().filter_map(|(_, value)| value);
         let best = if trial.model.sense() == Sense::Maximize { values.max() } else { values.min() };
         let mut settings = Settings::with_engines(crate::engine::all());

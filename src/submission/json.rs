@@ -175,7 +175,8 @@ impl Placed {
             let is_inside = (1..=board.rows() as i64).contains(&row)
                 && (1..=board.cols() as i64).contains(&col);
             let cell = is_inside.then(|| board.cell(row as usize - 1, col as usize - 1));
-            cell.ok_or("is off the board, whose rows and columns count from 1")
+            cell.filter(|&cell| board.has(cell))
+                .ok_or("is off the board, whose rows and columns count from 1")
         };
         let number = match (self.number, &piece.numbers) {
             (None, None) => 0,
@@ -189,11 +190,17 @@ impl Placed {
         if piece.fills && !self.cells.is_empty() {
             let mut cells = self.cells.iter().map(cell).collect::<Result<Vec<_>, _>>()?;
             cells.sort_unstable();
+            if piece.choices.is_some() {
+                cells.dedup();
+            }
             let placement =
                 filling(model, board, piece, &cells).filter(|_| cells.contains(&anchor));
             return placement
                 .map(|it| Placement { number, ..it })
                 .ok_or("has cells that are not its shape");
+        }
+        if piece.choices.is_some() {
+            return Err("lacks its `cells`");
         }
         let wanted = (self.turn.unwrap_or(0).rem_euclid(360), self.mirrored);
         let mut kinds = piece.kind_ids();
@@ -202,6 +209,7 @@ impl Placed {
         Ok(Placement {
             cell: anchor,
             number,
+            shape: 0,
             kind: named.ok_or("has a turn that the piece does not have")?,
         })
     }

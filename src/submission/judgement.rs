@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use gridproof_program::Sense;
 use gridproof_puzzle::board::Board;
-use gridproof_puzzle::check::{Breach, Referee};
+use gridproof_puzzle::check::{Breach, Flaw, Referee};
 use gridproof_puzzle::model::{Model, Part};
 use gridproof_puzzle::text::printable;
 use serde::Serialize;
@@ -221,7 +221,7 @@ impl Judgement {
             };
             let broken = |breach: Breach| Violation {
                 rule: breach.rule_index.map(|at| model.rules[at].name.clone()),
-                cells: (breach.cells.iter().chain(breach.cut_off.iter().flat_map(|gap| &gap.0)))
+                cells: (breach.cells.iter().chain(breach.flaw.iter().flat_map(Flaw::cells)))
                     .map(|&cell| board.position(cell))
                     .map(|(row, col)| (row + 1, col + 1))
                     .collect(),

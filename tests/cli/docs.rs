@@ -33,11 +33,10 @@ fn the_models_shown_compile() {
     let models = models.unwrap();
     assert!(models.len() >= 4);
     // Each board follows its model.
-    let shown = models.iter().rev().zip(Vec::from_iter(blocks(&page, "board")).into_iter().rev());
-    assert_eq!(
-        Vec::from_iter(shown.map(|(model, board)| model.board(board.lines()).unwrap().cols())),
-        [3, 4]
-    );
+    let widths = page.split("```gp").skip(1).map(|it| it.split_once("```").unwrap().1).zip(&models).filter_map(|(section, model)| {
+        Some(model.board(blocks(section, "board").next()?.lines()).unwrap().cols())
+    });
+    assert_eq!(Vec::from_iter(widths), [4, 4, 3]);
 }
 
 #[test]

@@ -38,6 +38,11 @@ fn a_board_that_is_no_such_puzzle_is_bad_input_for_every_command() {
         ),
         ("skyscrapers", "2 2\n3 -\n- -\n- -\n- -\n- -\n- -\n", "no more than the heights"),
         ("tents", "2 2\n2 0\n1 1\n- x\n- x\n", "room for its tents"),
+        ("fillomino", "- 5\n- -\n", "from 1 to the number of cells"),
+        ("jigsaws", "...\n...\n", "is a square"),
+        ("numberlink", "1 - 1\n- 2 -\n", ":2: the model expects \"each number stands twice"),
+        ("nurikabe", "3 -\n- 2\n", "fit the board"),
+        ("shikaku", "2 -\n- 1\n", "add up to the number of cells"),
         ("yajilin", "x x\nx x\n", "some cell is open"),
     ] {
         for command in ["solve", "count", "explain", "ground", "export --to lp"] {

@@ -33,8 +33,8 @@ fn every_model_has_a_picture_and_an_example_with_the_answer_shown() {
 #[test]
 fn a_pencil_example_has_only_the_solution_that_it_was_made_from() {
     let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let names = "hashi heyawake hitori kakuro killer-sudoku masyu nonogram skyscrapers slitherlink \
-                 sudoku tents yajilin";
+    let names = "fillomino hashi heyawake hitori kakuro killer-sudoku masyu nonogram numberlink nurikabe \
+                 shikaku skyscrapers slitherlink sudoku tents yajilin";
     for name in names.split(' ') {
         let (puzzle, made) =
             (format!("{name} examples/{name}.in"), page(&format!("../examples/{name}.solution")));
@@ -59,13 +59,18 @@ fn a_sudoku_may_have_zeros_dots_and_no_separators() {
 }
 
 /// A model and its optima from side 1 on, as the OEIS entry in its title has them.
-const SEQUENCES: [(&str, [i64; 5]); 9] = [
+const SEQUENCES: [(&str, [i64; 5]); 13] = [
     ("connected-domination", [1, 2, 3, 7, 11]),
+    ("decycling", [0, 1, 2, 4, 6]),
     ("gardner-queens", [1, 4, 4, 4, 6]),
     ("hexagon-rooks", [1, 1, 2, 2, 3]),
+    ("lights-out", [1, 4, 5, 4, 15]),
+    ("no-equilateral", [1, 2, 4, 6, 8]),
     ("no-square", [1, 3, 7, 12, 17]),
     ("no-three-adjacent", [1, 4, 6, 9, 16]),
     ("no-three-in-line", [1, 4, 6, 8, 10]),
+    // By CP-SAT, with a clause for each pentomino on the board.
+    ("pentomino-exclusion", [0, 0, 3, 5, 8]),
     ("snake", [1, 3, 7, 11, 17]),
     ("still-life", [0, 4, 6, 8, 16]),
     ("zarankiewicz", [1, 3, 6, 9, 12]),
@@ -86,10 +91,29 @@ fn the_extremal_problems_give_their_sequences() {
     }
 }
 
+/// A008404, A382206 and A172477.
 #[test]
-fn costas_arrays_are_as_many_as_a008404_says() {
-    for (side, count) in (1..).zip(["1", "2", "4", "12", "40", "116"]) {
-        let counted = run(&format!("count costas --size {side} --engine auto --format json"), "");
-        assert_eq!(counted.json()[0]["count"], count, "side {side}");
+fn the_counting_problems_give_their_sequences() {
+    for (name, counts) in [
+        ("costas", ["1", "2", "4", "12", "40"]),
+        ("connected-kings", ["1", "4", "1", "21", "1"]),
+        ("jigsaws", ["1", "2", "10", "117", "4006"]),
+    ] {
+        for (side, count) in (1..).zip(counts) {
+            for engine in if side <= 4 { &ENGINES[..] } else { &["auto"] } {
+                let command = format!("count {name} --size {side} --engine {engine} --format json");
+                assert_eq!(run(&command, "").json()[0]["count"], count, "{command}");
+            }
+        }
+    }
+}
+
+/// As A240114's comments count them.
+#[test]
+fn a_triangle_has_its_own_symmetries() {
+    for (side, count) in [(6, "3\n"), (7, "13\n"), (8, "129\n")] {
+        let command =
+            format!("count no-equilateral --size {side} --distinct --engine auto --format judge");
+        assert_eq!(run(&command, "").out, count);
     }
 }

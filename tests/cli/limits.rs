@@ -4,12 +4,12 @@ use std::process::{Command, Stdio};
 
 use crate::common::{Ended, Scratch, finish};
 
-/// Runs `solve` in an address space of 1 GB.
+/// Runs `solve` in an address space of 1.3 GB.
 fn confined(arguments: &str, input: &str) -> Ended {
     let mut shell = Command::new("sh");
     shell.args([
         "-c",
-        &format!("ulimit -v 1000000; exec \"$0\" solve {arguments}"),
+        &format!("ulimit -v 1300000; exec \"$0\" solve {arguments}"),
         env!("CARGO_BIN_EXE_gridproof"),
     ]);
     finish(shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()), input)

@@ -202,8 +202,8 @@ fn the_variables_that_stand_for_connectivity_are_named_after_the_placements() {
     let pair = case("connected-domination", "..", Some(1));
     let (opb, lp) = (pair.export("--to opb"), pair.export("--to lp"));
     assert!(opb.contains("* x2: guard_r1_c2\n* x3: tree1_n1_depth0\n"), "{opb}");
-    assert!(opb.contains("* tree 1 spans a connected group\n"), "{opb}");
-    assert!(lp.contains("_tree1_n2_parent_n1\n"), "{lp}");
+    assert!(opb.contains("* graph 1 has its trees\n"), "{opb}");
+    assert!(lp.contains("_tree1_n2_deeper_n1\n"), "{lp}");
 }
 
 #[test]

@@ -51,7 +51,7 @@ fn the_known_solvers_keep_a_shape_connected_and_decline_to_count_it() {
         let ended = run(&format!("solve {board} --format judge"), "");
         assert_eq!(ended.out, "7\n", "{ended:?}");
         let ended = run(&format!("count {board}"), "");
-        assert!(ended.code != 0 && ended.err.contains("connected"), "{ended:?}");
+        assert!(ended.code != 0 && ended.err.contains("does not list"), "{ended:?}");
     }
 }
 

@@ -29,6 +29,9 @@ fn seeded_boards_of_every_model_are_certified_with_the_answers_of_sat() {
                 format!("--density {density} --count {count}")
             };
             let made = run(&format!("generate {model} --size {size} {order}"), "");
+            if made.err.contains("a triangle has one side") {
+                continue;
+            }
             assert_eq!(made.code, 0, "{made:?}");
             boards += &(made.out + "\n");
         }

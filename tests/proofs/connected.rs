@@ -50,6 +50,43 @@ fn published_optima_of_connected_shapes_are_certified() {
 }
 
 #[test]
+fn forests_and_groups_are_certified() {
+    // OEIS A354673, and CP-SAT with a clause for each pentomino.
+    for (puzzle, value) in [("decycling --size 5", 6), ("pentomino-exclusion --size 7", 17)] {
+        let folder = Folder::proving(puzzle, "");
+        let ended = folder.verify(puzzle, "");
+        assert!(ended.out.ends_with(&format!("certified optimal: {value}\n")), "{ended:?}");
+        assert_eq!(version(&folder), 6);
+    }
+}
+
+#[test]
+fn a_cut_that_is_no_cycle_is_refused() {
+    let model = Scratch::new(
+        "board wraps cols piece gone on cells\n\
+         rule \"open\" acyclic(c in cells if not gone at c) minimize count(gone)",
+    );
+    let (model, board) = (&model.to_string(), ".....\n");
+    let folder = Folder::proving(model, board);
+    assert!(folder.verify(model, board).out.ends_with("certified optimal: 1\n"));
+    forge(&folder, "+1 x1 >= 1 ;\n+1 x2 >= 1 ;\n", 2, "x1 x2 ~x3 ~x4 ~x5");
+    assert_refused(&folder, model, board, "is no cut");
+    assert_script_refuses(&folder, " is no c");
+}
+
+#[test]
+fn a_cut_that_misreads_a_gate_is_refused() {
+    let puzzle = "pentomino-exclusion --size 4";
+    // Four cells in a row may stay, and so may four that touch with one apart.
+    for cells in ["x1 x2 x3 x4", "x1 x2 x3 x4 x16"] {
+        let (folder, row) = (Folder::proving(puzzle, ""), cells.replace('x', "+1 x"));
+        folder.edit("opb", |formula| format!("{formula}{row} >= 1 ;\n"));
+        assert_refused(&folder, puzzle, "", "is no cut");
+        assert_script_refuses(&folder, " is no c");
+    }
+}
+
+#[test]
 fn a_loop_and_numbered_pieces_are_certified() {
     let puzzles = [
         ("masyu", "3 3\nb - -\n- - w\n- - -\n", "optimal"),

@@ -117,6 +117,6 @@ fn a_missing_file_is_named_and_the_other_boards_are_checked() {
 #[test]
 fn a_later_format_version_is_named() {
     let folder = Folder::proving("firenet", CITY);
-    folder.edit("json", |_| r#"{"format_version": 6}"#.into());
-    folder.verify("firenet", CITY).assert_refused("format version 6");
+    folder.edit("json", |_| r#"{"format_version": 7}"#.into());
+    folder.verify("firenet", CITY).assert_refused("format version 7");
 }

@@ -10,7 +10,7 @@ use crate::common::{Scratch, root, run};
 use crate::{CITY, Folder};
 
 /// Each folder with the arguments that name its puzzle, in which `DIR` is that folder, and with its verdict.
-const STORED: [(&str, &str, &str); 13] = [
+const STORED: [(&str, &str, &str); 15] = [
     ("1/lights", "lights DIR/board.txt", "optimal: 3"),
     ("1/watchtowers", "watchtowers DIR/board.txt", "optimal: 12"),
     ("1/sudoku", "sudoku DIR/board.txt", "solvable"),
@@ -24,11 +24,14 @@ const STORED: [(&str, &str, &str); 13] = [
         "firenet DIR/board.txt --tile wall=* --given DIR/given.txt --bound 3 --symmetric diagonal",
         "optimal: 5",
     ),
+    // The release had a square for this triangle.
+    ("1/hexagon-rooks", "hexagon-rooks --size 3", "optimal: 2"),
     ("2/masyu", "masyu DIR/board.txt", "solvable"),
     ("2/hashi", "hashi DIR/board.txt", "solvable"),
     ("3/knapsack", "--program DIR/knapsack.opb", "optimal: 11"),
     ("4/queen-domination", "queen-domination --size 4", "optimal: 2"),
     ("5/connected-domination", "connected-domination --size 2x8", "optimal: 8"),
+    ("6/pentomino-exclusion", "pentomino-exclusion --size 3", "optimal: 3"),
 ];
 
 fn copy_of(stored: &str) -> Folder {

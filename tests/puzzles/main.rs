@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod exhaustive;
+mod groups;
 mod language;
 mod library;
 mod library_evidence;

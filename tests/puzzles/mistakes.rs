@@ -28,7 +28,12 @@ fn each_kind_of_fault_names_its_cause() {
         ("rule \"r\" not connected(rook) satisfy", "must hold as a whole rule"),
         ("rule \"r\" if count(rook) > 1: connected(rook) satisfy", "must hold as a whole rule"),
         ("let a = b let b = a + 1 maximize a", "defined through itself"),
-        ("maximize count(rook) / 2", "must be known from the board"),
+        ("maximize 2 / count(rook)", "must be known from the board"),
+        ("rule \"r\" not acyclic(c in square if rook at c) satisfy", "must hold as a whole rule"),
+        ("rule \"r\" acyclic(rook) satisfy", "two cells"),
+        ("rule \"r\" for g in groups(rook): count(rook reaching g) <= 1 satisfy", "`size(g)`"),
+        ("board hexagonal rule \"r\" for s in diagonals(square): rook in s satisfy", "hexagon"),
+        ("board outline triangle satisfy", "hexagonal"),
         ("maximize count(rook[2])", "has no numbers"),
         ("piece aid on square helper maximize count(pieces)", "may not be in the objective"),
         ("rule \"r\" for s in segment(square): 1 <= 2 satisfy", "did you mean `segments`?"),
@@ -71,6 +76,10 @@ fn no_cut_or_gap_in_a_model_panics() {
         "yajilin",
         "nonogram",
         "minesweeper",
+        "nurikabe",
+        "shikaku",
+        "fillomino",
+        "no-equilateral",
     ] {
         let source = Model::embedded(name).unwrap().source().to_owned();
         for (at, character) in source.char_indices() {

@@ -139,11 +139,13 @@ pub fn describe(program: &Program) -> String {
     }
     for graph in program.graphs() {
         text += "connected:";
-        text.extend(graph.nodes().iter().map(|node| match node {
+        text.extend(graph.items().iter().map(|node| match node {
             Some(it) => format!(" {}x{}", if it.value { "" } else { "~" }, it.var.index()),
             None => " always".to_owned(),
         }));
         text += &format!(" by {:?}\n", Vec::from_iter(graph.edges()));
+        let gates = Vec::from_iter(graph.gates());
+        text += &format!("{:?} {:?} {gates:?}\n", graph.demand(), graph.weights());
     }
     text.extend(program.distinguishing().map(|vars| format!("told apart by {vars:?}\n")));
     text

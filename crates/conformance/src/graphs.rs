@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use gridproof_program::Relation::{AtLeast, AtMost, Equal};
-use gridproof_program::{Graph, Literal, Node, Program, Var};
+use gridproof_program::{Gate, Graph, Literal, Node, Program, Question, Var};
 
 use crate::programs::{self, Generator, with_costs};
 
@@ -13,6 +13,8 @@ pub const GENERATORS: &[(&str, Generator)] = &[
     ("loop", one_loop),
     ("tangled", tangled),
     ("helpers", helpers),
+    ("forest", forest),
+    ("gates", gates),
 ];
 
 fn node(var: usize, value: bool) -> Node {
@@ -103,6 +105,58 @@ pub fn tangled(rng: &mut Rng) -> Program {
         let edges = (0..rng.u32(count..=2 * count)).map(|_| (rng.u32(..count), rng.u32(..count)));
         program.add_graph(Graph::new(nodes, edges.collect()));
     }
+    program
+}
+
+/// A small grid with a few more edges. Most nodes have a variable of their own.
+fn any_network(rng: &mut Rng, (rows, cols): (usize, usize)) -> Graph {
+    let (count, value) = (rows * cols, rng.bool());
+    let mut edges = grid_edges(rows, cols);
+    edges.extend((0..rng.usize(..3)).map(|_| (rng.u32(..count as u32), rng.u32(..count as u32))));
+    let any_node = |own| match rng.usize(..12) {
+        0 => None,
+        1 => node(rng.usize(..count), rng.bool()),
+        _ => node(own, value),
+    };
+    Graph::new((0..count).map(any_node).collect(), edges)
+}
+
+pub fn forest(rng: &mut Rng) -> Program {
+    let sides = small_grid(rng);
+    let mut program = any_costs(rng, sides.0 * sides.1);
+    add_short_rows(rng, &mut program);
+    program.add_graph(any_network(rng, sides).acyclic());
+    program
+}
+
+/// Gates of some kinds on weighted nodes. Their literals are their own, shared with others, or always true.
+pub fn gates(rng: &mut Rng) -> Program {
+    let sides = [(1, 5), (2, 3), (2, 4), (3, 3)][rng.usize(..4)];
+    let count = sides.0 * sides.1;
+    let mut program = any_costs(rng, count + 3);
+    add_short_rows(rng, &mut program);
+    let all =
+        [Question::AtLeast, Question::Joined, Question::First, Question::Heavier, Question::Bit];
+    let (questions, heaviest) = (&all[..rng.usize(1..=all.len())], rng.i64(1..=3));
+    let weights = (0..count).map(|_| rng.i64(heaviest % 2..=heaviest)).collect();
+    let gates = Vec::from_iter((0..rng.usize(1..=8)).map(|at| {
+        let (question, [own, other]) =
+            (questions[rng.usize(..questions.len())], [(); 2].map(|()| rng.u32(..count as u32)));
+        let gate = match question {
+            Question::AtLeast => Gate::on(question, own, rng.i64(1..=6)),
+            Question::Heavier => Gate { question, node: own, other, number: rng.i64(-2..=2) },
+            Question::Bit => Gate::on(question, own, rng.i64(0..3)),
+            Question::Joined => Gate::joined(own, other),
+            Question::First => Gate::on(question, own, 0),
+        };
+        let literal = match rng.usize(..10) {
+            0 => None,
+            1 => node(rng.usize(..count), rng.bool()),
+            _ => node(count + at % 3, rng.bool()),
+        };
+        (gate, literal)
+    }));
+    program.add_graph(any_network(rng, sides).with_gates(weights, gates));
     program
 }
 

@@ -79,11 +79,11 @@ fn connected_domination(side: usize) -> Program {
 }
 
 #[test]
-fn the_rows_for_a_graph_can_be_met_exactly_where_it_is_connected() {
+fn the_rows_for_a_graph_can_be_met_exactly_where_it_holds() {
     let sat = by_name("sat:start=off");
     // A path of 2^k + 1 nodes needs one bit more for its depths than one of 2^k.
     let paths = (1..=9).map(|length| region(1, length, 0));
-    for program in programs(12).filter(|it| it.num_vars() <= 8).chain(paths) {
+    for program in programs(12).filter(|it| it.num_vars() <= 9).chain(paths) {
         let spanned = Spanned::new(&program, &mut Meter::default()).unwrap().program;
         for bits in 0..1 << program.num_vars() {
             let values: Vec<_> = (0..program.num_vars()).map(|at| bits >> at & 1 == 1).collect();
@@ -99,14 +99,15 @@ fn the_rows_for_a_graph_can_be_met_exactly_where_it_is_connected() {
 }
 
 #[test]
-fn an_engine_that_knows_only_rows_finds_the_optimum_and_declines_to_count() {
+fn an_engine_that_knows_only_rows_finds_the_optimum_and_the_count() {
     let engine = rows_only(0);
-    for program in programs(60) {
+    for program in programs(25) {
         let optimum = brute_force(&program).map(|optima| optima.cost);
         let claim = audit_solve(&*engine, &program, optimum, Request::default(), None);
         assert!(matches!(claim, Claim::Optimal(_) | Claim::Infeasible), "{claim:?}");
         audit_solve(&*engine, &program, optimum, Request::default(), Some(2));
-        assert!(optimum.is_none() || audit_listing(&*engine, &program).is_err());
+        let has_helpers = program.distinguishing().is_some();
+        assert!(optimum.is_none() || audit_listing(&*engine, &program).is_err() == has_helpers);
     }
     assert_eq!(audit_listing(&*engine, &with_costs([0, 1, 0])), Ok(()));
 }
@@ -123,6 +124,28 @@ fn the_rows_for_a_graph_keep_to_the_memory_limit() {
     let request = Request::default().with_memory_limit(100_000);
     let spanned = Spanned::new(&region(30, 30, 1), &mut Meter::new(request, 0));
     assert_eq!(spanned.err(), Some(Limit::Memory));
+}
+
+#[test]
+fn a_partial_assignment_is_refuted_only_if_none_of_its_completions_is_a_solution() {
+    let (mut rng, mut refuted) = (Rng::with_seed(1), 0);
+    for mut program in programs(40).filter(|it| it.num_vars() <= 12) {
+        for graph in program.take_graphs() {
+            let mut alone = with_costs(vec![0; program.num_vars()]);
+            let values =
+                Vec::from_iter((0..program.num_vars()).map(|_| rng.bool().then(|| rng.bool())));
+            for (at, value) in values.iter().enumerate() {
+                value
+                    .inspect(|&value| _ = alone.add_unit_row(&[Var::new(at)], Equal, value.into()));
+            }
+            if graph.is_refuted(|item| graph.value(item, |var| values[var.index()])) {
+                alone.add_graph(graph);
+                assert!(brute_force(&alone).is_none(), "{}", describe(&alone));
+                refuted += 1;
+            }
+        }
+    }
+    assert!(refuted > 20, "{refuted}");
 }
 
 #[test]

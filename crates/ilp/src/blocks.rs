@@ -37,7 +37,7 @@ pub(super) fn find(mut model: Model, may_link: bool) -> (Vec<Block>, i64) {
     for mut graph in model.graphs {
         // One without columns was checked when the domains were made.
         let Some(owner) = graph.columns().next().map(|column| owners[column]) else { continue };
-        graph.nodes.iter_mut().flatten().for_each(|(column, _)| *column = places[*column]);
+        graph.items.iter_mut().flatten().for_each(|(column, _)| *column = places[*column]);
         blocks[owner].sub.model.graphs.push(graph);
     }
     for &(column, weight) in link.iter().flat_map(|link| &link.terms) {

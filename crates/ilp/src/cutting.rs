@@ -26,7 +26,7 @@ pub(super) fn optimise(model: &Model, job: &mut Job<'_>, listener: &mut Listener
         let mut disconnected: Vec<Vec<bool>> = Vec::new();
         let so_far = known.clone();
         let mut hear = |improvement: Improvement<'_>| match improvement {
-            Improvement::Incumbent(point) if !model.is_connected_at(point) => {
+            Improvement::Incumbent(point) if !model.meets_graphs_at(point) => {
                 disconnected.push(point.to_vec());
                 disconnected.drain(..disconnected.len().saturating_sub(POINTS_PER_ROUND));
             }
@@ -38,7 +38,7 @@ pub(super) fn optimise(model: &Model, job: &mut Job<'_>, listener: &mut Listener
         };
         let optimum = job.options.backend.optimise(&relaxation, so_far, job, &mut hear)?;
         let Some(optimum) = optimum else { return infeasible(&known) };
-        if model.is_connected_at(&optimum) {
+        if model.meets_graphs_at(&optimum) {
             return Ok(Some(optimum));
         }
         known.bound = model.cost(&optimum);

@@ -26,7 +26,7 @@ pub(super) fn dive(model: &Model) -> Option<Vec<bool>> {
             step(&mut domains, column, !cheap(column)).ok()?;
         }
     }
-    Some(domains.point()).filter(|point| model.is_connected_at(point))
+    Some(domains.point()).filter(|point| model.meets_graphs_at(point))
 }
 
 fn step(domains: &mut Domains<'_>, column: usize, value: bool) -> Result<(), Conflict> {

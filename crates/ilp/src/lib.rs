@@ -10,6 +10,7 @@ mod cutting;
 mod dive;
 mod domains;
 mod fixing;
+mod gates;
 mod job;
 mod jump;
 mod knapsack;

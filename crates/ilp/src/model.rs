@@ -129,11 +129,11 @@ impl Model {
     }
 
     pub fn is_met_by(&self, values: &[bool]) -> bool {
-        self.rows.iter().all(|row| row.admits(row.sum(values))) && self.is_connected_at(values)
+        self.rows.iter().all(|row| row.admits(row.sum(values))) && self.meets_graphs_at(values)
     }
 
-    pub fn is_connected_at(&self, values: &[bool]) -> bool {
-        self.graphs.iter().all(|graph| graph.islands(values).len() <= 1)
+    pub fn meets_graphs_at(&self, values: &[bool]) -> bool {
+        self.graphs.iter().all(|graph| graph.is_met_at(values))
     }
 }
 

@@ -3,7 +3,10 @@
 //! A node that the search does not reach must be absent. One through which alone it reaches a present node must
 //! be present.
 
+use gridproof_program::Demand;
+
 use super::domains::Conflict;
+use super::gates;
 use super::topology::{Setting, Topology};
 
 /// What the search knows of a node.
@@ -24,8 +27,11 @@ pub(super) fn deduce(
     values: &[Option<bool>],
     implied: &mut Vec<Setting>,
 ) -> Result<(), Conflict> {
+    if graph.demand != Demand::Connected {
+        return gates::deduce(graph, |item| graph.presence(item, values), implied);
+    }
     let unvisited = |node| Visit { presence: graph.presence(node, values), ..Visit::default() };
-    let mut visits: Vec<Visit> = (0..graph.nodes.len()).map(unvisited).collect();
+    let mut visits: Vec<Visit> = (0..graph.items.len()).map(unvisited).collect();
     let Some(root) = visits.iter().position(|it| it.presence == Some(true)) else { return Ok(()) };
     let (mut path, mut count) = (vec![(root, graph.adjacent(root).iter())], 1);
     (visits[root].order, visits[root].low) = (1, 1);
@@ -38,7 +44,7 @@ pub(super) fn deduce(
             parent.low = parent.low.min(child.low);
             parent.is_needed |= child.is_needed;
             if child.is_needed && child.low >= parent.order && parent.presence.is_none() {
-                implied.extend(graph.nodes[above]);
+                implied.extend(graph.items[above]);
             }
             continue;
         };
@@ -53,7 +59,7 @@ pub(super) fn deduce(
             Visit { order, .. } => visits[node].low = visits[node].low.min(order),
         }
     }
-    for (visit, node) in visits.iter().zip(&graph.nodes).filter(|(visit, _)| visit.order == 0) {
+    for (visit, node) in visits.iter().zip(&graph.items).filter(|(visit, _)| visit.order == 0) {
         match visit.presence {
             Some(true) => return Err(Conflict),
             Some(false) => {}

@@ -3,7 +3,10 @@
 //! If `S` lies on every path between the nodes `a` and `b`, then `x(S) >= x(a) + x(b) - 1`. An end is replaced by 1
 //! where every solution has a node on that side or in `S`, which makes the row far stronger.
 
+use gridproof_program::Demand;
+
 use super::domains::Domains;
+use super::gates;
 use super::job::{Abort, Job};
 use super::topology::{Setting, Topology};
 
@@ -22,6 +25,9 @@ pub(super) fn cuts(
     domains: &mut Domains<'_>,
     job: &Job<'_>,
 ) -> Result<Vec<Cut>, Abort> {
+    if graph.demand != Demand::Connected {
+        return Ok(gates::cuts(graph, point));
+    }
     let mut islands = graph.islands(point);
     islands.sort_by_key(Vec::len);
     let mut cuts = Vec::new();
@@ -34,7 +40,7 @@ pub(super) fn cuts(
             let far = ends(graph, far, [&separator, &sides[1]], domains);
             for pair in 0..near.len().max(far.len()).max(1) {
                 let ends = [&near, &far].map(|ends| ends.iter().cycle().nth(pair));
-                let mut cut: Cut = separator.iter().filter_map(|&node| graph.nodes[node]).collect();
+                let mut cut: Cut = separator.iter().filter_map(|&node| graph.items[node]).collect();
                 cut.extend(ends.into_iter().flatten().map(|&(column, value)| (column, !value)));
                 cut.sort_unstable();
                 cut.dedup();
@@ -53,15 +59,15 @@ struct Division {
 
 /// The separator is minimal: those neighbours of the island that can be reached from `target` without another.
 fn divide(graph: &Topology, island: &[usize], target: usize) -> Division {
-    let mut is_near = vec![false; graph.nodes.len()];
+    let mut is_near = vec![false; graph.items.len()];
     for &node in island.iter().flat_map(|&node| graph.adjacent(node)).chain(island) {
         is_near[node] = true;
     }
     let mut regions = graph.groups(|node| !is_near[node]).into_iter();
     let far = regions.find(|region| region.contains(&target)).expect("islands do not touch");
-    let mut is_far = vec![false; graph.nodes.len()];
+    let mut is_far = vec![false; graph.items.len()];
     far.iter().for_each(|&node| is_far[node] = true);
-    let (separator, near) = (0..graph.nodes.len())
+    let (separator, near) = (0..graph.items.len())
         .filter(|&node| !is_far[node])
         .partition(|&node| graph.adjacent(node).iter().any(|&next| is_far[next]));
     Division { separator, sides: [near, far] }
@@ -76,9 +82,9 @@ fn ends(
 ) -> Vec<Setting> {
     let mark = domains.fixed().len();
     let can_be_empty = area.into_iter().flatten().all(|&node| {
-        graph.nodes[node].is_some_and(|(column, value)| domains.demand(column, !value).is_ok())
+        graph.items[node].is_some_and(|(column, value)| domains.demand(column, !value).is_ok())
     });
     domains.undo(mark);
     let spread = island.iter().step_by(island.len().div_ceil(PAIRS_OF_ENDS));
-    spread.filter(|_| can_be_empty).filter_map(|&node| graph.nodes[node]).collect()
+    spread.filter(|_| can_be_empty).filter_map(|&node| graph.items[node]).collect()
 }

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Assignment, Graph, Limit, Literal, Meter, Var};
+use crate::{Assignment, Demand, Graph, Limit, Literal, Meter, Var};
 
 /// A link with its clauses, and its share of a formula that holds them.
 const BYTES_PER_VARIABLE: usize = 400;
@@ -67,7 +67,7 @@ impl Elimination {
     pub fn suits(&self, graphs: &[Graph]) -> bool {
         let nodes = BTreeSet::from_iter(self.order.iter().map(|&node| node as usize));
         let is_within = |graph: &Graph| nodes.last().is_none_or(|&last| last < graph.nodes().len());
-        graphs.get(self.graph).is_some_and(is_within)
+        graphs.get(self.graph).is_some_and(|it| it.demand() == Demand::Connected && is_within(it))
             && nodes.len() == self.order.len()
             && self.steps <= nodes.len()
     }

@@ -49,7 +49,7 @@ pub trait Engine: Send + Sync {
     }
 
     /// Whether it heeds [`Program::graphs`] and [`Program::distinguishing`]. Any other engine is handed rows
-    /// in place of the graphs, and is not asked to count or list the solutions of such programs.
+    /// in place of the graphs, and is not asked to count or list solutions that have helpers.
     #[doc(hidden)]
     fn takes_graphs(&self) -> bool {
         false

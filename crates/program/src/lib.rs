@@ -28,7 +28,8 @@ pub use meter::Meter;
 pub use options::{OptionSpec, Options};
 pub use outcome::{Claim, Limit, Outcome, Stats, Witness};
 pub use program::{
-    Cut, Graph, Literal, MAX_MAGNITUDE, Node, Objective, Program, Relation, Row, RowId, Sense, Var,
+    Closure, Cut, Demand, Gate, Graph, Literal, MAX_MAGNITUDE, Node, Objective, Program, Question,
+    Relation, Row, RowId, Sense, Var,
 };
 pub use relaxation::Relaxation;
 pub use request::{Cancel, Observer, Request};

@@ -6,8 +6,8 @@ use num_bigint::BigUint;
 
 use crate::spanning::Spanned;
 use crate::{
-    Assignment, Claim, Engine, Family, Meter, Observer, Outcome, Program, Request, Unfinished,
-    Visitor,
+    Assignment, Claim, Demand, Engine, Family, Meter, Observer, Outcome, Program, Request,
+    Unfinished, Visitor,
 };
 
 /// An engine that is handed [`Spanned`] programs.
@@ -17,6 +17,34 @@ impl WithoutGraphs {
     /// An engine that takes graphs: this one if it does, and else this one behind the encoding.
     pub fn where_needed(engine: Arc<dyn Engine>) -> Arc<dyn Engine> {
         if engine.takes_graphs() { engine } else { Arc::new(Self(engine)) }
+    }
+
+    /// The same for an engine that takes at most the graphs that must be connected.
+    pub fn beyond_connectivity(engine: Arc<dyn Engine>) -> Arc<dyn Engine> {
+        Arc::new(Self(engine))
+    }
+
+    fn takes(&self, program: &Program) -> bool {
+        let mut graphs = program.graphs().iter();
+        graphs.all(|graph| self.0.takes_graphs() && graph.demand() == Demand::Connected)
+    }
+
+    /// Asks the engine about the solutions of a program, or of the rows that stand for it.
+    fn ask<T>(
+        &self,
+        program: &Program,
+        request: &Request<'_>,
+        ask: impl FnOnce(&Program, &Request<'_>) -> Result<T, Unfinished>,
+    ) -> Result<T, Unfinished> {
+        if program.distinguishing().is_some() && !self.0.takes_graphs() {
+            let cause = "it cannot count solutions that differ only in helpers as one";
+            return Err(Unfinished::Declined(cause.into()));
+        } else if self.takes(program) {
+            return ask(program, request);
+        }
+        let mut meter = Meter::new(*request, 0);
+        let spanned = Spanned::new(program, &mut meter).map_err(Unfinished::Stopped)?;
+        ask(&spanned.program, &Request { observer: None, start: None, ..meter.rest() })
     }
 }
 
@@ -45,15 +73,6 @@ impl Observer for Projection<'_> {
     }
 }
 
-fn check_countable(program: &Program) -> Result<(), Unfinished> {
-    let cause = match (program.graphs(), program.distinguishing()) {
-        ([], None) => return Ok(()),
-        ([], Some(_)) => "it cannot count solutions that differ only in helpers as one",
-        _ => "it cannot count or list solutions that must be connected",
-    };
-    Err(Unfinished::Declined(cause.into()))
-}
-
 impl Engine for WithoutGraphs {
     fn name(&self) -> &str {
         self.0.name()
@@ -72,7 +91,7 @@ impl Engine for WithoutGraphs {
     }
 
     fn solve(&self, program: &Program, request: &Request<'_>) -> Outcome {
-        if program.graphs().is_empty() {
+        if self.takes(program) {
             return self.0.solve(program, request);
         }
         let mut meter = Meter::new(*request, 0);
@@ -102,8 +121,10 @@ impl Engine for WithoutGraphs {
         request: &Request<'_>,
         visit: &mut Visitor<'_>,
     ) -> Result<(), Unfinished> {
-        check_countable(program)?;
-        self.0.enumerate(program, optimum, request, visit)
+        self.ask(program, request, |rows, request| {
+            let back = Projection { from: rows.num_vars(), to: program.num_vars(), observer: None };
+            self.0.enumerate(rows, optimum, request, &mut |solution| visit(&back.apply(solution)))
+        })
     }
 
     fn count(
@@ -112,7 +133,6 @@ impl Engine for WithoutGraphs {
         optimum: i64,
         request: &Request<'_>,
     ) -> Result<BigUint, Unfinished> {
-        check_countable(program)?;
-        self.0.count(program, optimum, request)
+        self.ask(program, request, |rows, request| self.0.count(rows, optimum, request))
     }
 }

@@ -66,6 +66,7 @@ impl Model {
     }
 
     /// A board filled with the first character of the first tile, or with 1 if that is `numbers` or `labels`.
+    /// For a model with an outline, `rows` and `cols` are both its side.
     pub fn blank_board(&self, rows: usize, cols: usize) -> Result<Board, BoardError> {
         let board = self.filled_board(rows, cols)?;
         self.check_board(&board).map(|()| board)
@@ -77,9 +78,19 @@ impl Model {
         if let Some(cause) = self.why_no_blank_board() {
             return Err(BoardError::new(1, cause));
         }
-        let mut board =
-            Board::filled(self.alphabet.clone(), (rows, cols), self.recipe.first_symbols[0])
-                .map_err(|cause| BoardError::new(1, cause))?;
+        let size = match self.outline() {
+            Some(outline) if rows != cols => {
+                return Err(BoardError::new(
+                    1,
+                    format!("a {} has one side, not {rows}x{cols}", outline.name()),
+                ));
+            }
+            Some(outline) => (outline.extent(rows), outline.extent(cols)),
+            None => (rows, cols),
+        };
+        let mut board = Board::filled(self.alphabet.clone(), size, self.recipe.first_symbols[0])
+            .map_err(|cause| BoardError::new(1, cause))?;
+        self.outline().into_iter().for_each(|outline| board.trim(outline));
         if self.params.iter().any(|param| param.is_optional) {
             board.settings = self.in_header().map_while(|at| self.params[at].constant()).collect();
         }

@@ -74,7 +74,8 @@ impl Race {
         let chosen = self.engines.iter().cloned().map(|spec| match spec {
             EngineSpec::Named(name) => Ok(EngineChoice::Named(name)),
             EngineSpec::Own(own) => {
-                Ok(EngineChoice::Own(Arc::new(PythonEngine::new(own, reporter.cancel.clone())?)))
+                let engine = Arc::new(PythonEngine::new(own, reporter.cancel.clone())?);
+                Ok(EngineChoice::Own(gridproof::engine::WithoutGraphs::beyond_connectivity(engine)))
             }
         });
         let (chosen, isolation) =

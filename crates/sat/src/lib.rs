@@ -9,6 +9,7 @@ mod clauses;
 mod conformance;
 mod context;
 mod encode;
+mod faults;
 mod groups;
 mod listing;
 mod network;

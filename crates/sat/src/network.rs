@@ -1,8 +1,9 @@
-//! The SAT family's own form of a graph that must be connected, and the separators that show where it is not.
+//! The SAT family's own form of a graph, and the separators that show where it is not connected.
 
-use gridproof_program::Graph;
+use gridproof_program::{Demand, Gate, Graph};
 use rustsat::types::Lit;
 
+use super::faults;
 use super::problem::{holds, literal};
 
 /// When a node is present.
@@ -21,7 +22,11 @@ impl Presence {
 
 #[derive(Clone, Debug)]
 pub(super) struct Network {
-    pub nodes: Vec<Presence>,
+    /// Its nodes, and then its gates.
+    pub items: Vec<Presence>,
+    pub demand: Demand,
+    pub weights: Vec<i64>,
+    pub gates: Vec<Gate>,
     neighbours: Vec<Vec<u32>>,
 }
 
@@ -37,27 +42,51 @@ pub(super) struct Separator {
 
 impl Network {
     pub fn new(graph: &Graph) -> Self {
-        let nodes = graph.nodes().iter().map(|node| match node {
+        let items = graph.items().iter().map(|item| match item {
             Some(it) => Presence::When(literal(it.var.index(), it.value)),
             None => Presence::Always,
         });
-        let neighbours = (0..nodes.len() as u32).map(|node| graph.neighbours(node).to_vec());
-        Self { nodes: nodes.collect(), neighbours: neighbours.collect() }
+        let nodes = 0..graph.nodes().len() as u32;
+        Self {
+            items: items.collect(),
+            demand: graph.demand(),
+            weights: graph.weights().to_vec(),
+            gates: graph.gates().map(|(_, gate)| gate).collect(),
+            neighbours: nodes.map(|node| graph.neighbours(node).to_vec()).collect(),
+        }
+    }
+
+    pub fn num_nodes(&self) -> usize {
+        self.neighbours.len()
+    }
+
+    /// Those of its items.
+    pub fn values(&self, values: &[bool]) -> Vec<bool> {
+        let value =
+            |item: &Presence| item.lit().map_or(*item == Presence::Always, |it| holds(it, values));
+        self.items.iter().map(value).collect()
+    }
+
+    pub fn is_met_by(&self, values: &[bool]) -> bool {
+        match self.demand {
+            Demand::Connected => self.components(values).len() <= 1,
+            _ => faults::clauses(self, values).next().is_none(),
+        }
     }
 
     pub fn vars(&self) -> impl Iterator<Item = usize> + '_ {
-        self.nodes.iter().filter_map(|node| node.lit()).map(Lit::vidx)
+        self.items.iter().filter_map(|node| node.lit()).map(Lit::vidx)
     }
 
     pub fn rename(&mut self, new_name: impl Fn(usize) -> usize) {
-        for node in &mut self.nodes {
+        for node in &mut self.items {
             if let Presence::When(lit) = node {
                 *lit = literal(new_name(lit.vidx()), lit.is_pos());
             }
         }
     }
 
-    fn around(&self, node: usize) -> impl Iterator<Item = usize> + '_ {
+    pub fn around(&self, node: usize) -> impl Iterator<Item = usize> + '_ {
         self.neighbours[node].iter().map(|&next| next as usize)
     }
 
@@ -73,13 +102,9 @@ impl Network {
     }
 
     pub fn components(&self, values: &[bool]) -> Vec<Component> {
-        let is_present = |node: &Presence| match *node {
-            Presence::When(lit) => holds(lit, values),
-            decided => decided == Presence::Always,
-        };
-        let mut open: Vec<bool> = self.nodes.iter().map(is_present).collect();
+        let mut open = self.values(values);
         let mut components = Vec::new();
-        for node in 0..open.len() {
+        for node in 0..self.num_nodes() {
             if open[node] {
                 components.push(self.take_reachable(node, &mut open));
             }
@@ -90,7 +115,7 @@ impl Network {
     /// The minimal separators next to one component. Its rim cuts the rest of the graph into regions, and each
     /// region needs only the part of the rim that it touches. Of a region's components, the first is named.
     pub fn separators(&self, components: &[Component], of: usize) -> Vec<Separator> {
-        let mut open: Vec<bool> = self.nodes.iter().map(|&node| node != Presence::Never).collect();
+        let mut open: Vec<bool> = self.items.iter().map(|&node| node != Presence::Never).collect();
         components[of].iter().for_each(|&node| open[node] = false);
         let mut is_rim = vec![false; open.len()];
         for node in components[of].iter().flat_map(|&node| self.around(node)) {
@@ -102,7 +127,7 @@ impl Network {
                 let region = self.take_reachable(other[0], &mut open);
                 let touched = region.iter().flat_map(|&node| self.around(node));
                 let rim = touched.filter(|&node| is_rim[node]);
-                let lits = rim.filter_map(|node| self.nodes[node].lit()).collect();
+                let lits = rim.filter_map(|node| self.items[node].lit()).collect();
                 separators.push(Separator { beyond, lits });
             }
         }
@@ -110,9 +135,9 @@ impl Network {
     }
 }
 
-/// Takes the fixed variables out, and drops the networks that this decides. False if one of those is in pieces.
+/// Takes the fixed variables out, and drops the networks that this decides. False if one of those is broken.
 pub(super) fn substitute(networks: &mut Vec<Network>, fixed: &[Option<bool>]) -> bool {
-    for node in networks.iter_mut().flat_map(|network| &mut network.nodes) {
+    for node in networks.iter_mut().flat_map(|network| &mut network.items) {
         if let Presence::When(lit) = *node
             && let Some(value) = fixed[lit.vidx()]
         {
@@ -120,5 +145,5 @@ pub(super) fn substitute(networks: &mut Vec<Network>, fixed: &[Option<bool>]) ->
         }
     }
     let mut decided = networks.extract_if(.., |network| network.vars().next().is_none());
-    decided.all(|network| network.components(&[]).len() <= 1)
+    decided.all(|network| network.is_met_by(&[]))
 }

@@ -126,7 +126,7 @@ impl Problem {
 
     pub fn accepts(&self, values: &[bool]) -> bool {
         self.constraints.iter().all(|constraint| constraint.load(values) <= constraint.room)
-            && self.networks.iter().all(|network| network.components(values).len() <= 1)
+            && self.networks.iter().all(|network| network.is_met_by(values))
     }
 }
 

@@ -5,9 +5,11 @@
 
 use std::cmp::Reverse;
 
+use gridproof_program::Demand;
 use rustsat::types::Lit;
 
 use super::context::{Context, Halt};
+use super::faults;
 use super::network::{Component, Network, Presence, Separator};
 use super::oracle::Verdict;
 use super::problem::Problem;
@@ -24,7 +26,7 @@ pub(super) enum Reply {
     Core(Vec<Lit>),
 }
 
-/// Asks the oracle until it has a core, or a solution in which every network is connected.
+/// Asks the oracle until it has a core, or a solution in which every network is met.
 pub(super) fn solve_connected(
     formula: &mut Formula<'_>,
     problem: &Problem,
@@ -38,15 +40,23 @@ pub(super) fn solve_connected(
             return Ok(Reply::Core(core));
         }
         let values = formula.out.sink.model(problem.num_vars());
-        let mut is_connected = true;
+        let mut is_solution = true;
         for network in &problem.networks {
+            if network.demand != Demand::Connected {
+                for clause in faults::clauses(network, &values) {
+                    is_solution = false;
+                    formula.long_clause(&clause)?;
+                    context.stats.add("cuts", 1);
+                }
+                continue;
+            }
             let components = network.components(&values);
             if components.len() > 1 {
-                is_connected = false;
+                is_solution = false;
                 cut_off(formula, network, components, context)?;
             }
         }
-        if is_connected {
+        if is_solution {
             return Ok(Reply::Solution(values));
         }
     }
@@ -59,7 +69,7 @@ fn cut_off(
     context: &mut Context<'_>,
 ) -> Result<(), Halt> {
     let is_anchored =
-        |nodes: &[usize]| nodes.iter().any(|&at| network.nodes[at] == Presence::Always);
+        |nodes: &[usize]| nodes.iter().any(|&at| network.items[at] == Presence::Always);
     // The far end of a cut is best a component that is hard to do without.
     components.sort_by_cached_key(|nodes| Reverse((is_anchored(nodes), nodes.len())));
     components.drain(1..components.len().saturating_sub(MOST_COMPONENTS).max(1));
@@ -84,7 +94,7 @@ fn cut_off(
 /// A literal that each of some nodes, spread over a component, makes true.
 fn sign_of_life(formula: &mut Formula<'_>, network: &Network, nodes: &[usize]) -> Lit {
     let delegates = nodes.iter().step_by(nodes.len().div_ceil(DELEGATES));
-    let lits: Vec<Lit> = delegates.filter_map(|&node| network.nodes[node].lit()).collect();
+    let lits: Vec<Lit> = delegates.filter_map(|&node| network.items[node].lit()).collect();
     if let [only] = lits[..] {
         return only;
     }

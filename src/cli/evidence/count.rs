@@ -1,11 +1,13 @@
 //! `gridproof count`.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use gridproof_program::{Limit, Sense};
 use gridproof_puzzle::board::Board;
+use gridproof_puzzle::ground::Geometry;
 use gridproof_puzzle::limits::grouped;
 use gridproof_puzzle::model::{Model, Placement};
 use gridproof_puzzle::text::printable;
@@ -13,11 +15,13 @@ use num_bigint::BigUint;
 use serde::Serialize;
 use serde_json::json;
 
-use super::{answer_each, heading};
+use super::{PictureArgs, PictureFolder, answer_each, heading};
 use crate::cli::boards::Boards;
 use crate::cli::pipeline::Printed;
 use crate::cli::work::{self, WorkArgs};
 use crate::cli::{EngineArgs, Entry, Exit, PuzzleArgs, Refusal, interrupt, output};
+use crate::draw::Drawing;
+use crate::render::figure::Highlight;
 use crate::render::{self, Picture};
 use crate::require::Policy;
 use crate::solve::{Call, Common, PlacedPiece, Question, Solved, Solver, Stragglers, Tally};
@@ -72,6 +76,9 @@ pub(crate) struct Args {
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
 
+    #[command(flatten)]
+    pictures: PictureArgs,
+
     /// Go on until this is met, and fail with exit code 1 if it is not
     #[arg(long, value_parser = agreement(), value_name = "CHECK")]
     require: Option<Requirement>,
@@ -92,6 +99,54 @@ struct Summary<'a> {
     tally: &'a Tally,
     #[serde(skip_serializing_if = "Option::is_none")]
     unique: Option<bool>,
+    /// The rows and columns, from 1, at which the two examples differ.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    differences: Vec<(usize, usize)>,
+}
+
+/// The cells of the placements that only one of two examples has.
+fn differences(model: &Model, board: &Board, examples: &[Vec<Placement>]) -> Vec<Highlight> {
+    let (Some([one, other]), None) = (examples.first_chunk(), model.program_file()) else {
+        return Vec::new();
+    };
+    let shown = |all: &[Placement]| {
+        BTreeSet::from_iter(all.iter().copied().filter(|&it| !model.is_helper(it)))
+    };
+    let held = |&placement: &Placement| Geometry::new(model, board).cells_held(placement);
+    let cells = BTreeSet::from_iter(shown(one).symmetric_difference(&shown(other)).flat_map(held));
+    vec![Highlight {
+        cells: Vec::from_iter(cells),
+        topic: "where two solutions differ".into(),
+        number: 0,
+    }]
+}
+
+/// The examples, or else what all solutions share if that was asked, or else any solution.
+fn draw(
+    folder: &PictureFolder,
+    solved: &Solved<'_>,
+    entry: &Entry,
+    tally: &Tally,
+    printed: &mut Printed,
+) {
+    let (model, board) = (solved.model(), &entry.board);
+    let (highlights, common) = (differences(model, board, &tally.examples), tally.common.as_ref());
+    let shown = if tally.examples.is_empty() {
+        Vec::from_iter(common.map(|it| &it.placements.0))
+    } else {
+        tally.examples.iter().collect()
+    };
+    if shown.is_empty() {
+        folder.draw(&entry.place, solved, printed);
+    }
+    for (placements, suffix) in shown.into_iter().zip(["", "-2"]) {
+        folder.draw_as(
+            (&entry.place, suffix),
+            Drawing { model, board, placements },
+            &highlights,
+            printed,
+        );
+    }
 }
 
 impl Args {
@@ -114,7 +169,16 @@ impl Args {
         if self.distinct {
             self.puzzle.require_boards("--distinct")?;
         }
-        let (model, boards) = self.puzzle.open()?;
+        if let Some(flag) = self.pictures.flag() {
+            if self.list {
+                return Err(format!(
+                    "`{flag}` draws one or two solutions, and cannot go with `--list`"
+                )
+                .into());
+            }
+            self.puzzle.require_boards(flag)?;
+        }
+        let ((model, boards), folders) = (self.puzzle.open()?, self.pictures.open()?);
         let mut settings = self.engines.settings()?;
         let policy =
             Policy::new(Checks { work, ..Checks::requiring(self.require) }, &mut settings)?;
@@ -146,6 +210,7 @@ impl Args {
                     printed.out.extend(heading(&model, entry).bytes());
                 }
                 self.conclude(&policy, solved, entry, &tally, printed);
+                folders.iter().for_each(|folder| draw(folder, solved, entry, &tally, printed));
             },
         ))
     }
@@ -230,6 +295,7 @@ impl Args {
         let faults = policy.count_faults(solved, (self.question(), tally));
         let (model, is_sound) =
             (solved.model(), printed.report(&entry.place, faults) == Exit::Done);
+        let differences = differences(model, &entry.board, &tally.examples);
         printed.is_last = self.format == Format::Judge && !is_sound;
         match (self.format, &tally.count) {
             (Format::Judge, Some(count)) if is_sound => {
@@ -239,10 +305,13 @@ impl Args {
             (Format::Json, count) => {
                 let unique =
                     count.as_ref().filter(|_| self.unique).map(|count| *count == 1_u8.into());
+                let positions =
+                    differences.iter().flat_map(|it| &it.cells).map(|&it| entry.board.position(it));
+                let differences = positions.map(|(row, col)| (row + 1, col + 1)).collect();
                 render::placed_line(
                     model,
                     &entry.place,
-                    &Summary { tally, unique },
+                    &Summary { tally, unique, differences },
                     &mut printed.out,
                 )
                 .expect("memory takes any JSON");
@@ -252,6 +321,10 @@ impl Args {
                 for (number, example) in (1..).zip(&tally.examples) {
                     let drawn = picture.draw(&entry.board, example);
                     printed.out.extend(format!("solution {number}\n{drawn}\n").bytes());
+                }
+                let marks = render::marked(&entry.board, &differences, output::paint());
+                if !marks.is_empty() {
+                    printed.out.extend(format!("they differ at [*]\n{marks}").bytes());
                 }
                 if let Some(Common { placements: (always, never), .. }) = &tally.common {
                     let drawn = (!entry.place.is_program)

@@ -8,7 +8,9 @@ use gridproof_puzzle::text::printable;
 
 use crate::cli::pipeline::Printed;
 use crate::cli::{Exit, Refusal};
+use crate::draw::Drawing;
 use crate::render::Place;
+use crate::render::figure::Highlight;
 use crate::{Error, Solved};
 
 #[derive(clap::Args)]
@@ -73,9 +75,34 @@ impl PictureFolder {
         self.add(place, picture, printed);
     }
 
+    /// Draws any placements. `suffix` tells a board's further pictures from its first.
+    pub fn draw_as(
+        &self,
+        (place, suffix): (&Place, &str),
+        drawing: Drawing<'_>,
+        highlights: &[Highlight],
+        printed: &mut Printed,
+    ) {
+        let picture = match self.style {
+            Style::Svg => drawing.svg(None, highlights),
+            Style::PlainSvg => drawing.plain_svg(),
+            Style::Tikz => drawing.tikz(),
+        };
+        self.write((place, suffix), picture, printed);
+    }
+
     pub fn add(&self, place: &Place, picture: Result<String, Error>, printed: &mut Printed) {
+        self.write((place, ""), picture, printed);
+    }
+
+    fn write(
+        &self,
+        (place, suffix): (&Place, &str),
+        picture: Result<String, Error>,
+        printed: &mut Printed,
+    ) {
         let extension = if self.style == Style::Tikz { "tex" } else { "svg" };
-        let path = self.path.join(format!("board-{}.{extension}", place.board));
+        let path = self.path.join(format!("board-{}{suffix}.{extension}", place.board));
         match picture.map(|text| write_whole(&path, text)) {
             Ok(Ok(())) => {}
             Ok(Err(cause)) => {

@@ -179,7 +179,9 @@ fn steps_from(model: &Model, board: &Board) -> Vec<Step> {
     let droppable = |length: usize| (0..length).filter(move |_| length > 1).map(Some);
     let (rows, cols) = (droppable(board.rows()), droppable(board.cols()));
     let mut steps = Vec::new();
-    if is_square(model) {
+    if model.outline().is_some() {
+        // No row can go from an outline.
+    } else if is_square(model) {
         steps.extend(rows.flat_map(|row| cols.clone().map(move |col| Step::Drop(row, col))));
     } else {
         steps.extend(
@@ -187,7 +189,7 @@ fn steps_from(model: &Model, board: &Board) -> Vec<Step> {
         );
     }
     if let Some(solid) = Palette::of(model).closed {
-        let others = board.cells().filter(|&cell| board.label(cell) != solid);
+        let others = board.cells().filter(|&cell| board.has(cell) && board.label(cell) != solid);
         steps.extend(others.map(|cell| Step::Close(cell, solid)));
     }
     steps

@@ -124,7 +124,7 @@ impl Trial {
 }
 
 pub(super) fn is_square(model: &Model) -> bool {
-    model.layout.as_ref().is_some_and(|layout| layout.header.is_square)
+    model.outline().is_some() || model.layout.as_ref().is_some_and(|layout| layout.header.is_square)
 }
 
 /// One that the model expects, unless hardly any is.

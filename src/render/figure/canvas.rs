@@ -2,8 +2,10 @@
 
 use gridproof_puzzle::board::{Board, Cell};
 
-use super::INK;
+use gridproof_puzzle::model::Model;
+
 use super::shapes::{Colour, Form, Ink, Shape};
+use super::{INK, hexagons};
 use crate::render::sides::beside;
 
 /// The side of a cell.
@@ -13,23 +15,41 @@ pub(super) const HALF: i64 = CELL / 2;
 pub(crate) const LONGEST_FINE_SIDE: usize = 150;
 
 pub(super) struct Canvas<'a> {
-    board: &'a Board,
+    pub board: &'a Board,
+    pub is_hexagonal: bool,
+    /// The top left of the first cell.
+    origin: (i64, i64),
+    /// The board's width and height.
+    pub extent: (i64, i64),
     pub shapes: Vec<Shape>,
 }
 
 impl<'a> Canvas<'a> {
-    pub fn new(board: &'a Board) -> Self {
-        Self { board, shapes: Vec::new() }
+    pub fn new(model: &Model, board: &'a Board) -> Self {
+        let (is_hexagonal, size) =
+            (model.lattice.is_hexagonal, (board.cols() as i64 * CELL, board.rows() as i64 * CELL));
+        let [origin, extent] = if is_hexagonal { hexagons::frame(board) } else { [(0, 0), size] };
+        Self { board, is_hexagonal, origin, extent, shapes: Vec::new() }
+    }
+
+    /// An offset, to the right and down.
+    pub fn vector(&self, (down, right): (i64, i64)) -> (i64, i64) {
+        if self.is_hexagonal {
+            hexagons::vector((down, right))
+        } else {
+            (right * CELL, down * CELL)
+        }
     }
 
     pub fn is_fine(&self) -> bool {
         self.board.rows().max(self.board.cols()) <= LONGEST_FINE_SIDE
     }
 
-    /// The top left of a cell.
+    /// The top left of a square cell, or of that square around a hexagon's middle.
     pub fn corner(&self, cell: Cell) -> (i64, i64) {
         let (row, col) = self.board.position(cell);
-        (col as i64 * CELL, row as i64 * CELL)
+        let (x, y) = self.vector((row as i64, col as i64));
+        (self.origin.0 + x, self.origin.1 + y)
     }
 
     fn add(&mut self, form: Form, style: &[Ink]) {
@@ -70,6 +90,11 @@ impl<'a> Canvas<'a> {
         is_wanted: impl Fn(Cell) -> bool,
         is_joined: impl Fn(Cell, Cell) -> bool,
     ) -> String {
+        if self.is_hexagonal {
+            return self.hexagon_sides(inset, |cell, other| {
+                is_wanted(cell) && other.is_none_or(|it| !is_joined(cell, it))
+            });
+        }
         const OUTWARDS: [(i64, i64); 4] = [(0, -1), (1, 0), (0, 1), (-1, 0)];
         let next =
             |cell, side| beside(self.board, cell, side, false).filter(|&to| is_joined(cell, to));
@@ -95,6 +120,10 @@ impl<'a> Canvas<'a> {
 
     /// The outline of the cells that are wanted, run by run.
     pub fn area(&self, is_wanted: impl Fn(Cell) -> bool) -> String {
+        if self.is_hexagonal {
+            let cells = self.board.cells().filter(|&cell| self.board.has(cell) && is_wanted(cell));
+            return cells.map(|cell| self.hexagon(cell, 0)).collect();
+        }
         let mut steps = String::new();
         for row in 0..self.board.rows() {
             let cells: Vec<_> =
@@ -112,6 +141,9 @@ impl<'a> Canvas<'a> {
     pub fn blob(&self, cells: &[Cell], inset: i64) -> String {
         let mut sorted = cells.to_vec();
         sorted.sort_unstable();
+        if self.is_hexagonal {
+            return self.hexagon_blob(&sorted, inset);
+        }
         let has = |row: usize, col: usize| {
             let is_inside = row < self.board.rows() && col < self.board.cols();
             is_inside && sorted.binary_search(&self.board.cell(row, col)).is_ok()

@@ -52,7 +52,10 @@ pub(super) fn paint_tokens(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) -> Vec<
                 canvas.disc(cell, 13, keys[at].0);
             }
             Clue::Text(_)
-                if looks.pieces(Shown::Line).any(may_hold) && !is_shaded[cell.index()] =>
+                if looks
+                    .pieces(Shown::Line)
+                    .any(|piece| looks.is_stroked(piece) && may_hold(piece))
+                    && !is_shaded[cell.index()] =>
             {
                 canvas.disc(cell, 15, "#ffffff");
             }
@@ -74,8 +77,9 @@ pub(super) fn paint_texts(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) {
     }
     let (clues, cover) = (Clues::new(looks, board), Cover::new(sketch));
     for cell in board.cells() {
-        let is_dark =
-            cover.is_dark[cell.index()] || clues.is_closed(cell) && !looks.has(Shown::Shaded);
+        let is_dark = cover.is_dark[cell.index()]
+            || clues.is_shaded(cell)
+            || clues.is_closed(cell) && !looks.has(Shown::Shaded);
         let style: &[_] = if is_dark { &[Class("clue"), Fill("#fff")] } else { &[Class("clue")] };
         let text = match clues.at(cell) {
             Clue::Text(text) if !sketch.given.contains(&cell) => text,
@@ -106,7 +110,7 @@ impl Cover {
         let (shown, pieces) = (&sketch.looks.shown, &sketch.model.pieces);
         let takes_middle = |piece: usize| match shown[piece] {
             Shown::Sign | Shown::Number => true,
-            Shown::Shaded | Shown::Outline => pieces[piece].numbers.is_some(),
+            Shown::Shaded | Shown::Outline | Shown::Rooms => pieces[piece].numbers.is_some(),
             Shown::Line | Shown::Not => false,
         };
         Self {

@@ -9,7 +9,7 @@ use super::shapes::Ink::{
     self, Cap, Class, Dashes, Fill, FontSize, Halo, Hollow, Opacity, Stroke, Width,
 };
 use super::{INK, Sketch};
-use crate::render::borders::divisions;
+use crate::render::borders::{cuts, divisions};
 use crate::render::looks::Shown;
 use crate::render::sides::{NORTH, WEST, beside};
 
@@ -19,12 +19,16 @@ const CAGES: [&str; 3] = [INK, "#b2182b", "#1b7837"];
 const SPACING: i64 = 8;
 const MOST_STROKES: i32 = 4;
 
-/// The grid, the borders of regions, and the board's edge, which is dashed on a torus.
+/// The grid, the borders of regions, and the board's edge, which is dashed where the board wraps.
 pub(super) fn paint_grid(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) {
     let Sketch { model, board, looks, .. } = *sketch;
     let (width, height) = (board.cols() as i64 * CELL, board.rows() as i64 * CELL);
     let has_outline = looks.has(Shown::Outline);
-    if canvas.is_fine() && has_outline {
+    if canvas.is_hexagonal {
+        let is_drawn =
+            |cell, other: Option<Cell>| canvas.is_fine() && other.is_none_or(|other| cell < other);
+        canvas.path(&canvas.hexagon_sides(0, is_drawn), &[Stroke("#b9bfc7")]);
+    } else if canvas.is_fine() && has_outline {
         let rows = (0..=board.rows() as i64).map(|row| format!("M0 {}h{}", row * CELL, width + 1));
         let dots = [Stroke(INK), Width(5), Cap("round"), Dashes(0, CELL)];
         canvas.path(&rows.collect::<String>(), &dots);
@@ -34,7 +38,8 @@ pub(super) fn paint_grid(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) {
         canvas.path(&across.chain(down).collect::<String>(), &[Stroke("#b9bfc7")]);
     }
     let pen = [Hollow, Stroke(INK), Width(3)];
-    for (at, division) in divisions(model, board).into_iter().enumerate() {
+    let cuts = cuts(looks, board, &sketch.placements);
+    for (at, division) in divisions(model, board, cuts.as_ref()).into_iter().enumerate() {
         if at == 0 && !has_outline {
             let steps = borders(sketch, canvas, |a, b| division.separates(board, a, b));
             canvas.path(&steps, &[&[Class("regions"), Cap("square")], &pen[..]].concat());
@@ -46,9 +51,24 @@ pub(super) fn paint_grid(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) {
             canvas.path(&steps, &pen);
         }
     }
-    if !has_outline || model.wraps {
-        let dashes = model.wraps.then_some(Dashes(7, 6));
-        canvas.path(&format!("M0 0h{width}v{height}H0z"), &[&pen, dashes.as_slice()].concat());
+    let (dashed, capped) =
+        ([&pen[..], &[Dashes(7, 6)]].concat(), [&pen[..], &[Cap("round")]].concat());
+    match model.lattice.wraps {
+        [false, false] if has_outline => {}
+        _ if canvas.is_hexagonal => {
+            canvas.path(&canvas.hexagon_sides(0, |_, other| other.is_none()), &capped)
+        }
+        [down, across] if down == across => {
+            canvas.path(&format!("M0 0h{width}v{height}H0z"), if down { &dashed } else { &pen })
+        }
+        [down, _] => {
+            let edges = [
+                format!("M0 0h{width}M0 {height}h{width}"),
+                format!("M0 0v{height}M{width} 0v{height}"),
+            ];
+            canvas.path(&edges[usize::from(!down)], &dashed);
+            canvas.path(&edges[usize::from(down)], &pen);
+        }
     }
 }
 
@@ -57,6 +77,10 @@ fn borders(
     canvas: &Canvas<'_>,
     differ: impl Fn(Cell, Cell) -> bool,
 ) -> String {
+    if canvas.is_hexagonal {
+        return canvas
+            .hexagon_sides(0, |cell, other| other.is_some_and(|it| cell < it && differ(cell, it)));
+    }
     let mut steps = String::new();
     for cell in sketch.board.cells() {
         for (side, stroke) in [(WEST, 'v'), (NORTH, 'h')] {
@@ -70,9 +94,14 @@ fn borders(
 }
 
 pub(super) fn paint_shading(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) {
-    for (shown, opacity) in [(Shown::Outline, 12), (Shown::Shaded, 100)] {
+    for (shown, opacity) in [(Shown::Rooms, 12), (Shown::Outline, 12), (Shown::Shaded, 100)] {
         for piece in sketch.looks.pieces(shown) {
             let (is_held, fill) = (sketch.cells_of(|it| it == piece), sketch.colour(piece));
+            if shown == Shown::Rooms
+                && sketch.board.cells().all(|it| is_held[it.index()] || !sketch.board.has(it))
+            {
+                continue;
+            }
             let style = [Class("shaded"), Fill(fill), Opacity(opacity)];
             canvas.path(&canvas.area(|cell| is_held[cell.index()]), &style);
         }
@@ -98,29 +127,29 @@ pub(super) fn paint_links(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) {
     let (geometry, mut steps) =
         (Geometry::new(model, board), vec![String::new(); model.pieces.len()]);
     let mut labels = Vec::new();
-    for &placement in sketch.placements.iter().filter(|&&it| looks.of(it) == Shown::Line) {
+    for &placement in
+        sketch.placements.iter().filter(|it| looks.is_stroked(model.kind(it.kind).piece))
+    {
         let (kind, from) = (model.kind(placement.kind), placement.cell);
         let to = geometry.cells_held(placement).into_iter().find(|&it| it != from).unwrap_or(from);
         let (down, right) = (i64::from(kind.offsets[1].0), i64::from(kind.offsets[1].1));
+        let (wide, high) = canvas.vector((down, right));
         let ((x, y), end) = (canvas.corner(from), canvas.corner(to));
         let strokes =
             if (1..=MOST_STROKES).contains(&placement.number) { placement.number } else { 1 };
         if model.pieces[kind.piece].numbers.is_some() && strokes != placement.number {
-            labels.push((
-                from,
-                (HALF + right * HALF + 4, HALF + down * HALF - 4),
-                placement.number,
-            ));
+            labels.push((from, (HALF + wide / 2 + 4, HALF + high / 2 - 4), placement.number));
         }
         let mut parts = vec![((x, y), CELL)];
-        if end != (x + right * CELL, y + down * CELL) {
+        if end != (x + wide, y + high) {
             parts = vec![((x, y), HALF), (end, -HALF)];
         }
         for stroke in 0..i64::from(strokes) {
             let shift = (2 * stroke + 1 - i64::from(strokes)) * SPACING / 2;
             for &((x, y), length) in &parts {
-                let (x, y) = (x + HALF + shift * down.signum(), y + HALF - shift * right.signum());
-                steps[kind.piece] += &format!("M{x} {y}l{} {}", right * length, down * length);
+                let (x, y) = (x + HALF + shift * high.signum(), y + HALF - shift * wide.signum());
+                steps[kind.piece] +=
+                    &format!("M{x} {y}l{} {}", wide * length / CELL, high * length / CELL);
             }
         }
     }

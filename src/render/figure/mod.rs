@@ -2,6 +2,7 @@
 
 mod canvas;
 mod clues;
+mod hexagons;
 mod lines;
 mod pieces;
 mod shapes;
@@ -38,7 +39,7 @@ pub(crate) struct Highlight {
     pub cells: Vec<Cell>,
     /// What it is an instance of. Equal topics share a colour and a line of the legend.
     pub topic: String,
-    /// Its number in the explanation.
+    /// Its number in the explanation, or 0 for none.
     pub number: usize,
 }
 
@@ -104,6 +105,7 @@ impl<'a> Sketch<'a> {
         let (dark, at) = (self.looks.pieces(Shown::Shaded).next(), self.looks.colour(piece));
         match dark {
             Some(dark) if dark == at => INK,
+            _ if self.looks.divides(piece) => INK,
             _ => COLOURS[(at - usize::from(dark.is_some_and(|dark| dark < at))) % COLOURS.len()],
         }
     }
@@ -123,7 +125,7 @@ impl Scene<'_> {
     }
 
     fn paint(&self, has_rays: bool) -> Figure {
-        let (looks, canvas) = (&Looks::new(self.model), &mut Canvas::new(self.board));
+        let (looks, canvas) = (&Looks::new(self.model), &mut Canvas::new(self.model, self.board));
         let sketch = &Sketch::new(looks, self.board, self.placements, has_rays);
         let paint_tiles = if looks.is_framed { tiles::paint_closed } else { tiles::paint };
         let mut keys = paint_tiles(sketch, canvas);
@@ -142,7 +144,7 @@ impl Scene<'_> {
         let margins = clues::paint_margins(sketch, canvas);
         self.number_highlights(canvas);
         keys.extend(topics);
-        let extent = (self.board.cols() as i64 * CELL, self.board.rows() as i64 * CELL);
+        let extent = canvas.extent;
         Figure { shapes: std::mem::take(&mut canvas.shapes), extent, margins, keys }
     }
 
@@ -164,7 +166,7 @@ impl Scene<'_> {
     fn number_highlights(&self, canvas: &mut Canvas<'_>) {
         let mut numbers = BTreeMap::<Cell, Vec<String>>::new();
         for highlight in self.highlights {
-            if let Some(&first) = highlight.cells.first() {
+            if let Some(&first) = highlight.cells.first().filter(|_| highlight.number > 0) {
                 numbers.entry(first).or_default().push(highlight.number.to_string());
             }
         }

@@ -62,7 +62,7 @@ pub(super) fn paint(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) -> Vec<Key> {
     for placed in others.into_iter().filter(|it| model.piece_of(it.kind).numbers.is_some()) {
         let colour: &[_] = match looks.of(placed) {
             Shown::Shaded => &[Fill("#fff")],
-            Shown::Outline => &[],
+            Shown::Outline | Shown::Rooms => &[],
             _ => continue,
         };
         canvas.centred(placed.cell, &placed.number.to_string(), GLYPH_SIZE, colour);
@@ -73,8 +73,9 @@ pub(super) fn paint(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) -> Vec<Key> {
 /// Pieces that share a colour share a key. Lines and numbers are not counted.
 fn keys(sketch: &Sketch<'_>) -> Vec<Key> {
     let mut counts = BTreeMap::<usize, usize>::new();
-    for placement in &sketch.placements {
-        *counts.entry(sketch.model.kind(placement.kind).piece).or_default() += 1;
+    let pieces = sketch.placements.iter().map(|placement| sketch.model.kind(placement.kind).piece);
+    for piece in pieces.filter(|&piece| !sketch.looks.divides(piece)) {
+        *counts.entry(piece).or_default() += 1;
     }
     let mut names = BTreeMap::<usize, Vec<String>>::new();
     for (piece, count) in counts {
@@ -130,11 +131,13 @@ fn paint_spokes(sketch: &Sketch<'_>, placement: Placement, canvas: &mut Canvas<'
                 (0..board.rows() as i64).contains(&row) && (0..board.cols() as i64).contains(&col);
             let is_on =
                 |tiles| board.is_on(board.cell(row as usize, col as usize), model.tile_set(tiles));
-            is_inside && through.map_or(times == 1, is_on)
+            is_inside
+                && board.has(board.cell(row as usize, col as usize))
+                && through.map_or(times == 1, is_on)
         };
         if let Some(times) = (1..).take_while(is_reached).last() {
-            let length = times * CELL;
-            steps += &format!("M{} {}l{} {}", x + HALF, y + HALF, right * length, down * length);
+            let (wide, high) = canvas.vector((times * down, times * right));
+            steps += &format!("M{} {}l{wide} {high}", x + HALF, y + HALF);
         }
     }
 

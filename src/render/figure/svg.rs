@@ -81,8 +81,8 @@ impl Figure {
     pub(super) fn captioned_svg(&self, caption: &str) -> String {
         let (drawing, keys) = (self.elements(), &self.keys);
         let [above, right, below, left] = self.margins.map(|margin| margin as f64 / CELL as f64);
-        let wide = left + (self.extent.0 / CELL) as f64 + right;
-        let high = above + (self.extent.1 / CELL) as f64 + below;
+        let wide = left + self.extent.0 as f64 / CELL as f64 + right;
+        let high = above + self.extent.1 as f64 / CELL as f64 + below;
         let cell = (LONGEST_SIDE / wide.max(high)).min(CELL as f64);
         let text_width = |text: &str| text.chars().count() as f64 * LETTER_WIDTH;
         let texts = keys.iter().map(|(_, words)| text_width(words) + LINE_HEIGHT);

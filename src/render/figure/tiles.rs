@@ -73,6 +73,7 @@ pub(super) fn paint_closed(sketch: &Sketch<'_>, canvas: &mut Canvas<'_>) -> Vec<
         let area = canvas.area(|cell| shades[cell.index()] == Some(at));
         canvas.path(&area, &[Class("tile"), Fill(colour)]);
     }
+    canvas.path(&canvas.area(|cell| clues.is_shaded(cell)), &[Class("tile"), Fill(DARK[0])]);
     let names = tiles.into_iter().map(|tile| model.tiles[tile].0.clone());
     colours.into_iter().cycle().zip(names).collect()
 }

@@ -9,7 +9,7 @@ use gridproof_puzzle::text::printable;
 
 use super::lattice::{Face, Lattice, Spot, at_side};
 use super::{REACHED, Sketch};
-use crate::render::borders::{Division, divisions};
+use crate::render::borders::{Division, cuts, divisions};
 use crate::render::clues::{Clue, Clues};
 use crate::render::looks::Shown;
 use crate::render::margins::Margins;
@@ -35,15 +35,25 @@ impl Sketch<'_> {
     /// The picture, and what it adds to the legend.
     pub(super) fn framed(&self) -> (String, Vec<String>) {
         let Notation { model, board, looks, .. } = self.notation;
-        let (clues, divisions) = (Clues::new(looks, board), divisions(model, board));
+        let cuts = cuts(looks, board, &self.placements);
+        let (clues, divisions) = (Clues::new(looks, board), divisions(model, board, cuts.as_ref()));
         let mut lattice = Lattice::new(board);
         lattice.is_spread = looks.has(Shown::Line)
             || looks.has(Shown::Outline)
+            || looks.has(Shown::Rooms)
             || divisions.iter().any(|it| !matches!(it, Division::Boxes(_)));
         self.draw_walls(&mut lattice, &divisions);
 
-        let (lines, others): (Vec<_>, Vec<_>) =
-            self.placements.iter().partition(|placed| self.notation.side(placed.kind).is_some());
+        let is_marked = |placed: &&Placement| {
+            let piece = model.kind(placed.kind).piece;
+            !looks.divides(piece)
+                || looks.shown[piece] == Shown::Rooms && model.pieces[piece].numbers.is_some()
+        };
+        let (lines, others): (Vec<_>, Vec<_>) = self
+            .placements
+            .iter()
+            .filter(is_marked)
+            .partition(|placed| self.notation.side(placed.kind).is_some());
         let (mut terms, mut keys) = (self.notation.terms(&others), BTreeSet::new());
         for cell in board.cells() {
             let terms = terms.remove(&cell).unwrap_or_default();
@@ -127,7 +137,9 @@ impl Sketch<'_> {
                 Face::text(format!("{clue}{}", self.notation.signs.reached), REACHED)
             }
             None if !clue.is_empty() || clues.is_closed(cell) => Face::text(clue, Style::new()),
-            None if shade.is_some() || looks.has(Shown::Outline) => Face::text("", Style::new()),
+            None if shade.is_some() || clues.is_shaded(cell) || looks.has(Shown::Outline) => {
+                Face::text("", Style::new())
+            }
             None => Face::text('·', FAINT),
         };
         if let Some((at, piece)) = shade {
@@ -135,6 +147,8 @@ impl Sketch<'_> {
             (face.fill, face.fill_style) = ([fill; 2], self.style(piece));
             let sign = self.paint.apply(self.style(piece), fill);
             keys.insert(format!("{sign} {}", model.pieces[piece].name));
+        } else if clues.is_shaded(cell) {
+            face.fill = [SHADES[0]; 2];
         } else if clues.is_closed(cell) && (face.text.is_empty() || face.text.contains('\\')) {
             (face.fill, face.fill_style) = ([CLOSED; 2], FAINT);
         }

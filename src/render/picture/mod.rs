@@ -1,6 +1,7 @@
 //! A board with its pieces, drawn in characters.
 
 mod framed;
+mod hexagons;
 mod lattice;
 
 use std::collections::BTreeSet;
@@ -11,9 +12,9 @@ use gridproof_puzzle::ground::Geometry;
 use gridproof_puzzle::model::{Model, Placement};
 
 use super::Paint;
-use super::clues::{givens, is_closed};
+use super::clues::{Clue, Clues, givens, is_closed};
 use super::looks::{Looks, Shown};
-use super::notation::Notation;
+use super::notation::{Notation, Term};
 
 /// A larger board fits no screen.
 const LONGEST_SIDE: usize = 200;
@@ -42,6 +43,8 @@ struct Sketch<'a> {
     is_reached: Vec<bool>,
     /// The cells whose clue is the number of a piece there.
     given: BTreeSet<Cell>,
+    /// For hexagons that are drawn as on paper.
+    clues: Option<Clues<'a>>,
 }
 
 impl<'a> Picture<'a> {
@@ -74,9 +77,15 @@ impl<'a> Picture<'a> {
             }
         }
         let (notation, given) = (Notation::new(looks, board), givens(looks, board, &placements));
+        let clues =
+            (looks.is_framed && looks.model.lattice.is_hexagonal).then(|| Clues::new(looks, board));
         let sketch =
-            Sketch { notation, paint: self.paint, placements, standing, is_reached, given };
-        let (picture, keys) = if looks.is_framed { sketch.framed() } else { sketch.table() };
+            Sketch { notation, paint: self.paint, placements, standing, is_reached, given, clues };
+        let (picture, keys) = match (looks.model.lattice.is_hexagonal, looks.is_framed) {
+            (true, _) => sketch.hexagons(),
+            (_, true) => sketch.framed(),
+            _ => sketch.table(),
+        };
         let entries = [sketch.legend(), keys].concat();
         if entries.is_empty() { picture } else { format!("{picture}\n  {}\n", entries.join("   ")) }
     }
@@ -97,18 +106,32 @@ impl Sketch<'_> {
                 format!("  {}", row.iter().map(padded).collect::<Vec<_>>().join(" ")).trim_end();
             picture.push('\n');
         }
-        let shows_sharing = self.standing.iter().any(|all| all.len() > 1);
-        (picture, Vec::from_iter(shows_sharing.then(|| "& and another piece".into())))
+        (picture, self.sharing())
+    }
+
+    fn sharing(&self) -> Vec<String> {
+        let is_shared =
+            |all: &Vec<Placement>| all.iter().filter(|&&it| !self.is_stroke(it)).count() > 1;
+        Vec::from_iter(self.standing.iter().any(is_shared).then(|| "& and another piece".into()))
     }
 
     fn face(&self, cell: Cell) -> (String, Style) {
         let Notation { model, board, .. } = self.notation;
-        if let [first, others @ ..] = &self.standing[cell.index()][..] {
-            let term = self.notation.term(*first);
-            let sharing = if others.is_empty() { "" } else { "&" };
+        let mut standing = self.standing[cell.index()].iter().filter(|&&it| !self.is_stroke(it));
+        if let Some(&first) = standing.next() {
+            let is_room = self.notation.looks.of(first) == Shown::Rooms;
+            let body =
+                is_room.then(|| self.placements.iter().take_while(|&&it| it != first).count() + 1);
+            let term = Term { body, ..self.notation.term(first) };
+            let sharing = if standing.next().is_none() { "" } else { "&" };
             return (self.notation.shown(term) + sharing, self.style(term.piece));
         }
-        let (text, mark) = (board.text(cell), self.notation.signs.reached);
+        let text = match self.clues.as_ref().map(|clues| (clues.at(cell), clues.is_shaded(cell))) {
+            Some((Clue::Text(text), _)) => text,
+            Some((_, true)) => "█".into(),
+            _ => board.text(cell),
+        };
+        let mark = self.notation.signs.reached;
         let can_hold = !is_closed(model, board.symbol(cell));
         match self.is_reached[cell.index()] {
             true if can_hold && (text == "." || text == "-") => (mark.into(), REACHED),
@@ -126,8 +149,12 @@ impl Sketch<'_> {
     fn legend(&self) -> Vec<String> {
         let Notation { model, looks, ref signs, numeral, .. } = self.notation;
         let is_written = |placed: &&Placement| match looks.of(**placed) {
-            Shown::Line => self.notation.side(placed.kind).is_none(),
-            Shown::Shaded | Shown::Outline => {
+            _ if model.lattice.is_hexagonal => !self.is_stroke(**placed),
+            Shown::Line => {
+                self.notation.side(placed.kind).is_none()
+                    && looks.is_stroked(model.kind(placed.kind).piece)
+            }
+            Shown::Shaded | Shown::Outline | Shown::Rooms => {
                 let term = self.notation.term(**placed);
                 term.number.is_some() || term.turn.is_some()
             }
@@ -145,7 +172,14 @@ impl Sketch<'_> {
             }
         }
         if pieces.iter().any(|&piece| looks.is_turned(piece)) {
-            entries.push("↑→↓← turned by 0, 90, 180, 270".into());
+            let arrows = self.notation.arrows();
+            let turns =
+                (0..arrows.len() as u16).map(|at| (at * model.lattice.least_turn()).to_string());
+            entries.push(format!(
+                "{} turned by {}",
+                String::from_iter(arrows),
+                Vec::from_iter(turns).join(", ")
+            ));
         }
         if self.is_reached.iter().zip(&self.standing).any(|(&is, all)| is && all.is_empty()) {
             entries.push(format!("{} reached", self.paint.apply(REACHED, signs.reached)));

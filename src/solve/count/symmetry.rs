@@ -3,7 +3,7 @@
 use gridproof_program::{Limit, Meter, Var};
 use gridproof_puzzle::board::{Board, Cell};
 use gridproof_puzzle::ground::{Geometry, PlacementList};
-use gridproof_puzzle::model::{KindId, MATRICES, Matrix, Model, Piece, Placement};
+use gridproof_puzzle::model::{KindId, Matrix, Model, Piece, Placement};
 use rustc_hash::FxHashMap;
 
 use crate::solve::review::Case;
@@ -22,17 +22,15 @@ pub(super) struct Motion {
 impl Motion {
     pub const IDENTITY: &'static str = "identity";
 
-    /// Those that fit the board's rectangle and are wanted, but for the identity.
+    /// Those that fit the board's outline and are wanted, but for the identity.
     pub fn all(
         case: Case<'_>,
         meter: &mut Meter<'_>,
         mut is_wanted: impl FnMut(&Self) -> bool,
     ) -> Result<Vec<Self>, Limit> {
         let Case { model, board, placements, .. } = case;
-        let matrices: Vec<_> = (MATRICES.into_iter())
-            .filter(|(_, matrix)| !matrix.transposes || board.rows() == board.cols())
-            .collect();
-        let group: Vec<_> = matrices.iter().map(|&(_, matrix)| matrix).collect();
+        let matrices = model.motions(board);
+        let group: Vec<_> = matrices.iter().map(|motion| motion.1).collect();
 
         let geometry = Geometry::new(model, board);
         // A filling piece is known by its cells alone, whichever turn put it there.
@@ -51,15 +49,13 @@ impl Motion {
         }
 
         let mut motions = Vec::new();
-        for ((name, matrix), kinds) in matrices.into_iter().zip(kind_images(model, board, &group)) {
+        for ((name, matrix, shift), kinds) in
+            matrices.into_iter().zip(kind_images(model, board, &group))
+        {
             let moved = |cell: Cell| {
                 let (row, col) = board.position(cell);
                 let (row, col) = matrix.apply((row as i32, col as i32));
-                let back = |at: i32, sign: i32, side: usize| {
-                    at + if sign < 0 { side as i32 - 1 } else { 0 }
-                };
-                let row = back(row, matrix.signs.0, board.rows());
-                board.cell(row as usize, back(col, matrix.signs.1, board.cols()) as usize)
+                board.cell((row + shift.0) as usize, (col + shift.1) as usize)
             };
             let image = |placement: Placement| {
                 let kind = kinds[placement.kind.index()]?;
@@ -122,12 +118,9 @@ impl Motion {
 }
 
 /// The ways in which the motions can swap two pieces and still compose as they do on the board.
-const SWAPS: [fn(&Matrix) -> bool; 4] = [
-    |_| false,
-    |it| it.transposes,
-    |it| it.signs.0 != it.signs.1,
-    |it| it.transposes != (it.signs.0 != it.signs.1),
-];
+/// Only the first and the last suit hexagons.
+const SWAPS: [fn(&Matrix) -> bool; 4] =
+    [|_| false, |it| it.transposes(), |it| it.transposes() != it.reflects(), |it| it.reflects()];
 
 /// For each of the `group`, what each kind becomes.
 ///
@@ -146,10 +139,15 @@ fn kind_images(model: &Model, board: &Board, group: &[Matrix]) -> Vec<Vec<Option
         let agrees = |(from, to): (&Piece, &Piece), images: &[Option<KindId>]| {
             images[from.kinds.clone()].iter().flatten().all(|it| to.kinds.contains(&it.index()))
         };
-        let Some(swaps) = SWAPS.into_iter().find(|swaps| {
-            let mut motions = group.iter().zip(&all);
-            motions.all(|(it, images)| moves(swaps(it)).into_iter().all(|it| agrees(it, images)))
-        }) else {
+        let Some(swaps) = SWAPS
+            .into_iter()
+            .step_by(if model.lattice.is_hexagonal { 3 } else { 1 })
+            .find(|swaps| {
+                let mut motions = group.iter().zip(&all);
+                motions
+                    .all(|(it, images)| moves(swaps(it)).into_iter().all(|it| agrees(it, images)))
+            })
+        else {
             continue;
         };
         for (matrix, images) in group.iter().zip(&mut all) {

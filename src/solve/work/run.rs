@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use gridproof_host::batch::{Client, Folder, Writer, journal};
 use gridproof_host::files::hash;
-use gridproof_program::{Assignment, Meter, Program, Request};
+use gridproof_program::{Assignment, Demand, Meter, Program, Request};
 use gridproof_puzzle::text::printable;
 
 use super::attempt::{Brief, Order, Workshop};
@@ -63,8 +63,14 @@ pub(crate) fn fingerprint(program: &Program) -> String {
         _ = writeln!(text, "{} {}", row.relation() as u8, row.rhs());
     }
     for graph in program.graphs() {
-        let nodes: Vec<_> = graph.nodes().iter().map(|&node| Cube::of(node).0).collect();
+        let nodes: Vec<_> = graph.items().iter().map(|&item| Cube::of(item).0).collect();
         _ = writeln!(text, "{nodes:?} {:?}", graph.edges().collect::<Vec<_>>());
+        if graph.demand() != Demand::Connected {
+            let gates = Vec::from_iter(
+                graph.gates().map(|(_, it)| (it.question as u8, it.node, it.other, it.number)),
+            );
+            _ = writeln!(text, "{} {:?} {gates:?}", graph.demand() as u8, graph.weights());
+        }
     }
     let shown = program.distinguishing().into_iter().flatten();
     shown.for_each(|var| _ = write!(text, "{} ", var.index()));

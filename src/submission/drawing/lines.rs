@@ -2,12 +2,12 @@
 
 use std::collections::VecDeque;
 
-use gridproof_puzzle::board::{Board, FilePart};
+use gridproof_puzzle::board::{Board, Cell, FilePart};
 use gridproof_puzzle::model::{Look, Model};
 use gridproof_puzzle::text::counted;
 
 use crate::render::looks::{Looks, Shown};
-use crate::render::notation::ARROWS;
+use crate::render::notation::{ARROWS, BLANKS, HEXAGON_ARROWS};
 use crate::submission::Unreadable;
 
 /// People rule the boxes of a grid of numbers with these, and with the bars.
@@ -105,24 +105,42 @@ impl<'a> Lines<'a> {
     }
 
     /// A row's cells. They may run together if each is one character, and digits also in equal groups.
-    pub fn cells(&self, line: Line<'a>, board: &Board) -> Result<Vec<&'a str>, String> {
-        let mut cells = self.words(line.text);
+    pub fn cells(
+        &self,
+        line: Line<'a>,
+        board: &Board,
+        row: usize,
+    ) -> Result<Vec<(Cell, &'a str)>, String> {
+        let (mut words, width) = (self.words(line.text), board.row(row).len());
         let are_groups =
-            self.has_digits && cells.iter().all(|group| group.len() * cells.len() == board.cols());
-        if are_groups || cells.len() == 1 && board.cols() > 1 {
-            cells = cells.into_iter().flat_map(|word| self.characters(word)).collect();
+            self.has_digits && words.iter().all(|group| group.len() * words.len() == width);
+        if are_groups || words.len() == 1 && width > 1 {
+            words = words.into_iter().flat_map(|word| self.characters(word)).collect();
         }
-        if cells.len() != board.cols() {
-            let (found, cols) = (counted(cells.len(), "cell"), board.cols());
-            return Err(format!("this row has {found}, but the board's rows have {cols}"));
+        // Rows may be padded to the square around an outline.
+        let is_padding = |&(col, word): &(usize, &str)| {
+            !board.has(board.cell(row, col)) && BLANKS.contains(&word)
+        };
+        if words.len() == board.cols() {
+            words =
+                words.into_iter().enumerate().filter(|it| !is_padding(it)).map(|it| it.1).collect();
         }
-        Ok(cells)
+        if words.len() != width {
+            let (found, whose) = (
+                counted(words.len(), "cell"),
+                if self.model.outline().is_some() { "row has" } else { "rows have" },
+            );
+            return Err(format!("this row has {found}, but the board's {whose} {width}"));
+        }
+        Ok(board.row(row).zip(words).collect())
     }
 
     /// Each with its turn.
     fn characters(&self, word: &'a str) -> Vec<&'a str> {
-        let is_suffix =
-            |next: char| !self.model.alphabet.has(next) && (ARROWS.contains(&next) || next == '\'');
+        let is_suffix = |next: char| {
+            !self.model.alphabet.has(next)
+                && (ARROWS.contains(&next) || HEXAGON_ARROWS.contains(&next) || next == '\'')
+        };
         let starts = word.char_indices().filter(|&(at, next)| at == 0 || !is_suffix(next));
         let bounds: Vec<_> = starts.map(|(at, _)| at).chain([word.len()]).collect();
         bounds.windows(2).map(|pair| &word[pair[0]..pair[1]]).collect()

@@ -1,5 +1,6 @@
 //! Answers as boards with the pieces drawn in.
 
+mod labels;
 mod lines;
 mod pieces;
 #[cfg(test)]
@@ -67,6 +68,9 @@ fn read_one(
     has_parts: bool,
 ) -> Result<Submission, Unreadable> {
     let (board, mut rows) = (reader.notation.board, Vec::<Line<'_>>::new());
+    if let Some(submission) = labels::read(lines, reader.notation.looks, board) {
+        return Ok(submission);
+    }
     let [before, after] = if has_parts { lines::around_tiles(board) } else { Default::default() };
     if has_parts {
         lines.skip_header(board);
@@ -79,7 +83,7 @@ fn read_one(
                 "it ends after {found} of the {wanted} of board {number}"
             )));
         };
-        match lines.cells(line, board).and_then(|cells| reader.row(rows.len(), &cells)) {
+        match lines.cells(line, board, rows.len()).and_then(|cells| reader.row(&cells)) {
             Ok(()) => rows.push(line),
             Err(cause) if !rows.is_empty() => return Err(line.fault(cause)),
             Err(_) if line.text.trim() == INFEASIBLE => {

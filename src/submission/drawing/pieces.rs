@@ -36,7 +36,7 @@ pub(super) fn submission(
                     ));
                 }
             } else if let Some(kind) = piece.kind_ids().find(has_turn) {
-                submission.placements.push(Placement { cell, kind, number });
+                submission.placements.push(Placement { cell, kind, number, shape: 0 });
             } else {
                 submission.misfits.push(fault("has a turn that the piece does not have"));
             }
@@ -44,7 +44,7 @@ pub(super) fn submission(
     }
     for ((piece, number, body), cells) in filled {
         let bodies =
-            if body.is_some() { vec![Vec::from_iter(cells)] } else { bodies(board, cells) };
+            if body.is_some() { vec![Vec::from_iter(cells)] } else { bodies(model, board, cells) };
         let placements = fill_all(model, board, &model.pieces[piece], &bodies)?;
         submission.placements.extend(placements.into_iter().map(|it| Placement { number, ..it }));
     }
@@ -72,7 +72,7 @@ fn lines(notation: &Notation<'_>, marks: &BTreeMap<Cell, Mark>) -> Result<Vec<Pl
                 None => return Err(fault("is double, but the piece has no numbers")),
             };
             let first = if side == EAST || side == SOUTH { cell } else { other };
-            lines.insert(Placement { cell: first, kind, number });
+            lines.insert(Placement { cell: first, kind, number, shape: 0 });
         }
     }
     Ok(lines.into_iter().collect())
@@ -113,9 +113,12 @@ pub(in crate::submission) fn filling(
     piece: &Piece,
     cells: &[Cell],
 ) -> Option<Placement> {
+    if piece.choices.is_some() {
+        return piece.kind_ids().next().map(|kind| model.filling(board, kind, cells));
+    }
     let geometry = Geometry::new(model, board);
     let is_whole = |placed: &Placement| {
-        model.wraps
+        model.lattice.has_seam()
             || piece.through.is_some()
             || model.kind(placed.kind).offsets.len() == cells.len()
     };

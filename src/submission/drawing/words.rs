@@ -43,10 +43,9 @@ impl<'a> Reader<'a> {
     }
 
     /// Takes in a row, or leaves all as it was.
-    pub fn row(&mut self, row: usize, words: &[&str]) -> Result<(), String> {
+    pub fn row(&mut self, words: &[(Cell, &str)]) -> Result<(), String> {
         let (board, own_mark, mut marks) = (self.notation.board, self.own_mark, Vec::new());
-        for (col, word) in words.iter().enumerate() {
-            let cell = board.cell(row, col);
+        for &(cell, word) in words {
             match self.mark(cell, word) {
                 Ok(mark) => marks.extend(mark.map(|mark| (cell, mark))),
                 Err(cause) => {
@@ -86,7 +85,8 @@ impl<'a> Reader<'a> {
     /// The only piece with a sign, if that shades its cells.
     fn area(&self) -> Option<usize> {
         let [only] = self.signed[..] else { return None };
-        matches!(self.notation.looks.shown[only], Shown::Shaded | Shown::Outline).then_some(only)
+        matches!(self.notation.looks.shown[only], Shown::Shaded | Shown::Outline | Shown::Rooms)
+            .then_some(only)
     }
 
     /// Whether `1` and `0` can only mean a shaded cell and a blank one.
@@ -135,10 +135,11 @@ impl<'a> Reader<'a> {
         );
         let (arrow, mirrored) =
             rest.strip_suffix('\'').map_or((rest, false), |arrow| (arrow, true));
-        let is_arrow = |at: &usize| {
-            arrow.parse().is_ok_and(|it| [ARROWS[*at], TYPED_ARROWS[*at]].contains(&it))
-        };
-        let turn = (0..4).find(is_arrow).map(|quarters| (90 * quarters as u16, mirrored));
+        let (arrows, step) = (self.notation.arrows(), self.notation.model.lattice.least_turn());
+        let typed =
+            |it| TYPED_ARROWS.iter().position(|&typed| typed == it).map_or(it, |at| ARROWS[at]);
+        let turn = arrows.iter().position(|&it| arrow.parse().map(typed) == Ok(it));
+        let turn = turn.map(|steps| (step * steps as u16, mirrored));
 
         let (number, tag) = (digits.parse().ok(), body.and_then(|body| body.parse().ok()));
         let has_surplus = turn.is_none() && !rest.is_empty();
@@ -150,7 +151,10 @@ impl<'a> Reader<'a> {
             "only a piece that fills takes `:`, and then a number that tells it from its like"
                 .into()
         } else if turn.is_none() && is_turned && piece.kinds.len() > 1 {
-            "its turn is missing; write one of ↑ → ↓ ← after it".into()
+            format!(
+                "its turn is missing; write one of {} after it",
+                Vec::from_iter(arrows.iter().map(char::to_string)).join(" ")
+            )
         } else {
             return Ok(Term { piece: at, number, turn, body: tag });
         };

@@ -63,7 +63,7 @@ impl<'a> Export<'a> {
         Self { program, labels: None, objective: Objective::COST, meter: Meter::new(request, 0) }
     }
 
-    /// [`Format::Cnf`] leaves the objective out. Graphs become rows that keep the optimum.
+    /// [`Format::Cnf`] leaves the objective out. Graphs become rows that keep the solutions.
     pub fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
         if !self.program.graphs().is_empty() {
             return spanned::write(self, format, out);

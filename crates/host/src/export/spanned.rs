@@ -33,7 +33,7 @@ impl Labels for Extended<'_> {
 
     fn row(&self, row: RowId, text: &mut String) {
         match self.spanned.graph_of(row) {
-            Some(graph) => text.push_str(&format!("tree {} spans a connected group", graph + 1)),
+            Some(graph) => text.push_str(&format!("graph {} has its trees", graph + 1)),
             None => self.original.row(row, text),
         }
     }

@@ -1,5 +1,7 @@
 //! How a table remembers what it shares with other tables: as a few bits of each state's key.
 
+use gridproof_program::Demand;
+
 use super::table::Key;
 use crate::problem::{Constraint, Lit};
 
@@ -13,7 +15,7 @@ pub(super) enum Kind {
     /// A variable, on which all tables that hold it must agree.
     Value,
     /// A node of this graph. It takes no bits, but a place in the state's [partition](super::partition).
-    Node(u8),
+    Node(u8, Demand),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -30,8 +32,8 @@ pub(super) struct Field {
 impl Field {
     pub const VALUE: Self = Self { kind: Kind::Value, limit: 0, bits: 1, repair: None };
 
-    pub fn node(graph: u8) -> Self {
-        Self { kind: Kind::Node(graph), bits: 0, ..Self::VALUE }
+    pub fn node(graph: u8, demand: Demand) -> Self {
+        Self { kind: Kind::Node(graph, demand), bits: 0, ..Self::VALUE }
     }
 
     /// The field of the kind that takes fewer values.
@@ -56,7 +58,7 @@ impl Field {
 
     #[inline]
     pub fn is_node(&self) -> bool {
-        matches!(self.kind, Kind::Node(_))
+        matches!(self.kind, Kind::Node(..))
     }
 
     /// What it adds to the width of a table, in flags. No value dominates another, so it counts twice.
@@ -64,7 +66,7 @@ impl Field {
         match self.kind {
             Kind::Need | Kind::Cap => self.bits,
             Kind::Value => 2,
-            Kind::Node(_) => 1,
+            Kind::Node(..) => 1,
         }
     }
 

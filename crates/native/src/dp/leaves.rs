@@ -10,7 +10,8 @@ use std::cmp::Reverse;
 use smallvec::{SmallVec, smallvec};
 
 use super::field::{Field, Kind};
-use super::partition::{MAX_GRAPHS, Partition, Partitions};
+use super::graph_leaves::{self, Fact, GraphLeaf};
+use super::partition::{MAX_GRAPHS, Partitions};
 use super::semiring::Semiring;
 use super::table::{Boundary, Key, MAX_BITS, State, Table};
 use crate::problem::connection::Presence;
@@ -65,8 +66,7 @@ enum Leaf {
     Variable(usize),
     /// Constraints over the variables of the boundary.
     Cluster(SmallVec<[u32; 4]>),
-    /// One node, or the two ends of an edge.
-    Clique(u8, SmallVec<[Presence; 2]>),
+    Graph(u8, GraphLeaf),
 }
 
 /// The fields are the constraints, then the variables, and then the nodes. The first leaves are the variables.
@@ -81,7 +81,7 @@ pub(super) struct Leaves<'a> {
 }
 
 impl<'a> Leaves<'a> {
-    /// `None` if there are too many graphs, or a variable's key would be too long.
+    /// `None` if there are too many graphs or unsuitable gates, or a variable's key would be too long.
     pub fn new(
         problem: &'a Problem,
         occurrences: &'a Occurrences,
@@ -182,29 +182,18 @@ impl<'a> Leaves<'a> {
         let connections = Some(&self.problem.connections).filter(|all| all.len() <= MAX_GRAPHS)?;
         for (graph, connection) in (0..).zip(connections) {
             let first = self.fields.len() as u32;
-            self.fields.extend(connection.nodes.iter().map(|_| Field::node(graph)));
-            let may_be_present = |node: &u32| connection.nodes[*node as usize] != Presence::Never;
-            let mut add = |nodes: &[u32], is_open: bool| {
-                let members: SmallVec<[_; 2]> =
-                    nodes.iter().map(|&node| connection.nodes[node as usize]).collect();
-                let mut vars: SmallVec<[_; 2]> =
-                    members.iter().filter_map(|it| it.lit().map(Lit::var)).collect();
+            let nodes = connection.graph.nodes().iter();
+            self.fields.extend(nodes.map(|_| Field::node(graph, connection.graph.demand())));
+            for leaf in graph_leaves::leaves(connection)? {
+                let lits = leaf.items().filter_map(|item| connection.items[item as usize].lit());
+                let mut vars: SmallVec<[_; 3]> = lits.map(Lit::var).collect();
                 vars.sort_unstable();
                 vars.dedup();
-                let fields: Boundary =
-                    nodes.iter().filter(|_| is_open).map(|node| first + node).collect();
-                self.lone_nodes.extend((!is_open).then_some((self.leaves.len(), first + nodes[0])));
-                self.add(Leaf::Clique(graph, members), vars.into_iter(), &fields);
-            };
-            for node in (0..connection.nodes.len() as u32).filter(may_be_present) {
-                let others =
-                    connection.graph.neighbours(node).iter().copied().filter(may_be_present);
-                // A field needs two holders.
-                let degree = others.clone().count();
-                if degree < 2 {
-                    add(&[node], degree == 1);
+                let mut fields: Boundary = leaf.nodes.iter().map(|node| first + node).collect();
+                if let Fact::Lone = leaf.fact {
+                    self.lone_nodes.extend(fields.pop().map(|field| (self.leaves.len(), field)));
                 }
-                others.filter(|&other| other > node).for_each(|other| add(&[node, other], true));
+                self.add(Leaf::Graph(graph, leaf), vars.into_iter(), &fields);
             }
         }
         Some(())
@@ -229,13 +218,21 @@ impl<'a> Leaves<'a> {
                 Leaf::Cluster(ids) => {
                     self.solutions(ids, boundary).into_iter().map(|key| blank(key, 0)).collect()
                 }
-                Leaf::Clique(graph, members) => {
+                Leaf::Graph(graph, leaf) => {
+                    let connection = &self.problem.connections[usize::from(*graph)];
                     let values =
                         boundary.iter().filter(|&&id| !self.fields[id as usize].is_node()).count();
-                    let state = |key| {
-                        blank(key, partitions.place(self.partition(*graph, members, boundary, key)))
+                    let state = |key: Key| {
+                        let holds = |item: u32| match connection.items[item as usize] {
+                            Presence::If(lit) => {
+                                (key >> self.bit_of(lit, boundary) & 1 == 1) == lit.is_positive()
+                            }
+                            presence => presence == Presence::Always,
+                        };
+                        let partition = leaf.partition((*graph, &connection.graph), holds)?;
+                        Some(blank(key, partitions.place(partition)))
                     };
-                    (0..1 << values).map(state).collect()
+                    (0..1 << values).filter_map(state).collect()
                 }
             };
             Table::new(boundary.clone(), states, partitions.list, &self.fields)
@@ -303,17 +300,5 @@ impl<'a> Leaves<'a> {
             keys.retain(|&key| surpluses[key as usize] >= 0);
         }
         keys
-    }
-
-    fn partition(&self, graph: u8, members: &[Presence], boundary: &[u32], key: Key) -> Partition {
-        let holds = |lit: Lit| (key >> self.bit_of(lit, boundary) & 1 == 1) == lit.is_positive();
-        let mut are_present = members.iter().map(|member| member.lit().is_none_or(holds));
-        if boundary.last().is_some_and(|&id| self.fields[id as usize].is_node()) {
-            Partition::of_clique(are_present)
-        } else if are_present.any(|is_present| is_present) {
-            Partition::completing(graph)
-        } else {
-            Partition::default()
-        }
     }
 }

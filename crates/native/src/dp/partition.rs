@@ -1,10 +1,14 @@
 //! Connectivity in a table: which of its open nodes a state has joined, and which graphs it has completed.
 //!
-//! A group that loses its last open node can be joined to nothing more. So it must be the only group of its graph.
+//! A group that loses its last open node can be joined to nothing more. So its [notes](super::notes) must be met, and
+//! where its graph must be connected, it must be the only group.
 
+use gridproof_program::Demand;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
+
+use super::notes::{Note, Notes, settle};
 
 /// The most nodes that a table can hold open, and the most graphs.
 pub(super) const MAX_NODES: usize = 28;
@@ -12,12 +16,13 @@ pub(super) const MAX_GRAPHS: usize = u32::BITS as usize;
 
 const ABSENT: u8 = 0;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct Partition {
     /// For each open node its group, numbered from 1 in the order of their first nodes.
     groups: [u8; MAX_NODES],
     /// The graphs of which a whole group lies inside the table.
     pub complete: u32,
+    notes: Box<[Note]>,
 }
 
 impl Partition {
@@ -28,9 +33,21 @@ impl Partition {
         partition
     }
 
+    /// Of nodes that are each a group of their own.
+    pub fn apart(are_present: impl Iterator<Item = bool>, notes: Box<[Note]>) -> Self {
+        let mut partition = Self { notes, ..Self::default() };
+        let present = partition.groups.iter_mut().zip(are_present).filter(|it| it.1);
+        present.zip(1..).for_each(|((group, _), number)| *group = number);
+        partition
+    }
+
     /// Of a present node that has no neighbours.
     pub fn completing(graph: u8) -> Self {
         Self { complete: 1 << graph, ..Self::default() }
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + size_of_val(&self.notes[..])
     }
 
     pub fn is_complete(&self, graph: usize) -> bool {
@@ -54,10 +71,11 @@ pub(super) struct SeamNode {
     /// Its place among each side's nodes.
     pub places: [Option<u8>; 2],
     pub graph: u8,
+    pub demand: Demand,
     pub closes: bool,
 }
 
-/// `None` where a graph would have two groups for good. The sides agree on which shared nodes are present.
+/// `None` where that breaks a graph for good. The sides agree on which shared nodes are present.
 pub(super) fn join(sides: [&Partition; 2], nodes: &[SeamNode]) -> Option<Partition> {
     const LABELS: usize = 2 * MAX_NODES + 1;
     let mut leaders: [u8; LABELS] = std::array::from_fn(|label| label as u8);
@@ -75,6 +93,9 @@ pub(super) fn join(sides: [&Partition; 2], nodes: &[SeamNode]) -> Option<Partiti
     for node in nodes {
         let (one, other) = (find(&leaders, label(node, 0)), find(&leaders, label(node, 1)));
         if one != ABSENT && other != ABSENT {
+            if one == other && node.demand == Demand::Acyclic {
+                return None;
+            }
             leaders[usize::from(one)] = other;
         }
         labels.push(one.max(other));
@@ -93,13 +114,23 @@ pub(super) fn join(sides: [&Partition; 2], nodes: &[SeamNode]) -> Option<Partiti
         }
         *group = *number;
     }
-    let mut twice = sides[0].complete & sides[1].complete;
+    let (mut twice, open) = (sides[0].complete & sides[1].complete, groups);
     for (node, &label) in nodes.iter().zip(&labels).filter(|(_, label)| **label != ABSENT) {
         if numbers[usize::from(label)] == ABSENT {
-            numbers[usize::from(label)] = u8::MAX;
-            twice |= joined.complete & 1 << node.graph;
-            joined.complete |= 1 << node.graph;
+            groups += 1;
+            numbers[usize::from(label)] = groups;
+            let completed = u32::from(node.demand == Demand::Connected) << node.graph;
+            twice |= joined.complete & completed;
+            joined.complete |= completed;
         }
+    }
+    if sides.iter().any(|side| !side.notes.is_empty()) {
+        let mut notes = Notes::new();
+        for (side, first) in sides.into_iter().zip([0, MAX_NODES as u8]) {
+            let number = |group| numbers[usize::from(find(&leaders, first + group))];
+            notes.extend(side.notes.iter().map(|note| note.renamed(number)));
+        }
+        joined.notes = settle(notes, open)?;
     }
     (twice | joined.complete & unfinished == 0).then_some(joined)
 }
@@ -115,8 +146,8 @@ pub(super) struct Partitions {
 
 impl Partitions {
     pub fn place(&mut self, partition: Partition) -> u32 {
-        *self.places.entry(partition).or_insert_with(|| {
-            self.list.push(partition);
+        *self.places.entry(partition).or_insert_with_key(|partition| {
+            self.list.push(partition.clone());
             self.list.len() as u32 - 1
         })
     }
@@ -134,9 +165,10 @@ impl Partitions {
             return known;
         }
         *work += 60 + 8 * nodes.len() as u64;
-        let pair =
-            [0, 1].map(|side| sides[side].get(places[side] as usize).copied().unwrap_or_default());
-        let place = join(pair.each_ref(), nodes).map(|partition| self.place(partition));
+        let empty = Partition::default();
+        let pair = [0, 1].map(|side| sides[side].get(places[side] as usize).unwrap_or(&empty));
+        *work += 25 * (pair[0].notes.len() + pair[1].notes.len()) as u64;
+        let place = join(pair, nodes).map(|partition| self.place(partition));
         self.joined.insert(places, place);
         place
     }

@@ -97,7 +97,7 @@ impl Prices {
         match field.kind {
             Kind::Need => (0, field.repair.map_or(ceiling, |(_, repair)| repair) * self.scale),
             Kind::Cap => (-ceiling * self.scale, 0),
-            Kind::Value | Kind::Node(_) => (-ceiling * self.scale, ceiling * self.scale),
+            Kind::Value | Kind::Node(..) => (-ceiling * self.scale, ceiling * self.scale),
         }
     }
 

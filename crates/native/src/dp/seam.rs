@@ -107,9 +107,9 @@ impl Seam {
             if !closes && width + field.bits > MAX_BITS {
                 return None;
             }
-            if let Kind::Node(graph) = field.kind {
+            if let Kind::Node(graph, demand) = field.kind {
                 let places = [0, 1].map(|side| held[side].then_some(node_counts[side]));
-                seam.nodes.push(SeamNode { places, graph, closes });
+                seam.nodes.push(SeamNode { places, graph, demand, closes });
                 for side in (0..2).filter(|&side| held[side]) {
                     (next[side], node_counts[side]) = (next[side] + 1, node_counts[side] + 1);
                 }

@@ -67,7 +67,8 @@ impl<M: Clone> Table<M> {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.states[..]) + size_of_val(self.partitions())
+        size_of_val(&self.states[..])
+            + self.partitions().iter().map(Partition::bytes).sum::<usize>()
     }
 
     /// What the bound pays this table for a variable's being true.

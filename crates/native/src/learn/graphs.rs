@@ -51,7 +51,8 @@ pub(super) struct Graphs {
 
 impl Graphs {
     pub fn new(problem: &Problem, num_vars: usize) -> Self {
-        let connections = &problem.connections[..];
+        let own = problem.connections.iter().filter(|it| it.must_be_connected());
+        let connections = &Vec::from_iter(own.cloned());
         let entries = (0..).zip(connections).flat_map(|(graph, connection)| {
             connection.lits().flat_map(move |lit| [(lit, graph), (!lit, graph)])
         });
@@ -112,7 +113,7 @@ impl Graphs {
             for &separation in &self.sweep.found {
                 let node = separation.blocked.unwrap_or(separation.from);
                 // Nodes may share a variable. If they disagree about it, the next sweep fails.
-                if let Presence::If(lit) = self.connections[graph].nodes[node as usize]
+                if let Presence::If(lit) = self.connections[graph].items[node as usize]
                     && trail.is_free(lit)
                 {
                     let implied = if separation.blocked.is_some() { lit } else { !lit };
@@ -140,18 +141,18 @@ impl Graphs {
         let inference = &mut self.inferences[id as usize];
         let (connection, separation) = (&self.connections[inference.graph], inference.separation);
         let clause = inference.clause.get_or_insert_with(|| {
-            let is_absent = |node: u32| match connection.nodes[node as usize] {
+            let is_absent = |node: u32| match connection.items[node as usize] {
                 _ if separation.blocked == Some(node) => true,
                 Presence::If(lit) => trail.was_false(lit, inference.len),
                 presence => presence == Presence::Never,
             };
             let separator = separator(connection, separation, is_absent, &mut self.sides);
-            trail.work += 15 * connection.nodes.len() as u64;
-            let lit = |&node: &u32| connection.nodes[node as usize].lit();
+            trail.work += 15 * connection.items.len() as u64;
+            let lit = |&node: &u32| connection.items[node as usize].lit();
             let Separation { from, to, .. } = separation;
             let mut clause: Vec<_> = separator.iter().filter_map(lit).collect();
             clause.extend([from, to].iter().filter_map(lit).map(|lit| !lit));
-            let cut = Cut { graph: connection.place, from, to, separator };
+            let cut = Cut { graph: connection.place, holding: vec![from, to], failing: separator };
             trail.journal.note(|| Event::Cut(Box::new(cut)));
             clause
         });
@@ -167,7 +168,7 @@ fn separator(
     sides: &mut Vec<Side>,
 ) -> Vec<u32> {
     sides.clear();
-    sides.resize(connection.nodes.len(), Side::Unseen);
+    sides.resize(connection.items.len(), Side::Unseen);
     let (mut open, mut separator) = (Vec::new(), Vec::new());
     for start in [from, to] {
         debug_assert!(sides[start as usize] == Side::Unseen);

@@ -8,6 +8,7 @@ mod analysis;
 mod assumptions;
 mod by_lit;
 mod clauses;
+mod components;
 pub(crate) mod cores;
 pub(crate) mod cutting_planes;
 mod graphs;
@@ -135,7 +136,7 @@ impl Learner {
 
     /// About how many bytes it holds before it has learned anything.
     pub fn bytes(problem: &Problem) -> usize {
-        let nodes: usize = problem.connections.iter().map(|it| it.nodes.len()).sum();
+        let nodes: usize = problem.connections.iter().map(|it| it.items.len()).sum();
         40 * problem.num_terms()
             + 250 * problem.num_vars()
             + 60 * (problem.num_constraints() + nodes)

@@ -1,6 +1,7 @@
 //! Gives each constraint to the propagator that suits it, and runs the cheapest first.
 
 use super::clauses::Clauses;
+use super::components::Components;
 use super::graphs::Graphs;
 use super::groups::Grouper;
 use super::pairs::Pairs;
@@ -15,6 +16,7 @@ pub(super) struct Propagators {
     pub clauses: Clauses,
     pub rows: Rows,
     sums: Sums,
+    components: Components,
     pub graphs: Graphs,
     /// How much of the trail the pairs have seen, and how much the others.
     paired: usize,
@@ -52,6 +54,7 @@ impl Propagators {
             clauses: Clauses::new(num_vars, clauses.chain(triples.chunks(3))),
             rows: Rows::new(problem, num_vars, &rows),
             sums: Sums::new(num_vars, sums),
+            components: Components::new(problem, num_vars),
             graphs: Graphs::new(problem, num_vars),
             paired: 0,
             counted: 0,
@@ -63,6 +66,7 @@ impl Propagators {
         self.clauses.add_var();
         self.rows.add_var();
         self.sums.add_var();
+        self.components.add_var();
         self.graphs.add_var();
     }
 
@@ -70,7 +74,10 @@ impl Propagators {
     pub fn propagate(&mut self, trail: &mut Trail) -> Propagated {
         loop {
             self.propagate_rows(trail)?;
-            self.graphs.propagate(trail)?;
+            self.components.propagate(trail)?;
+            if self.counted == trail.lits.len() {
+                self.graphs.propagate(trail)?;
+            }
             if self.counted == trail.lits.len() {
                 return Ok(());
             }
@@ -87,6 +94,7 @@ impl Propagators {
             if let Some(&lit) = trail.lits.get(self.counted) {
                 self.counted += 1;
                 self.sums.wake(!lit);
+                self.components.wake(!lit);
                 self.graphs.wake(!lit);
                 self.rows.propagate(trail, !lit)?;
                 self.clauses.propagate(trail, !lit)?;
@@ -103,6 +111,7 @@ impl Propagators {
     pub fn undo(&mut self, trail: &Trail, len: usize) {
         trail.lits[len..self.counted].iter().for_each(|&lit| self.rows.undo(!lit));
         self.sums.undo();
+        self.components.undo(len);
         self.graphs.undo(len);
         (self.paired, self.counted) = (len, len);
     }
@@ -125,6 +134,7 @@ impl Propagators {
             }
             Reason::Row(id) => self.rows.explain(trail, id, implied, out),
             Reason::Sum(id) => self.sums.explain(trail, id, implied, out),
+            Reason::Component(id) => self.components.explain(trail, id, implied, out),
             Reason::Cut(id) => self.graphs.explain(trail, id, implied, out),
         }
     }

@@ -46,7 +46,7 @@ impl Sweep {
     /// Fails with two present nodes that nothing can join.
     pub fn run(&mut self, connection: &Connection, trail: &mut Trail) -> Result<(), Separation> {
         self.found.clear();
-        trail.work += 4 * connection.nodes.len() as u64;
+        trail.work += 4 * connection.items.len() as u64;
         let (since, start) = self.read(connection, trail);
         if since == NO_WITNESS.0 {
             return Ok(());
@@ -64,11 +64,11 @@ impl Sweep {
 
     /// Returns the earliest of the present nodes.
     fn read(&mut self, connection: &Connection, trail: &Trail) -> Witness {
-        self.times.resize(connection.nodes.len(), UNVISITED);
-        self.witnesses.resize(connection.nodes.len(), NO_WITNESS);
+        self.times.resize(connection.items.len(), UNVISITED);
+        self.witnesses.resize(connection.items.len(), NO_WITNESS);
         let mut earliest = NO_WITNESS;
         let entries = self.times.iter_mut().zip(&mut self.witnesses);
-        for ((node, presence), (time, witness)) in (0..).zip(&connection.nodes).zip(entries) {
+        for ((node, presence), (time, witness)) in (0..).zip(&connection.items).zip(entries) {
             (*time, *witness) = match *presence {
                 Presence::Always => (UNVISITED, (0, node)),
                 Presence::Never => (ABSENT, NO_WITNESS),

@@ -14,6 +14,7 @@ pub(super) enum Reason {
     Row(u32),
     Sum(u32),
     Cut(u32),
+    Component(u32),
 }
 
 /// A clause that is false: that of a reason and, for a pair, its second literal.

@@ -96,7 +96,7 @@ const ODD_CYCLE: Misfit = "its graph has an odd cycle, so it is not bipartite";
 /// Solves the program, or says why it is no bipartite graph.
 pub(super) fn solve(program: &Program, request: &Request<'_>) -> Result<Outcome, Misfit> {
     if !program.graphs().is_empty() {
-        return Err("something must be connected, which a matching cannot ensure");
+        return Err("it has a graph, which a matching cannot take");
     }
     let common_cost = program.common_cost().or_else(|| {
         let first = program.costs().first().copied().unwrap_or(-1);

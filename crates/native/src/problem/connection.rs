@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gridproof_program::Graph;
+use gridproof_program::{Demand, Graph};
 
 use super::Lit;
 
@@ -19,49 +19,45 @@ impl Presence {
     }
 }
 
-/// The nodes that are present must be one group.
 #[derive(Clone, Debug)]
 pub(crate) struct Connection {
     /// The graph's place in the program.
     pub place: usize,
-    /// For its edges.
+    /// For all but its literals.
     pub graph: Arc<Graph>,
-    pub nodes: Vec<Presence>,
+    /// Its nodes, and then its gates.
+    pub items: Vec<Presence>,
 }
 
 impl Connection {
     /// `origins` are those of the whole program's problem.
     pub fn new(place: usize, graph: &Graph, origins: &[Lit]) -> Self {
-        let nodes = graph.nodes().iter().map(|node| match node {
+        let items = graph.items().iter().map(|item| match item {
             Some(literal) => {
                 let var = literal.var.index();
                 Presence::If(Lit::new(var, literal.value == origins[var].is_positive()))
             }
             None => Presence::Always,
         });
-        Self { place, graph: Arc::new(graph.clone()), nodes: nodes.collect() }
+        Self { place, graph: Arc::new(graph.clone()), items: items.collect() }
     }
 
     pub fn lits(&self) -> impl Iterator<Item = Lit> + Clone + '_ {
-        self.nodes.iter().filter_map(|node| node.lit())
+        self.items.iter().filter_map(|item| item.lit())
     }
 
-    /// The same graph, with each node that has a literal replaced.
+    /// The same graph, with each item that has a literal replaced.
     pub fn map(&self, replace: impl Fn(Lit) -> Presence) -> Self {
-        let nodes = self.nodes.iter().map(|&node| node.lit().map_or(node, &replace)).collect();
-        Self { place: self.place, graph: self.graph.clone(), nodes }
+        let items = self.items.iter().map(|&item| item.lit().map_or(item, &replace)).collect();
+        Self { place: self.place, graph: self.graph.clone(), items }
     }
 
     pub fn holds(&self, values: &[bool]) -> bool {
-        let is_present =
-            |node: &Presence| node.lit().map_or(*node == Presence::Always, |lit| lit.holds(values));
-        let mut unreached: Vec<_> = self.nodes.iter().map(is_present).collect();
-        let mut open = Vec::from_iter(unreached.iter().position(|&is_present| is_present));
-        while let Some(node) = open.pop() {
-            if std::mem::take(&mut unreached[node]) {
-                open.extend(self.graph.neighbours(node as u32).iter().map(|&next| next as usize));
-            }
-        }
-        !unreached.contains(&true)
+        let holds = |it: Presence| it.lit().map_or(it == Presence::Always, |lit| lit.holds(values));
+        !self.graph.is_refuted(|item| Some(holds(self.items[item as usize])))
+    }
+
+    pub fn must_be_connected(&self) -> bool {
+        self.graph.demand() == Demand::Connected
     }
 }

@@ -241,7 +241,7 @@ impl Problem {
 
     /// The work of one pass over it.
     pub fn size(&self) -> u64 {
-        let nodes: usize = self.connections.iter().map(|it| it.nodes.len()).sum();
+        let nodes: usize = self.connections.iter().map(|it| it.items.len()).sum();
         (self.num_terms() + self.num_vars() + self.num_constraints() + nodes) as u64
     }
 

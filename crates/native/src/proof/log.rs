@@ -119,7 +119,8 @@ impl<'a> Log<'a> {
     /// Notes that propagation needs the clause of a cut.
     pub fn rely_on(&mut self, cut: Cut) {
         // It is held as a cut, as a clause and as a row of the formula.
-        let bytes = 4 * (size_of::<Cut>() + 2 * size_of_val(&cut.separator[..]));
+        let bytes =
+            4 * (size_of::<Cut>() + 2 * size_of::<u32>() * (cut.holding.len() + cut.failing.len()));
         self.gained.cut_bytes += if self.gained.cuts.insert(cut) { bytes } else { 0 };
     }
 

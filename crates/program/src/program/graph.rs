@@ -1,9 +1,10 @@
-//! Connectivity, which linear rows cannot state at a bearable size.
+//! What is asked of the connected groups of a graph, which linear rows cannot state at a bearable size.
 
 use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
+use super::closure::Closure;
 use crate::{Assignment, Var};
 
 /// A variable has this value.
@@ -24,27 +25,80 @@ impl Not for Literal {
 /// A node is present where its literal is true, or always if it has none.
 pub type Node = Option<Literal>;
 
-/// The nodes that are present must be one group. None at all is one too.
+/// A *group* is a largest connected set of present nodes. An edge that depends on a variable is a node between its ends.
+///
+/// Its *items* are its nodes and then its gates, each with a literal or always true.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Graph {
-    nodes: Vec<Node>,
+    items: Vec<Node>,
     /// Where each node's neighbours begin, and then where the last one's end.
     starts: Vec<u32>,
     neighbours: Vec<u32>,
+    demand: Demand,
+    weights: Vec<i64>,
+    gates: Vec<Gate>,
 }
 
-/// If the nodes `from` and `to` are present, so is one of the `separator`, which every path between them meets.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Demand {
+    /// There is at most one group.
+    #[default]
+    Connected,
+    /// The present nodes hold no cycle.
+    Acyclic,
+    /// Each gate's literal is the answer to its question.
+    Gates,
+}
+
+/// A question about the group of a node. An absent node has the empty group, which weighs 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Gate {
+    pub question: Question,
+    pub node: u32,
+    /// The node itself, where the question has no second one.
+    pub other: u32,
+    pub number: i64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Question {
+    /// Does it weigh at least `number`, which is positive?
+    AtLeast,
+    /// Does it weigh at least `number` more than the group of `other`?
+    Heavier,
+    /// Is bit `number` of its weight set?
+    Bit,
+    /// Does it hold `other`?
+    Joined,
+    /// Is the node its lowest?
+    First,
+}
+
+impl Gate {
+    /// One that speaks of a single node.
+    pub fn on(question: Question, node: u32, number: i64) -> Self {
+        Self { question, node, other: node, number }
+    }
+
+    pub fn joined(one: u32, other: u32) -> Self {
+        Self { question: Question::Joined, node: one.min(other), other: one.max(other), number: 0 }
+    }
+}
+
+/// No solution makes the `holding` items of a graph true and the `failing` ones false. For a graph that must be connected,
+/// those are two nodes and a separator between them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Cut {
     /// The place of its graph in the program.
     pub graph: usize,
-    pub from: u32,
-    pub to: u32,
-    pub separator: Vec<u32>,
+    pub holding: Vec<u32>,
+    pub failing: Vec<u32>,
 }
 
 impl Graph {
-    /// An edge may be given in either direction, and more than once.
+    /// One that must be connected. An edge may be given in either direction, and more than once.
     pub fn new(nodes: Vec<Node>, mut edges: Vec<(u32, u32)>) -> Self {
         edges.retain(|(a, b)| a != b);
         edges.extend_from_within(..);
@@ -53,13 +107,65 @@ impl Graph {
         edges.sort_unstable();
         edges.dedup();
         let start = |node| edges.partition_point(|&(from, _)| (from as usize) < node) as u32;
-        let starts = (0..=nodes.len()).map(start).collect();
-        Self { nodes, starts, neighbours: edges.iter().map(|&(_, to)| to).collect() }
+        Self {
+            starts: (0..=nodes.len()).map(start).collect(),
+            items: nodes,
+            neighbours: edges.iter().map(|&(_, to)| to).collect(),
+            demand: Demand::Connected,
+            weights: Vec::new(),
+            gates: Vec::new(),
+        }
+    }
+
+    pub fn acyclic(self) -> Self {
+        Self { demand: Demand::Acyclic, ..self }
+    }
+
+    /// Each node has a weight of at least 0, and all together no more than [`MAX_WEIGHT`](Self::MAX_WEIGHT).
+    pub fn with_gates(
+        mut self,
+        weights: Vec<i64>,
+        gates: impl IntoIterator<Item = (Gate, Node)>,
+    ) -> Self {
+        debug_assert_eq!(weights.len(), self.items.len());
+        let (gates, literals): (_, Vec<_>) = gates.into_iter().unzip();
+        self.items.extend(literals);
+        Self { demand: Demand::Gates, weights, gates, ..self }
+    }
+
+    /// The rows that stand for a graph then stay far within range.
+    pub const MAX_WEIGHT: i64 = 1 << 40;
+
+    #[inline]
+    pub fn demand(&self) -> Demand {
+        self.demand
     }
 
     #[inline]
     pub fn nodes(&self) -> &[Node] {
-        &self.nodes
+        &self.items[..self.starts.len() - 1]
+    }
+
+    #[inline]
+    pub fn items(&self) -> &[Node] {
+        &self.items
+    }
+
+    /// Empty without gates.
+    #[inline]
+    pub fn weights(&self) -> &[i64] {
+        &self.weights
+    }
+
+    /// Each with its place among the items.
+    #[inline]
+    pub fn gates(&self) -> impl ExactSizeIterator<Item = (u32, Gate)> + Clone + '_ {
+        (self.nodes().len() as u32..self.items.len() as u32).zip(self.gates.iter().copied())
+    }
+
+    #[inline]
+    pub fn gate(&self, item: u32) -> Option<Gate> {
+        self.gates.get((item as usize).checked_sub(self.nodes().len())?).copied()
     }
 
     #[inline]
@@ -71,65 +177,50 @@ impl Graph {
     /// Each edge once, with its lower end first.
     pub fn edges(&self) -> impl Iterator<Item = (u32, u32)> + '_ {
         let from = |node| self.neighbours(node).iter().map(move |&other| (node, other));
-        (0..self.nodes.len() as u32).flat_map(from).filter(|(a, b)| a < b)
+        (0..self.nodes().len() as u32).flat_map(from).filter(|(a, b)| a < b)
     }
 
-    /// Its nodes, and its edges in both directions.
+    /// Its items, and its edges in both directions.
     pub fn size(&self) -> usize {
-        self.nodes.len() + self.neighbours.len()
+        self.items.len() + self.neighbours.len()
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.nodes[..])
+        size_of_val(&self.items[..])
             + size_of_val(&self.starts[..])
             + size_of_val(&self.neighbours[..])
+            + size_of_val(&self.weights[..])
+            + size_of_val(&self.gates[..])
     }
 
     /// The same graph over other variables.
     pub fn renamed(&self, rename: impl Fn(Var) -> Var) -> Self {
         let rename = |literal: Literal| Literal { var: rename(literal.var), ..literal };
-        Self { nodes: self.nodes.iter().map(|node| node.map(rename)).collect(), ..self.clone() }
+        Self { items: self.items.iter().map(|item| item.map(rename)).collect(), ..self.clone() }
     }
 
     /// Whether an assignment meets it.
     pub fn holds(&self, assignment: &Assignment) -> bool {
-        let is_present = |node: &Node| node.is_none_or(|it| assignment[it.var] == it.value);
-        let mut unreached: Vec<_> = self.nodes.iter().map(is_present).collect();
-        if let Some(first) = unreached.iter().position(|&is_present| is_present) {
-            self.flood(first as u32, &mut unreached);
-        }
-        !unreached.contains(&true)
+        !self.is_refuted(|item| self.value(item, |var| Some(assignment[var])))
     }
 
-    /// Whether a cut, which may come from anywhere, is one of this graph.
-    pub fn is_cut_by(&self, cut: &Cut) -> bool {
-        let mut unreached = vec![true; self.nodes.len()];
-        let mut named = cut.separator.iter().chain([&cut.from, &cut.to]);
-        if named.any(|&node| node as usize >= unreached.len()) {
-            return false;
-        }
-        cut.separator.iter().for_each(|&node| unreached[node as usize] = false);
-        self.flood(cut.from, &mut unreached);
-        unreached[cut.to as usize]
+    /// That of an item, given those of some variables.
+    pub fn value(&self, item: u32, values: impl Fn(Var) -> Option<bool>) -> Option<bool> {
+        self.items[item as usize].map_or(Some(true), |it| Some(values(it.var)? == it.value))
+    }
+
+    /// Whether the values of some items plainly break it. Given all values, that is exact.
+    pub fn is_refuted(&self, value: impl Fn(u32) -> Option<bool>) -> bool {
+        Closure::new(self, &value).is_refuted(&value)
     }
 
     /// A cut as a clause, in order and each literal once. None if it always holds.
     pub fn clause(&self, cut: &Cut) -> Option<Vec<Literal>> {
-        let node = |&at: &u32| self.nodes[at as usize];
-        let mut clause = cut.separator.iter().map(node).collect::<Option<Vec<_>>>()?;
-        clause.extend([cut.from, cut.to].iter().filter_map(node).map(Not::not));
+        let item = |&at: &u32| self.items[at as usize];
+        let mut clause = cut.failing.iter().map(item).collect::<Option<Vec<_>>>()?;
+        clause.extend(cut.holding.iter().filter_map(item).map(Not::not));
         clause.sort_unstable();
         clause.dedup();
         clause.is_sorted_by(|a, b| a.var < b.var).then_some(clause)
-    }
-
-    /// Clears the flags of all that can be reached from a node over flagged ones.
-    fn flood(&self, from: u32, unreached: &mut [bool]) {
-        let mut open = vec![from];
-        unreached[from as usize] = false;
-        while let Some(node) = open.pop() {
-            let neighbours = self.neighbours(node).iter();
-            open.extend(neighbours.filter(|&&next| std::mem::take(&mut unreached[next as usize])));
-        }
     }
 }

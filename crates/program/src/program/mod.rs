@@ -3,6 +3,7 @@
 //! A program always *minimises* its cost. [`Objective`] turns a cost into the value that the model's
 //! author asked about.
 
+mod closure;
 mod costs;
 mod cutoff;
 mod graph;
@@ -10,8 +11,9 @@ mod row;
 
 use std::collections::TryReserveError;
 
+pub use closure::Closure;
 use costs::Costs;
-pub use graph::{Cut, Graph, Literal, Node};
+pub use graph::{Cut, Demand, Gate, Graph, Literal, Node, Question};
 pub use row::{Relation, Row, RowId, Var};
 use serde::{Deserialize, Serialize};
 
@@ -131,7 +133,7 @@ impl Program {
         self.bytes_of_rows() + self.num_vars() * size_of::<i64>() + graphs
     }
 
-    /// What must be connected. Only an engine that [says so](crate::Engine::takes_graphs) is handed any.
+    /// What is asked of connected groups. Only an engine that [says so](crate::Engine::takes_graphs) is handed any.
     #[inline]
     #[doc(hidden)]
     pub fn graphs(&self) -> &[Graph] {

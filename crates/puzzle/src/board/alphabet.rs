@@ -9,6 +9,8 @@ pub type Symbol = u8;
 
 /// Any number that is not a single digit.
 pub(super) const NUMBER: Symbol = u8::MAX;
+/// What lies outside a board's outline. No tile has it.
+pub(super) const OUTSIDE: Symbol = 0;
 const FIRST_WIDE: Symbol = 128;
 
 /// The digit that a symbol is, or 0.
@@ -126,6 +128,7 @@ pub struct Alphabet {
     /// Their symbols count down from below `NUMBER`.
     patterns: Vec<Pattern>,
     fields: Vec<String>,
+    pub(crate) outline: Option<super::Outline>,
 }
 
 impl Default for Alphabet {
@@ -137,6 +140,7 @@ impl Default for Alphabet {
             labels: None,
             patterns: Vec::new(),
             fields: Vec::new(),
+            outline: None,
         }
     }
 }

@@ -21,8 +21,12 @@ impl Board {
         (0..self.symbols.len() as u32).map(Cell)
     }
 
+    /// What lies outside the outline stays so.
     #[doc(hidden)]
     pub fn put(&mut self, cell: Cell, (symbol, number): Face) {
+        if !self.has(cell) {
+            return;
+        }
         self.symbols[cell.index()] = symbol;
         if let Some(slot) = self.numbers.get_mut(cell.index()) {
             *slot = number;

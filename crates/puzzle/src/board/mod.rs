@@ -6,6 +6,7 @@ mod layout;
 mod lines;
 mod masks;
 mod notation;
+mod outline;
 mod parts;
 mod pattern;
 mod read;
@@ -20,6 +21,7 @@ pub use alphabet::{Alphabet, Symbol, TileSet};
 pub use edit::{Face, face_of_number, face_of_symbol};
 pub use layout::{FilePart, Header, Key, Layout, Layouts, Margin};
 pub(crate) use lines::Lines;
+pub use outline::Outline;
 pub use read::{BoardReader, InputFormat, Polled};
 pub(crate) use read::{Grammar, Unmet};
 pub use writer::BoardWriter;
@@ -208,6 +210,7 @@ impl Board {
     #[doc(hidden)]
     pub fn text(&self, cell: Cell) -> String {
         match self.alphabet.character(self.symbol(cell)) {
+            _ if !self.has(cell) => String::new(),
             Some(character) => character.into(),
             None if self.has_value(cell) => self.value(cell).to_string(),
             None => self.word(self.value(cell) as u32).to_owned(),

@@ -210,8 +210,7 @@ impl Board {
         for part in parts {
             match part {
                 FilePart::Tiles => (0..self.rows()).try_for_each(|row| {
-                    let cells: Vec<_> =
-                        (0..self.cols()).map(|col| self.text(self.cell(row, col))).collect();
+                    let cells = Vec::from_iter(self.row(row).map(|cell| self.text(cell)));
                     writeln!(out, "{}", cells.join(separator))
                 })?,
                 FilePart::Layer(_) => {

@@ -1,7 +1,7 @@
 //! What the referee objects to.
 
 use super::evaluate::Scope;
-use super::groups::Gap;
+use super::groups::Flaw;
 use super::program_file::FileFault;
 use crate::board::{Board, Cell};
 use crate::model::{Family, Model, Placement, Rule};
@@ -16,8 +16,7 @@ pub struct Breach {
     pub cells: Vec<Cell>,
     /// What each variable holds.
     pub held: Vec<Held>,
-    /// Cells that should hang together with this one, or else with the outside.
-    pub cut_off: Option<(Vec<Cell>, Option<Cell>)>,
+    pub flaw: Option<Flaw>,
     /// A placement's number, and the least and the greatest that its piece has, if it is not between them.
     pub out_of_range: Option<Box<[i64; 3]>>,
     /// All that there is to say, where a program's file is broken.
@@ -29,6 +28,8 @@ pub enum Held {
     Piece(usize),
     /// The first and the last.
     Cells(Cell, Cell),
+    /// By its first cell.
+    Group(Cell),
     Number(i64),
     Offset([i64; 2]),
 }
@@ -47,7 +48,7 @@ impl Breach {
     pub(super) fn of_rule(
         (rule_index, rule): (usize, &Rule),
         scope: &Scope<'_>,
-        gap: Option<Gap>,
+        flaw: Option<Flaw>,
     ) -> Self {
         let (mut cells, mut held) = (Vec::new(), Vec::new());
         for variable in &rule.over.variables {
@@ -55,18 +56,13 @@ impl Breach {
             cells.extend_from_slice(scope.cells);
             held.push(match (scope.piece, scope.cells, &variable.family) {
                 (Some(piece), ..) => Held::Piece(piece),
+                (_, &[first, ..], Family::Components(_)) => Held::Group(first),
                 (_, &[first, .., last] | &[first @ last], _) => Held::Cells(first, last),
                 (.., Family::Range(_) | Family::List(..)) => Held::Number(scope.numbers[0]),
                 _ => Held::Offset(scope.numbers),
             });
         }
-        Self {
-            rule_index: Some(rule_index),
-            cells,
-            held,
-            cut_off: gap.map(|gap| (gap.cells, gap.from)),
-            ..Self::default()
-        }
+        Self { rule_index: Some(rule_index), cells, held, flaw, ..Self::default() }
     }
 
     pub fn describe(&self, model: &Model, board: &Board) -> String {
@@ -84,6 +80,7 @@ impl Breach {
                 Held::Cells(first, last) => {
                     format!(" from {} to {}", board.cell_name(first), board.cell_name(last))
                 }
+                Held::Group(first) => format!(" for the group at {}", board.cell_name(first)),
                 Held::Number(number) => format!(" for {name} = {number}"),
                 Held::Offset([down, right]) => format!(" for {name} = ({down},{right})"),
             }
@@ -103,9 +100,14 @@ impl Breach {
             };
             return format!("the placement{} {cause}", place.concat());
         };
-        let gap = self.cut_off.as_ref().map(|(cells, from)| {
-            let from = from.map_or("the outside".into(), |cell| board.cell_name(cell));
-            format!(": {} is cut off from {from}", board.cell_name(cells[0]))
+        let gap = self.flaw.as_ref().map(|flaw| match flaw {
+            Flaw::CutOff(cells, from) => {
+                let from = from.map_or("the outside".into(), |cell| board.cell_name(cell));
+                format!(": {} is cut off from {from}", board.cell_name(cells[0]))
+            }
+            Flaw::Cycle(cells) => {
+                format!(": {} lies on a cycle of {} cells", board.cell_name(cells[0]), cells.len())
+            }
         });
         format!(
             "the rule \"{}\" is broken{}{}",

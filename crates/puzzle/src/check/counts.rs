@@ -1,5 +1,7 @@
 //! The placements of a solution that a count counts.
 
+use std::collections::BTreeSet;
+
 use smallvec::SmallVec;
 
 use super::evaluate::{Evaluator, Scope};
@@ -100,6 +102,10 @@ impl Evaluator<'_> {
                 let meets = || match contact {
                     Contact::At | Contact::Reaching => true,
                     Contact::Anchored => cells.contains(&placement.cell),
+                    Contact::Exactly => {
+                        BTreeSet::from_iter(walker.held(placement))
+                            == cells.iter().copied().collect()
+                    }
                     Contact::Within => {
                         walker.held(placement).iter().all(|cell| cells.contains(cell))
                     }

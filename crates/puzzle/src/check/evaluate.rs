@@ -207,19 +207,49 @@ impl<'a> Evaluator<'a> {
                     rest + was_rounded_up * divisor
                 }
             }
+            Expr::Abs(inner) => self.value(inner, scope).wrapping_abs(),
+            Expr::Choice(choice) => {
+                let holds = self.compound_holds(&choice.0, scope);
+                self.value(&choice.1[usize::from(!holds)], scope)
+            }
+            Expr::Extreme(is_max, members) => {
+                let mut values = Vec::new();
+                members
+                    .iter()
+                    .for_each(|it| self.each_value(it, scope, &mut |value| values.push(value)));
+                if *is_max { values.into_iter().max() } else { values.into_iter().min() }
+                    .unwrap_or(0)
+            }
+            // It is only compared, with a number that is far smaller than where it saturates.
+            Expr::ProductOver(factors) => {
+                let mut product = 1_i128;
+                self.each_value(factors, scope, &mut |value| {
+                    product = product.saturating_mul(value)
+                });
+                product
+            }
             Expr::Numbers(count) => {
                 self.each_counted(count, scope, |placement| total += i128::from(placement.number));
                 total
             }
             Expr::Sum(sum) => {
-                self.for_all(&sum.0.variables, scope, &mut |this, scope| {
-                    if this.passes(&sum.0, scope) {
-                        total = total.wrapping_add(this.value(&sum.1, scope));
-                    }
-                });
+                self.each_value(sum, scope, &mut |value| total = total.wrapping_add(value));
                 total
             }
         }
+    }
+
+    fn each_value(
+        &mut self,
+        (loops, number): &(Loops, Expr),
+        scope: &Scope<'_>,
+        take: &mut dyn FnMut(i128),
+    ) {
+        self.for_all(&loops.variables, scope, &mut |this, scope| {
+            if this.passes(loops, scope) {
+                take(this.value(number, scope));
+            }
+        });
     }
 
     pub fn values(&mut self, both: &[Expr; 2], scope: &Scope<'_>) -> [i128; 2] {

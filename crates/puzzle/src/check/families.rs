@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::evaluate::{Evaluator, Scope};
 use super::walk::{Position, Walker, added};
 use crate::board::Cell;
-use crate::model::{Cells, Family, Point, Shape, Variable};
+use crate::model::{Cells, Family, Matrix, Point, Shape, Variable};
 
 impl Evaluator<'_> {
     pub fn for_all(
@@ -88,18 +88,31 @@ impl Evaluator<'_> {
                     (row.checked_div(height), col.checked_div(width))
                 })
             }
-            Family::Windows(shape) => {
-                let steps = self.steps(shape, outer);
-                let last = steps.last().map_or([0; 2], |last| last.map(i128::wrapping_neg));
-                let window = |cell: Cell| -> Option<BTreeSet<Cell>> {
-                    steps
-                        .iter()
-                        .map(|&step| {
-                            walker.cell_at(added(added(walker.position(cell), last), step))
-                        })
-                        .collect()
+            Family::Windows(shape, turns) => {
+                let steps = Vec::from_iter(self.steps(shape, outer));
+                let turned = |matrix: &Matrix| {
+                    let along = |[a, b]: [i32; 2], step: &Position| {
+                        step[0].wrapping_mul(a.into()).wrapping_add(step[1].wrapping_mul(b.into()))
+                    };
+                    walker.windows(&Vec::from_iter(
+                        steps.iter().map(|step| matrix.0.map(|row| along(row, step))),
+                    ))
                 };
-                board.cells().filter_map(window).map(Vec::from_iter).collect()
+                match turns.is_empty() {
+                    true => walker.windows(&steps),
+                    false => Vec::from_iter(BTreeSet::from_iter(turns.iter().flat_map(turned))),
+                }
+            }
+            Family::Rectangles(point, area) => {
+                let area = area.as_ref().map(|area| self.value(area, outer));
+                self.cell(point, outer).map_or(Vec::new(), |cell| walker.rectangles(cell, area))
+            }
+            Family::Components(graph) => {
+                let division = self.division(graph, outer);
+                return division
+                    .groups
+                    .iter()
+                    .for_each(|cells| body(self, &Scope { cells, ..inner }));
             }
             Family::Lines(tiles) => walker.straight_lines(model.tile_set(*tiles)),
         };
@@ -140,6 +153,10 @@ impl Evaluator<'_> {
     pub fn is_among(&mut self, cell: Cell, set: &Cells, scope: &Scope<'_>) -> bool {
         match *set {
             Cells::Tiles(tiles) => self.walker.board.is_on(cell, self.walker.model.tile_set(tiles)),
+            Cells::Group(ref graph, ref point) => {
+                let (division, anchor) = (self.division(graph, scope), self.cell(point, scope));
+                anchor.is_some_and(|anchor| division.group_of(anchor).binary_search(&cell).is_ok())
+            }
             _ => self.set(set, scope).contains(&cell),
         }
     }
@@ -157,7 +174,44 @@ impl Evaluator<'_> {
     pub fn list(&mut self, set: &Cells, scope: &Scope<'_>, cells: &mut Vec<Cell>) {
         let (walker, Walker { model, board }) = (self.walker, self.walker);
         match set {
-            Cells::Bound(binding) => cells.extend_from_slice(scope.get(*binding).cells),
+            Cells::Bound(binding) | Cells::Component(binding) => {
+                cells.extend_from_slice(scope.get(*binding).cells)
+            }
+            Cells::Group(graph, point) => {
+                let division = self.division(graph, scope);
+                cells.extend(
+                    self.cell(point, scope).iter().flat_map(|&cell| division.group_of(cell)),
+                );
+            }
+            Cells::Both(parts) | Cells::Without(parts) => {
+                let (mut own, is_both) =
+                    (self.set(&parts[0], scope), matches!(set, Cells::Both(_)));
+                if let Cells::Tiles(_) = parts[1] {
+                    own.retain(|&cell| self.is_among(cell, &parts[1], scope) == is_both);
+                } else {
+                    let others = self.set(&parts[1], scope);
+                    own.retain(|cell| others.binary_search(cell).is_ok() == is_both);
+                }
+                cells.extend(own);
+            }
+            Cells::Filtered(loops) => self.for_all(&loops.variables, scope, &mut |this, scope| {
+                cells.extend(this.passes(loops, scope).then_some(scope.cells[0]));
+            }),
+            Cells::Choice(choice) => {
+                let holds = self.holds(&choice.0, scope);
+                self.list(&choice.1[usize::from(!holds)], scope, cells)
+            }
+            Cells::Moved(moved) => {
+                for source in self.set(&moved.0, scope).chunks(1) {
+                    let inner = Scope {
+                        binding: moved.1,
+                        cells: source,
+                        outer: Some(scope),
+                        ..Scope::EMPTY
+                    };
+                    self.list(&moved.2, &inner, cells);
+                }
+            }
             Cells::Shifted(Point { origin: Some(binding), step: None }, Shape::Fixed(offsets)) => {
                 let origin = scope.get(*binding).cells[0];
                 cells.extend(offsets.iter().filter_map(|&offset| walker.shifted(origin, offset)));

@@ -1,9 +1,12 @@
 //! The referee's own memory of the loops in `let`s. It lasts for one verdict.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::evaluate::{Evaluator, Scope};
+use super::groups;
 use crate::board::Cell;
 use crate::model::Memo;
 
@@ -17,6 +20,7 @@ type Question = ([usize; 2], SmallVec<[i128; 2]>, Vec<Vec<Cell>>);
 pub(super) struct Answers {
     known: FxHashMap<Question, i128>,
     bytes: usize,
+    pub divisions: FxHashMap<groups::Question, Rc<groups::Division>>,
 }
 
 impl Evaluator<'_> {

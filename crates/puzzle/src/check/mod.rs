@@ -15,4 +15,5 @@ mod walk;
 
 pub use breach::{Breach, Held};
 pub use cross::{Crosscheck, Finding, Status, Verdict, cross_check};
+pub use groups::Flaw;
 pub use referee::Referee;

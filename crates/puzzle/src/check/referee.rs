@@ -1,6 +1,6 @@
 //! Judges a set of placements by the model's rules.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use smallvec::SmallVec;
 
@@ -86,16 +86,17 @@ impl Evaluator<'_> {
         self.work_out_params();
         self.mark(report);
         self.check_numbers(report);
+        self.check_choices(report);
         for numbered @ (_, rule) in self.walker.model.rules.iter().enumerate() {
             let mut examine = |this: &mut Self, scope: &Scope<'_>| {
                 let gap = match &rule.demand {
                     _ if !this.passes(&rule.over, scope) => None,
                     Demand::Holds(condition) if this.holds(condition, scope) => None,
                     Demand::Holds(_) => return report(Breach::of_rule(numbered, scope, None)),
-                    Demand::ConnectedCells { members, has_outside } => {
-                        this.gap_in_cells(members, *has_outside, scope)
+                    Demand::Connected { graph, has_outside } => {
+                        this.gap(graph, *has_outside, scope)
                     }
-                    Demand::ConnectedPieces(pieces) => this.gap_in_pieces(pieces, scope),
+                    Demand::Acyclic(graph) => this.cycle(graph, scope),
                 };
                 if gap.is_some() {
                     report(Breach::of_rule(numbered, scope, gap));
@@ -142,6 +143,30 @@ impl Evaluator<'_> {
                     Some([placement.number.into(), least as i64, most as i64].into());
                 report(Breach { out_of_range, ..Breach::of_placement(model, placement) });
             }
+        }
+    }
+
+    /// Reports the placements whose cells their piece's loops do not name.
+    fn check_choices(&mut self, report: &mut dyn FnMut(Breach)) {
+        let (walker, model) = (self.walker, self.walker.model);
+        for piece in &model.pieces {
+            let Some((loops, set)) = piece.choices.as_deref() else { continue };
+            let own = self.placements.iter().filter(|it| piece.kinds.contains(&it.kind.index()));
+            let mut unnamed: BTreeMap<_, _> =
+                own.map(|&it| (walker.held(it).split_off(1), it)).collect();
+            self.for_all(&loops.variables, &Scope::EMPTY, &mut |this, scope| {
+                if !unnamed.is_empty() && this.passes(loops, scope) {
+                    unnamed.remove(&this.set(set, scope));
+                }
+            });
+            let shapeless = self
+                .placements
+                .iter()
+                .filter(|it| piece.kinds.contains(&it.kind.index()) && it.shape == 0);
+            unnamed
+                .values()
+                .chain(shapeless)
+                .for_each(|&placement| report(Breach::of_placement(model, placement)));
         }
     }
 
@@ -223,6 +248,7 @@ impl Evaluator<'_> {
             Part::Number(Expr::Read(_) | Expr::Sum(_) | Expr::Position(..) | Expr::Size(_)) => {
                 sees_only_marks = false
             }
+            Part::Family(_) => sees_only_marks = false,
             Part::Condition(condition) => {
                 sees_only_marks &= condition.is_connective_or_comparison()
             }

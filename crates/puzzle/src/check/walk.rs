@@ -1,7 +1,7 @@
 //! The referee's own walks over a board. They repeat the grounder's on purpose: a slip in one of the two
 //! must show as a difference.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::board::{Board, Cell, Offset, TileSet};
 use crate::model::{Grouping, Model, Placement};
@@ -26,11 +26,16 @@ impl Walker<'_> {
         let (rows, cols) = (self.board.rows() as i64, self.board.cols() as i64);
         let mut row = row as i64 + times * i64::from(down);
         let mut col = col as i64 + times * i64::from(right);
-        if self.model.wraps {
-            (row, col) = (row.rem_euclid(rows), col.rem_euclid(cols));
+        if self.model.lattice.wraps[0] {
+            row = row.rem_euclid(rows);
+        }
+        if self.model.lattice.wraps[1] {
+            col = col.rem_euclid(cols);
         }
         let is_inside = (0..rows).contains(&row) && (0..cols).contains(&col);
-        is_inside.then(|| self.board.cell(row as usize, col as usize))
+        is_inside
+            .then(|| self.board.cell(row as usize, col as usize))
+            .filter(|&it| self.board.has(it))
     }
 
     #[inline]
@@ -43,14 +48,22 @@ impl Walker<'_> {
         [row as i128, col as i128]
     }
 
-    pub fn wrapped(self, position @ [row, col]: Position) -> Position {
-        let (rows, cols) = (self.board.rows() as i128, self.board.cols() as i128);
-        if self.model.wraps { [row.rem_euclid(rows), col.rem_euclid(cols)] } else { position }
+    pub fn wrapped(self, position: Position) -> Position {
+        let (sides, wraps) = ([self.board.rows(), self.board.cols()], self.model.lattice.wraps);
+        [0, 1].map(|axis| {
+            if wraps[axis] {
+                position[axis].rem_euclid(sides[axis] as i128)
+            } else {
+                position[axis]
+            }
+        })
     }
 
     pub fn cell_at(self, position: Position) -> Option<Cell> {
         let [row, col] = self.wrapped(position).map(|it| usize::try_from(it).unwrap_or(usize::MAX));
-        (row < self.board.rows() && col < self.board.cols()).then(|| self.board.cell(row, col))
+        (row < self.board.rows() && col < self.board.cols())
+            .then(|| self.board.cell(row, col))
+            .filter(|&it| self.board.has(it))
     }
 
     /// The cells strictly between two positions: one for each row, or else column, in which the line meets a middle.
@@ -89,6 +102,40 @@ impl Walker<'_> {
         lines
     }
 
+    /// Each shifted copy of some offsets that fits on the board.
+    pub fn windows(self, steps: &[Position]) -> Vec<Vec<Cell>> {
+        let last = steps.last().map_or([0; 2], |last| last.map(i128::wrapping_neg));
+        let window = |cell: Cell| -> Option<BTreeSet<Cell>> {
+            steps
+                .iter()
+                .map(|&step| self.cell_at(added(added(self.position(cell), last), step)))
+                .collect()
+        };
+        self.board.cells().filter_map(window).map(Vec::from_iter).collect()
+    }
+
+    /// Those that hold a cell, found from their top left corners.
+    pub fn rectangles(self, cell: Cell, area: Option<i128>) -> Vec<Vec<Cell>> {
+        let (board, (row, col), mut rectangles) =
+            (self.board, self.board.position(cell), Vec::new());
+        let most = area.map_or(usize::MAX, |area| area.clamp(0, i64::MAX.into()) as usize);
+        for top in (0..=row).rev().take(most) {
+            for bottom in (row..board.rows()).take(most) {
+                let height = bottom - top + 1;
+                for left in (0..=col).rev().take(most / height) {
+                    for right in (col..board.cols()).take(most / height) {
+                        if area.is_none() || height * (right - left + 1) == most {
+                            let rows = (top..=bottom)
+                                .map(|row| (left..=right).map(move |col| board.cell(row, col)));
+                            rectangles.push(rows.flatten().collect());
+                        }
+                    }
+                }
+            }
+        }
+        rectangles
+    }
+
     /// The cells that a placement is at. One may come twice.
     pub fn held(self, placement: Placement) -> Vec<Cell> {
         let mut cells = vec![placement.cell];
@@ -111,11 +158,17 @@ impl Walker<'_> {
     }
 
     /// Appends what a placement reaches, and says whether none of it fell off the board.
-    pub fn reach(self, Placement { cell, kind, .. }: Placement, cells: &mut Vec<Cell>) -> bool {
+    pub fn reach(
+        self,
+        placement @ Placement { cell, kind, .. }: Placement,
+        cells: &mut Vec<Cell>,
+    ) -> bool {
         let (offsets, before) = (&self.model.kind(kind).offsets, cells.len());
         let Some(tiles) = self.model.piece_of(kind).through else {
-            cells.extend(offsets.iter().filter_map(|&offset| self.shifted(cell, offset)));
-            return cells.len() - before == offsets.len();
+            return self.model.with_offsets(placement, |offsets| {
+                cells.extend(offsets.iter().filter_map(|&offset| self.shifted(cell, offset)));
+                cells.len() - before == offsets.len()
+            });
         };
         cells.push(cell);
         offsets
@@ -134,8 +187,9 @@ impl Walker<'_> {
         mut visit: impl FnMut(&[Cell]),
     ) {
         let offsets = match grouping {
-            Grouping::Segments => [(0, 1), (1, 0)],
-            Grouping::Diagonals => [(1, 1), (1, -1)],
+            Grouping::Segments if self.model.lattice.is_hexagonal => &[(0, 1), (1, 0), (1, 1)][..],
+            Grouping::Segments => &[(0, 1), (1, 0)],
+            Grouping::Diagonals => &[(1, 1), (1, -1)],
             Grouping::Rows | Grouping::Cols | Grouping::Regions => {
                 let mut groups: BTreeMap<_, Vec<Cell>> = BTreeMap::new();
                 for cell in self.cells_on(tiles) {
@@ -151,8 +205,8 @@ impl Walker<'_> {
                 return groups.values().for_each(|group| visit(group));
             }
         };
-        for offset in offsets {
-            if self.model.wraps {
+        for &offset in offsets {
+            if self.model.lattice.has_seam() {
                 self.runs_on_torus(offset, tiles, &mut visit);
                 continue;
             }

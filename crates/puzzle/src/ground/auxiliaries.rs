@@ -96,19 +96,27 @@ impl Pass<'_> {
         if let Some(&var) = self.tables.conditions.get(form) {
             return Ok(Literal { var, value: true });
         }
-        if self.program.num_vars() == MAX_VARIABLES {
-            return Err(Halt::past(MAX_VARIABLES, "variables"));
-        }
         self.budget
             .grow(Table::Conditions, BYTES_PER_CONDITION + form.terms.len() * BYTES_PER_TERM)?;
         self.tables.conditions.try_reserve(1).map_err(|_| Halt::no_memory())?;
+        let var = self.auxiliary(define)?;
+        self.tables.conditions.insert(form.clone(), var);
+        Ok(Literal { var, value: true })
+    }
+
+    pub fn auxiliary(
+        &mut self,
+        define: impl FnOnce(&mut Self, Literal) -> Grounded,
+    ) -> Grounded<Var> {
+        if self.program.num_vars() == MAX_VARIABLES {
+            return Err(Halt::past(MAX_VARIABLES, "variables"));
+        }
         let holds = Literal { var: self.program.add_vars(1), value: true };
         self.tables.index.add_var();
         let first_row = self.program.num_rows() as u32;
         define(self, holds)?;
         debug_assert_eq!(holds.var.index() + 1, self.program.num_vars());
         self.tables.definitions.push(first_row..self.program.num_rows() as u32);
-        self.tables.conditions.insert(form.clone(), holds.var);
-        Ok(holds)
+        Ok(holds.var)
     }
 }

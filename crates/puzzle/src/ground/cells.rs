@@ -2,6 +2,7 @@
 
 use super::budget::{Grounded, Table};
 use super::geometry::{Place, gcd};
+use super::graph_loops::Visit;
 use super::{Halt, Pass};
 use crate::board::Cell;
 use crate::model::{Cells, Point, Shape, TilesId};
@@ -52,11 +53,28 @@ impl Pass<'_> {
 
     pub fn is_among(&mut self, point: &Point, set: &Cells) -> Grounded<bool> {
         let Some(cell) = self.geometry.cell_at(self.locate(point)?) else { return Ok(false) };
+        let mut cells = self.tables.spare.cells.take();
+        cells.push(cell);
+        self.retain(&mut cells, set, true)?;
+        let is_among = !cells.is_empty();
+        self.tables.spare.cells.give(cells);
+        Ok(is_among)
+    }
+
+    /// Keeps the cells that are in a set, or those that are not.
+    pub fn retain(&mut self, cells: &mut Vec<Cell>, set: &Cells, wanted: bool) -> Grounded {
         if let Cells::Tiles(tiles) = *set {
-            return Ok(self.board.is_on(cell, self.model.tile_set(tiles)));
+            cells.retain(|&cell| self.board.is_on(cell, self.model.tile_set(tiles)) == wanted);
+            return Ok(());
         }
-        self.with_cells(set, |pass, cells| {
-            pass.budget.spend(cells.len()).map(|()| cells.contains(&cell))
+        self.with_cells(set, |pass, others| {
+            if cells.len() == 1 {
+                cells.retain(|cell| others.contains(cell) == wanted);
+            } else {
+                others.sort_unstable();
+                cells.retain(|cell| others.binary_search(cell).is_ok() == wanted);
+            }
+            pass.budget.spend(cells.len() + others.len())
         })
     }
 
@@ -109,6 +127,36 @@ impl Pass<'_> {
                 cells.sort_unstable();
                 cells.dedup();
             }
+            Cells::Both(ref parts) => {
+                let first = usize::from(matches!(parts[0], Cells::Tiles(_)));
+                self.list_cells(&parts[first], cells)?;
+                self.retain(cells, &parts[1 - first], true)?;
+            }
+            Cells::Without(ref parts) => {
+                self.list_cells(&parts[0], cells)?;
+                self.retain(cells, &parts[1], false)?;
+            }
+            Cells::Filtered(ref loops) => {
+                self.budget.watch_loops();
+                self.for_each(&loops.variables[0], |pass, member| {
+                    let passes = pass.filter(loops, Visit::Any)?.known() == Some(true);
+                    cells.extend(passes.then_some(member.cell()));
+                    Ok(())
+                })?
+            }
+            Cells::Choice(ref choice) => {
+                let holds = self.formula(&choice.0)?.known() == Some(true);
+                self.list_cells(&choice.1[usize::from(!holds)], cells)?
+            }
+            Cells::Moved(ref moved) => self.with_cells(&moved.0, |pass, sources| {
+                pass.for_cells(moved.1, sources, |pass, _| {
+                    pass.with_cells(&moved.2, |pass, images| {
+                        cells.extend_from_slice(images);
+                        pass.budget.spend(images.len())
+                    })
+                })
+            })?,
+            Cells::Component(_) | Cells::Group(..) => unreachable!("a group has no list of cells"),
             Cells::Between(ref from, ref to) => self.list_between(from, to, cells)?,
             Cells::Region(layer, ref point) => {
                 let (labels, label) = (self.labels(layer)?, self.label(layer, point)?);
@@ -156,7 +204,7 @@ impl Pass<'_> {
             }
         }
         self.budget.spend(cells.len())?;
-        if self.model.wraps || through.is_some() {
+        if self.model.lattice.has_seam() || through.is_some() {
             cells.sort_unstable();
             cells.dedup();
         }

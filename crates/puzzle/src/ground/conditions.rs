@@ -6,7 +6,9 @@ use gridproof_program::{Relation, Var};
 use super::Pass;
 use super::budget::{Grounded, Table};
 use super::formula::Formula;
+use super::graph_loops::Visit;
 use super::sums::{BYTES_PER_TERM, Form};
+use super::weights::Summand;
 use crate::model::{Condition, Count, Loops};
 
 /// How often a comparison is copied on its way into rows.
@@ -17,6 +19,9 @@ const TERMS_PER_COMPARISON: usize = 2;
 impl Pass<'_> {
     pub fn formula(&mut self, condition: &Condition) -> Grounded<Formula> {
         Ok(match condition {
+            Condition::Compare(comparison) if comparison.has_cases() => {
+                self.comparison_by_cases(comparison)?
+            }
             Condition::Compare(comparison) => {
                 let form = self.difference(comparison)?;
                 self.compared(form, comparison.relation)?
@@ -31,6 +36,20 @@ impl Pass<'_> {
             Condition::Iff(sides) => {
                 let (left, right) = (self.formula(&sides[0])?, self.formula(&sides[1])?);
                 self.equivalence(left, right)?
+            }
+            Condition::All(all) if let Some(group) = all.0.group() => {
+                let mut exceptions = self.new_form();
+                self.add_over_group(
+                    (group, Summand::Exception(&all.0, &all.1)),
+                    1,
+                    &mut exceptions,
+                )?;
+                exceptions.merge()?;
+                self.compared(exceptions, Relation::AtMost)?
+            }
+            Condition::Among(point, set) if set.is_group() => {
+                let cell = self.geometry.cell_at(self.locate(point)?);
+                cell.map_or(Ok(false.into()), |cell| self.holds_cell(set, cell).map(Formula::from))?
             }
             Condition::All(all) => self.for_every(&all.0, &all.1)?,
             Condition::Among(point, set) => self.is_among(point, set)?.into(),
@@ -48,14 +67,11 @@ impl Pass<'_> {
         })
     }
 
-    /// A loop's `if`.
-    #[inline]
-    pub fn filter(&mut self, loops: &Loops) -> Grounded<Formula> {
-        loops.filter.as_ref().map_or_else(|| Ok(true.into()), |filter| self.formula(filter))
-    }
-
     /// `form RELATION 0`, for a merged form.
     pub fn compared(&mut self, mut form: Form, relation: Relation) -> Grounded<Formula> {
+        if form.has_weights() {
+            return self.weights_compared(form, relation);
+        }
         let (least, most) = form.range();
         let (needs_upper, needs_lower) =
             (relation != Relation::AtLeast && most > 0, relation != Relation::AtMost && least < 0);
@@ -105,7 +121,7 @@ impl Pass<'_> {
         Ok(whole)
     }
 
-    fn unless(&mut self, excuse: Formula, condition: &Condition) -> Grounded<Formula> {
+    pub fn unless(&mut self, excuse: Formula, condition: &Condition) -> Grounded<Formula> {
         if excuse.known() == Some(true) {
             Ok(true.into())
         } else {
@@ -117,7 +133,7 @@ impl Pass<'_> {
         let mut whole = Formula::from(true);
         self.for_all(&loops.variables, |pass| {
             if whole.known() != Some(false) {
-                let excuse = !pass.filter(loops)?;
+                let excuse = !pass.filter(loops, Visit::Any)?;
                 whole =
                     std::mem::replace(&mut whole, true.into()).and(pass.unless(excuse, condition)?);
             }

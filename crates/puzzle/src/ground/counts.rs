@@ -17,7 +17,9 @@ impl Pass<'_> {
                 self.budget.hold(Table::Counted, placements.list.len() * size_of::<Var>())?;
                 vars.extend((0..placements.list.len()).map(Var::new));
             }
-            Some((Contact::Within, ref set)) => self.lying_within(set, vars)?,
+            Some((contact @ (Contact::Within | Contact::Exactly), ref set)) => {
+                self.lying_within(contact, set, vars)?
+            }
             Some((contact, Cells::Bound(binding))) => {
                 placements.meeting(contact, self.tables.scope.cells(binding), vars);
             }
@@ -43,10 +45,17 @@ impl Pass<'_> {
         Ok(())
     }
 
-    fn lying_within(&mut self, set: &Cells, vars: &mut Vec<Var>) -> Grounded {
+    fn lying_within(&mut self, contact: Contact, set: &Cells, vars: &mut Vec<Var>) -> Grounded {
         self.with_cells(set, |pass, cells| {
             cells.sort_unstable();
-            pass.tables.placements.meeting(Contact::At, cells, vars);
+            match contact {
+                Contact::Within => pass.tables.placements.meeting(Contact::At, cells, vars),
+                _ => pass.tables.placements.meeting(
+                    Contact::Anchored,
+                    &cells[..cells.len().min(1)],
+                    vars,
+                ),
+            }
             let mut steps = 0;
             vars.retain(|var| {
                 let (placement, mut is_within) =
@@ -58,6 +67,7 @@ impl Pass<'_> {
                     });
                 }
                 is_within
+                    && (contact == Contact::Within || pass.geometry.cells_held(placement) == cells)
             });
             pass.budget.spend(steps)
         })

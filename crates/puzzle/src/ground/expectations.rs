@@ -3,6 +3,7 @@
 use gridproof_program::Request;
 
 use super::budget::Grounded;
+use super::graph_loops::Visit;
 use super::{Ground, Halt, Pass};
 use crate::board::{Board, Cell, Unmet};
 use crate::model::{Demand, Family, Model, Rule, Value};
@@ -58,7 +59,7 @@ impl Pass<'_> {
         self.budget.begin_rule();
         self.for_all(&over.variables, |pass| {
             let place = |halt: Halt| halt.within(&format!("expect \"{name}\""));
-            if pass.filter(over).map_err(place)?.known() == Some(false)
+            if pass.filter(over, Visit::Any).map_err(place)?.known() == Some(false)
                 || pass.formula(condition).map_err(place)?.known() == Some(true)
             {
                 return Ok(());

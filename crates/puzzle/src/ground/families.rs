@@ -31,10 +31,16 @@ impl Pass<'_> {
     ) -> Grounded {
         let Some((first, inner)) = variables.split_first() else { return body(self) };
         self.budget.watch_loops();
-        self.for_each(first, |pass, _| {
+        let mut rest = |pass: &mut Self, _| {
             pass.budget.spend(STEPS_PER_COMBINATION)?;
             pass.for_combinations(inner, body)
-        })
+        };
+        match &first.family {
+            Family::Components(graph) => {
+                self.for_components((first.binding, graph), inner, &mut rest)
+            }
+            _ => self.for_each(first, rest),
+        }
     }
 
     pub fn for_each(
@@ -44,7 +50,7 @@ impl Pass<'_> {
     ) -> Grounded {
         let mut cells = self.tables.spare.cells.take();
         match *family {
-            Family::Cells(ref set) => {
+            Family::Cells(ref set) if !set.is_group() => {
                 self.list_cells(set, &mut cells)?;
                 self.for_cells(binding, &cells, body)?;
             }
@@ -69,7 +75,14 @@ impl Pass<'_> {
             Family::Regions(layer) => self.for_regions(binding, layer, cells, body),
             Family::Lines(tiles) => self.for_lines(binding, tiles, cells, body),
             Family::Blocks(ref size) => self.for_blocks(binding, size, cells, body),
-            Family::Windows(ref shape) => self.for_windows(binding, shape, cells, body),
+            Family::Windows(ref shape, ref turns) => {
+                self.for_windows(binding, (shape, turns), cells, body)
+            }
+            Family::Rectangles(ref cell, ref area) => {
+                self.for_rectangles(binding, (cell, area.as_deref()), cells, body)
+            }
+            Family::Components(ref graph) => self.for_components((binding, graph), &[], body),
+            Family::Cells(ref set) => self.for_cells_of_group(binding, set, body),
             Family::Range(ref ends) => {
                 let [first, last] = self.pair(ends)?;
                 self.for_numbers(

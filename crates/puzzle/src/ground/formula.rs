@@ -2,7 +2,7 @@
 
 use std::ops::Not;
 
-use gridproof_program::{Literal, Var};
+use gridproof_program::{Literal, Node, Var};
 
 use super::sums::Form;
 
@@ -54,6 +54,18 @@ pub(super) fn literals(form: &Form) -> impl Iterator<Item = Literal> + '_ {
 pub(super) enum Truth {
     Known(bool),
     Open(Literal),
+}
+
+impl Truth {
+    pub fn literal(self) -> Option<Literal> {
+        if let Self::Open(literal) = self { Some(literal) } else { None }
+    }
+}
+
+impl From<Node> for Truth {
+    fn from(node: Node) -> Self {
+        node.map_or(Self::Known(true), Self::Open)
+    }
 }
 
 impl Not for Truth {

@@ -1,7 +1,7 @@
-//! Steps and rays on a board, which may be a torus.
+//! Steps and rays on a board, which may wrap or have an outline.
 
 use crate::board::{Board, Cell, Offset, TileSet};
-use crate::model::{Model, Placement};
+use crate::model::{Lattice, Model, Placement};
 
 /// A row and a column.
 pub(super) type Spot = (i32, i32);
@@ -19,7 +19,8 @@ pub struct Geometry<'a> {
     board: &'a Board,
     rows: i32,
     cols: i32,
-    wraps: bool,
+    pub(super) lattice: Lattice,
+    has_outline: bool,
 }
 
 impl<'a> Geometry<'a> {
@@ -29,7 +30,8 @@ impl<'a> Geometry<'a> {
             board,
             rows: board.rows() as i32,
             cols: board.cols() as i32,
-            wraps: model.wraps,
+            lattice: model.lattice,
+            has_outline: model.outline().is_some(),
         }
     }
 
@@ -48,9 +50,12 @@ impl<'a> Geometry<'a> {
     pub(super) fn step(self, (row, col): Spot, (down, right): Offset) -> Option<Spot> {
         let (row, col) = (row + down, col + right);
         if (row as u32) < self.rows as u32 && (col as u32) < self.cols as u32 {
-            return Some((row, col));
+            return Some((row, col))
+                .filter(|&it| !self.has_outline || self.board.has(self.cell(it)));
         }
-        self.wraps.then(|| (row.rem_euclid(self.rows), col.rem_euclid(self.cols)))
+        let place =
+            self.lattice.has_seam().then(|| self.moved([row.into(), col.into()], [0; 2]))?;
+        self.cell_at(place).map(|_| (place[0] as i32, place[1] as i32))
     }
 
     pub(super) fn place(self, cell: Cell) -> Place {
@@ -59,18 +64,16 @@ impl<'a> Geometry<'a> {
     }
 
     pub(super) fn moved(self, [row, col]: Place, [down, right]: [i64; 2]) -> Place {
-        let (row, col) = (row + down, col + right);
-        if self.wraps {
-            [row.rem_euclid(self.rows.into()), col.rem_euclid(self.cols.into())]
-        } else {
-            [row, col]
-        }
+        let along = |axis: usize, at: i64, extent: i32| {
+            if self.lattice.wraps[axis] { at.rem_euclid(extent.into()) } else { at }
+        };
+        [along(0, row + down, self.rows), along(1, col + right, self.cols)]
     }
 
     pub(super) fn cell_at(self, [row, col]: Place) -> Option<Cell> {
         let is_inside =
             (0..self.rows.into()).contains(&row) && (0..self.cols.into()).contains(&col);
-        is_inside.then(|| self.cell((row as i32, col as i32)))
+        is_inside.then(|| self.cell((row as i32, col as i32))).filter(|&cell| self.board.has(cell))
     }
 
     /// One step, if it ends on these tiles.
@@ -105,7 +108,7 @@ impl<'a> Geometry<'a> {
         mut visit: impl FnMut(Cell),
     ) {
         let ((row, col), (down, right)) = (self.spot(first), offset);
-        if self.wraps {
+        if self.lattice.has_seam() {
             visit(first);
             return self.ray((row, col), offset, tiles, visit);
         }
@@ -143,14 +146,14 @@ impl<'a> Geometry<'a> {
     #[inline]
     pub(super) fn reach(
         self,
-        Placement { cell, kind, .. }: Placement,
+        placement @ Placement { cell, kind, .. }: Placement,
         mut visit: impl FnMut(Cell),
     ) {
         let through = self.model.piece_of(kind).through.map(|tiles| self.model.tile_set(tiles));
         if through.is_some() {
             visit(cell);
         }
-        self.around(cell, &self.model.kind(kind).offsets, through, visit);
+        self.model.with_offsets(placement, |offsets| self.around(cell, offsets, through, visit));
     }
 
     /// The cells that a placement reaches, in row-major order.

@@ -1,18 +1,14 @@
-//! `connected(…)` as a graph of the program.
+//! `connected(…)` and `acyclic(…)` as graphs of the program.
 
-use gridproof_program::{Assignment, Graph, Literal, Node, Var};
+use gridproof_program::{Assignment, Graph, Literal, Var};
 
 use super::budget::{Grounded, Table, reserve};
-use super::formula::Truth;
+use super::networks::{BYTES_PER_EDGE, BYTES_PER_NODE, Purpose};
 use super::scope::Member;
 use super::{Halt, Pass};
 use crate::board::Cell;
 use crate::limits::MAX_TERMS;
-use crate::model::{Contact, Count, Loops, PieceList};
-
-/// With its cell, and in the lists from which the graph is made.
-const BYTES_PER_NODE: usize = 32;
-const BYTES_PER_EDGE: usize = 24;
+use crate::model::{self, Contact, Count, Nodes, PieceList};
 
 /// The way back from a graph.
 pub(super) struct GraphOrigin {
@@ -23,39 +19,29 @@ pub(super) struct GraphOrigin {
 }
 
 impl Pass<'_> {
-    pub fn connect_cells(&mut self, members: &Loops, has_outside: bool) -> Grounded {
-        let mut nodes = Vec::new();
-        self.for_each(&members.variables[0], |pass, member| {
-            pass.pending_terms = 0;
-            let filter = pass.filter(members)?;
-            match pass.truth(&filter)? {
-                Truth::Known(false) => return Ok(()),
-                Truth::Known(true) => nodes.push((member.cell(), None)),
-                Truth::Open(literal) => nodes.push((member.cell(), Some(literal))),
-            }
-            pass.budget.grow(Table::Graphs, BYTES_PER_NODE + 2 * BYTES_PER_EDGE)
-        })?;
-        nodes.sort_unstable();
-        let (cells, mut nodes): (Vec<_>, Vec<Node>) = nodes.into_iter().unzip();
-        let (geometry, outside, mut edges) = (self.geometry, cells.len() as u32, Vec::new());
-        for (node, &cell) in (0..).zip(&cells) {
-            self.budget.spend(32)?;
-            for side in [(-1, 0), (0, -1), (0, 1), (1, 0)] {
-                let other = match geometry.step(geometry.spot(cell), side) {
-                    Some(spot) if side > (0, 0) => {
-                        cells.binary_search(&geometry.cell(spot)).ok().map(|at| at as u32)
-                    }
-                    Some(_) => None,
-                    None => has_outside.then_some(outside),
-                };
-                edges.extend(other.map(|other| (node, other)));
-            }
+    pub fn connect(&mut self, graph: &model::Graph, has_outside: bool) -> Grounded {
+        if let Nodes::Pieces(pieces) = &graph.nodes {
+            return self.connect_pieces(pieces);
         }
-        nodes.extend(has_outside.then_some(None));
-        self.add_graph(nodes, edges, cells)
+        let (geometry, mut network) = (self.geometry, self.network(graph, Purpose::Connected)?);
+        let cells = network.homes();
+        if has_outside {
+            let sides = self.model.lattice.sides();
+            let is_at_edge =
+                |cell| sides.iter().any(|&it| geometry.step(geometry.spot(cell), it).is_none());
+            let at_edge = (0..).zip(&network.cells).filter(|it| is_at_edge(*it.1)).map(|it| it.0);
+            network.attach(None, Vec::from_iter(at_edge));
+        }
+        self.add_graph(Graph::new(network.nodes, network.edges), cells)
     }
 
-    pub fn connect_pieces(&mut self, pieces: &PieceList) -> Grounded {
+    pub fn forbid_cycles(&mut self, graph: &model::Graph) -> Grounded {
+        let network = self.network(graph, Purpose::Acyclic)?;
+        let cells = network.homes();
+        self.add_graph(Graph::new(network.nodes, network.edges).acyclic(), cells)
+    }
+
+    fn connect_pieces(&mut self, pieces: &PieceList) -> Grounded {
         let (mut vars, mut met) = (Vec::new(), Vec::new());
         self.counted(&Count { pieces: pieces.clone(), place: None }, &mut vars)?;
         self.budget.grow(Table::Graphs, vars.len() * BYTES_PER_NODE)?;
@@ -79,21 +65,12 @@ impl Pass<'_> {
         }
         let cell = |var: &Var| self.tables.placements.list.at(var.index()).cell;
         let cells = vars.iter().map(cell).collect();
-        self.add_graph(
-            vars.iter().map(|&var| Some(Literal { var, value: true })).collect(),
-            edges,
-            cells,
-        )
+        let nodes = vars.iter().map(|&var| Some(Literal { var, value: true })).collect();
+        self.add_graph(Graph::new(nodes, edges), cells)
     }
 
     /// Leaves out one that always holds.
-    fn add_graph(
-        &mut self,
-        nodes: Vec<Node>,
-        edges: Vec<(u32, u32)>,
-        cells: Vec<Cell>,
-    ) -> Grounded {
-        let graph = Graph::new(nodes, edges);
+    pub fn add_graph(&mut self, graph: Graph, cells: Vec<Cell>) -> Grounded {
         let is_fixed = graph.nodes().iter().all(Option::is_none);
         if graph.nodes().len() > 1 && !(is_fixed && graph.holds(&Assignment::from(Vec::new()))) {
             let rule_index = self.tables.first_rows.len() - 1;

@@ -1,4 +1,6 @@
-//! Groups of cells: runs, rows, columns, regions, lines, blocks and windows.
+//! Groups of cells: runs, rows, columns, regions, lines, blocks, windows and rectangles.
+
+use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
@@ -7,12 +9,7 @@ use super::geometry::gcd;
 use super::scope::Member;
 use super::{Geometry, Halt, Pass};
 use crate::board::{Board, Cell, Offset, TileSet};
-use crate::model::{Binding, Expr, Grouping, Shape, TilesId};
-
-/// The two directions of the runs of `segments` or `diagonals`.
-pub(super) fn axes(grouping: Grouping) -> [Offset; 2] {
-    if grouping == Grouping::Segments { [(0, 1), (1, 0)] } else { [(1, 1), (1, -1)] }
-}
+use crate::model::{Binding, Expr, Grouping, Matrix, Point, Shape, TilesId};
 
 /// Appends the cells of the run that a member starts.
 #[inline(always)]
@@ -23,7 +20,9 @@ pub(super) fn run(
     member: Member,
     cells: &mut Vec<Cell>,
 ) {
-    geometry.run(member.cell(), axes(grouping)[member.axis()], tiles, |cell| cells.push(cell));
+    geometry.run(member.cell(), geometry.lattice.axes(grouping)[member.axis()], tiles, |cell| {
+        cells.push(cell)
+    });
 }
 
 /// Appends each cell on `tiles` that does not follow another, on a board with edges.
@@ -71,7 +70,7 @@ impl Pass<'_> {
             return self.for_chunks(binding, cells, |a, b| key(a) == key(b), body);
         }
         let (geometry, set) = (self.geometry, self.model.tile_set(tiles));
-        for axis in 0..2 {
+        for axis in 0..geometry.lattice.axes(grouping).len() {
             self.run_starts(grouping, tiles, axis, cells);
             self.repeat(cells.len(), |pass, at| {
                 let member = Member::new(cells[at], axis);
@@ -140,7 +139,9 @@ impl Pass<'_> {
                 return pass.budget.spend(16);
             }
             pass.budget.spend(8 * board.num_cells())?;
-            for first in board.cells().map(|cell| geometry.spot(cell)) {
+            for first in
+                board.cells().filter(|&cell| board.has(cell)).map(|cell| geometry.spot(cell))
+            {
                 if geometry.step(first, (-down, -right)).is_none() {
                     let spots = std::iter::successors(Some(first), |&spot| {
                         geometry.step(spot, (down, right))
@@ -185,18 +186,30 @@ impl Pass<'_> {
         })
     }
 
-    /// Each cell is tried as the place of the shape's first offset.
+    /// Each cell is tried as the place of the shape's first offset, in each turn.
     pub fn for_windows(
         &mut self,
         binding: Binding,
-        shape: &Shape,
+        (shape, turns): (&Shape, &[Matrix]),
         window: &mut Vec<Cell>,
         mut body: &mut dyn FnMut(&mut Self, Member) -> Grounded,
     ) -> Grounded {
         let (geometry, steps) = (self.geometry, self.steps(shape)?);
-        let [top, left] = steps[0];
-        self.repeat(self.board.num_cells(), |pass, at| {
-            let origin = geometry.moved(geometry.place(Cell(at as u32)), [-top, -left]);
+        let turned = |matrix: &Matrix| {
+            let turn = |&[down, right]: &[i64; 2]| {
+                matrix.0.map(|[a, b]| i64::from(a) * down + i64::from(b) * right)
+            };
+            let mut steps = Vec::from_iter(steps.iter().map(turn));
+            steps.sort_unstable();
+            Vec::from_iter(steps.iter().map(|step| [step[0] - steps[0][0], step[1] - steps[0][1]]))
+        };
+        let all = if turns.is_empty() { &[Matrix::IDENTITY] } else { turns };
+        let shapes = Vec::from_iter(BTreeSet::from_iter(all.iter().map(turned)));
+        let (may_repeat, mut seen) =
+            (!turns.is_empty() && geometry.lattice.has_seam(), FxHashSet::default());
+        self.repeat(self.board.num_cells() * shapes.len(), |pass, at| {
+            let (origin, steps) =
+                (geometry.place(Cell((at / shapes.len()) as u32)), &shapes[at % shapes.len()]);
             window.clear();
             window.extend(
                 steps.iter().map_while(|&step| geometry.cell_at(geometry.moved(origin, step))),
@@ -206,7 +219,53 @@ impl Pass<'_> {
             }
             window.sort_unstable();
             window.dedup();
+            if may_repeat {
+                pass.budget.grow(Table::Cells, 64 + size_of_val(&window[..]))?;
+                if !seen.insert(window.clone()) {
+                    return Ok(());
+                }
+            }
             pass.bind_group(binding, window, &mut body)
+        })
+    }
+
+    pub fn for_rectangles(
+        &mut self,
+        binding: Binding,
+        (point, area): (&Point, Option<&Expr>),
+        rectangle: &mut Vec<Cell>,
+        mut body: &mut dyn FnMut(&mut Self, Member) -> Grounded,
+    ) -> Grounded {
+        let (board, cell) = (self.board, self.geometry.cell_at(self.locate(point)?));
+        let Some((row, col)) = cell.map(|cell| board.position(cell)) else { return Ok(()) };
+        let area = area.map(|area| self.number(area)).transpose()?;
+        self.budget.watch_loops();
+        self.repeat(board.rows(), |pass, at| {
+            let height = at + 1;
+            let widths = match area.map(|area| usize::try_from(area).unwrap_or(0)) {
+                None => 1..board.cols() + 1,
+                Some(area) if area.is_multiple_of(height) => {
+                    (area / height).max(1)..(area / height).min(board.cols()) + 1
+                }
+                Some(_) => 0..0,
+            };
+            let starts = |at: usize, length: usize, extent: usize| {
+                (at + 1).saturating_sub(length)..=at.min(extent - length)
+            };
+            pass.repeat(widths.len(), |pass, at| {
+                let width = widths.start + at;
+                for top in starts(row, height, board.rows()) {
+                    for left in starts(col, width, board.cols()) {
+                        rectangle.clear();
+                        rectangle.extend(
+                            (0..height * width)
+                                .map(|at| board.cell(top + at / width, left + at % width)),
+                        );
+                        pass.bind_group(binding, rectangle, &mut body)?;
+                    }
+                }
+                Ok(())
+            })
         })
     }
 
@@ -219,9 +278,9 @@ impl Pass<'_> {
         starts: &mut Vec<Cell>,
     ) {
         let (geometry, set) = (self.geometry, self.model.tile_set(tiles));
-        let (down, right) = axes(grouping)[axis];
+        let (down, right) = geometry.lattice.axes(grouping)[axis];
         starts.clear();
-        if !self.model.wraps {
+        if !geometry.lattice.has_seam() {
             return flat_run_starts(self.board, set, (down, right), starts);
         }
         let cells = self.tables.scope.cells_on(self.model, self.board, tiles);

@@ -41,7 +41,20 @@ impl PlacementList {
 
     pub fn position(&self, placement: Placement) -> Option<usize> {
         let lone = self.lone.binary_search(&placement.cell).ok();
-        lone.or_else(|| self.mixed.binary_search(&placement).ok())
+        lone.or_else(|| {
+            if placement.shape == 0 {
+                return self.mixed.binary_search(&placement).ok();
+            }
+            // The numbers of shapes are in no order.
+            let first = self.first_like(placement);
+            let mut alike = self.mixed[first..].iter().take_while(|it| it.cell == placement.cell);
+            Some(first + alike.position(|&it| it == placement)?)
+        })
+    }
+
+    /// The position of the first placement with the same cell and turn.
+    pub(super) fn first_like(&self, placement: Placement) -> usize {
+        self.mixed.partition_point(|it| (it.cell, it.kind) < (placement.cell, placement.kind))
     }
 
     pub(super) fn clear(&mut self) {

@@ -4,6 +4,7 @@
 //! The grounder merges repeated terms and drops duplicate and always-true rows, and that is all: it never
 //! fixes or removes a placement. The placements are the first variables, in row-major order.
 
+mod arithmetic;
 mod assignment;
 mod auxiliaries;
 mod budget;
@@ -14,13 +15,17 @@ mod entries;
 mod expectations;
 mod families;
 mod formula;
+mod gates;
 mod geometry;
+mod graph_loops;
 mod graphs;
 mod groups;
+mod implied;
 mod list;
 mod logic;
 mod memo;
 mod names;
+mod networks;
 mod numbers;
 mod origins;
 mod placements;
@@ -32,6 +37,7 @@ mod scope;
 mod sums;
 #[cfg(test)]
 mod tests;
+mod weights;
 
 use std::sync::Arc;
 
@@ -66,7 +72,7 @@ struct Tables {
     params: Vec<Option<i64>>,
     index: RowIndex,
     keeps_duplicates: bool,
-    /// Each rule's first row, and then the objective's.
+    /// Each rule's first row, and then those of the objective and of what follows for groups.
     first_rows: Vec<u32>,
     /// For each row, the member of its rule's family that it is about.
     members: Vec<Member>,
@@ -75,6 +81,7 @@ struct Tables {
     conditions: auxiliaries::Conditions,
     records: origins::Records,
     graphs: Vec<graphs::GraphOrigin>,
+    groups: gates::Groups,
     spare: sums::Spare,
 }
 
@@ -101,7 +108,7 @@ impl Ground {
         Ok(ground)
     }
 
-    /// A grounder that writes a row once for each instance that asks for it.
+    /// A grounder that writes a row once for each instance that asks for it, and none that rests on several.
     pub fn keeping_duplicates() -> Self {
         Self { tables: Tables { keeps_duplicates: true, ..Tables::default() }, ..Self::default() }
     }
@@ -124,6 +131,9 @@ impl Ground {
             pass.rule(rule).map_err(|halt| halt.within(&format!("rule \"{}\"", rule.name)))?;
         }
         pass.objective().map_err(|halt| halt.within("the objective"))?;
+        if !pass.tables.groups.queries.is_empty() {
+            pass.conclude_groups().map_err(|halt| halt.within("the groups"))?;
+        }
         let tables = &mut self.tables;
         if tables.placements.list.len() > KEPT_PLACEMENTS {
             tables.placements.free_lookups();
@@ -150,6 +160,9 @@ impl Ground {
         tables.records.held.clear();
         tables.records.cells.clear();
         tables.graphs.clear();
+        if !tables.groups.networks.is_empty() {
+            tables.groups = Default::default();
+        }
         let (geometry, budget) = (Geometry::new(model, board), Budget::new(limits));
         let mut pass = Pass {
             model,

@@ -9,6 +9,7 @@ use super::Pass;
 use super::budget::Grounded;
 use super::formula::Formula;
 use super::sums::Form;
+use crate::model::Placement;
 
 /// A table has at most so many pairs of numbers. Past that the weighted row is much smaller.
 const MOST_PAIRS: usize = 1024;
@@ -25,6 +26,26 @@ fn allowing(choices: &Choices, constant: i64, passes: &impl Fn(i64) -> bool) -> 
 }
 
 impl Pass<'_> {
+    /// The same for placements that differ only in their number.
+    fn numbered_place(&self, var: Var) -> Option<Placement> {
+        let placement = self.tables.placements.list.get(var.index())?;
+        self.model
+            .piece_of(placement.kind)
+            .numbers
+            .as_ref()
+            .map(|_| Placement { number: 0, ..placement })
+    }
+
+    /// The least and the greatest value of a merged form, given that a piece has one number.
+    pub fn reachable(&self, form: &Form) -> (i64, i64) {
+        let place = |term: &(Var, i64)| self.numbered_place(term.0);
+        let choices = form.terms.chunk_by(|a, b| place(a).is_some() && place(a) == place(b));
+        choices.fold((form.constant, form.constant), |(least, most), choices| {
+            let weights = choices.iter().map(|term| term.1);
+            (least + weights.clone().fold(0, i64::min), most + weights.fold(0, i64::max))
+        })
+    }
+
     /// The terms of a weighted form on one or two numbers, apart. The second list may be empty.
     #[inline]
     pub fn numbers_in<'f>(&self, form: &'f Form) -> Option<[&'f Choices; 2]> {
@@ -33,14 +54,7 @@ impl Pass<'_> {
         {
             return None;
         }
-        let place = |&(var, _): &(Var, i64)| {
-            let placement = self.tables.placements.list.get(var.index())?;
-            self.model
-                .piece_of(placement.kind)
-                .numbers
-                .as_ref()
-                .map(|_| (placement.cell, placement.kind))
-        };
+        let place = |term: &(Var, i64)| self.numbered_place(term.0);
         let mut lists = form.terms.chunk_by(|a, b| place(a) == place(b));
         let both = [lists.next()?, lists.next().unwrap_or_default()];
         let are_numbers =

@@ -3,7 +3,7 @@
 use gridproof_program::{RowId, Var};
 
 use super::budget::{Grounded, Table};
-use super::groups::{axes, group_key, run};
+use super::groups::{group_key, run};
 use super::scope::{Held, Member};
 use super::{Geometry, Ground, Pass};
 use crate::board::{Board, Cell};
@@ -21,7 +21,10 @@ pub(super) struct Records {
 pub(super) fn fits_member(rule: &Rule) -> bool {
     matches!(
         &rule.over.variables[..],
-        [] | [Variable { family: Family::Pieces | Family::Cells(_) | Family::Groups(..), .. }]
+        [] | [Variable {
+            family: Family::Pieces | Family::Cells(_) | Family::Groups(..) | Family::Components(_),
+            ..
+        }]
     )
 }
 
@@ -58,7 +61,7 @@ impl Pass<'_> {
 /// One instance of a rule. Rows with equal origins come from the same instance.
 #[derive(Clone, Copy, Debug)]
 pub struct Origin<'a> {
-    /// The position in the model's rules, or their number for a condition in the objective.
+    /// The position in the model's rules, their number for the objective, or one more for the groups.
     pub rule_index: usize,
     member: Member,
     records: &'a Records,
@@ -71,13 +74,15 @@ impl PartialEq for Origin<'_> {
 }
 
 impl Origin<'_> {
-    /// None for the objective.
+    /// None for the objective and the groups.
     pub fn rule(self, model: &Model) -> Option<&Rule> {
         model.rules.get(self.rule_index)
     }
 
     pub fn rule_name(self, model: &Model) -> &str {
-        self.rule(model).map_or("the objective", |rule| &rule.name)
+        let other =
+            if self.rule_index == model.rules.len() { "the objective" } else { "the groups" };
+        self.rule(model).map_or(other, |rule| &rule.name)
     }
 
     /// The cells that the rule's variables hold, each variable's in the order of their run or else of the board.
@@ -89,7 +94,7 @@ impl Origin<'_> {
                 self.held(rule)
                     .for_each(|held| cells.extend_from_slice(held.cells_in(&self.records.cells)));
             }
-            Some(Family::Cells(_)) => cells.push(first),
+            Some(Family::Cells(_) | Family::Components(_)) => cells.push(first),
             Some(&Family::Groups(grouping @ (Grouping::Segments | Grouping::Diagonals), tiles)) => {
                 run(
                     Geometry::new(model, board),
@@ -148,10 +153,12 @@ impl Origin<'_> {
             Family::Offsets(_) => format!("{name} = ({down},{right})"),
             Family::Cells(_) => format!("cell {}", board.cell_name(first)),
             Family::Blocks(_) => format!("block at {}", board.cell_name(first)),
-            Family::Windows(_) => format!("window at {}", board.cell_name(first)),
-            Family::Lines(_) => {
+            Family::Windows(..) => format!("window at {}", board.cell_name(first)),
+            Family::Components(_) => format!("group at {}", board.cell_name(first)),
+            Family::Lines(_) | Family::Rectangles(..) => {
+                let noun = if matches!(family, Family::Lines(_)) { "line" } else { "rectangle" };
                 let last = held.cells_in(&self.records.cells).last().copied().unwrap_or(first);
-                format!("line from {} to {}", board.cell_name(first), board.cell_name(last))
+                format!("{noun} from {} to {}", board.cell_name(first), board.cell_name(last))
             }
             Family::Regions(layer) => {
                 let label =
@@ -162,7 +169,7 @@ impl Origin<'_> {
             Family::Groups(Grouping::Cols, _) => format!("column {}", board.position(first).1 + 1),
             Family::Groups(Grouping::Regions, _) => format!("region {}", board.text(first)),
             Family::Groups(grouping, _) => {
-                let heading = match axes(grouping)[held.member.axis()] {
+                let heading = match model.lattice.axes(grouping)[held.member.axis()] {
                     (0, _) => "right",
                     (_, 0) => "down",
                     (_, 1) => "down and right",

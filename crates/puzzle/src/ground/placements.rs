@@ -1,5 +1,6 @@
 //! A board's placements, and which of them meet each cell.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use gridproof_program::Var;
@@ -7,10 +8,11 @@ use gridproof_program::meter::system_can_spare;
 use rustc_hash::FxHashSet;
 
 use super::budget::{Budget, Grounded, Table, reserve};
+use super::graph_loops::Visit;
 use super::{Geometry, Halt, Pass, PlacementList};
 use crate::board::Cell;
 use crate::limits::{MAX_CELLS, MAX_PIECE_NUMBER, MAX_TERMS, MAX_VARIABLES, grouped};
-use crate::model::{Contact, Piece, Placement};
+use crate::model::{Cells, Contact, KindId, Loops, Piece, Placement};
 
 /// A variable's cost and its entry in the index of rows.
 const BYTES_PER_VARIABLE: usize = size_of::<i64>() + size_of::<u32>();
@@ -91,7 +93,9 @@ impl Placements {
     fn incidence(&self, contact: Contact) -> Option<&Incidence> {
         match contact {
             Contact::Reaching => Some(&self.reached),
-            Contact::At | Contact::Within => self.has_filling.then_some(&self.held),
+            Contact::At | Contact::Within | Contact::Exactly => {
+                self.has_filling.then_some(&self.held)
+            }
             Contact::Anchored => None,
         }
     }
@@ -110,19 +114,22 @@ impl Pass<'_> {
         }
         placements.list.clear();
         placements.has_numbers = model.pieces.iter().any(|piece| piece.numbers.is_some());
-        placements.is_mixed = model.kinds.len() > 1 || placements.has_numbers;
+        placements.is_mixed =
+            model.kinds.len() > 1 || placements.has_numbers || model.pieces[0].choices.is_some();
         placements.has_filling = model.pieces.iter().any(|piece| piece.fills);
         for piece in &model.pieces {
-            let numbers = self
-                .piece_numbers(piece)
-                .map_err(|halt| halt.within(&format!("piece {}", piece.name)))?;
-            self.place_piece(piece, numbers)?;
+            let named = |halt: Halt| halt.within(&format!("piece {}", piece.name));
+            let numbers = self.piece_numbers(piece).map_err(named)?;
+            match &piece.choices {
+                Some(choices) => self.place_choices(piece, choices, numbers).map_err(named)?,
+                None => self.place_piece(piece, numbers)?,
+            }
         }
 
         let Placements { list, first, has_filling, held, reached, .. } =
             &mut self.tables.placements;
         if model.pieces.len() > 1 {
-            list.mixed.sort();
+            list.mixed.sort_by_key(|placement| (placement.cell, placement.kind));
         }
         self.budget.hold(Table::Anchors, (num_cells * size_of::<u32>()).min(list.len() * PAGE))?;
         cover(first, num_cells)?;
@@ -170,6 +177,43 @@ impl Pass<'_> {
         Ok(least as i32..most as i32 + 1)
     }
 
+    /// In the order of their cells.
+    fn place_choices(
+        &mut self,
+        piece: &Piece,
+        (loops, set): &(Loops, Cells),
+        numbers: Range<i32>,
+    ) -> Grounded {
+        let (model, board, mut sets, mut total) = (self.model, self.board, BTreeSet::new(), 0);
+        self.budget.begin_rule();
+        self.for_all(&loops.variables, |pass| {
+            if pass.filter(loops, Visit::Any)?.known() != Some(true) {
+                return Ok(());
+            }
+            let mut cells = Vec::new();
+            pass.list_cells(set, &mut cells)?;
+            cells.sort_unstable();
+            let (size, fits) =
+                (cells.len(), cells.iter().all(|&it| board.is_on(it, model.tile_set(piece.on))));
+            if size > 0 && fits && sets.insert(cells) {
+                total += size * numbers.len();
+                let bytes =
+                    numbers.len() * (size_of::<Placement>() + BYTES_PER_VARIABLE) + 64 + 16 * size;
+                pass.budget.grow(Table::Placements, bytes)?;
+            }
+            if total > MAX_TERMS { Err(too_many_reached()) } else { pass.budget.spend(4 * size) }
+        })?;
+        let list = &mut self.tables.placements.list.mixed;
+        if sets.len().saturating_mul(numbers.len()) > MAX_VARIABLES - list.len() {
+            return Err(Halt::past(MAX_VARIABLES, "variables"));
+        }
+        for cells in sets {
+            let placement = model.filling(board, KindId(piece.kinds.start as u32), &cells);
+            list.extend(numbers.clone().map(|number| Placement { number, ..placement }));
+        }
+        Ok(())
+    }
+
     fn place_piece(&mut self, piece: &Piece, numbers: Range<i32>) -> Grounded {
         let (model, board, geometry) = (self.model, self.board, self.geometry);
         let (tiles, num_cells) = (model.tile_set(piece.on), self.most_cells_on(piece.on));
@@ -194,8 +238,9 @@ impl Pass<'_> {
         )?;
         self.budget.spend(most)?;
         reserve(list, most)?;
-        let numbered =
-            |cell, kind| numbers.clone().map(move |number| Placement { cell, kind, number });
+        let numbered = |cell, kind| {
+            numbers.clone().map(move |number| Placement { cell, kind, number, shape: 0 })
+        };
         if !piece.fills {
             for &cell in cells {
                 piece.kind_ids().for_each(|kind| list.extend(numbered(cell, kind)));
@@ -204,7 +249,7 @@ impl Pass<'_> {
         }
 
         // On a flat board, different turns or cells of a shape never fill the same cells.
-        let may_repeat = model.wraps || piece.through.is_some();
+        let may_repeat = model.lattice.has_seam() || piece.through.is_some();
         let (mut seen, mut cells_seen) = (FxHashSet::default(), 0);
         for &cell in cells {
             for kind in piece.kind_ids() {

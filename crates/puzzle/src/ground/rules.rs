@@ -1,18 +1,20 @@
 //! Each rule's instances, and the objective.
 
-use gridproof_program::{Relation, Var};
+use gridproof_program::{Question, Relation, Var};
 use smallvec::SmallVec;
 
 use super::budget::Grounded;
-use super::groups::axes;
+use super::formula::Formula;
+use super::gates::Query;
+use super::graph_loops::{Anchored, Visit};
 use super::origins::fits_member;
 use super::scope::Member;
 use super::sums::check_magnitude;
 use super::{Halt, Pass};
 use crate::board::{Cell, Offset};
 use crate::model::{
-    Cells, Comparison, Condition, Contact, Count, Demand, Expr, Family, Grouping, Part, PieceList,
-    Point, Rule, Shape, TilesId, Variable,
+    Binding, Cells, Comparison, Condition, Contact, Count, Demand, Expr, Family, Grouping, Part,
+    PieceList, Point, Rule, Shape, TilesId, Variable,
 };
 
 /// Beyond this a row of unit weights says the same, and up to it the row is in range.
@@ -26,6 +28,8 @@ impl Pass<'_> {
         if let (None, Some(Comparison { left: Expr::Count(count), relation, right })) =
             (&rule.over.filter, rule.comparison())
             && matches!(right, Expr::Integer(_) | Expr::Param(_) | Expr::Read(_))
+            && !rule.over.is_open()
+            && !count.place.as_ref().is_some_and(|place| place.1.is_group())
         {
             if let Some(&Variable {
                 family: Family::Groups(runs @ (Grouping::Segments | Grouping::Diagonals), tiles),
@@ -35,7 +39,7 @@ impl Pass<'_> {
                     count
                 && let Expr::Integer(rhs @ 0..=LARGEST_RHS) = *right
                 && !self.tables.placements.list.lone.is_empty()
-                && !self.model.wraps
+                && self.model.lattice.is_plain()
             {
                 return self.count_in_runs(runs, tiles, *relation, rhs);
             }
@@ -54,16 +58,19 @@ impl Pass<'_> {
 
     fn instance(&mut self, rule: &Rule) -> Grounded {
         self.pending_terms = 0;
-        let filter = self.filter(&rule.over)?;
+        let filter = self.filter(&rule.over, Visit::Any)?;
         match (filter.known(), &rule.demand) {
             (Some(false), _) => {}
-            (_, Demand::ConnectedCells { members, has_outside }) => {
-                self.connect_cells(members, *has_outside)?
-            }
-            (_, Demand::ConnectedPieces(pieces)) => self.connect_pieces(pieces)?,
+            (_, Demand::Connected { graph, has_outside }) => self.connect(graph, *has_outside)?,
+            (_, Demand::Acyclic(graph)) => self.forbid_cycles(graph)?,
             (Some(true), Demand::Holds(condition)) => self.demand(condition)?,
             (None, Demand::Holds(condition)) => {
-                let demand = self.formula(condition)?;
+                let mut demand = self.formula(condition)?;
+                if let ([Variable { binding, family: Family::Components(_), .. }], None) =
+                    (&rule.over.variables[..], &rule.over.filter)
+                {
+                    demand = self.state_where_absent_too(*binding, demand)?;
+                }
                 self.implication(&[], &filter, &demand)?;
                 self.recycle_formula(demand);
             }
@@ -72,11 +79,35 @@ impl Pass<'_> {
         Ok(())
     }
 
+    /// States the parts of a demand on a group that an absent cell meets too, and returns the others.
+    fn state_where_absent_too(&mut self, group: Binding, demand: Formula) -> Grounded<Formula> {
+        let Anchored { network, anchor, .. } = self.tables.scope.held[group.0].anchored;
+        let needs_anchor = |term: &(Var, i64)| {
+            self.tables.groups.query(term.0).is_some_and(|Query { network: own, gate, .. }| {
+                own == network as usize
+                    && gate.question != Question::Heavier
+                    && [gate.node, gate.other].contains(&anchor)
+            })
+        };
+        match demand {
+            Formula::All(parts) => {
+                let rest = parts.into_iter().map(|part| self.state_where_absent_too(group, part));
+                Ok(Formula::all(rest.collect::<Grounded<Vec<_>>>()?))
+            }
+            Formula::Inequality { ref form, .. }
+                if form.constant <= 0 && form.terms.iter().all(needs_anchor) =>
+            {
+                self.state(&demand).map(|()| true.into())
+            }
+            other => Ok(other),
+        }
+    }
+
     fn demand(&mut self, condition: &Condition) -> Grounded {
         let formula = match condition {
-            Condition::Compare(comparison) => {
+            Condition::Compare(comparison) if !comparison.has_cases() => {
                 let mut form = self.difference(comparison)?;
-                if self.numbers_in(&form).is_none() {
+                if !form.has_weights() && self.numbers_in(&form).is_none() {
                     self.write(&mut form, comparison.relation)?;
                     self.recycle(form);
                     return Ok(());
@@ -117,7 +148,7 @@ impl Pass<'_> {
         let (mut starts, mut vars) =
             (self.tables.spare.cells.take(), self.tables.spare.vars.take());
         vars.resize(self.board.rows().max(self.board.cols()), Var::new(0));
-        for (axis, offset) in axes(runs).into_iter().enumerate() {
+        for (axis, &offset) in self.model.lattice.axes(runs).iter().enumerate() {
             self.run_starts(runs, tiles, axis, &mut starts);
             self.budget.spend(self.board.num_cells())?;
             for &start in &starts {
@@ -209,6 +240,10 @@ impl Pass<'_> {
         }
         let mut form = self.new_form();
         self.add(objective, 1, &mut form)?;
+        if !self.tables.groups.weighings.is_empty() {
+            form.merge()?;
+            form = self.written_out(form)?;
+        }
         check_magnitude(form.terms.iter().map(|&(_, weight)| weight).chain([form.constant]))?;
         self.program.set_objective(sense, form.constant);
         self.program.try_reserve_costs().map_err(|_| Halt::no_memory())?;
@@ -237,6 +272,7 @@ fn probes(rule: &Rule) -> Option<SmallVec<[(Contact, Offset); 8]>> {
         Part::Number(Expr::Read(_) | Expr::Sum(_) | Expr::Position(..) | Expr::Size(_)) => {
             is_all = false
         }
+        Part::Family(_) => is_all = false,
         Part::Condition(condition) => is_all &= condition.is_connective_or_comparison(),
         _ => {}
     });

@@ -1,5 +1,6 @@
 //! The values of the variables in scope, and the lists of cells that a board's rules share.
 
+use super::graph_loops::Anchored;
 use crate::board::{Board, Cell};
 use crate::model::{Binding, Model, TilesId};
 
@@ -12,17 +13,17 @@ impl Member {
 
     #[inline]
     pub fn new(cell: Cell, axis: usize) -> Self {
-        Self(cell.0 << 1 | axis as u32)
+        Self(cell.0 << 2 | axis as u32)
     }
 
     #[inline]
     pub fn cell(self) -> Cell {
-        Cell(self.0 >> 1)
+        Cell(self.0 >> 2)
     }
 
     #[inline]
     pub fn axis(self) -> usize {
-        self.0 as usize & 1
+        self.0 as usize & 3
     }
 
     pub fn index(self) -> usize {
@@ -38,6 +39,7 @@ pub(super) struct Held {
     pub numbers: [i64; 2],
     /// Where its cells begin and end in a list of them.
     pub span: (u32, u32),
+    pub anchored: Anchored,
 }
 
 impl Held {

@@ -4,6 +4,9 @@ use gridproof_program::{Literal, Var};
 use smallvec::SmallVec;
 
 use super::budget::{Grounded, Table, reserve};
+use super::formula::{Formula, Truth};
+use super::graph_loops::Visit;
+use super::weights::Summand;
 use super::{Halt, Pass};
 use crate::board::Cell;
 use crate::limits::{MAX_MAGNITUDE, MAX_TERMS};
@@ -89,6 +92,20 @@ impl Form {
         Ok(())
     }
 
+    pub fn add_multiple(&mut self, other: &Self, factor: i64) -> Grounded {
+        for &(var, weight) in &other.terms {
+            self.terms.push((var, times(weight, factor)?));
+        }
+        self.add_constant(times(other.constant, factor)?)
+    }
+
+    pub fn add_truth(&mut self, truth: Truth, weight: i64) -> Grounded {
+        match truth {
+            Truth::Known(holds) => self.add_constant(if holds { weight } else { 0 }),
+            Truth::Open(literal) => self.add_literal(literal, weight),
+        }
+    }
+
     /// Adds `weight` where the literal is true.
     pub fn add_literal(&mut self, literal: Literal, weight: i64) -> Grounded {
         self.terms.push((literal.var, if literal.value { weight } else { times(weight, -1)? }));
@@ -101,17 +118,8 @@ pub(super) fn check_magnitude(numbers: impl Iterator<Item = i64>) -> Grounded {
     if total > MAX_MAGNITUDE as u128 { Err(Halt::overflow()) } else { Ok(()) }
 }
 
-fn times(a: i64, b: i64) -> Grounded<i64> {
+pub(super) fn times(a: i64, b: i64) -> Grounded<i64> {
     a.checked_mul(b).ok_or_else(Halt::overflow)
-}
-
-/// The quotient, rounded down, and the remainder.
-fn divided([dividend, divisor]: [i64; 2]) -> Grounded<(i64, i64)> {
-    if divisor == 0 {
-        return Err(Halt::misfit(format!("{dividend} is divided by 0")));
-    }
-    let quotient = (dividend * divisor.signum()).div_euclid(divisor.abs());
-    Ok((quotient, dividend - quotient * divisor))
 }
 
 impl Pass<'_> {
@@ -137,6 +145,19 @@ impl Pass<'_> {
     /// Adds `scale` times a sum to a form.
     pub fn add(&mut self, expr: &Expr, scale: i64, form: &mut Form) -> Grounded {
         match expr {
+            Expr::Count(count @ Count { place: Some((_, set)), .. }) if set.is_group() => {
+                self.add_over_group((set, Summand::Placements(count)), scale, form)
+            }
+            Expr::Size(set) if set.is_group() => {
+                self.add_over_group((set, Summand::Size), scale, form)
+            }
+            Expr::Sum(sum) if let Some(set) = sum.0.group() => {
+                self.add_over_group((set, Summand::Number(&sum.0, &sum.1)), scale, form)
+            }
+            Expr::Abs(_) | Expr::Extreme(..) => self.add_extreme(expr, scale, form),
+            Expr::Choice(choice) => self.add_choice(choice, scale, form),
+            Expr::Quotient(both) => self.add_division((both, false), scale, form),
+            Expr::Remainder(both) => self.add_division((both, true), scale, form),
             Expr::Count(count) => self.add_counted(count, (scale, false), form),
             Expr::Numbers(count) => self.add_counted(count, (scale, true), form),
             Expr::Add(parts) => parts.iter().try_for_each(|part| self.add(part, scale, form)),
@@ -174,8 +195,7 @@ impl Pass<'_> {
                 pass.budget.spend(cells.len()).map(|()| cells.len() as i64)
             }),
             Expr::Memoized(it) => self.memoized(&it.0, |pass| pass.number(&it.1)),
-            Expr::Quotient(both) => Ok(divided(self.pair(both)?)?.0),
-            Expr::Remainder(both) => Ok(divided(self.pair(both)?)?.1),
+            Expr::ProductOver(factors) => self.known_product(factors),
             _ => {
                 let mut form = Form { terms: Vec::new(), constant: 0 };
                 self.add(expr, 1, &mut form)?;
@@ -224,28 +244,35 @@ impl Pass<'_> {
         scale: i64,
         form: &mut Form,
     ) -> Grounded {
-        let Some(filter) = &loops.filter else { return self.add(term, scale, form) };
-        let (pending_terms, mut all) = (self.pending_terms, SmallVec::new());
-        let filter = self.formula(filter)?;
+        if loops.filter.is_none() && !loops.is_open() {
+            return self.add(term, scale, form);
+        }
+        let pending_terms = self.pending_terms;
+        let filter = self.filter(loops, Visit::Once)?;
+        self.pending_terms = pending_terms;
+        self.add_if_holds(filter, term, scale, form)
+    }
+
+    pub fn add_if_holds(
+        &mut self,
+        filter: Formula,
+        term: &Expr,
+        scale: i64,
+        form: &mut Form,
+    ) -> Grounded {
+        let mut all = SmallVec::new();
         let is_possible = self.conjuncts(&filter, &mut all)?;
         self.recycle_formula(filter);
-        self.pending_terms = pending_terms;
         if !is_possible {
             return Ok(());
         }
         if all.is_empty() {
             return self.add(term, scale, form);
         }
-        let mut added = self.new_form();
-        self.add(term, scale, &mut added)?;
-        added.merge()?;
+        let added = self.form_of(term, scale)?;
         let holds = self.conjunction(&all)?;
-        form.add_literal(holds, added.constant)?;
-        for &(var, weight) in &added.terms {
-            let both = self.conjunction(&[holds, Literal { var, value: true }])?;
-            form.add_literal(both, weight)?;
-        }
+        self.add_where(holds, &added, form)?;
         self.recycle(added);
-        self.budget.hold(Table::Sum, form.terms.len() * BYTES_PER_TERM)
+        Ok(())
     }
 }

@@ -5,7 +5,7 @@ use super::parser::Parser;
 use super::resolve::Scope;
 use super::rules::*;
 use super::syntax::Syntax;
-use super::tokens::{Class, Token};
+use super::tokens::Token;
 use super::{Kind, Look, Piece};
 use crate::board::Offset;
 use crate::limits::{MAX_KINDS, MAX_OFFSET, grouped};
@@ -69,15 +69,24 @@ impl Parser<'_> {
         self.tokens.expect("on")?;
         let on = self.tiles()?;
         let fills = self.tokens.eat("fills");
-        let has_reach = fills || self.tokens.eat("reaches");
+        let choices = if fills { self.choices()? } else { None };
+        let has_reach = fills && choices.is_none() || !fills && self.tokens.eat("reaches");
         let (shape, through) = if has_reach { self.reach()? } else { (vec![(0, 0)], None) };
-        let turns = if self.tokens.eat("turned") { self.turns()? } else { vec![0] };
-        let sides = if self.tokens.eat("mirrored") { &[false, true][..] } else { &[false] };
+        let (lattice, turned) = (self.model.lattice, self.tokens.peek());
+        let orientations = self.orientations()?;
+        if choices.is_some() && orientations != [(0, false)] {
+            return Err(turned.fault("a piece that fills the cells of a loop has no turns"));
+        }
         let (mut is_helper, look) = (self.tokens.eat("helper"), self.look()?);
         is_helper = is_helper || self.tokens.eat("helper");
         let is_edge = fills && through.is_none() && shape.len() == 2;
         if look == Some(Look::Line) && !is_edge {
             return Err(token.fault("only a piece that fills two cells is drawn as a line"));
+        }
+        let is_link = is_edge
+            && lattice.sides().contains(&(shape[1].0 - shape[0].0, shape[1].1 - shape[0].1));
+        if look == Some(Look::Merged) && !is_link {
+            return Err(token.fault("only a piece that fills two neighbours is drawn `merged`"));
         }
         if self.lets.iter().any(|it| it.name.text == name && it.parameters.is_empty()) {
             return Err(token.fault(format!("there is already a `let` `{name}`")));
@@ -89,18 +98,17 @@ impl Parser<'_> {
             on,
             fills,
             through,
+            choices,
             numbers,
             is_helper,
             look,
             kinds: kinds.len()..kinds.len(),
         };
-        for &mirrored in sides {
-            for &turn in &turns {
-                let offsets = piece.orient(&shape, turn, mirrored);
-                if kinds[piece.kinds.clone()].iter().all(|known| known.offsets != offsets) {
-                    kinds.push(Kind { piece: first, turn, mirrored, offsets });
-                    piece.kinds.end += 1;
-                }
+        for (turn, mirrored) in orientations {
+            let offsets = piece.orient(&shape, lattice.orientation(turn, mirrored));
+            if kinds[piece.kinds.clone()].iter().all(|known| known.offsets != offsets) {
+                kinds.push(Kind { piece: first, turn, mirrored, offsets });
+                piece.kinds.end += 1;
             }
         }
         if kinds.len() > MAX_KINDS {
@@ -117,6 +125,17 @@ impl Parser<'_> {
         Ok(())
     }
 
+    /// `CELLS LOOPS`, if that follows `fills`.
+    fn choices(&mut self) -> Parsed<Option<Box<(Loops, Cells)>>> {
+        let (start, nesting) = (self.tokens.at, self.nesting);
+        let Some(set) = self.range().ok().filter(|_| self.tokens.peek().text == "for") else {
+            (self.tokens.at, self.nesting) = (start, nesting);
+            return Ok(None);
+        };
+        let written = self.loops()?;
+        self.chosen_cells(&set, &written).map(|it| Some(Box::new(it)))
+    }
+
     /// `A..B`, if it stands before `on`.
     fn piece_numbers(&mut self, name: Token<'_>) -> Parsed<Option<Box<[Expr; 2]>>> {
         if self.tokens.peek().text == "on" {
@@ -131,8 +150,12 @@ impl Parser<'_> {
     }
 
     fn look(&mut self) -> Parsed<Option<Look>> {
-        const LOOKS: [(&str, Look); 3] =
-            [("shaded", Look::Shaded), ("line", Look::Line), ("outline", Look::Outline)];
+        const LOOKS: [(&str, Look); 4] = [
+            ("shaded", Look::Shaded),
+            ("line", Look::Line),
+            ("outline", Look::Outline),
+            ("merged", Look::Merged),
+        ];
         if !self.tokens.eat("drawn") {
             return Ok(None);
         }
@@ -140,8 +163,11 @@ impl Parser<'_> {
             return Ok(Some(look));
         }
         let token = self.tokens.peek();
-        let sign =
-            self.tokens.string("`shaded`, `line`, `outline` or a character")?.parse::<char>().ok();
+        let sign = self
+            .tokens
+            .string("`shaded`, `line`, `outline`, `merged` or a character")?
+            .parse::<char>()
+            .ok();
         let is_free = |&sign: &char| {
             !sign.is_control()
                 && !self.model.alphabet.is_separator(sign)
@@ -154,20 +180,6 @@ impl Parser<'_> {
                 .fault("a piece is drawn as one character, which is no digit, separator or tile")),
         }
     }
-
-    fn turns(&mut self) -> Parsed<Vec<u16>> {
-        let mut turns = Vec::new();
-        while turns.is_empty() || self.tokens.peek().class == Class::Number {
-            let token = self.tokens.peek();
-            match self.tokens.integer()? {
-                turn @ (0 | 90 | 180 | 270) => turns.push(turn as u16),
-                _ => return Err(token.fault("a turn is 0, 90, 180 or 270")),
-            }
-        }
-        turns.sort_unstable();
-        turns.dedup();
-        Ok(turns)
-    }
 }
 
 /// Of a piece's placements on the same cell with the same turn, at most one is made.
@@ -178,6 +190,17 @@ fn one_number(piece: &Piece, binding: Binding) -> Rule {
             Expr::Count(Count { pieces, place: Some((Contact::Anchored, Cells::Bound(binding))) });
         Condition::Compare(Comparison { left, relation: Relation::AtMost, right: Expr::Integer(1) })
     };
+    if let Some((over, set)) = piece.choices.as_deref() {
+        let pieces = PieceList::Some { kinds: piece.kind_ids().collect(), selected: Vec::new() };
+        let left = Expr::Count(Count { pieces, place: Some((Contact::Exactly, set.clone())) });
+        let comparison = Comparison { left, relation: Relation::AtMost, right: Expr::Integer(1) };
+        let rule = Rule::plain(
+            format!("each {} has one number", piece.name),
+            RuleSource::Model,
+            comparison,
+        );
+        return Rule { over: over.clone(), is_implicit: true, ..rule };
+    }
     let variable =
         Variable { name: "c".into(), binding, family: Family::Cells(Cells::Tiles(piece.on)) };
     Rule {

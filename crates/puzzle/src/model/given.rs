@@ -7,8 +7,11 @@ use super::rules::*;
 use super::tokens::{Class, Tokens};
 use super::{KindId, Model, ModelError, Piece, Placement, check_range};
 use crate::board::Board;
+use crate::ground::Geometry;
 use crate::limits::MAX_SIDE;
 use crate::text::{excerpt, with_plain_line_ends};
+
+const MOST_GIVEN_CELLS: usize = 10_000;
 
 impl Model {
     /// Fixes and forbids placements on every board. Each line of `text` is `place` or `forbid`, a piece, a
@@ -59,25 +62,37 @@ impl Model {
     /// Admits only solutions with these placements, and with no others but helpers.
     #[doc(hidden)]
     pub fn fix(&mut self, board: &Board, placements: &[Placement]) {
+        let mut rules = Vec::new();
         let mut demand = |pieces, place, relation, amount| {
             let left = Expr::Count(Count { pieces, place });
             let demand = Comparison { left, relation, right: Expr::Integer(amount as i64) };
-            self.rules.push(Rule::plain("the solution".into(), RuleSource::Given, demand));
+            rules.push(Rule::plain("the solution".into(), RuleSource::Given, demand));
         };
-        for &Placement { cell, kind, number } in placements {
+        for &placement @ Placement { cell, kind, number, shape } in placements {
             let number = self.pieces[self.kinds[kind.index()].piece]
                 .numbers
                 .as_ref()
                 .map(|_| Expr::Integer(number.into()));
             let (selected, (row, col)) =
                 (vec![Selector { piece: PieceRef::Kind(kind), number }], board.position(cell));
-            let place = Some((Contact::Anchored, Cells::Fixed(row, col)));
+            let fixed = |(row, col)| Cells::Fixed(row, col);
+            let place = Some(match shape {
+                0 => (Contact::Anchored, fixed((row, col))),
+                _ => {
+                    let cells = Geometry::new(self, board).cells_held(placement);
+                    (
+                        Contact::Exactly,
+                        Cells::Union(cells.iter().map(|&it| fixed(board.position(it))).collect()),
+                    )
+                }
+            });
             demand(PieceList::Some { kinds: Vec::new(), selected }, place, Relation::AtLeast, 1);
         }
         let kinds: Vec<_> =
             self.pieces.iter().filter(|piece| !piece.is_helper).flat_map(Piece::kind_ids).collect();
         let shown = placements.iter().filter(|placement| kinds.contains(&placement.kind)).count();
         demand(PieceList::Some { kinds, selected: Vec::new() }, None, Relation::AtMost, shown);
+        self.rules.extend(rules);
     }
 
     /// Refuses a board that lacks a cell that is given, or the shape for a symmetry.
@@ -85,7 +100,7 @@ impl Model {
     pub fn check_given(&self, board: &Board) -> Result<(), String> {
         for rule in &self.rules {
             if let Some((row, col)) = rule.given_position()
-                && (row >= board.rows() || col >= board.cols())
+                && (row >= board.rows() || col >= board.cols() || !board.has(board.cell(row, col)))
             {
                 return Err(format!("`{}` names a cell that is not on the board", rule.name));
             }
@@ -106,7 +121,8 @@ impl Model {
             tokens.advance();
             loop {
                 let (start, count) = (tokens.peek(), self.given_count(&mut tokens)?);
-                let may_go_on = matches!(count.place, Some((Contact::Anchored, _)));
+                let may_go_on =
+                    matches!(count.place, Some((Contact::Anchored | Contact::Exactly, _)));
                 let words = text[tokens.span_from(start)].split_whitespace();
                 let name = [first.text].into_iter().chain(words).collect::<Vec<_>>().join(" ");
                 let demand =
@@ -133,11 +149,11 @@ impl Model {
             number = Some(tokens.integer()?);
             tokens.expect("]")?;
         }
-        let contact = if tokens.eat("(") { Contact::Anchored } else { Contact::At };
-        let cell = Cells::Fixed(coordinate(tokens)?, coordinate(tokens)?);
-        if contact == Contact::Anchored {
-            tokens.expect(")")?;
-        }
+        let (contact, cell) = match tokens.peek().text {
+            "(" if piece.choices.is_some() => (Contact::Exactly, filled_cells(tokens)?),
+            "(" => (Contact::Anchored, bracketed(tokens).map(|(row, col)| Cells::Fixed(row, col))?),
+            _ => (Contact::At, Cells::Fixed(coordinate(tokens)?, coordinate(tokens)?)),
+        };
         let mut kinds: Vec<_> = piece.kind_ids().collect();
         let first = tokens.peek();
         if first.class == Class::Number {
@@ -186,6 +202,37 @@ impl Rule {
             _ => None,
         }
     }
+}
+
+fn bracketed(tokens: &mut Tokens<'_>) -> Parsed<(usize, usize)> {
+    tokens.expect("(")?;
+    let position = (coordinate(tokens)?, coordinate(tokens)?);
+    tokens.expect(")").map(|()| position)
+}
+
+/// `(1,2) to (3,4)` for a rectangle, or else each cell.
+fn filled_cells(tokens: &mut Tokens<'_>) -> Parsed<Cells> {
+    let (start, (top, left)) = (tokens.peek(), bracketed(tokens)?);
+    let mut cells = vec![Cells::Fixed(top, left)];
+    if tokens.eat("to") {
+        let (bottom, right) = bracketed(tokens)?;
+        if bottom < top
+            || right < left
+            || (bottom - top + 1) * (right - left + 1) > MOST_GIVEN_CELLS
+        {
+            let cause = format!(
+                "a rectangle runs from its top left to its bottom right, over at most {MOST_GIVEN_CELLS} cells"
+            );
+            return Err(Fault::new(tokens.span_from(start), cause));
+        }
+        cells.extend(
+            (top..=bottom).flat_map(|row| (left..=right).map(move |col| Cells::Fixed(row, col))),
+        );
+    }
+    while tokens.peek().text == "(" {
+        cells.push(bracketed(tokens).map(|(row, col)| Cells::Fixed(row, col))?);
+    }
+    Ok(Cells::Union(cells))
 }
 
 fn coordinate(tokens: &mut Tokens<'_>) -> Parsed<usize> {

@@ -5,6 +5,7 @@ mod embedded;
 mod error;
 mod given;
 mod judge;
+mod lattice;
 mod layouts;
 mod matrix;
 mod params;
@@ -15,6 +16,7 @@ pub mod random;
 mod recipe;
 mod resolve;
 mod rules;
+mod shapes;
 mod symmetric;
 mod syntax;
 mod tiles;
@@ -29,7 +31,8 @@ use std::sync::Arc;
 pub use error::ModelError;
 use gridproof_program::Sense;
 pub use judge::Judge;
-pub use matrix::{MATRICES, Matrix};
+pub use lattice::Lattice;
+pub use matrix::Matrix;
 pub use params::{Origin, Param, Value};
 pub use pieces::{Kind, KindId, Look, Piece, Placement};
 pub use recipe::{Carving, Recipe};
@@ -73,7 +76,11 @@ pub struct Model {
     #[doc(hidden)]
     pub tile_sets: Vec<TileSet>,
     #[doc(hidden)]
-    pub wraps: bool,
+    pub lattice: Lattice,
+    /// The look that each of the first tiles asks for.
+    #[doc(hidden)]
+    pub tile_looks: Vec<Option<Look>>,
+    shapes: shapes::Shapes,
     #[doc(hidden)]
     pub layout: Option<Arc<Layout>>,
     pub(crate) layouts: Arc<Layouts>,

@@ -62,6 +62,8 @@ pub(super) struct Parser<'a> {
     pub bindings: usize,
     /// How many conditions must have let pass what is being resolved.
     pub guards: usize,
+    /// The call of `product` that is a whole side of the comparison being resolved.
+    pub compared_product: Option<Node<'a>>,
     /// The places of the tiles of `labels`, until they have their letters.
     pub labelled: Vec<usize>,
     /// Which of the statements that a model has only one of were seen.
@@ -85,10 +87,16 @@ pub(super) fn parse(source: &str, added_tiles: BTreeMap<String, String>) -> Pars
         expressions: 0,
         bindings: 0,
         guards: 0,
+        compared_product: None,
         labelled: Vec::new(),
         seen: Vec::new(),
     };
     parser.end_of_statement()?;
+    while parser.tokens.peek().class != Class::End {
+        if parser.tokens.advance().text == "board" {
+            parser.lattice()?;
+        }
+    }
     for round in ROUNDS {
         parser.tokens.at = 0;
         while parser.tokens.peek().class != Class::End {
@@ -103,6 +111,14 @@ pub(super) fn parse(source: &str, added_tiles: BTreeMap<String, String>) -> Pars
     }
     parser.resolve_defaults()?;
     let end = parser.tokens.peek();
+    if parser.model.outline().is_some()
+        && (parser.model.layout.is_some() || parser.seen.contains(&"layout"))
+    {
+        let help = "its files are bare grids, with rows of different lengths";
+        return Err(end
+            .fault("a board with an `outline` takes no `header` and no `layout`")
+            .help(help));
+    }
     if parser.model.pieces.is_empty() {
         return Err(end.fault("the model has no piece").help("add `piece NAME on TILES`"));
     }
@@ -187,8 +203,13 @@ impl<'a> Parser<'a> {
         let has_filter = self.tokens.peek().text == "if" && self.noun_of("if").is_none();
         let mut loops = Default::default();
         if has_loops || has_filter {
+            let start = self.tokens.at;
             loops = self.loops()?;
-            self.tokens.expect(":")?;
+            if has_filter && self.tokens.peek().text == "then" {
+                (self.tokens.at, loops) = (start, Default::default());
+            } else {
+                self.tokens.expect(":")?;
+            }
         }
         let demand = self.whole_expression()?;
         let (over, demand) = self.demand(&loops, &demand)?;
@@ -198,7 +219,7 @@ impl<'a> Parser<'a> {
     fn expectation(&mut self) -> Parsed<()> {
         let (name, rule) = (self.tokens.peek(), self.rule()?);
         let is_of_pieces =
-            |part| matches!(part, Part::Pieces(_) | Part::Family(super::Family::Pieces));
+            |part: Part<'_>| part.is_open() || matches!(part, Part::Family(super::Family::Pieces));
         if !matches!(rule.demand, Demand::Holds(_)) || rule.mentions(is_of_pieces) {
             let help = "`expect` is about the board alone; what a solution must meet is a `rule`";
             return Err(name.fault("this depends on the placements").help(help));

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Expr, Model, PieceList, PieceRef, TilesId};
+use super::{Cells, Expr, Loops, Matrix, Model, PieceList, PieceRef, TilesId};
 use crate::board::{Board, Cell, Offset};
 
 #[derive(Clone, Debug)]
@@ -13,6 +13,8 @@ pub struct Piece {
     pub fills: bool,
     /// Its offsets are rays, which go on while they stay on these tiles.
     pub through: Option<TilesId>,
+    /// With `fills CELLS LOOPS`, each of these sets is a placement with a shape of its own.
+    pub choices: Option<Box<(Loops, Cells)>>,
     /// The least and the greatest number that a placement carries, if it carries one.
     pub numbers: Option<Box<[Expr; 2]>>,
     /// It only serves the rules, and tells no solutions apart.
@@ -30,6 +32,8 @@ pub enum Look {
     Line,
     /// Around all cells that it is at.
     Outline,
+    /// As a border between all neighbours that it does not join.
+    Merged,
     Sign(char),
 }
 
@@ -62,13 +66,15 @@ pub struct Placement {
     pub kind: KindId,
     /// 0 where the piece carries none.
     pub number: i32,
+    /// 0, or the number that its model has for the [cells that it fills](Model::filling).
+    pub shape: u32,
 }
 
 impl Placement {
     /// One without a number.
     #[inline]
     pub fn new(cell: Cell, kind: KindId) -> Self {
-        Self { cell, kind, number: 0 }
+        Self { cell, kind, number: 0, shape: 0 }
     }
 }
 
@@ -97,7 +103,30 @@ impl Model {
         if piece.kinds.len() > 1 || kind.turn != 0 {
             name += &format!(" {}°{}", kind.turn, if kind.mirrored { " mirrored" } else { "" });
         }
+        if placement.shape > 0 {
+            let cells = crate::ground::Geometry::new(self, board).cells_held(placement);
+            let [(top, left), (bottom, right)] =
+                [cells[0], cells[cells.len() - 1]].map(|it| board.position(it));
+            let is_rectangle =
+                cells.iter().all(|&it| (left..=right).contains(&board.position(it).1))
+                    && cells.len() == (bottom + 1 - top) * (right + 1).saturating_sub(left);
+            let shown = if is_rectangle && cells.len() > 1 {
+                &cells[cells.len() - 1..]
+            } else {
+                &cells[1..]
+            };
+            for &cell in shown {
+                name +=
+                    &format!("{} {}", if is_rectangle { " to" } else { "" }, board.cell_name(cell));
+            }
+        }
         name
+    }
+
+    /// Whether a piece's placements may be links between two cells.
+    pub(super) fn may_fill_two(&self, piece: &Piece) -> bool {
+        let is_open = piece.through.is_some() || piece.choices.is_some();
+        piece.fills && (is_open || self.kinds[piece.kinds.start].offsets.len() == 2)
     }
 
     /// Whether a list may hold a helper.
@@ -129,12 +158,8 @@ impl Piece {
     }
 
     /// The offsets of `shape` in one turn.
-    pub(super) fn orient(&self, shape: &[Offset], turn: u16, mirrored: bool) -> Vec<Offset> {
-        let orient = |&(row, col): &Offset| {
-            let col = if mirrored { -col } else { col };
-            (0..turn / 90).fold((row, col), |(row, col), _| (col, -row))
-        };
-        let mut offsets: Vec<_> = shape.iter().map(orient).collect();
+    pub(super) fn orient(&self, shape: &[Offset], matrix: Matrix) -> Vec<Offset> {
+        let mut offsets: Vec<_> = shape.iter().map(|&offset| matrix.apply(offset)).collect();
         offsets.sort_unstable();
         if self.fills && self.through.is_none() {
             let (top, left) = offsets[0];

@@ -1,4 +1,4 @@
-//! The `board` statement: whether the board wraps, and how boards are generated.
+//! The `board` statement: its [lattice](super::lattice), and how boards are generated.
 
 use super::error::Parsed;
 use super::parser::Parser;
@@ -6,7 +6,7 @@ use super::tokens::Class;
 use super::{Expr, TilesId};
 use crate::board::Symbol;
 
-const CLAUSES: [&str; 4] = ["wraps", "scatters", "carves", "reveals"];
+const CLAUSES: [&str; 6] = ["wraps", "hexagonal", "outline", "scatters", "carves", "reveals"];
 
 /// What the generator knows of a puzzle. It has no bearing on any answer.
 #[derive(Clone, Debug, Default)]
@@ -34,19 +34,20 @@ impl Parser<'_> {
         while seen.is_empty() || self.tokens.eat(",") {
             let clause = self.tokens.peek();
             if !CLAUSES.contains(&clause.text) {
-                return Err(self
-                    .tokens
-                    .expected("`wraps`, `scatters`, `carves` or `reveals`", &CLAUSES));
+                return Err(self.tokens.expected(
+                    "`wraps`, `hexagonal`, `outline`, `scatters`, `carves` or `reveals`",
+                    &CLAUSES,
+                ));
             }
             if clause.text != "carves" && seen.contains(&clause.text) {
                 return Err(clause.fault(format!("`{}` stands twice", clause.text)));
             }
             seen.push(self.tokens.advance().text);
             match clause.text {
-                "wraps" => self.model.wraps = true,
                 "scatters" => self.scatters()?,
                 "carves" => self.carves()?,
-                _ => self.reveals()?,
+                "reveals" => self.reveals()?,
+                _ => self.lattice_clause(clause)?,
             }
             if seen.contains(&"carves") && seen.contains(&"reveals") {
                 return Err(clause.fault("a board either `carves` or `reveals`"));
@@ -72,6 +73,9 @@ impl Parser<'_> {
         };
         if self.model.pieces[pieces.clone()].iter().any(|piece| piece.through.is_some()) {
             return Err(name.fault("a piece with rays cannot carve, because rays have no end"));
+        }
+        if self.model.pieces[pieces.clone()].iter().any(|piece| piece.choices.is_some()) {
+            return Err(name.fault("a piece that fills cells of the board's choosing cannot carve"));
         }
         let mut most = None;
         if self.tokens.eat("up") {

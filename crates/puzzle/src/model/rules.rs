@@ -2,7 +2,7 @@
 
 use gridproof_program::Relation;
 
-use super::KindId;
+use super::{KindId, Matrix};
 use crate::board::Offset;
 
 /// Names one of [`Model::tile_sets`](super::Model::tile_sets).
@@ -41,13 +41,28 @@ pub enum RuleSource {
 #[derive(Clone, Debug)]
 pub enum Demand {
     Holds(Condition),
-    /// The cells of one variable that pass the filter, and perhaps the board's surround, are one group.
-    ConnectedCells {
-        members: Loops,
+    /// Its nodes, and perhaps the board's surround, are one group.
+    Connected {
+        graph: Graph,
         has_outside: bool,
     },
-    /// Placements that share a cell are joined, and all are one group.
-    ConnectedPieces(PieceList),
+    Acyclic(Graph),
+}
+
+/// What `connected`, `acyclic` and `groups` take.
+#[derive(Clone, Debug)]
+pub struct Graph {
+    pub nodes: Nodes,
+    /// The variables around it that it depends on.
+    pub inputs: Vec<Binding>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Nodes {
+    /// The cells of one variable that pass its filter. They are joined by their sides, or to the cells of a second variable.
+    Cells { members: Loops, joined: Option<Loops> },
+    /// The cells of placements, each of which joins its own.
+    Pieces(PieceList),
 }
 
 /// `for x in F, y in G if COND`. Without variables it runs once.
@@ -75,7 +90,12 @@ pub enum Family {
     Lines(TilesId),
     /// Of this height and width.
     Blocks(Box<[Expr; 2]>),
-    Windows(Shape),
+    /// In each of these orientations. Without any, a copy that a torus repeats comes again.
+    Windows(Shape, Vec<Matrix>),
+    /// Those that hold a cell, and perhaps have this area.
+    Rectangles(Point, Option<Box<Expr>>),
+    /// The groups that the placements make.
+    Components(Box<Graph>),
     Pieces,
     /// From the first number to the second.
     Range(Box<[Expr; 2]>),
@@ -124,6 +144,19 @@ pub enum Cells {
     Between(Point, Point),
     /// Those with the same label in a layer as this one.
     Region(usize, Point),
+    /// Only the first may be a group.
+    Both(Box<[Cells; 2]>),
+    Without(Box<[Cells; 2]>),
+    /// The cells of one variable that pass a filter which the board decides.
+    Filtered(Box<Loops>),
+    /// The board decides which.
+    Choice(Box<(Condition, [Cells; 2])>),
+    /// The cells of the second set, while a variable holds each of the first.
+    Moved(Box<(Cells, Binding, Cells)>),
+    /// The group that a variable holds.
+    Component(Binding),
+    /// The group that holds a cell.
+    Group(Box<Graph>, Point),
 }
 
 #[derive(Clone, Debug)]
@@ -199,6 +232,13 @@ pub enum Expr {
     /// Along an axis, from 1.
     Position(usize, Point),
     Size(Cells),
+    Abs(Box<Expr>),
+    /// The greatest if the flag is set, and else the least, over some loops that the board decides.
+    Extreme(bool, Vec<(Loops, Expr)>),
+    /// One that depends on the placements is a whole side of a comparison, whose other side does not.
+    ProductOver(Box<(Loops, Expr)>),
+    Choice(Box<(Condition, [Expr; 2])>),
+    /// The board decides the divisor, here and in the next.
     Quotient(Box<[Expr; 2]>),
     Remainder(Box<[Expr; 2]>),
     Memoized(Box<(Memo, Expr)>),
@@ -233,6 +273,8 @@ pub enum Contact {
     Reaching,
     /// It is at no other cell.
     Within,
+    /// It is at all of them, and at no other.
+    Exactly,
     /// Its row and column are those of one of the cells.
     Anchored,
 }
@@ -278,6 +320,41 @@ impl Condition {
     }
 }
 
+impl Cells {
+    /// Whether it depends on the placements.
+    #[inline]
+    pub fn is_group(&self) -> bool {
+        match self {
+            Self::Both(parts) => parts[0].is_group(),
+            other => matches!(other, Self::Component(_) | Self::Group(..)),
+        }
+    }
+
+    /// The variable that holds the group which it is, or is a part of.
+    pub fn holder(&self) -> Option<Binding> {
+        match self {
+            Self::Both(parts) => parts[0].holder(),
+            Self::Component(binding) => Some(*binding),
+            _ => None,
+        }
+    }
+}
+
+impl Family {
+    /// Whether its members depend on the placements.
+    #[inline]
+    pub fn is_open(&self) -> bool {
+        matches!(self, Self::Components(_)) || matches!(self, Self::Cells(set) if set.is_group())
+    }
+}
+
+impl Loops {
+    #[inline]
+    pub fn is_open(&self) -> bool {
+        self.variables.iter().any(|it| it.family.is_open())
+    }
+}
+
 impl Point {
     pub fn of(binding: Binding) -> Self {
         Self { origin: Some(binding), step: None }
@@ -299,7 +376,7 @@ impl Rule {
     /// Its variable, if it has one and no other, and no `if`.
     pub fn only_variable(&self) -> Option<&Variable> {
         match (&self.over.variables[..], &self.over.filter) {
-            ([only], None) => Some(only),
+            ([only], None) if !only.family.is_open() => Some(only),
             _ => None,
         }
     }

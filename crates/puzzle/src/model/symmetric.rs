@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::error::suggest;
 use super::matrix::Matrix;
 use super::rules::*;
-use super::{KindId, Model, ModelError};
+use super::{KindId, Lattice, Model, ModelError};
 use crate::board::Board;
 use crate::text::excerpt;
 
@@ -27,12 +27,23 @@ pub enum Symmetry {
     Diagonal,
     /// In the diagonal from the top right, on a square board.
     Antidiagonal,
+    /// By 120°, on a triangle or a hexagon.
+    ThirdTurn,
+    /// By 60°, on a hexagon.
+    SixthTurn,
 }
 
 impl Symmetry {
     #[doc(hidden)]
-    pub const ALL: [Self; 5] =
-        [Self::HalfTurn, Self::QuarterTurn, Self::Mirror, Self::Diagonal, Self::Antidiagonal];
+    pub const ALL: [Self; 7] = [
+        Self::HalfTurn,
+        Self::QuarterTurn,
+        Self::Mirror,
+        Self::Diagonal,
+        Self::Antidiagonal,
+        Self::ThirdTurn,
+        Self::SixthTurn,
+    ];
 
     /// The word for it on the command line and in all output.
     pub fn name(self) -> &'static str {
@@ -42,18 +53,23 @@ impl Symmetry {
             Self::Mirror => "mirror",
             Self::Diagonal => "diagonal",
             Self::Antidiagonal => "antidiagonal",
+            Self::ThirdTurn => "third-turn",
+            Self::SixthTurn => "sixth-turn",
         }
     }
 
-    fn matrix(self) -> Matrix {
-        let (transposes, signs) = match self {
-            Self::HalfTurn => (false, (-1, -1)),
-            Self::QuarterTurn => (true, (1, -1)),
-            Self::Mirror => (false, (1, -1)),
-            Self::Diagonal => (true, (1, 1)),
-            Self::Antidiagonal => (true, (-1, -1)),
+    /// None if the cells have no such symmetry.
+    fn matrix(self, lattice: Lattice) -> Option<Matrix> {
+        let turn = match self {
+            Self::Diagonal => return Some(Matrix([[0, 1], [1, 0]])),
+            Self::Antidiagonal => return Some(Matrix([[0, -1], [-1, 0]])),
+            Self::Mirror => 0,
+            Self::SixthTurn => 60,
+            Self::QuarterTurn => 90,
+            Self::ThirdTurn => 120,
+            Self::HalfTurn => 180,
         };
-        Matrix { transposes, signs }
+        (turn % lattice.least_turn() == 0).then(|| lattice.orientation(turn, turn == 0))
     }
 }
 
@@ -85,9 +101,17 @@ impl Model {
         if self.symmetries.contains(&symmetry) {
             return Ok(());
         }
-        let images = self.shown_images(symmetry.matrix())?;
+        let Some(matrix) = symmetry.matrix(self.lattice) else {
+            let cells = if self.lattice.is_hexagonal { "hexagons" } else { "squares" };
+            return Err(ModelError::plain(format!(
+                "a board of {cells} has no {} symmetry",
+                symmetry.name()
+            )));
+        };
+        let images = self.shown_images(matrix)?;
         let bindings = [Binding(self.num_bindings), Binding(self.num_bindings + 1)];
-        let rules = images.into_iter().map(|pair| self.symmetry_rule(symmetry, pair, bindings));
+        let rules =
+            images.into_iter().map(|pair| self.symmetry_rule((symmetry, matrix), pair, bindings));
         let rules: Vec<_> = rules.collect();
         self.rules.extend(rules);
         self.num_bindings += bindings.len();
@@ -104,10 +128,22 @@ impl Model {
     pub(crate) fn check_symmetries(&self, board: &Board) -> Result<(), String> {
         let (rows, cols) = (board.rows(), board.cols());
         for symmetry in &self.symmetries {
-            let (name, matrix) = (symmetry.name(), symmetry.matrix());
-            if rows != cols && matrix.transposes {
-                return Err(format!("{name} symmetry needs a square board, not {rows}x{cols}"));
-            } else if !self.wraps {
+            let (name, matrix) =
+                (symmetry.name(), symmetry.matrix(self.lattice).expect("it was admitted"));
+            let motions = self.motions(board);
+            if motions.iter().all(|motion| motion.1 != matrix) {
+                return Err(match self.outline() {
+                    Some(outline) => format!("a {} has no {name} symmetry", outline.name()),
+                    None if matrix.transposes() && rows != cols => {
+                        format!("{name} symmetry needs a square board, not {rows}x{cols}")
+                    }
+                    None => {
+                        format!("a rhombus or parallelogram of hexagons has no {name} symmetry")
+                    }
+                });
+            } else if matrix.transposes() && self.lattice.wraps[0] != self.lattice.wraps[1] {
+                return Err(format!("a cylinder has no {name} symmetry"));
+            } else if !self.lattice.has_seam() {
                 continue;
             }
             // The rules are the same on every board, and rule out a turn that has no image on a large one.
@@ -136,8 +172,8 @@ impl Model {
                 )))
             };
             // The same cells can then be filled from several anchors, and a rule speaks of one.
-            if piece.fills && (piece.through.is_some() || self.wraps) {
-                return refusal("which fills along rays or on a torus");
+            if piece.fills && (piece.through.is_some() || self.lattice.has_seam()) {
+                return refusal("which fills along rays or on a board that wraps");
             }
             let is_alike =
                 |&image: &KindId| self.piece_of(image).numbers.is_some() == piece.numbers.is_some();
@@ -156,11 +192,12 @@ impl Model {
     /// On each cell, and with each number, the kind stands exactly if its image stands on the cell's image.
     fn symmetry_rule(
         &self,
-        symmetry: Symmetry,
+        (symmetry, matrix): (Symmetry, Matrix),
         (kind, image): (KindId, Option<KindId>),
         [cell, number]: [Binding; 2],
     ) -> Rule {
-        let (piece, matrix) = (self.piece_of(kind), symmetry.matrix());
+        let piece = self.piece_of(kind);
+        let contact = if piece.choices.is_some() { Contact::Exactly } else { Contact::Anchored };
         let count = |kind, cells| {
             let pieces = match piece.numbers {
                 None => PieceList::Some { kinds: vec![kind], selected: Vec::new() },
@@ -172,40 +209,62 @@ impl Model {
                     PieceList::Some { kinds: Vec::new(), selected: vec![only] }
                 }
             };
-            Expr::Count(Count { pieces, place: Some((Contact::Anchored, cells)) })
+            Expr::Count(Count { pieces, place: Some((contact, cells)) })
         };
         // A shape is anchored at its first cell, which is another one once it is moved.
         let moved = self.kind(kind).offsets.iter().map(|&offset| matrix.apply(offset));
         let anchor = moved.min().filter(|_| piece.fills).unwrap_or_default();
-        let target = Cells::Shifted(moved_point(matrix, cell), Shape::Fixed(vec![anchor]));
+        let target = Cells::Shifted(self.moved_point(matrix, cell), Shape::Fixed(vec![anchor]));
+        let family = Family::Cells(Cells::Tiles(piece.on));
+        let (mut over, set, target) = match piece.choices.as_deref() {
+            Some((over, set)) => {
+                (over.clone(), set.clone(), Cells::Moved(Box::new((set.clone(), cell, target))))
+            }
+            None => {
+                let variables = vec![Variable { name: "c".into(), binding: cell, family }];
+                (Loops { variables, filter: None }, Cells::Bound(cell), target)
+            }
+        };
         let demand = Comparison {
-            left: count(kind, Cells::Bound(cell)),
+            left: count(kind, set),
             relation: Relation::Equal,
             right: image.map_or(Expr::Integer(0), |image| count(image, target)),
         };
-        let family = Family::Cells(Cells::Tiles(piece.on));
-        let mut variables = vec![Variable { name: "c".into(), binding: cell, family }];
         let numbers = piece.numbers.clone().map(Family::Range);
-        variables.extend(numbers.map(|family| Variable {
+        over.variables.extend(numbers.map(|family| Variable {
             name: "n".into(),
             binding: number,
             family,
         }));
         let name = format!("{} symmetry of {}", symmetry.name(), piece.name);
-        Rule {
-            over: Loops { variables, filter: None },
-            ..Rule::plain(name, RuleSource::Symmetric, demand)
-        }
+        Rule { over, ..Rule::plain(name, RuleSource::Symmetric, demand) }
     }
-}
 
-/// Where a matrix takes the cell that a variable holds, on a board of any size.
-fn moved_point(matrix: Matrix, cell: Binding) -> Point {
-    let (down, right) = matrix.signs;
-    let along = |axis: usize, sign: i32| {
-        let from_one = Expr::Position(axis ^ usize::from(matrix.transposes), Point::of(cell));
-        let origin = if sign < 0 { Expr::Side(axis) } else { Expr::Integer(-1) };
-        Expr::Add(vec![origin, Expr::Product(vec![Expr::Integer(sign.into()), from_one])])
-    };
-    Point { origin: None, step: Some(Box::new([along(0, down), along(1, right)])) }
+    /// Where a matrix takes the cell that a variable holds, on a board of any size.
+    fn moved_point(&self, matrix: Matrix, cell: Binding) -> Point {
+        let along = |factors: [i32; 2]| {
+            let times = |factor: i32, number| {
+                Expr::Product(vec![
+                    Expr::Integer(factor.into()),
+                    Expr::Add(vec![number, Expr::Integer(-1)]),
+                ])
+            };
+            // The image of some corner is in the first row, or column.
+            let doubled = |&(down, right): &(i32, i32)| {
+                let terms = vec![
+                    times(-factors[0] * down, Expr::Side(0)),
+                    times(-factors[1] * right, Expr::Side(1)),
+                ];
+                (Loops::default(), Expr::Add(terms))
+            };
+            let shift = [
+                Expr::Extreme(true, self.corners().iter().map(doubled).collect()),
+                Expr::Integer(2),
+            ];
+            let own =
+                (0..2).map(|axis| times(factors[axis], Expr::Position(axis, Point::of(cell))));
+            Expr::Add(own.chain([Expr::Quotient(Box::new(shift))]).collect())
+        };
+        Point { origin: None, step: Some(Box::new(matrix.0.map(along))) }
+    }
 }

@@ -35,6 +35,10 @@ pub(super) enum Syntax<'a> {
     /// After `-`, `not` or `has`.
     Prefix(&'static str, Node<'a>),
     Binary(&'static str, [Node<'a>; 2]),
+    /// `if … then … else …`
+    Choice([Node<'a>; 3]),
+    /// `(c in CELLS if COND)`
+    Filtered(Loops<'a>),
     /// Two or more operands of `or`, `and`, `|`, `+` or `*`. What is subtracted has the prefix `-`.
     Chain(&'static str, Vec<Node<'a>>),
 }
@@ -45,6 +49,10 @@ pub(super) struct Call<'a> {
     pub arguments: Vec<Node<'a>>,
     /// What follows the first argument.
     pub loops: Loops<'a>,
+    /// `joined d in CELLS if COND`
+    pub joined: Option<Loops<'a>>,
+    /// Each turn of a `turned` or `mirrored` after the first argument, and whether it is mirrored.
+    pub orientations: Vec<(u16, bool)>,
 }
 
 /// `for x in F, y in G if COND`, of which each part may be missing.
@@ -117,7 +125,37 @@ impl<'a> Parser<'a> {
 
     /// An expression that is no condition, unless it stands in brackets.
     pub fn range(&mut self) -> Parsed<Node<'a>> {
-        self.right_associative("..", |this| this.chain("|", Self::addition))
+        self.right_associative("..", |this| this.chain("|", Self::intersection))
+    }
+
+    fn intersection(&mut self) -> Parsed<Node<'a>> {
+        let (first, nesting, mut left) = (self.tokens.peek(), self.nesting, self.addition()?);
+        while let Some(operator) = ["&", "without"].into_iter().find(|it| self.tokens.eat(it)) {
+            let right = self.nested(Self::addition)?;
+            left = self.node(first, Syntax::Binary(operator, [left, right]));
+            self.nesting += 1;
+        }
+        self.nesting = nesting;
+        Ok(left)
+    }
+
+    /// `if` is free as a name unless a `then` follows in its statement.
+    fn is_at_choice(&mut self) -> bool {
+        let start = self.tokens.at;
+        if self.tokens.peek().text != "if" || self.noun_of("if").is_some() {
+            return false;
+        }
+        while !self.is_at_end_of_statement() && self.tokens.peek().text != "then" {
+            self.tokens.advance();
+        }
+        let found = self.tokens.peek().text == "then";
+        self.tokens.at = start;
+        found
+    }
+
+    fn choice(&mut self) -> Parsed<Syntax<'a>> {
+        let mut part = |word| self.tokens.expect(word).and_then(|()| self.expression());
+        Ok(Syntax::Choice([part("if")?, part("then")?, part("else")?]))
     }
 
     fn addition(&mut self) -> Parsed<Node<'a>> {
@@ -164,6 +202,8 @@ impl<'a> Parser<'a> {
             Syntax::List(self.list()?)
         } else if first.class != Class::Word || self.is_at_end_of_statement() {
             return Err(self.tokens.expected("a number, a name or `count(…)`", &[]));
+        } else if self.is_at_choice() {
+            self.choice()?
         } else if self.tokens.eat_call("rays") {
             self.rays()?
         } else if self.tokens.eat_call(first.text) {
@@ -186,6 +226,18 @@ impl<'a> Parser<'a> {
         let mut offsets = Vec::new();
         loop {
             let row = self.expression()?;
+            if let (Syntax::Binary("in", [variable, cells]), true) =
+                (&*row.syntax, offsets.is_empty())
+                && let Syntax::Name(name) = *variable.syntax
+                && self.tokens.eat("if")
+            {
+                let loops = Loops {
+                    variables: vec![(name, cells.clone())],
+                    filter: Some(self.expression()?),
+                };
+                self.tokens.expect(")")?;
+                return Ok(self.node(first, Syntax::Filtered(loops)));
+            }
             if offsets.is_empty() && self.tokens.peek().text != "," {
                 self.tokens.expect(")")?;
                 return Ok(Node { span: self.tokens.span_from(first), ..row });
@@ -218,9 +270,26 @@ impl<'a> Parser<'a> {
     }
 
     fn call(&mut self, name: Token<'a>) -> Parsed<Call<'a>> {
-        let (mut arguments, loops) = (vec![self.expression()?], self.loops()?);
+        let (mut arguments, mut joined) = (vec![self.expression()?], None);
+        let is_turned =
+            name.text == "windows" && ["turned", "mirrored"].contains(&self.tokens.peek().text);
+        let orientations = if is_turned { self.orientations()? } else { Vec::new() };
+        let (loops, takes_graph) =
+            (self.loops()?, ["connected", "acyclic", "groups"].contains(&name.text));
         while self.tokens.eat(",") {
-            arguments.push(self.expression()?);
+            if takes_graph
+                && joined.is_none()
+                && self.tokens.ahead(2).text == "in"
+                && self.tokens.eat("joined")
+            {
+                let variable = self.name("variable")?;
+                self.tokens.expect("in")?;
+                let variables = vec![(variable, self.range()?)];
+                let filter = self.tokens.eat("if").then(|| self.expression()).transpose()?;
+                joined = Some(Loops { variables, filter });
+            } else {
+                arguments.push(self.expression()?);
+            }
         }
         if name.text == "count" && self.tokens.peek().text != ")" {
             return Err(self
@@ -228,7 +297,7 @@ impl<'a> Parser<'a> {
                 .expected("`at`, `in`, `reaching`, `within` or `)`", &COMPARISONS[6..]));
         }
         self.tokens.expect(")")?;
-        Ok(Call { name, arguments, loops })
+        Ok(Call { name, arguments, loops, joined, orientations })
     }
 
     pub fn loops(&mut self) -> Parsed<Loops<'a>> {

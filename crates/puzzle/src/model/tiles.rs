@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::error::{Parsed, suggest};
 use super::parser::{self, Parser};
 use super::tokens::Class;
-use super::{Condition, Demand, Model, ModelError, RuleSource, TilesId};
+use super::{Condition, Demand, Look, Model, ModelError, RuleSource, TilesId};
 use crate::board::{Alphabet, Symbol, TileSet};
 use crate::text::excerpt;
 
@@ -101,10 +101,25 @@ impl Parser<'_> {
                 },
             )?);
         }
+        let look = self.tile_look()?;
+        self.model.tile_looks.push(look);
         self.model.recipe.first_symbols.push(symbols[0]);
         let id = self.intern(symbols.into_iter().collect());
         self.model.tiles.push((name.to_owned(), id));
         Ok(())
+    }
+
+    fn tile_look(&mut self) -> Parsed<Option<Look>> {
+        if !self.tokens.eat("drawn") {
+            return Ok(None);
+        } else if self.tokens.eat("shaded") {
+            return Ok(Some(Look::Shaded));
+        }
+        let token = self.tokens.peek();
+        let sign = self.tokens.string("`shaded` or a character")?.parse::<char>().ok();
+        let sign = sign.filter(|sign| !sign.is_control());
+        sign.map(|sign| Some(Look::Sign(sign)))
+            .ok_or_else(|| token.fault("a tile is drawn as one character"))
     }
 
     fn pattern(&mut self) -> Parsed<Symbol> {
@@ -144,6 +159,15 @@ impl Parser<'_> {
 
     pub fn united(&mut self, tiles: &[TilesId]) -> TilesId {
         self.intern(tiles.iter().flat_map(|&id| self.model.tile_set(id).symbols()).collect())
+    }
+
+    pub fn shared(&mut self, one: TilesId, other: TilesId) -> TilesId {
+        let both = self
+            .model
+            .tile_set(one)
+            .symbols()
+            .filter(|&it| self.model.tile_set(other).contains(it));
+        self.intern(both.collect())
     }
 
     /// What `cells` stands for.

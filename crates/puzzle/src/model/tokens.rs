@@ -6,9 +6,9 @@ use super::error::{Fault, Parsed};
 use crate::limits::{MAX_MAGNITUDE, MAX_TEXT_BYTES, grouped};
 use crate::text::{excerpt, nearest};
 
-const SIGNS: [&str; 23] = [
-    "<=", ">=", "==", "!=", "..", "<", ">", "=", "(", ")", "[", "]", ",", ":", "|", "+", "-", "*",
-    "/", "%", "?", "\u{2212}", "°",
+const SIGNS: [&str; 24] = [
+    "<=", ">=", "==", "!=", "..", "<", ">", "=", "(", ")", "[", "]", ",", ":", "|", "&", "+", "-",
+    "*", "/", "%", "?", "\u{2212}", "°",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -176,8 +176,8 @@ fn first_token(rest: &str, first: char, start: usize) -> Parsed<Token<'_>> {
         }
         return Err(token(Class::Sign, 1).fault("this string is not closed on its line"));
     }
-    let is_comment = rest.starts_with("//") || rest.starts_with("/*");
-    if let Some(sign) = SIGNS.iter().find(|sign| rest.starts_with(**sign) && !is_comment) {
+    let is_foreign = ["//", "/*", "&&"].iter().any(|it| rest.starts_with(it));
+    if let Some(sign) = SIGNS.iter().find(|sign| rest.starts_with(**sign) && !is_foreign) {
         return Ok(token(Class::Sign, sign.len()));
     }
     let stray = token(Class::Sign, first.len_utf8());

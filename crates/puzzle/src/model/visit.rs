@@ -11,6 +11,8 @@ pub enum Part<'a> {
     Point(&'a Point),
     Family(&'a Family),
     Pieces(&'a PieceList),
+    /// A loop inside it has this variable.
+    Declared(Binding),
 }
 
 type Look<'l, 'a> = &'l mut dyn FnMut(Part<'a>);
@@ -27,11 +29,16 @@ impl<'a> Part<'a> {
             Self::Family(Family::Cells(set)) => Self::Cells(set).visit(look),
             Self::Family(Family::Blocks(both) | Family::Range(both)) => numbers(&**both, look),
             Self::Family(Family::List(_, index)) => numbers([&**index], look),
-            Self::Family(Family::Windows(it) | Family::Offsets(it)) => shape(it, look),
+            Self::Family(Family::Windows(it, _) | Family::Offsets(it)) => shape(it, look),
+            Self::Family(Family::Components(graph)) => graph.visit(look),
+            Self::Family(Family::Rectangles(cell, area)) => {
+                point(cell, look);
+                numbers(area.as_deref(), look);
+            }
             Self::Pieces(PieceList::Some { selected, .. }) => {
                 numbers(selected.iter().flat_map(|it| &it.number), look);
             }
-            Self::Family(_) | Self::Pieces(PieceList::All) => {}
+            Self::Family(_) | Self::Pieces(PieceList::All) | Self::Declared(_) => {}
         }
     }
 
@@ -41,7 +48,68 @@ impl<'a> Part<'a> {
 
     /// Whether it depends on the placements.
     pub fn has_count(self) -> bool {
-        self.contains(|part| matches!(part, Self::Pieces(_)))
+        self.contains(Self::is_open)
+    }
+
+    /// Whether it depends on the placements by itself.
+    pub fn is_open(self) -> bool {
+        match self {
+            Self::Cells(set) => set.is_group(),
+            Self::Family(family) => family.is_open(),
+            other => matches!(other, Self::Pieces(_)),
+        }
+    }
+
+    /// The variables that the parts which `visit` shows use, and do not declare.
+    pub fn free_variables(visit: impl FnOnce(Look<'_, 'a>)) -> Vec<Binding> {
+        let (mut used, mut declared) = (Vec::new(), Vec::new());
+        visit(&mut |part| match part {
+            Self::Declared(binding) => declared.push(binding),
+            Self::Number(&Expr::Held(binding, _))
+            | Self::Point(&Point { origin: Some(binding), .. })
+            | Self::Cells(&(Cells::Bound(binding) | Cells::Component(binding))) => {
+                used.push(binding)
+            }
+            Self::Pieces(PieceList::Some { selected, .. }) => {
+                let held = |it: &Selector| {
+                    if let PieceRef::Bound(it) = it.piece { Some(it) } else { None }
+                };
+                used.extend(selected.iter().filter_map(held));
+            }
+            _ => {}
+        });
+        used.retain(|binding| !declared.contains(binding));
+        used.sort_unstable_by_key(|binding| binding.0);
+        used.dedup();
+        used
+    }
+}
+
+impl Graph {
+    pub(super) fn new(nodes: Nodes) -> Self {
+        let mut graph = Self { nodes, inputs: Vec::new() };
+        graph.inputs = Part::free_variables(|look| graph.visit(look));
+        graph
+    }
+
+    pub(super) fn contains<'a>(&'a self, is_wanted: impl Fn(Part<'a>) -> bool) -> bool {
+        is_shown(|look| self.visit(look), is_wanted)
+    }
+
+    fn visit<'a>(&'a self, look: Look<'_, 'a>) {
+        match &self.nodes {
+            Nodes::Cells { members, joined } => {
+                std::iter::once(members).chain(joined).for_each(|it| loops(it, look))
+            }
+            Nodes::Pieces(pieces) => Part::Pieces(pieces).visit(look),
+        }
+    }
+}
+
+impl Loops {
+    /// Whether its members or its `if` depend on the placements.
+    pub(super) fn has_count(&self) -> bool {
+        is_shown(|look| loops(self, look), Part::is_open)
     }
 }
 
@@ -68,8 +136,7 @@ impl Rule {
         conditions(&self.over.filter, look);
         match &self.demand {
             Demand::Holds(condition) => Part::Condition(condition).visit(look),
-            Demand::ConnectedCells { members, .. } => loops(members, look),
-            Demand::ConnectedPieces(pieces) => Part::Pieces(pieces).visit(look),
+            Demand::Connected { graph, .. } | Demand::Acyclic(graph) => graph.visit(look),
         }
     }
 }
@@ -90,6 +157,10 @@ impl Model {
                 .for_each(|variable| Part::Family(&variable.family).visit(look));
             rule.visit(look);
         }
+        for (over, set) in self.pieces.iter().filter_map(|piece| piece.choices.as_deref()) {
+            loops(over, look);
+            Part::Cells(set).visit(look);
+        }
         numbers(
             self.pieces
                 .iter()
@@ -104,18 +175,33 @@ impl Model {
     #[doc(hidden)]
     pub fn needs_grounding(&self) -> bool {
         self.has_parts()
+            || self.pieces.iter().any(|piece| piece.choices.is_some())
+            || self.rules.iter().any(|rule| matches!(rule.demand, Demand::Acyclic(_)))
             || self.params.iter().any(|param| param.is_optional || param.constant().is_none())
             || self.rules.iter().any(|rule| rule.over.variables.len() > 1)
             || self.contains(|part| match part {
                 Part::Number(Expr::Sum(sum)) => sum.0.variables.len() > 1,
                 Part::Number(expr) => {
-                    matches!(expr, Expr::Read(_) | Expr::Quotient(_) | Expr::Remainder(_))
+                    matches!(
+                        expr,
+                        Expr::Read(_)
+                            | Expr::Quotient(_)
+                            | Expr::Remainder(_)
+                            | Expr::Extreme(..)
+                            | Expr::ProductOver(_)
+                    )
                 }
                 Part::Condition(condition) => matches!(condition, Condition::All(_)),
                 Part::Family(family) => {
-                    matches!(family, Family::Range(_) | Family::Blocks(_) | Family::Lines(_))
+                    matches!(
+                        family,
+                        Family::Range(_)
+                            | Family::Blocks(_)
+                            | Family::Lines(_)
+                            | Family::Rectangles(..)
+                    )
                 }
-                Part::Cells(_) | Part::Point(_) | Part::Pieces(_) => false,
+                Part::Cells(_) | Part::Point(_) | Part::Pieces(_) | Part::Declared(_) => false,
             })
     }
 }
@@ -130,7 +216,16 @@ fn number<'a>(expr: &'a Expr, look: Look<'_, 'a>) {
         Expr::Memoized(it) => numbers([&it.1], look),
         Expr::Position(_, it) => point(it, look),
         Expr::Size(set) => Part::Cells(set).visit(look),
-        Expr::Sum(sum) => {
+        Expr::Abs(inner) => numbers([&**inner], look),
+        Expr::Extreme(_, members) => members.iter().for_each(|(over, member)| {
+            loops(over, look);
+            numbers([member], look);
+        }),
+        Expr::Choice(choice) => {
+            conditions([&choice.0], look);
+            numbers(&choice.1, look);
+        }
+        Expr::Sum(sum) | Expr::ProductOver(sum) => {
             loops(&sum.0, look);
             numbers([&sum.1], look);
         }
@@ -168,7 +263,23 @@ fn condition<'a>(condition: &'a Condition, look: Look<'_, 'a>) {
 
 fn cells<'a>(cells: &'a Cells, look: Look<'_, 'a>) {
     match cells {
-        Cells::Bound(_) | Cells::Tiles(_) | Cells::Fixed(..) => {}
+        Cells::Bound(_) | Cells::Tiles(_) | Cells::Fixed(..) | Cells::Component(_) => {}
+        Cells::Both(parts) | Cells::Without(parts) => {
+            parts.iter().for_each(|part| Part::Cells(part).visit(look))
+        }
+        Cells::Moved(moved) => {
+            look(Part::Declared(moved.1));
+            [&moved.0, &moved.2].into_iter().for_each(|part| Part::Cells(part).visit(look));
+        }
+        Cells::Filtered(over) => loops(over, look),
+        Cells::Choice(choice) => {
+            conditions([&choice.0], look);
+            choice.1.iter().for_each(|part| Part::Cells(part).visit(look));
+        }
+        Cells::Group(graph, cell) => {
+            graph.visit(look);
+            point(cell, look);
+        }
         Cells::Union(parts) => parts.iter().for_each(|part| Part::Cells(part).visit(look)),
         Cells::Between(from, to) => [from, to].into_iter().for_each(|it| point(it, look)),
         Cells::Region(_, it) => point(it, look),
@@ -180,7 +291,10 @@ fn cells<'a>(cells: &'a Cells, look: Look<'_, 'a>) {
 }
 
 fn loops<'a>(loops: &'a Loops, look: Look<'_, 'a>) {
-    loops.variables.iter().for_each(|variable| Part::Family(&variable.family).visit(look));
+    for variable in &loops.variables {
+        look(Part::Declared(variable.binding));
+        Part::Family(&variable.family).visit(look);
+    }
     conditions(&loops.filter, look);
 }
 

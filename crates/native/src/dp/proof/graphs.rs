@@ -82,19 +82,19 @@ impl Graphs {
         let (problem, mut this) = (obligation.problem, Self::default());
         let mut first = (problem.num_constraints() + problem.num_vars()) as u32;
         for (at, connection) in problem.connections.iter().enumerate() {
-            let fields = first..first + connection.nodes.len() as u32;
+            let fields = first..first + connection.items.len() as u32;
             let mut order =
                 Vec::from_iter(closed.iter().filter(|id| fields.contains(id)).map(|id| id - first));
             let (steps, mut is_left) = (
                 order.len(),
-                Vec::from_iter(connection.nodes.iter().map(|&it| it != Presence::Never)),
+                Vec::from_iter(connection.items.iter().map(|&it| it != Presence::Never)),
             );
             order.iter().for_each(|&node| is_left[node as usize] = false);
             order.extend((0..).zip(is_left).filter(|it| it.1).map(|it| it.0));
             this.nodes
                 .extend(order.iter().zip(0..).map(|(node, place)| (first + node, (at, place))));
             let is_always = Vec::from_iter(
-                order.iter().map(|&node| connection.nodes[node as usize] == Presence::Always),
+                order.iter().map(|&node| connection.items[node as usize] == Presence::Always),
             );
             log.stats.add("eliminated nodes", steps as u64);
             let elimination = Elimination { graph: connection.place, order, steps };

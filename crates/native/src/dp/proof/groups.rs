@@ -158,7 +158,7 @@ impl Merging {
         let closing =
             (0..nodes.len()).filter(|at| !places[2].contains(at)).fold(0, |all, at| all | 1 << at);
         let (steps, ladders, group_links, links, garbage) = Default::default();
-        let result_places = result.partitions().iter().copied().zip(0..).collect();
+        let result_places = result.partitions().iter().cloned().zip(0..).collect();
         let mut this = Self {
             nodes,
             places,

@@ -87,7 +87,7 @@ impl Writer<'_, '_> {
             let places = [0, 1].map(|side| find(side, id).expect("both sides hold it"));
             let (in_result, id) = (boundary.binary_search(&id).ok(), id as usize);
             let field = pricing.fields[id];
-            if let Kind::Value | Kind::Node(_) = field.kind {
+            if let Kind::Value | Kind::Node(..) = field.kind {
                 shift += field.bits;
                 continue;
             }
@@ -135,7 +135,7 @@ impl Writer<'_, '_> {
             for ((field, shift), help) in layout.iter().zip(&lemma.helps) {
                 let excess = match field.kind {
                     Kind::Value if lemma.blocks.is_empty() => Some(!help.value(state.key, *shift)),
-                    Kind::Value | Kind::Node(_) => None,
+                    Kind::Value | Kind::Node(..) => None,
                     _ => help.excess(help_of(state.key, field, *shift)).map(|it| it.lit),
                 };
                 terms.extend(excess.map(|lit| (lit, -self.rows.penalty(field))));

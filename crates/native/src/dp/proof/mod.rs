@@ -126,6 +126,10 @@ impl Justification for ByTables {
         {
             return Ok(bound);
         }
+        // Only connectivity has names for its partitions in a proof.
+        if !problem.connections.iter().all(|it| it.must_be_connected()) {
+            return Learned { has_counters: true, ..Learned::default() }.derive(log, obligation);
+        }
         let stages = || Stages::new(problem, Settings { bounds: true, ..self.0 }, request);
         // As in solving, search takes over where the tables run out of memory.
         match derive_in_stages(log, obligation, stages)? {

@@ -292,14 +292,14 @@ impl<'a> Pairs<'a> {
             return Ok((Some(0), TRIVIAL));
         }
         let of = |side: usize| {
-            sides[side].partitions().get(places[side] as usize).copied().unwrap_or_default()
+            sides[side].partitions().get(places[side] as usize).cloned().unwrap_or_default()
         };
         let (partitions, groups) =
             ([0, 1].map(of), [&self.sides[0], &self.sides[1], self.result.0].map(|it| &it.groups));
         merging.link(
             writer,
             groups,
-            (places, partitions),
+            (places, partitions.clone()),
             partition::join(partitions.each_ref(), &self.join.seam.nodes),
         )
     }

@@ -100,7 +100,9 @@ fn partitions_are_accepted() {
     let dominating = |rng: &mut Rng| connected(rng, 5, Relation::AtLeast, 1);
     let thin = |rng: &mut Rng| connected(rng, 5, Relation::AtMost, 3);
     prove_many(&settle, &[dominating, thin], 6, &["eliminated nodes", "states cut", "subtrees"]);
-    let small = Vec::from_iter(graphs::GENERATORS.iter().map(|it| it.1));
+    // The tables decline some gates.
+    let small =
+        Vec::from_iter(graphs::GENERATORS.iter().filter(|it| it.0 != "gates").map(|it| it.1));
     prove_many(&settle, &small, 30, &["eliminated nodes"]);
 }
 

@@ -143,6 +143,7 @@ impl Bare {
         let has_grown = lines >= FIRST_LOOK.0.max(2 * self.looked_at.0)
             && grammar.layouts.has_lines
             || bytes >= FIRST_LOOK.1.max(2 * self.looked_at.1)
+                && grammar.alphabet.outline.is_none()
             || lines == MAX_SIDE + 1;
         if has_grown { self.look_ahead(grammar, found) } else { Ok(()) }
     }

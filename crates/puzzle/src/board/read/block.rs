@@ -222,6 +222,19 @@ pub(super) fn grid(
     spelling: Spelling,
 ) -> Result<Board, BoardError> {
     let (mut board, mut margins) = (grammar.blank(), None);
+    if let Some(outline) = grammar.alphabet.outline.filter(|_| !rows.is_empty()) {
+        let width = |row: &Line<'_>| {
+            grammar
+                .push_row(&mut board, row.text, spelling)
+                .map(|it| it.width)
+                .map_err(|it| it.at(row.number))
+        };
+        let widths = rows.iter().map(width).collect::<Result<Vec<_>, _>>()?;
+        board
+            .fit(outline, &widths)
+            .map_err(|(row, cause)| BoardError::new(rows[row].number, cause))?;
+        return Ok(board);
+    }
     for &Line { number, text, .. } in rows {
         let mut push = || -> Result<(), Fault> {
             let row = grammar.push_row(&mut board, text, spelling)?;

@@ -3,7 +3,7 @@
 
 use super::{Author, Holds, ONE_CELL, TILES};
 
-const RELATIONS: [&str; 6] = ["<=", ">=", "==", "<", ">", "!="];
+pub(super) const RELATIONS: [&str; 6] = ["<=", ">=", "==", "<", ">", "!="];
 
 impl Author {
     /// True once in so many times, in a model that draws on this file.
@@ -34,8 +34,17 @@ impl Author {
     }
 
     pub fn rule_with_logic(&mut self) -> String {
+        if self.goes_further(5) {
+            let header =
+                if self.dice.one_in(3) { self.decided_loop() + ": " } else { String::new() };
+            return format!(
+                "{header}{}({})",
+                self.dice.pick(&["connected", "acyclic"]),
+                self.graph_of_cells()
+            );
+        }
         let mut header = if self.dice.one_in(4) { String::new() } else { self.enter_loops() };
-        let is_connectivity = self.dice.one_in(3);
+        let is_connectivity = self.dice.one_in(3) && !self.has_groups;
         if self.dice.one_in(4) {
             header +=
                 &format!(" if {}", if is_connectivity { self.fact() } else { self.condition(1) });
@@ -56,7 +65,8 @@ impl Author {
             1 => format!("not {} at v{name}", self.piece_name()),
             _ => format!("{} at v{name}", self.piece_name()),
         };
-        let outside = if !self.wraps && self.dice.one_in(3) { ", outside" } else { "" };
+        let outside =
+            if !self.lattice.contains("wraps") && self.dice.one_in(3) { ", outside" } else { "" };
         format!("connected(v{name} in {cells} if {filter}{outside})")
     }
 
@@ -76,8 +86,10 @@ impl Author {
                 Holds::Number,
             ),
             1 => (self.shape(), Holds::Offset),
-            2 if !self.wraps => (format!("lines({})", self.dice.pick(&TILES)), Holds::Cells),
-            3 => (
+            2 if !self.lattice.contains("wraps") => {
+                (format!("lines({})", self.dice.pick(&TILES)), Holds::Cells)
+            }
+            3 if !self.is_hexagonal() => (
                 format!("blocks({}, {})", 1 + self.dice.below(2), 1 + self.dice.below(3)),
                 Holds::Cells,
             ),
@@ -107,7 +119,7 @@ impl Author {
     }
 
     /// It may be off the board.
-    fn point(&mut self) -> String {
+    pub fn point(&mut self) -> String {
         match (self.dice.below(4), self.variable(ONE_CELL)) {
             (0, Some(cell)) => {
                 format!("({cell} {} {})", self.dice.pick(&["+", "-"]), self.offset())
@@ -148,7 +160,7 @@ impl Author {
         (!numbered.is_empty()).then(|| format!("p{}", self.dice.pick(&numbered)))
     }
 
-    fn piece_name(&mut self) -> String {
+    pub fn piece_name(&mut self) -> String {
         match self.numbered_piece().filter(|_| self.dice.one_in(2)) {
             Some(piece) => format!("{piece}[{}]", self.number()),
             None => self
@@ -206,6 +218,7 @@ impl Author {
     fn simple_condition(&mut self) -> String {
         let relation = self.dice.pick(&RELATIONS);
         match (self.dice.below(12), self.numbered_piece()) {
+            _ if self.depth < 2 && self.goes_further(2) => self.computed_condition(),
             (0, _) => self.fact(),
             (1, Some(piece)) => format!("distinct({piece} in {})", self.cells()),
             (2 | 3, Some(piece)) => {

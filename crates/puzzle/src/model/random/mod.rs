@@ -1,5 +1,6 @@
 //! Random models in the whole language, with tiny boards, for holding the parts against each other.
 
+mod groups;
 mod logic;
 
 use crate::dice::Dice;
@@ -7,6 +8,13 @@ use crate::dice::Dice;
 const TILES: [&str; 7] =
     ["open", "open", "open | clue", "open | wall", "clue", "wall", "open | wall | clue"];
 const GROUPINGS: [&str; 5] = ["segments", "diagonals", "rows", "cols", "regions"];
+const LATTICES: [&str; 5] = [
+    "board wraps rows",
+    "board wraps cols",
+    "board hexagonal",
+    "board hexagonal, outline triangle",
+    "board hexagonal, outline hexagon",
+];
 const WEIGHTS: [i64; 8] = [2, 3, -1, -2, 5, 0, 10_000_000, -10_000_000];
 
 /// A model's text and a board for it.
@@ -16,9 +24,10 @@ pub struct RandomPuzzle {
     pub board: String,
 }
 
-/// The same puzzle for a seed on every machine. An even seed gives one of sums and comparisons alone.
+/// The same puzzle for a seed on every machine. An even seed gives one of sums and comparisons alone, and
+/// every other odd one draws on groups and arithmetic.
 pub fn random_puzzle(seed: u64) -> RandomPuzzle {
-    let mut author = Author::new(Dice::new(seed), seed % 2 == 1);
+    let mut author = Author::new(Dice::new(seed), seed % 2 == 1, seed % 4 == 3);
     RandomPuzzle { model: author.model(), board: author.board() }
 }
 
@@ -30,6 +39,9 @@ enum Holds {
     Piece,
     Number,
     Offset,
+    Group,
+    /// It is out of view.
+    Nothing,
 }
 
 const ONE_CELL: &[Holds] = &[Holds::Cell, Holds::Clue];
@@ -42,18 +54,25 @@ struct Author {
     has_parts: bool,
     has_patterns: bool,
     has_definitions: bool,
-    wraps: bool,
+    has_groups: bool,
+    has_named_groups: bool,
+    /// Whether the board must decide the members of the next loop.
+    is_decided: bool,
+    /// How deep the arithmetic is nested here.
+    depth: usize,
+    /// The `board` statement, if there is one.
+    lattice: &'static str,
     is_numbered: [bool; 3],
     /// The variable at position `n` is called `vn`.
     scope: Vec<Holds>,
 }
 
 impl Author {
-    fn new(mut dice: Dice, has_logic: bool) -> Self {
+    fn new(mut dice: Dice, has_logic: bool, has_groups: bool) -> Self {
         let (num_pieces, has_numbers) = (dice.pick(&[1, 1, 2, 2, 3]), dice.one_in(5));
         let mut extends = |times| has_logic && dice.one_in(times);
         let (has_parts, has_patterns, is_numbered) = (extends(4), extends(6), [3; 3].map(extends));
-        let (has_definitions, wraps, scope) = (false, false, Vec::new());
+        let (has_definitions, scope) = (false, Vec::new());
         Self {
             dice,
             num_pieces,
@@ -62,7 +81,11 @@ impl Author {
             has_parts,
             has_patterns,
             has_definitions,
-            wraps,
+            has_groups,
+            has_named_groups: false,
+            is_decided: false,
+            depth: 0,
+            lattice: "",
             is_numbered,
             scope,
         }
@@ -70,13 +93,18 @@ impl Author {
 
     fn board(&mut self) -> String {
         let (rows, cols) = (1 + self.dice.below(4), 1 + self.dice.below(4));
+        let widths = match self.lattice.rsplit(' ').next() {
+            Some("triangle") => Vec::from_iter(1..=rows),
+            Some("hexagon") => vec![2, 3, 2],
+            _ => vec![cols; rows],
+        };
         let large = if self.has_numbers { "12" } else { "2" };
         let [some, other] = if self.has_patterns { ["1w", "0w2"] } else { ["X"; 2] };
         let cells = [".", ".", ".", ".", ".", some, other, "0", "1", large];
         let separator = if self.has_numbers || self.has_patterns { " " } else { "" };
         let mut row =
-            || (0..cols).map(|_| self.dice.pick(&cells)).collect::<Vec<_>>().join(separator);
-        let grid: String = (0..rows).map(|_| row() + "\n").collect();
+            |width| (0..width).map(|_| self.dice.pick(&cells)).collect::<Vec<_>>().join(separator);
+        let grid: String = widths.into_iter().map(|width| row(width) + "\n").collect();
         if self.has_parts { self.layers_and_margins((rows, cols), &grid) } else { grid }
     }
 
@@ -92,9 +120,12 @@ impl Author {
             },
             format!("shape near = {}", self.offsets()),
         ];
-        self.wraps = self.dice.one_in(4);
+        self.lattice = if self.dice.one_in(4) { "board wraps" } else { "" };
+        if self.goes_further(2) {
+            self.lattice = self.dice.pick(&LATTICES[..if self.has_parts { 3 } else { 5 }]);
+        }
         let further = [
-            (self.wraps, "board wraps"),
+            (!self.lattice.is_empty(), self.lattice),
             (self.has_patterns, "tile arrow like \"{n}w{m?}\""),
             (
                 self.has_parts,
@@ -105,6 +136,10 @@ impl Author {
         let has_helper = self.num_pieces > 1 && self.extends(2);
         for piece in 0..self.num_pieces {
             lines.push(self.piece(piece) + if has_helper && piece == 1 { " helper" } else { "" });
+        }
+        if self.has_groups {
+            lines.push(format!("let parts = groups({})", self.graph()));
+            self.has_named_groups = true;
         }
         if self.extends(3) {
             lines.extend(self.definitions());
@@ -141,16 +176,11 @@ impl Author {
         if self.dice.one_in(4) {
             return text;
         }
+        if self.goes_further(5) {
+            return text + " fills " + &self.chosen_cells();
+        }
         text += &format!(" {} {}", self.dice.pick(&["reaches", "reaches", "fills"]), self.reach());
-        text += self.dice.pick(&[
-            "",
-            "",
-            "",
-            " turned 90",
-            " turned 0 90",
-            " turned 180 270",
-            " turned 0 90 180 270",
-        ]);
+        text += self.turns();
         text + if self.dice.one_in(6) { " mirrored" } else { "" }
     }
 
@@ -177,7 +207,9 @@ impl Author {
     }
 
     fn cells(&mut self) -> String {
-        if self.extends(3) {
+        if self.goes_further(8) {
+            return self.combined_cells();
+        } else if self.extends(3) {
             return self.further_cells();
         }
         let near = match self.dice.below(6) {
@@ -190,13 +222,16 @@ impl Author {
 
     fn enter_loop(&mut self) -> String {
         let (family, holds) = match self.dice.below(9) {
+            _ if self.goes_further(2) => self.family_of_groups(),
             _ if self.extends(2) => self.further_family(),
             0 => ("pieces".into(), Holds::Piece),
             1 => ("clue".into(), Holds::Clue),
-            2..5 => (
-                format!("{}({})", self.dice.pick(&GROUPINGS), self.dice.pick(&TILES)),
-                Holds::Cells,
-            ),
+            2..5 => {
+                let word = self.dice.pick(&GROUPINGS);
+                let word =
+                    if word == "diagonals" && self.is_hexagonal() { "segments" } else { word };
+                (format!("{word}({})", self.dice.pick(&TILES)), Holds::Cells)
+            }
             _ => (self.cells(), Holds::Cell),
         };
         self.scope.push(holds);
@@ -215,7 +250,9 @@ impl Author {
     }
 
     fn count(&mut self) -> String {
-        if self.extends(3) {
+        if self.depth < 3 && self.goes_further(3) {
+            return self.computed_count();
+        } else if self.extends(3) {
             return self.further_count();
         }
         let pieces = self.pieces();

@@ -1,5 +1,6 @@
 //! Cells, offsets, and the families that variables range over.
 
+use super::graphs::misused_group;
 use super::numbers::negated;
 use super::types::Type;
 use super::{Function, Meaning, Scope, Variable as Local, arguments};
@@ -7,7 +8,8 @@ use crate::limits::{MAX_OFFSET, grouped};
 use crate::model::error::Parsed;
 use crate::model::parser::Parser;
 use crate::model::rules::*;
-use crate::model::syntax::{Call, Node, Syntax};
+use crate::model::syntax::{self, Call, Node, Syntax};
+use crate::model::visit::Part;
 
 const GROUPINGS: [(&str, Grouping); 5] = [
     ("segments", Grouping::Segments),
@@ -168,11 +170,81 @@ impl<'a> Parser<'a> {
         Ok(Shape::Fixed(offsets))
     }
 
+    /// Cells that the board decides.
     pub(super) fn cells(&mut self, node: &Node<'a>, scope: &Scope<'a>) -> Parsed<OnTiles> {
+        Some(self.cells_or_group(node, scope)?)
+            .filter(|it| !it.0.is_group())
+            .ok_or_else(|| misused_group(node))
+    }
+
+    /// What a piece `fills`, with its loops.
+    pub(in crate::model) fn chosen_cells(
+        &mut self,
+        set: &Node<'a>,
+        written: &syntax::Loops<'a>,
+    ) -> Parsed<(Loops, Cells)> {
+        let (loops, scope) = self.enter_loops(written, &Scope::default())?;
+        if loops.has_count() || loops.variables.iter().any(|it| matches!(it.family, Family::Pieces))
+        {
+            return Err(written
+                .filter
+                .as_ref()
+                .unwrap_or(set)
+                .fault("the board must decide what a piece fills"));
+        }
+        Ok((loops, self.cells(set, &scope)?.0))
+    }
+
+    /// `A & B`, of which one may be a group.
+    fn common(&mut self, both: &[Node<'a>; 2], scope: &Scope<'a>) -> Parsed<OnTiles> {
+        if let Some(condition) = both.iter().find(|it| {
+            matches!(self.type_of(it, scope, Type::Cells), Ok(Type::Number | Type::Condition))
+        }) {
+            return Err(condition
+                .fault("`&` takes cells")
+                .help("conditions are joined with `and`, `or` and `not`"));
+        }
+        let [(one, ours), (other, theirs)] =
+            [self.cells_or_group(&both[0], scope)?, self.cells_or_group(&both[1], scope)?];
+        let tiles =
+            ours.zip(theirs).map(|(ours, theirs)| self.shared(ours, theirs)).or(ours).or(theirs);
+        Ok(match (one, other) {
+            (Cells::Tiles(_), Cells::Tiles(_)) if let Some(tiles) = tiles => {
+                (Cells::Tiles(tiles), Some(tiles))
+            }
+            (one, other) if one.is_group() && other.is_group() => {
+                return Err(misused_group(&both[1]));
+            }
+            (one, other) if other.is_group() => (Cells::Both(Box::new([other, one])), tiles),
+            (one, other) => (Cells::Both(Box::new([one, other])), tiles),
+        })
+    }
+
+    fn filtered(
+        &mut self,
+        node: &Node<'a>,
+        written: &syntax::Loops<'a>,
+        scope: &Scope<'a>,
+    ) -> Parsed<OnTiles> {
+        let (guards, tiles) = (self.guards, self.cells(&written.variables[0].1, scope)?.1);
+        let (loops, _) = self.enter_loops(written, scope)?;
+        self.guards = guards;
+        if loops.has_count() {
+            let fault = node
+                .fault("the board must decide this condition, but it depends on the placements");
+            return Err(
+                fault.help("`sum(1 for … if …)` counts such cells, and `groups(…)` joins them")
+            );
+        }
+        Ok((Cells::Filtered(Box::new(loops)), tiles))
+    }
+
+    pub(super) fn cells_or_group(&mut self, node: &Node<'a>, scope: &Scope<'a>) -> Parsed<OnTiles> {
         self.written_out((node, scope), Type::Cells, |this, node, scope, wanted| {
             let cells = match &*node.syntax {
                 Syntax::Name(name) => match this.meaning(*name, scope, wanted)? {
                     Meaning::Tiles(tiles) => return Ok((Cells::Tiles(tiles), Some(tiles))),
+                    Meaning::Variable(it) if it.is_group => Some(Cells::Component(it.binding)),
                     Meaning::Variable(it) if it.holds.may_stand_for(wanted) => {
                         return Ok((Cells::Bound(it.binding), it.tiles));
                     }
@@ -180,6 +252,22 @@ impl<'a> Parser<'a> {
                 },
                 Syntax::Chain("|", parts) => return this.union(parts, scope),
                 Syntax::Chain("+", terms) => return this.around(terms, scope),
+                Syntax::Binary("&", both) => return this.common(both, scope),
+                Syntax::Binary("without", [kept, dropped]) => {
+                    let ((kept, tiles), dropped) =
+                        (this.cells(kept, scope)?, this.cells(dropped, scope)?.0);
+                    return Ok((Cells::Without(Box::new([kept, dropped])), tiles));
+                }
+                Syntax::Filtered(written) => return this.filtered(node, written, scope),
+                Syntax::Choice(parts) => {
+                    let choice = this.choice_of(parts, scope, |this, node, scope| {
+                        Ok(this.cells(node, scope)?.0)
+                    })?;
+                    if Part::Condition(&choice.0).has_count() {
+                        return Err(parts[0].fault("the board must decide a choice between cells"));
+                    }
+                    Some(Cells::Choice(choice))
+                }
                 Syntax::Call(call) => this.called_cells(node, call, scope)?,
                 _ => None,
             };
@@ -197,6 +285,7 @@ impl<'a> Parser<'a> {
             Function::Builtin("cell") => {
                 Cells::Shifted(self.point(node, scope)?, Shape::Fixed(vec![(0, 0)]))
             }
+            Function::Builtin("group") => self.group(call, scope)?,
             Function::Builtin("between") => {
                 let [from, to] = arguments(call)?;
                 Cells::Between(self.point(from, scope)?, self.point(to, scope)?)
@@ -313,7 +402,10 @@ impl<'a> Parser<'a> {
                 (Family::Offsets(self.computed_shape(node, scope)?), Type::Offset, None)
             }
             (Type::Groups, Syntax::Call(call)) => {
-                let family = self.groups(call, scope)?;
+                let family = match call.name.text {
+                    "groups" => Family::Components(self.grouped(node, scope)?),
+                    _ => self.groups(call, scope)?,
+                };
                 let tiles = if let Family::Groups(_, tiles) | Family::Lines(tiles) = family {
                     Some(tiles)
                 } else {
@@ -322,15 +414,28 @@ impl<'a> Parser<'a> {
                 (family, Type::Cells, tiles)
             }
             _ => {
-                let (cells, tiles) = self.cells(node, scope)?;
+                let (cells, tiles) = self.cells_or_group(node, scope)?;
                 (Family::Cells(cells), Type::Cell, tiles)
             }
         })
     }
 
     fn groups(&mut self, call: &Call<'a>, scope: &Scope<'a>) -> Parsed<Family> {
-        if call.name.text == "blocks" {
+        let (name, lattice) = (call.name.text, self.model.lattice);
+        if lattice.is_hexagonal && ["diagonals", "blocks", "rectangles"].contains(&name) {
+            return Err(call.name.fault(format!("a hexagonal board has no `{name}`")));
+        } else if name == "blocks" {
             return Ok(Family::Blocks(self.known_pair(arguments(call)?, scope)?));
+        } else if name == "rectangles" {
+            if lattice.has_seam() {
+                return Err(call.name.fault("a board that wraps has no `rectangles`"));
+            }
+            let (cell, area) = match arguments(call) {
+                Ok([cell]) => (cell, None),
+                Err(_) => arguments(call).map(|[cell, area]| (cell, Some(area)))?,
+            };
+            let area = area.map(|area| self.known(area, scope).map(Box::new)).transpose()?;
+            return Ok(Family::Rectangles(self.point(cell, scope)?, area));
         }
         let [argument] = arguments(call)?;
         Ok(match GROUPINGS.iter().find(|(name, _)| *name == call.name.text) {
@@ -342,9 +447,13 @@ impl<'a> Parser<'a> {
             }
             Some(&(_, grouping)) => Family::Groups(grouping, self.tiles_of(argument, scope)?),
             None if call.name.text == "windows" => {
-                Family::Windows(self.computed_shape(argument, scope)?)
+                let turns = call
+                    .orientations
+                    .iter()
+                    .map(|&(turn, mirrored)| lattice.orientation(turn, mirrored));
+                Family::Windows(self.computed_shape(argument, scope)?, turns.collect())
             }
-            None if self.model.wraps => {
+            None if lattice.has_seam() => {
                 return Err(call.name.fault("a board that wraps has no straight `lines`"));
             }
             None => Family::Lines(self.tiles_of(argument, scope)?),

@@ -2,6 +2,7 @@
 
 use gridproof_program::Relation;
 
+use super::numbers::uncompared_product;
 use super::types::Type;
 use super::{Function, Scope};
 use crate::model::error::Parsed;
@@ -31,50 +32,20 @@ impl<'a> Parser<'a> {
         let (node, scope) = &self.expanded(node, &scope, Type::Condition)?;
         let demand = match &*node.syntax {
             Syntax::Call(call)
-                if let Function::Builtin("connected") = self.function(call.name.text) =>
+                if let Function::Builtin(word @ ("connected" | "acyclic")) =
+                    self.function(call.name.text) =>
             {
-                if over.filter.as_ref().is_some_and(|filter| Part::Condition(filter).has_count()) {
-                    let help =
-                        "the rule's `if` depends on the placements, which makes it an implication";
-                    return Err(node.fault("`connected` must hold as a whole rule").help(help));
+                if over.has_count() {
+                    let help = "the rule's `for` or `if` depends on the placements, which makes it an implication";
+                    return Err(node
+                        .fault(format!("`{word}` must hold as a whole rule"))
+                        .help(help));
                 }
-                self.connected(call, scope)?
+                self.graph_demand(call, scope)?
             }
             _ => Demand::Holds(self.condition(node, scope)?),
         };
         Ok((over, demand))
-    }
-
-    fn connected(&mut self, call: &Call<'a>, scope: &Scope<'a>) -> Parsed<Demand> {
-        let Syntax::Binary("in", [variable, cells]) = &*call.arguments[0].syntax else {
-            if call.loops.is_written() {
-                return Err(call
-                    .name
-                    .fault("expected `connected(c in CELLS if COND)` or `connected(PIECES)`"));
-            }
-            return Ok(Demand::ConnectedPieces(self.pieces(&call.arguments, scope)?));
-        };
-        let (Syntax::Name(name), []) = (&*variable.syntax, &call.loops.variables[..]) else {
-            return Err(variable.fault("expected `connected(c in CELLS if COND)`"));
-        };
-        if call.loops.filter.is_none() && self.find("piece", name.text).is_some() {
-            let help = format!("write `connected(c in CELLS if {} at c)`", name.text);
-            return Err(variable.fault("a variable stands here, not a piece").help(help));
-        }
-        let has_outside = match &call.arguments[1..] {
-            [] => false,
-            [only] if matches!(*only.syntax, Syntax::Name(word) if word.text == "outside") => true,
-            [.., last] => return Err(last.fault("only `outside` may follow")),
-        };
-        if has_outside && self.model.wraps {
-            return Err(call.arguments[1].fault("a board that wraps has no outside"));
-        }
-        self.cells(cells, scope)?;
-        let written = syntax::Loops {
-            variables: vec![(*name, cells.clone())],
-            filter: call.loops.filter.clone(),
-        };
-        Ok(Demand::ConnectedCells { members: self.enter_loops(&written, scope)?.0, has_outside })
     }
 
     pub(super) fn condition(&mut self, node: &Node<'a>, scope: &Scope<'a>) -> Parsed<Condition> {
@@ -103,6 +74,15 @@ impl<'a> Parser<'a> {
                 }
                 Syntax::Binary("==", both) => Some(this.equal(both, scope)?),
                 Syntax::Binary("!=", both) => Some(not(this.equal(both, scope)?)),
+                Syntax::Choice(parts) => {
+                    let (holds, [first, second]) =
+                        *this.choice_of(parts, scope, Self::condition)?;
+                    let again = this.condition(&parts[0], scope)?;
+                    let cases = [not(holds), again].into_iter().zip([first, second]);
+                    Some(Condition::And(
+                        cases.map(|(excuse, case)| Condition::Or(vec![excuse, case])).collect(),
+                    ))
+                }
                 Syntax::Call(call) => {
                     let site = this.site(node, scope);
                     this.called_condition(call, scope)?.map(|it| site.condition(it))
@@ -150,7 +130,10 @@ impl<'a> Parser<'a> {
         scope: &Scope<'a>,
     ) -> Parsed<Condition> {
         if word == "in" && self.type_of(left, scope, Type::Cell)? != Type::Pieces {
-            return Ok(Condition::Among(self.point(left, scope)?, self.cells(right, scope)?.0));
+            return Ok(Condition::Among(
+                self.point(left, scope)?,
+                self.cells_or_group(right, scope)?.0,
+            ));
         }
         let pieces = self.pieces(std::slice::from_ref(left), scope)?;
         let count = Count { pieces, place: Some(self.place(word, right, scope)?) };
@@ -163,7 +146,42 @@ impl<'a> Parser<'a> {
         [left, right]: &[Node<'a>; 2],
         scope: &Scope<'a>,
     ) -> Parsed<Condition> {
-        Ok(compare(self.number(left, scope)?, relation, self.number(right, scope)?))
+        if relation != Relation::Equal && self.is_cell(left, scope) {
+            let [left, right] = [self.point(left, scope)?, self.point(right, scope)?];
+            let along = |axis, relation| {
+                compare(
+                    Expr::Position(axis, left.clone()),
+                    relation,
+                    Expr::Position(axis, right.clone()),
+                )
+            };
+            let in_row = Condition::Or(vec![not(along(0, Relation::Equal)), along(1, relation)]);
+            return Ok(Condition::And(vec![along(0, relation), in_row]));
+        }
+        let sides = [self.side(left, scope)?, self.side(right, scope)?];
+        let is_open = |side| Part::Number(side).has_count();
+        let product = sides.iter().position(|it| matches!(it, Expr::ProductOver(_)) && is_open(it));
+        if let Some(at) = product.filter(|at| is_open(&sides[1 - at])) {
+            return Err(uncompared_product([left, right][at]));
+        }
+        let [left, right] = sides;
+        Ok(compare(left, relation, right))
+    }
+
+    /// A name that is a number too is not.
+    fn is_cell(&mut self, node: &Node<'a>, scope: &Scope<'a>) -> bool {
+        let expressions = self.expressions;
+        let is_cell = matches!(self.type_of(node, scope, Type::Number), Ok(Type::Cell));
+        self.expressions = expressions;
+        is_cell
+    }
+
+    fn side(&mut self, node: &Node<'a>, scope: &Scope<'a>) -> Parsed<Expr> {
+        let (node, scope) = self.expanded(node, scope, Type::Number)?;
+        self.compared_product = Some(node.clone());
+        let side = self.number(&node, &scope);
+        self.compared_product = None;
+        side
     }
 
     fn equal(

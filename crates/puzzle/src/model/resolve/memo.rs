@@ -28,7 +28,10 @@ impl Site {
     pub fn number(self, number: Expr) -> Expr {
         let is_loop = match &number {
             Expr::Size(set) => !matches!(set, Cells::Bound(_) | Cells::Shifted(..)),
-            other => matches!(other, Expr::Sum(_)),
+            other => {
+                matches!(other, Expr::Sum(_) | Expr::ProductOver(_))
+                    || matches!(other, Expr::Extreme(_, members) if members.len() == 1)
+            }
         };
         match is_loop.then(|| self.memo(Part::Number(&number))).flatten() {
             Some(memo) => Expr::Memoized(Box::new((memo, number))),

@@ -3,6 +3,7 @@
 
 mod cells;
 mod conditions;
+mod graphs;
 mod memo;
 mod numbers;
 mod pieces;
@@ -56,6 +57,8 @@ struct Variable {
     tiles: Option<TilesId>,
     /// The axis along which its cells all have one position.
     axis: Option<usize>,
+    /// Whether its cells depend on the placements.
+    is_group: bool,
 }
 
 #[derive(Clone)]
@@ -115,7 +118,8 @@ impl<'a> Parser<'a> {
         let meaning = match &*node.syntax {
             Syntax::Name(name) => self.meaning(*name, scope, wanted)?,
             Syntax::Call(call) if let Function::Let(at) = self.function(call.name.text) => {
-                if call.loops.is_written() {
+                if call.loops.is_written() || call.joined.is_some() || !call.orientations.is_empty()
+                {
                     return Err(
                         node.fault(format!("`{}(…)` takes no `for` or `if`", call.name.text))
                     );
@@ -240,13 +244,18 @@ impl<'a> Parser<'a> {
         };
         let fault = node.fault(format!("expected {}, found {}", wanted.words(), found.words()));
         let name = if let Syntax::Name(name) = *node.syntax { Some(name) } else { None };
+        let word =
+            if let Syntax::Call(call) = &*node.syntax { call.name.text } else { "connected" };
         match (wanted, found) {
             (Type::Cell, Type::Cells) => {
                 let subject = name.map_or("this".into(), |name| format!("`{}`", name.text));
                 node.fault(format!("{subject} is not a single cell")).help("it holds several, which `in` and `reaching` take")
             }
+            (Type::Condition, Type::Cells) if matches!(*node.syntax, Syntax::Binary("&", _)) => {
+                fault.help("conditions are joined with `and`, `or` and `not`")
+            }
             (_, Type::Connectivity) => node
-                .fault("`connected` must hold as a whole rule")
+                .fault(format!("`{word}` must hold as a whole rule"))
                 .help("give it a rule of its own; it cannot stand under `not`, `or`, `and`, `implies` or in a sum"),
             (Type::Number, Type::Condition) => fault.help("`sum(1 for … if …)` counts the members that meet one"),
             (Type::Number, Type::Pieces) => fault.help("`count(…)` gives their number"),

@@ -1,8 +1,10 @@
 //! Numbers, and the loops that sums run over.
 
+use std::rc::Rc;
+
 use super::types::Type;
 use super::{Function, Meaning, Scope, Variable as Local, arguments};
-use crate::model::error::Parsed;
+use crate::model::error::{Fault, Parsed};
 use crate::model::parser::Parser;
 use crate::model::rules::*;
 use crate::model::syntax::{self, Call, Node, Syntax};
@@ -13,6 +15,10 @@ pub(super) fn negated(expr: Expr) -> Expr {
         Expr::Integer(number) => Expr::Integer(-number),
         other => Expr::Product(vec![Expr::Integer(-1), other]),
     }
+}
+
+pub(super) fn uncompared_product(node: &Node<'_>) -> Fault {
+    node.fault("a `product` that depends on the placements can only be compared with a number that the board gives")
 }
 
 impl<'a> Parser<'a> {
@@ -36,8 +42,14 @@ impl<'a> Parser<'a> {
                     }
                     Expr::Product(factors)
                 }
-                Syntax::Binary("/", both) => Expr::Quotient(this.known_pair(both, scope)?),
-                Syntax::Binary("%", both) => Expr::Remainder(this.known_pair(both, scope)?),
+                Syntax::Binary(sign @ ("/" | "%"), [dividend, divisor]) => {
+                    let both =
+                        Box::new([this.number(dividend, scope)?, this.known(divisor, scope)?]);
+                    if *sign == "/" { Expr::Quotient(both) } else { Expr::Remainder(both) }
+                }
+                Syntax::Choice(parts) => {
+                    Expr::Choice(this.choice_of(parts, scope, Self::number)?)
+                }
                 Syntax::Call(call) => {
                     let site = this.site(node, scope);
                     site.number(this.called_number(node, call, scope)?)
@@ -45,6 +57,55 @@ impl<'a> Parser<'a> {
                 _ => return Err(this.misplaced(node, scope, wanted)),
             })
         })
+    }
+
+    /// The condition may guard what the branches read.
+    pub(super) fn choice_of<T>(
+        &mut self,
+        [condition, first, second]: &[Node<'a>; 3],
+        scope: &Scope<'a>,
+        branch: fn(&mut Self, &Node<'a>, &Scope<'a>) -> Parsed<T>,
+    ) -> Parsed<Box<(Condition, [T; 2])>> {
+        let condition = self.condition(condition, scope)?;
+        self.guards += 1;
+        let branches = [branch(self, first, scope)?, branch(self, second, scope)?];
+        self.guards -= 1;
+        Ok(Box::new((condition, branches)))
+    }
+
+    /// `min` or `max`, of its arguments or over its loops.
+    fn extreme(&mut self, call: &Call<'a>, scope: &Scope<'a>) -> Parsed<Expr> {
+        let name = call.name.text;
+        let members = if call.loops.is_written() {
+            vec![self.over_loops(call, scope, Self::number)?]
+        } else if call.arguments.len() > 1 {
+            self.numbers(&call.arguments, scope)?
+                .into_iter()
+                .map(|it| (Loops::default(), it))
+                .collect()
+        } else {
+            return Err(call
+                .name
+                .fault(format!("expected `{name}(A, B)` or `{name}(NUMBER for NAME in FAMILY)`")));
+        };
+        if members[0].0.has_count() {
+            let fault =
+                call.name.fault(format!("the board must decide the members of `{name}(…)`"));
+            return Err(
+                fault.help("`all(…)` and `any(…)` take members that depend on the placements")
+            );
+        }
+        Ok(Expr::Extreme(name == "max", members))
+    }
+
+    fn product(&mut self, node: &Node<'a>, call: &Call<'a>, scope: &Scope<'a>) -> Parsed<Expr> {
+        let is_compared =
+            self.compared_product.take().is_some_and(|it| Rc::ptr_eq(&it.syntax, &node.syntax));
+        let product = Expr::ProductOver(Box::new(self.over_loops(call, scope, Self::number)?));
+        if !is_compared && Part::Number(&product).has_count() {
+            return Err(uncompared_product(node));
+        }
+        Ok(product)
     }
 
     fn numbers(&mut self, nodes: &[Node<'a>], scope: &Scope<'a>) -> Parsed<Vec<Expr>> {
@@ -79,12 +140,17 @@ impl<'a> Parser<'a> {
         scope: &Scope<'a>,
     ) -> Parsed<Expr> {
         Ok(match self.function(call.name.text) {
-            Function::Builtin("count") => Expr::Count(self.count(call, scope)?),
+            Function::Builtin("count") => Expr::Count(self.count_in_any(call, scope)?),
+            Function::Builtin("abs") => {
+                Expr::Abs(Box::new(self.number(&arguments::<1>(call)?[0], scope)?))
+            }
+            Function::Builtin("min" | "max") => self.extreme(call, scope)?,
+            Function::Builtin("product") => self.product(node, call, scope)?,
             Function::Builtin("sum") => {
                 Expr::Sum(Box::new(self.over_loops(call, scope, Self::number)?))
             }
             Function::Builtin("size") => {
-                Expr::Size(self.cells(&arguments::<1>(call)?[0], scope)?.0)
+                Expr::Size(self.cells_or_group(&arguments::<1>(call)?[0], scope)?.0)
             }
             Function::Builtin("row") => self.position(0, &arguments::<1>(call)?[0], scope)?,
             Function::Builtin("col") => self.position(1, &arguments::<1>(call)?[0], scope)?,
@@ -195,8 +261,11 @@ impl<'a> Parser<'a> {
                 Family::Groups(Grouping::Cols, _) => Some(1),
                 _ => None,
             };
-            let binding = self.new_binding();
-            scope = scope.with(name.text, Meaning::Variable(Local { binding, holds, tiles, axis }));
+            let (binding, is_group) = (self.new_binding(), matches!(family, Family::Components(_)));
+            scope = scope.with(
+                name.text,
+                Meaning::Variable(Local { binding, holds, tiles, axis, is_group }),
+            );
             loops.variables.push(Variable { name: name.text.to_owned(), binding, family });
         }
         if let Some(filter) = &written.filter {

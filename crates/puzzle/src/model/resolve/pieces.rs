@@ -1,5 +1,6 @@
 //! Lists of pieces, and the placements that a count counts.
 
+use super::graphs::misused_group;
 use super::types::Type;
 use super::{Meaning, Scope};
 use crate::model::KindId;
@@ -11,6 +12,15 @@ use crate::model::syntax::{Call, Node, Syntax};
 impl<'a> Parser<'a> {
     /// `NAME(PIECES [at | in | reaching | within CELLS])`
     pub(super) fn count(&mut self, call: &Call<'a>, scope: &Scope<'a>) -> Parsed<Count> {
+        let count = self.count_in_any(call, scope)?;
+        if count.place.as_ref().is_some_and(|place| place.1.is_group()) {
+            return Err(misused_group(&call.arguments[call.arguments.len() - 1]));
+        }
+        Ok(count)
+    }
+
+    /// The same, where the cells after `in` may be a group.
+    pub(super) fn count_in_any(&mut self, call: &Call<'a>, scope: &Scope<'a>) -> Parsed<Count> {
         if call.loops.is_written() {
             let fault = call.name.fault(format!("`{}(…)` takes no `for` or `if`", call.name.text));
             return Err(fault.help("`sum(1 for … if …)` counts the members that meet a condition"));
@@ -40,7 +50,11 @@ impl<'a> Parser<'a> {
             "within" => Contact::Within,
             _ => Contact::At,
         };
-        Ok((contact, self.cells(node, scope)?.0))
+        Ok((
+            contact,
+            if word == "in" { self.cells_or_group(node, scope) } else { self.cells(node, scope) }?
+                .0,
+        ))
     }
 
     pub(super) fn pieces(&mut self, nodes: &[Node<'a>], scope: &Scope<'a>) -> Parsed<PieceList> {

@@ -23,17 +23,25 @@ pub(super) enum Type {
     Runs,
 }
 
-const BUILTINS: [(&str, Type); 22] = [
+const BUILTINS: [(&str, Type); 30] = [
     ("count", Type::Number),
     ("value", Type::Number),
     ("sum", Type::Number),
     ("row", Type::Number),
     ("col", Type::Number),
     ("size", Type::Number),
+    ("abs", Type::Number),
+    ("min", Type::Number),
+    ("max", Type::Number),
+    ("product", Type::Number),
     ("all", Type::Condition),
     ("any", Type::Condition),
     ("distinct", Type::Condition),
     ("connected", Type::Connectivity),
+    ("acyclic", Type::Connectivity),
+    ("group", Type::Cells),
+    ("groups", Type::Groups),
+    ("rectangles", Type::Groups),
     ("runs", Type::Runs),
     ("cell", Type::Cell),
     ("between", Type::Cells),
@@ -88,6 +96,11 @@ impl<'a> Parser<'a> {
                 },
                 Syntax::Call(call) => this.type_of_call(call)?,
                 Syntax::Integer(_) | Syntax::Binary("/" | "%", _) => Type::Number,
+                Syntax::Binary("&" | "without", _) | Syntax::Filtered(_) => Type::Cells,
+                Syntax::Choice([_, first, _]) => match this.type_of(first, scope, wanted)? {
+                    Type::Cell => Type::Cells,
+                    other => other,
+                },
                 Syntax::Numbered(..) => Type::Pieces,
                 Syntax::List(_) => Type::List,
                 Syntax::Offsets(offsets) if offsets.len() == 1 => Type::Offset,
