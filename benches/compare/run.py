@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Races gridproof against other solvers, and prints the tables of docs/performance.md and docs/certificates.md.
 
-needs: pip install ortools scipy pyscipopt python-sat exact; g++; GNU time
+needs: pip install ortools scipy pyscipopt python-sat exact graphillion; g++; GNU time
 `unidom` and `cspuz-peer` are taken from the PATH, and other people's programs and data from ../shared. What is missing
 is left out.
 """
@@ -15,6 +15,8 @@ from pathlib import Path
 
 import ablation
 import certificates
+import counts
+import groups
 import own
 import pace
 import pencil
@@ -42,6 +44,8 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "batches": specialists.batches,
     "engines": specialists.engines,
     "counting": specialists.counting,
+    "counts": counts.counts,
+    "groups": groups.groups,
     "checked": certificates.default_check,
     "certified-models": certificates.models,
     "certified-programs": certificates.outside_programs,

@@ -55,11 +55,15 @@ def in_turns(*runners: Callable[[], float], turns: int = TURNS) -> list[float]:
     return [median(times) for times in zip(*rounds, strict=True)]
 
 
-def megabytes(command: Sequence[Argument]) -> float:
-    """Peak memory by GNU time. A child of Python would start with Python's own peak."""
+def run_with_memory(command: Sequence[Argument]) -> tuple[Run, float]:
+    """With its peak in megabytes, by GNU time. A child of Python would start with Python's own peak."""
     with tempfile.NamedTemporaryFile("r") as report:
-        run_once(["time", "--quiet", "--format=%M", f"--output={report.name}", *command])
-        return int(report.read()) / 1024
+        ended = run_once(["time", "--quiet", "--format=%M", f"--output={report.name}", *command])
+        return ended, int(report.read()) / 1024
+
+
+def megabytes(command: Sequence[Argument]) -> float:
+    return run_with_memory(command)[1]
 
 
 def require(holds: bool, fault: str) -> None:

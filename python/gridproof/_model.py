@@ -177,6 +177,7 @@ class Model:
         distinct: bool = False,
         unique: bool = False,
         common: bool = False,
+        by_value: bool = False,
         require: Literal["agreed"] | None = None,
         work: FilePath | Work | None = None,
         **options: Unpack[Options],
@@ -184,14 +185,13 @@ class Model:
         """Counts the optimal solutions, or with `distinct` up to the turns and reflections of the board.
 
         With `unique` the count stops at 2, and the solutions seen are kept. `common` does the same, and also finds the
-        placements that are in every solution and in none. `require` and `work` are as for `solve`.
+        placements that are in every solution and in none. `by_value` counts the solutions of each value, optimal or not.
+        `require` and `work` are as for `solve`.
         """
-        asked = [name for name, is_on in (("distinct", distinct), ("unique", unique), ("common", common)) if is_on]
-        if len(asked) > 1:
-            raise InputError(f"{' and '.join(asked)} cannot go together")
+        question = _only_one(distinct=distinct, unique=unique, common=common, by_value=by_value) or "all"
         model, solver = self._solver(options)
         subject = model.board(board, size=size)
-        job = solver.examine(subject._handle, asked[0] if asked else "all", checks(require, None, work), 1, None)
+        job = solver.examine(subject._handle, question, checks(require, None, work), 1, None)
         return run(job, options.get("progress"), lambda items: Tally(_first(items, "tally"), model, subject))
 
     def list(
@@ -302,28 +302,33 @@ class Model:
         *,
         count: bool = False,
         distinct: bool = False,
+        by_value: bool = False,
+        index: str | None = None,
+        stop_at_unproved: bool = False,
         require: Check | None = None,
         proof: FilePath | None = None,
         work: FilePath | Work | None = None,
         **options: Unpack[Options],
     ) -> Table:
-        """The optimum of the blank board of each size, or with `count` or `distinct` the number of its solutions.
+        """The optimum of the blank board of each size, or with `count`, `distinct` or `by_value` its counts.
 
         The sizes are a range, a list of sides or of pairs, or a text such as `"1..20"` or `"8x1..30"`. `require`, `proof`
         and `work` are as for `solve`, and a certificate is `board-ROWSxCOLS`. An error has the table so far as its `answer`.
+        `index` is a size's `n`, such as `"rows / 2"`. `stop_at_unproved` ends the table at the first size without a proof.
         """
         sizes = (
             ",".join(map(size_text, size))
             if isinstance(size, Iterable) and not isinstance(size, str)
             else size_text(size)
         )
-        question = "distinct" if distinct else "all" if count else None
+        question = _only_one(distinct=distinct, by_value=by_value) or ("all" if count else None)
         model, solver = self._solver(options)
 
         def build(items: Items) -> Table:
-            return Table(model, sizes, question, tuple(Term(json.loads(term)) for term in items["term"]))
+            return Table(model, sizes, question, tuple(Term(json.loads(term)) for term in items["term"]), index)
 
-        return run(solver.table(sizes, question, checks(require, proof, work)), options.get("progress"), build)
+        job = solver.table(sizes, index, question, checks(require, proof, work), stop_at_unproved)
+        return run(job, options.get("progress"), build)
 
     def _solver(self, options: Mapping[str, Any], trace: bool = False) -> tuple[Model, _native.Solver]:
         """The model as the options change it, and a solver for it."""
@@ -377,3 +382,10 @@ def _change(options: Mapping[str, Any]) -> Any:
 
 def _first(items: Items, kind: str) -> Any:
     return json.loads(items[kind][0])
+
+
+def _only_one(**questions: bool) -> str | None:
+    asked = [name for name, is_on in questions.items() if is_on]
+    if len(asked) > 1:
+        raise InputError(f"{' and '.join(asked)} cannot go together")
+    return asked[0] if asked else None

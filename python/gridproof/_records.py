@@ -99,3 +99,8 @@ def frame(names: Sequence[str], rows: Sequence[Sequence[object]]) -> pandas.Data
 
     table: pandas.DataFrame = pd.DataFrame({name: column([row[at] for row in rows]) for at, name in enumerate(names)})
     return table
+
+
+def counts_by_value(entries: Any) -> dict[int, int]:
+    """A dict from the list that JSON has."""
+    return {entry["value"]: whole_number(entry["count"]) for entry in entries}

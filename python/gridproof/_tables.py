@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal, Protocol
 from . import _native
 from ._boards import text_or_path
 from ._options import FilePath
-from ._records import Field, each, frame, whole_number
+from ._records import Field, counts_by_value, each, frame, whole_number
 from ._solutions import Placement, Verdict, placement
 
 if TYPE_CHECKING:
@@ -39,6 +39,7 @@ class Term(Verdict):
     cols: Field[int] = Field("The board's columns.")
     bound: Field[int | None] = Field("No solution is better than this.")
     count: Field[int | None] = Field("The number of optimal solutions, if that was asked and found.", whole_number)
+    by_value: Field[dict[int, int] | None] = Field("The number of solutions of each value, if asked.", counts_by_value)
     certified: Field[bool] = Field("Whether VeriPB has accepted a certificate of the term.")
     check: Field[str] = Field("`certified`, `agreed`, `witness`, `unconfirmed`, `not proved` or `disagreed`.")
     placements: Field[tuple[Placement, ...]] = Field("The pieces of the best solution.", each(placement), ())
@@ -48,7 +49,12 @@ class Term(Verdict):
 class Table:
     """A model's terms, in ascending order of size. It prints as `gridproof table` does."""
 
-    def __init__(self, model: Model, sizes: str, question: str | None, terms: tuple[Term, ...]) -> None:
+    _index: str | None = None
+
+    def __init__(
+        self, model: Model, sizes: str, question: str | None, terms: tuple[Term, ...], index: str | None = None
+    ) -> None:
+        self._index = index
         self._model, self._sizes, self._question, self._terms = model, sizes, question, terms
 
     def __len__(self) -> int:
@@ -62,7 +68,7 @@ class Table:
 
     def _stored(self) -> _native.Table:
         terms = json.dumps([term._fields for term in self._terms])
-        return _native.Table(self._model._handle, self._sizes, self._question, terms)
+        return _native.Table(self._model._handle, self._sizes, self._index, self._question, terms)
 
     def format(self, format: Literal["text", "bfile", "csv", "json", "latex"] = "text") -> str:
         """The table in one of the command's formats. A b-file holds proved terms only."""

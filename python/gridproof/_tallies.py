@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self
 from ._boards import Board
 from ._calls import Call
 from ._errors import CheckError, Interrupted, UnprovedError
-from ._records import Field, Record, each, whole_number
+from ._records import Field, Record, counts_by_value, each, whole_number
 from ._solutions import OnBoard, Placement, Report, Solution, Verdict, WorkReport, placement
 
 if TYPE_CHECKING:
@@ -38,6 +38,7 @@ class Tally(OnBoard, Verdict):
 
     count: Field[int | None] = Field("The number asked for, unless no engine finished or they disagreed.", whole_number)
     total: Field[int | None] = Field("The number of all optimal solutions, where it is known.", whole_number)
+    by_value: Field[dict[int, int] | None] = Field("The number of solutions of each value, if asked.", counts_by_value)
     symmetries: Field[tuple[str, ...]] = Field("Those up to which `distinct` solutions were counted.", tuple, ())
     common: Field[Common | None] = Field("What all solutions share, if `common` asked for it.", Common)
     disagreements: Field[tuple[str, ...]] = Field("What is wrong, where the engines disagreed.", tuple, ())

@@ -34,6 +34,15 @@ pub(super) struct Args {
     /// Count them up to the turns and reflections of the board
     #[arg(long)]
     distinct: bool,
+    /// Count the solutions of each value, optimal or not
+    #[arg(long, conflicts_with_all = ["count", "distinct", "against", "proof"])]
+    by_value: bool,
+    /// A size's n in b-files and for `--against`, such as `rows + 2` or `rows / 2`
+    #[arg(long, value_name = "FORMULA", allow_hyphen_values = true)]
+    index: Option<String>,
+    /// End the table at the first size that is not proved
+    #[arg(long)]
+    stop_at_unproved: bool,
     #[command(flatten)]
     symmetries: SymmetryArgs,
     /// What to print
@@ -67,7 +76,10 @@ struct Published {
 }
 
 impl Args {
-    pub fn run(self) -> Result<Exit, Refusal> {
+    pub fn run(mut self) -> Result<Exit, Refusal> {
+        if let Some(formula) = &self.index {
+            self.size = self.size.indexed_by(formula)?;
+        }
         let mut model = self.model.load()?;
         self.symmetries.apply(&mut model)?;
         let model = Arc::new(model);
@@ -98,7 +110,12 @@ impl Args {
     }
 
     fn question(&self) -> Option<Question> {
-        self.distinct.then_some(Question::Distinct).or(self.count.then_some(Question::All))
+        let asked = [
+            (self.by_value, Question::ByValue),
+            (self.distinct, Question::Distinct),
+            (self.count, Question::All),
+        ];
+        asked.into_iter().find_map(|(is_asked, question)| is_asked.then_some(question))
     }
 
     fn published(&self, model: &Model) -> Result<Option<Published>, Refusal> {
@@ -140,7 +157,7 @@ impl Args {
                 Err(cause) => {
                     output::say(format!("error: {rows}x{cols}: {cause}"));
                     exit = exit.max(Exit::from(&cause));
-                    continue;
+                    if self.stop_at_unproved { break } else { continue }
                 }
             };
             let is_sound = faults.errors.is_empty();
@@ -161,6 +178,8 @@ impl Args {
             }
             if !is_heard {
                 return Ok(exit);
+            } else if self.stop_at_unproved && !(is_sound && term.is_settled()) {
+                break;
             }
         }
         print(layout.foot())?;

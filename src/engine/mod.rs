@@ -13,5 +13,7 @@ mod tests;
 pub use gridproof_host::outside::read_as_solver_output;
 #[doc(hidden)]
 pub use gridproof_program::WithoutGraphs;
-pub use gridproof_program::{Cancel, Engine, Family, Observer, Request, Unfinished, Visitor};
+pub use gridproof_program::{
+    Cancel, CountsByCost, Engine, Family, Observer, Request, Unfinished, Visitor,
+};
 pub use registry::{Isolation, UnknownEngine, all, by_name};

@@ -7,7 +7,14 @@ use gridproof_puzzle::model::random::random_puzzle;
 use super::*;
 use crate::engine::Request;
 
-fn is_instance(member: &RuleInstance, breach: &Breach, model: &Model, board: &Board) -> bool {
+///
+/// An instance over groups is that of the group that begins at its cell, or of any that holds the cell. `is_loose` takes the latter.
+fn is_instance(
+    member: &RuleInstance,
+    breach: &Breach,
+    (model, board): (&Model, &Board),
+    is_loose: bool,
+) -> bool {
     let mut own: Vec<_> = member
         .cells
         .iter()
@@ -25,6 +32,9 @@ fn is_instance(member: &RuleInstance, breach: &Breach, model: &Model, board: &Bo
         Held::Cells(first, _) => {
             !words.starts_with("cell ") || words.ends_with(&board.cell_name(first))
         }
+        Held::Group(_) if is_loose => {
+            breach.cells.iter().any(|&it| words.ends_with(&board.cell_name(it)))
+        }
         Held::Group(first) => words.ends_with(&board.cell_name(first)),
         Held::Number(number) => words.ends_with(&format!(" = {number}")),
         Held::Offset([down, right]) => words.ends_with(&format!(" = ({down},{right})")),
@@ -33,8 +43,8 @@ fn is_instance(member: &RuleInstance, breach: &Breach, model: &Model, board: &Bo
         && member.cells.len() == broken.len();
     let is_graph = breach.flaw.is_some();
     breach.rule_index == Some(member.rule_index)
-        && (is_whole || is_graph)
-        && own == broken
+        && ((is_whole || is_graph) && own == broken
+            || breach.held.iter().any(|it| matches!(it, Held::Group(_))))
         && words.zip(&breach.held).all(is_same)
 }
 
@@ -44,6 +54,7 @@ fn broken_members(
     board: &Board,
     ground: &Ground,
     members: &[RuleInstance],
+    is_loose: bool,
 ) -> Vec<Vec<usize>> {
     let (all, mut referee) = (ground.placements(), Referee::default());
     let broken = |bits: usize| {
@@ -51,7 +62,9 @@ fn broken_members(
             (0..all.len()).filter(|at| bits >> at & 1 == 1).map(|at| all.at(at)).collect();
         let breaches = referee.breaches(model, board, &chosen);
         let is_broken = |&at: &usize| {
-            breaches.iter().any(|breach| is_instance(&members[at], breach, model, board))
+            breaches
+                .iter()
+                .any(|breach| is_instance(&members[at], breach, (model, board), is_loose))
         };
         let is_possible =
             breaches.iter().all(|breach| !model.rules[breach.rule_index.unwrap()].is_implicit);
@@ -88,13 +101,22 @@ fn a_conflict_cannot_hold_but_can_without_any_one_member() {
             panic!("{seed}")
         };
         assert!(kind == ExplanationKind::Conflict { minimal: true }, "{seed}");
-        let broken = broken_members(&model, &board, &ground, &members);
+        let [surely, broken] = [false, true]
+            .map(|is_loose| broken_members(&model, &board, &ground, &members, is_loose));
         assert!(
             broken.iter().all(|broken| !broken.is_empty()),
-            "seed {seed}: {members:?} can hold in\n{}\n{}", puzzle.model, puzzle.board
+            "seed {seed}: {members:?} can hold in\n{}\n{}",
+            puzzle.model,
+            puzzle.board
         );
         for at in 0..members.len() {
-            assert!(broken.contains(&vec![at]), "seed {seed}: member {at} is not needed");
+            let is_alone = |(surely, maybe): (&Vec<_>, &Vec<_>)| {
+                maybe.contains(&at) && surely.iter().all(|&it| it == at)
+            };
+            assert!(
+                surely.iter().zip(&broken).any(is_alone),
+                "seed {seed}: member {at} is not needed"
+            );
         }
         (conflicts, larger) = (conflicts + 1, larger + usize::from(members.len() > 1));
     }

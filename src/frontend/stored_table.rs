@@ -28,6 +28,7 @@ struct StoredTerm {
     value: Option<i64>,
     bound: Option<i64>,
     count: Option<String>,
+    by_value: Option<Vec<StoredCount>>,
     crosscheck: Crosscheck,
     certified: bool,
     #[serde(default)]
@@ -36,6 +37,12 @@ struct StoredTerm {
     check: String,
     #[serde(default)]
     placements: Vec<PlacedPiece>,
+}
+
+#[derive(Deserialize)]
+struct StoredCount {
+    value: i64,
+    count: String,
 }
 
 impl StoredTable {
@@ -80,10 +87,17 @@ impl StoredTable {
             };
             let count =
                 stored.count.map(|count| count.parse()).transpose().map_err(Error::bad_input)?;
+            let entry =
+                |it: StoredCount| Ok((it.value, it.count.parse().map_err(Error::bad_input)?));
+            let by_value = stored
+                .by_value
+                .map(|all| all.into_iter().map(entry).collect::<Result<_, Error>>())
+                .transpose()?;
             let term = Term::new(&answer, model.sense(), None, Duration::ZERO);
             Ok(Term {
                 n,
                 count,
+                by_value,
                 seconds,
                 placements: stored.placements,
                 is_count: question.is_some(),

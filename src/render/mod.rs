@@ -70,3 +70,10 @@ impl Paint {
         if self.has_colour { format!("{style}{text}{style:#}") } else { text.to_string() }
     }
 }
+
+/// `0:1 1:4 2:2`: each value with the number of its solutions.
+pub(crate) fn counts_by_value(
+    counts: &std::collections::BTreeMap<i64, num_bigint::BigUint>,
+) -> String {
+    Vec::from_iter(counts.iter().map(|(value, count)| format!("{value}:{count}"))).join(" ")
+}

@@ -83,6 +83,11 @@ impl Policy {
                 "a count has no certificate; `--require agreed` checks it",
             ));
         }
+        if question == Some(Question::ByValue) && self.work.is_some() {
+            return Err(Error::bad_input(
+                "a folder of work keeps single counts, and none by value",
+            ));
+        }
         Ok(())
     }
 

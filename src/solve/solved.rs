@@ -335,7 +335,7 @@ impl<'b> Solved<'b> {
             bound: finding.bound.map(|bound| self.objective().value(bound)),
             limit,
             message: message.or(self.buffers.reviews[at].1.as_ref()).cloned(),
-            seconds: run.time.as_secs_f64(),
+            seconds: run.outcome.own_time.unwrap_or(run.time).as_secs_f64(),
             stats: EngineReport::counters(&run.outcome.stats),
             trace: run.trace.clone(),
         }

@@ -1,10 +1,15 @@
 //! A table as text, line by line.
 
+use std::collections::BTreeMap;
+
 use gridproof_program::Sense;
+use num_bigint::BigUint;
 
 use super::{Sizes, Term};
-use crate::render::{duration, symmetric};
+use crate::render::{counts_by_value, duration, symmetric};
 use crate::{Error, Model, Question, Status};
+
+const BY_VALUE: &str = "by value";
 
 /// How a table is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +46,7 @@ pub enum TableFormat {
 pub struct TableLayout {
     format: TableFormat,
     has_objective: bool,
-    are_squares: bool,
+    is_side_n: bool,
     size_width: usize,
     /// The columns' names, for the optimum and perhaps the count.
     optimum: String,
@@ -63,11 +68,21 @@ impl TableLayout {
             None => None,
             Some(Question::All) => Some("count"),
             Some(Question::Distinct) => Some("distinct"),
-            Some(_) => return Err(Error::bad_input("a table counts all or distinct solutions")),
+            Some(Question::ByValue) if format == TableFormat::Bfile => {
+                return Err(Error::bad_input(
+                    "a b-file has one number for each size, and so no counts by value",
+                ));
+            }
+            Some(Question::ByValue) => Some(BY_VALUE),
+            Some(_) => {
+                return Err(Error::bad_input(
+                    "a table counts all or distinct solutions, or by value",
+                ));
+            }
         };
         if format == TableFormat::Bfile && !sizes.are_indexed() {
             return Err(Error::bad_input(
-                "a b-file needs square boards, or one side that varies, as in 8x1..30",
+                "a b-file needs square boards, or one side that varies, as in 8x1..30, or an index",
             ));
         }
         if format == TableFormat::Bfile && !has_objective && count.is_none() {
@@ -80,7 +95,7 @@ impl TableLayout {
         Ok(Self {
             format,
             has_objective,
-            are_squares: sizes.are_squares(),
+            is_side_n: sizes.is_side_n(),
             size_width: widths.fold("size".len(), usize::max),
             optimum: symmetric.iter().map(|words| format!("{words} ")).collect::<String>()
                 + if has_objective { "optimum" } else { "answer" },
@@ -94,10 +109,11 @@ impl TableLayout {
         match self.format {
             TableFormat::Text => self.columns(["size", &self.optimum, "check", "time"], self.count),
             TableFormat::Csv => {
-                "n,rows,cols,status,value,bound,count,check,seconds,symmetric\n".into()
+                let last = if self.count == Some(BY_VALUE) { ",by_value" } else { "" };
+                format!("n,rows,cols,status,value,bound,count,check,seconds,symmetric{last}\n")
             }
             TableFormat::Latex => {
-                let size = if self.are_squares { "$n$" } else { "size" };
+                let size = if self.is_side_n { "$n$" } else { "size" };
                 let names = latex_row([size, &self.optimum, "check", "time (s)"], self.count);
                 let count = if self.count.is_some() { "r" } else { "" };
                 format!("\\begin{{tabular}}{{rr{count}lr}}\n\\hline\n{names}\\hline\n")
@@ -112,7 +128,11 @@ impl TableLayout {
     /// One term's line. In a b-file it is empty unless the term is proved.
     pub fn line(&self, term: &Term) -> String {
         let Term { rows, cols, seconds, .. } = *term;
-        let count = self.count.map(|_| term.count.as_ref().map_or("?".into(), |it| it.to_string()));
+        let count = self.count.map(|_| match (&term.by_value, &term.count) {
+            (Some(counts), _) if self.format == TableFormat::Latex => polynomial(counts),
+            (Some(counts), _) => counts_by_value(counts),
+            (_, count) => count.as_ref().map_or("?".into(), |it| it.to_string()),
+        });
         let (count, check) = (count.as_deref(), term.check_in_words());
         match self.format {
             TableFormat::Text => {
@@ -129,13 +149,19 @@ impl TableLayout {
                     (field(term.n), field(term.count.as_ref()), term.status.name());
                 let (value, bound) = (field(term.value), field(term.bound));
                 let symmetric = Vec::from_iter(term.symmetric.iter().map(|it| it.name())).join(" ");
+                let by_value = field(term.by_value.as_ref().map(counts_by_value));
+                let last = if self.count == Some(BY_VALUE) {
+                    format!(",{by_value}")
+                } else {
+                    String::new()
+                };
                 format!(
-                    "{n},{rows},{cols},{status},{value},{bound},{count},{check},{seconds:.3},{symmetric}\n"
+                    "{n},{rows},{cols},{status},{value},{bound},{count},{check},{seconds:.3},{symmetric}{last}\n"
                 )
             }
             TableFormat::Json => serde_json::to_string(term).expect("a term is plain data") + "\n",
             TableFormat::Latex => {
-                let size = if self.are_squares {
+                let size = if self.is_side_n {
                     rows.to_string()
                 } else {
                     format!("${rows} \\times {cols}$")
@@ -176,6 +202,21 @@ impl TableLayout {
 
 fn field(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
+}
+
+fn polynomial(counts: &BTreeMap<i64, BigUint>) -> String {
+    let term = |(value, count): (&i64, &BigUint)| {
+        let factor = if *count == 1_u8.into() { String::new() } else { count.to_string() };
+        match value {
+            0 => count.to_string(),
+            1 => format!("{factor}x"),
+            _ => format!("{factor}x^{{{value}}}"),
+        }
+    };
+    format!(
+        "${}$",
+        counts.iter().map(term).reduce(|sum, next| format!("{sum} + {next}")).unwrap_or("0".into())
+    )
 }
 
 fn latex_row([size, optimum, check, time]: [&str; 4], count: Option<&str>) -> String {

@@ -1,6 +1,6 @@
 //! The sizes of a table's boards.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
@@ -16,8 +16,8 @@ const MOST_SIZES: usize = 100_000;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Sizes {
     all: Vec<(usize, usize)>,
-    /// The side that numbers the terms: 0 for rows and 1 for columns.
-    axis: Option<usize>,
+    /// Each size's place in the sequence, if they have any.
+    indexes: Option<Vec<usize>>,
 }
 
 impl Sizes {
@@ -26,17 +26,51 @@ impl Sizes {
         self.all.iter().copied()
     }
 
-    /// A size's place in the sequence: the side of a square, or else the only side that varies.
-    pub fn index(&self, (rows, cols): (usize, usize)) -> Option<usize> {
-        self.axis.map(|axis| [rows, cols][axis])
+    /// A size's place in the sequence. Unless [it is given](Self::indexed_by), that is the side of a square, or else the only side that varies.
+    pub fn index(&self, size: (usize, usize)) -> Option<usize> {
+        Some(self.indexes.as_ref()?[self.all.binary_search(&size).ok()?])
     }
 
-    pub(crate) fn are_squares(&self) -> bool {
-        self.iter().all(|(rows, cols)| rows == cols)
+    /// Numbers the sizes by a formula of the modelling language in `rows` and `cols`, such as `rows + 2` or `rows / 2`.
+    pub fn indexed_by(self, formula: &str) -> Result<Self, Error> {
+        let fault =
+            |cause: String| Error::bad_input(format!("the index `{}` {cause}", excerpt(formula)));
+        let no_formula = || fault("is no formula in `rows` and `cols`, such as `rows + 2`".into());
+        let source =
+            format!("param rows param cols param n = ({formula}\n) piece p on cells satisfy");
+        let mut model = Model::parse(&source).map_err(|_| no_formula())?;
+        let (board, mut seen, mut indexes) = (
+            blank_board(
+                &Model::parse("piece p on cells satisfy").map_err(Error::bad_input)?,
+                (1, 1),
+            )?,
+            BTreeMap::new(),
+            Vec::new(),
+        );
+        for (rows, cols) in self.iter() {
+            model
+                .set("rows", rows as i64)
+                .and(model.set("cols", cols as i64))
+                .map_err(|_| no_formula())?;
+            let n = model.parameters(&board).get("n").and_then(|&n| usize::try_from(n).ok());
+            let n =
+                n.ok_or_else(|| fault(format!("gives no number from 0 up for {rows}x{cols}")))?;
+            if let Some(other) = seen.insert(n, format!("{rows}x{cols}")) {
+                return Err(fault(format!(
+                    "is {n} for both {other} and {rows}x{cols}; leave one of these sizes out"
+                )));
+            }
+            indexes.push(n);
+        }
+        Ok(Self { indexes: Some(indexes), ..self })
+    }
+
+    pub(crate) fn is_side_n(&self) -> bool {
+        self.iter().all(|size @ (rows, cols)| rows == cols && self.index(size) == Some(rows))
     }
 
     pub(crate) fn are_indexed(&self) -> bool {
-        self.axis.is_some()
+        self.indexes.is_some()
     }
 }
 
@@ -72,7 +106,8 @@ impl FromStr for Sizes {
                 (false, true) => Some(0),
                 (false, false) => None,
             };
-        Ok(Self { all, axis })
+        let indexes = axis.map(|axis| all.iter().map(|&(rows, cols)| [rows, cols][axis]).collect());
+        Ok(Self { all, indexes })
     }
 }
 

@@ -1,12 +1,13 @@
 //! One line of a table.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use num_bigint::{BigInt, BigUint};
 use serde::Serialize;
 
 use crate::program::Sense;
-use crate::solve::count_as_text;
+use crate::solve::{count_as_text, counts_as_text};
 use crate::{Answer, Check, Crosscheck, PlacedPiece, Status, Symmetry, Tally};
 
 /// What is known about one size. Counts serialise as strings.
@@ -28,6 +29,9 @@ pub struct Term {
     /// The number of optimal solutions, if that was asked and found.
     #[serde(serialize_with = "count_as_text")]
     pub count: Option<BigUint>,
+    /// For each value that a solution has, how many have it, if that was asked and found.
+    #[serde(serialize_with = "counts_as_text", skip_serializing_if = "Option::is_none")]
+    pub by_value: Option<BTreeMap<i64, BigUint>>,
     /// Whether independent engines stand behind the term.
     pub crosscheck: Crosscheck,
     /// Whether a proof checker has accepted a certificate of the term.
@@ -65,6 +69,7 @@ impl Term {
             value,
             bound: bound.filter(|_| crosscheck != Crosscheck::Disagreed),
             count: tally.and_then(|tally| tally.count.clone()),
+            by_value: tally.and_then(|tally| tally.by_value.clone()),
             crosscheck,
             certified: certified && tally.is_none(),
             check: tally.map_or(answer.check, |_| {
@@ -91,12 +96,16 @@ impl Term {
         if self.maximizes { (self.value, self.bound) } else { (self.bound, self.value) }
     }
 
+    /// Whether the question about this size is answered, if only by its having no solution.
+    pub fn is_settled(&self) -> bool {
+        if self.is_count { self.count.is_some() } else { self.status.is_proved() }
+    }
+
     /// How it was checked, in a word or two.
     pub(crate) fn check_in_words(&self) -> &'static str {
-        let is_settled = if self.is_count { self.count.is_some() } else { self.status.is_proved() };
         match self.crosscheck {
             Crosscheck::Disagreed => "disagreed",
-            _ if !is_settled => "not proved",
+            _ if !self.is_settled() => "not proved",
             _ if self.certified => "certified",
             Crosscheck::Agreed => "agreed",
             _ if self.check == Some(Check::Witness) => "witness",

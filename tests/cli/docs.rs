@@ -33,9 +33,14 @@ fn the_models_shown_compile() {
     let models = models.unwrap();
     assert!(models.len() >= 4);
     // Each board follows its model.
-    let widths = page.split("```gp").skip(1).map(|it| it.split_once("```").unwrap().1).zip(&models).filter_map(|(section, model)| {
-        Some(model.board(blocks(section, "board").next()?.lines()).unwrap().cols())
-    });
+    let widths = page
+        .split("```gp")
+        .skip(1)
+        .map(|it| it.split_once("```").unwrap().1)
+        .zip(&models)
+        .filter_map(|(section, model)| {
+            Some(model.board(blocks(section, "board").next()?.lines()).unwrap().cols())
+        });
     assert_eq!(Vec::from_iter(widths), [4, 4, 3]);
 }
 

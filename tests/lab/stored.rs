@@ -79,8 +79,12 @@ fn a_count_shares_the_journal_that_symmetry_split() {
 
 #[test]
 fn work_on_a_square_carries_on_where_the_model_now_has_a_triangle() {
-    let ended = desk().run("solve hexagon-rooks --size 5 --engine auto --work hexagon-rooks --format json");
-    assert!(ended.json()[0]["value"] == 3 && ended.err.contains("earlier release's text"), "{ended:#?}");
+    let ended =
+        desk().run("solve hexagon-rooks --size 5 --engine auto --work hexagon-rooks --format json");
+    assert!(
+        ended.json()[0]["value"] == 3 && ended.err.contains("earlier release's text"),
+        "{ended:#?}"
+    );
 }
 
 #[test]

@@ -5,10 +5,10 @@ use std::ops::ControlFlow;
 use std::sync::Mutex;
 
 use gridproof_program::{
-    Assignment, Cancel, Claim, Engine, Observer, Program, Request, Unfinished,
+    Assignment, Cancel, Claim, CountsByCost, Engine, Observer, Program, Request, Unfinished, Var,
 };
 
-use super::{brute_force, is_solution};
+use super::brute_force::{brute_force, is_solution, solutions};
 
 /// Keeps what an engine publishes, and cancels the run once it has heard enough.
 #[derive(Default)]
@@ -100,6 +100,19 @@ pub fn audit_listing(engine: &dyn Engine, program: &Program) -> Result<(), Strin
     let counted = engine.count(program, optima.cost, &request).map_err(declined);
     if let Ok(count) = &counted {
         assert_eq!(*count, distinct.len().into(), "{}", context());
+    }
+
+    if let Ok(counts) = engine.count_by_cost(program, &request).map_err(declined) {
+        // Helpers may cost here, and it is then left open which cost a solution has.
+        let is_told = |var| program.distinguishing().is_none_or(|all| all.contains(&Var::new(var)));
+        if (0..program.num_vars()).all(|var| is_told(var) || program.costs()[var] == 0) {
+            let all = solutions(program).map(|it| (program.cost(&it), project(&it)));
+            let mut expected = CountsByCost::new();
+            HashSet::<_>::from_iter(all)
+                .into_iter()
+                .for_each(|it| *expected.entry(it.0).or_default() += 1_u8);
+            assert_eq!(counts, expected, "{}", context());
+        }
     }
 
     let mut listed = Vec::new();

@@ -49,15 +49,17 @@ fn meets(graph: &Graph, assignment: &Assignment) -> bool {
     }
 }
 
+pub fn solutions(program: &Program) -> impl Iterator<Item = Assignment> {
+    let values = |bits: u32| Vec::from_iter((0..program.num_vars()).map(|at| bits >> at & 1 == 1));
+    (0..1 << program.num_vars())
+        .map(move |bits| values(bits).into())
+        .filter(|it| is_solution(program, it))
+}
+
 /// `None` where the program has no solution.
 pub fn brute_force(program: &Program) -> Option<Optima> {
     let mut best: Option<Optima> = None;
-    for bits in 0..1_u32 << program.num_vars() {
-        let values: Vec<bool> = (0..program.num_vars()).map(|at| bits >> at & 1 == 1).collect();
-        let assignment = Assignment::from(values);
-        if !is_solution(program, &assignment) {
-            continue;
-        }
+    for assignment in solutions(program) {
         let cost = program.cost(&assignment);
         match &mut best {
             Some(best) if best.cost < cost => {}

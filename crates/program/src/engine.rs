@@ -1,5 +1,6 @@
 //! The trait of all engines.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
@@ -34,6 +35,9 @@ pub enum Unfinished {
 
 /// Receives solutions one by one, and says whether it wants more.
 pub type Visitor<'a> = dyn FnMut(&Assignment) -> ControlFlow<()> + 'a;
+
+/// For each cost that a solution has, how many have it.
+pub type CountsByCost = BTreeMap<i64, BigUint>;
 
 /// A solver of 0-1 linear programs.
 pub trait Engine: Send + Sync {
@@ -85,4 +89,28 @@ pub trait Engine: Send + Sync {
         })?;
         Ok(seen.into())
     }
+
+    /// Counts all solutions, optimal or not. Unless an engine knows better, it lists them as those of the program without its costs.
+    fn count_by_cost(
+        &self,
+        program: &Program,
+        request: &Request<'_>,
+    ) -> Result<CountsByCost, Unfinished> {
+        list_by_cost(self, program, request)
+    }
+}
+
+/// [`Engine::count_by_cost`] by way of [`Engine::enumerate`].
+pub fn list_by_cost(
+    engine: &(impl Engine + ?Sized),
+    program: &Program,
+    request: &Request<'_>,
+) -> Result<CountsByCost, Unfinished> {
+    let (mut free, mut counts) = (program.clone(), CountsByCost::new());
+    free.costs_mut().fill(0);
+    engine.enumerate(&free, 0, request, &mut |solution| {
+        *counts.entry(program.cost(solution)).or_default() += 1_u8;
+        ControlFlow::Continue(())
+    })?;
+    Ok(counts)
 }

@@ -23,7 +23,7 @@ mod witness;
 pub use assignment::Assignment;
 pub use builder::{ProgramBuilder, ProgramError, merge_terms};
 pub use builtin::Builtin;
-pub use engine::{Engine, Family, Unfinished, Visitor};
+pub use engine::{CountsByCost, Engine, Family, Unfinished, Visitor, list_by_cost};
 pub use meter::Meter;
 pub use options::{OptionSpec, Options};
 pub use outcome::{Claim, Limit, Outcome, Stats, Witness};

@@ -26,6 +26,10 @@ pub struct Outcome {
     #[doc(hidden)]
     #[serde(skip)]
     pub second: Option<Option<Assignment>>,
+    /// The time to report in place of that of the call, where this includes the start of an interpreter.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub own_time: Option<std::time::Duration>,
 }
 
 impl Outcome {
@@ -38,7 +42,14 @@ impl Outcome {
 
 impl From<Claim> for Outcome {
     fn from(claim: Claim) -> Self {
-        Self { claim, witness: None, stats: Stats::default(), reasoning: None, second: None }
+        Self {
+            claim,
+            witness: None,
+            stats: Stats::default(),
+            reasoning: None,
+            second: None,
+            own_time: None,
+        }
     }
 }
 

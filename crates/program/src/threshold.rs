@@ -8,7 +8,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use super::{Cancel, Engine, Family, Meter, Observer, Request, Unfinished, Visitor};
-use crate::{Assignment, Claim, Limit, Outcome, Program, RowId};
+use crate::{Assignment, Claim, CountsByCost, Limit, Outcome, Program, RowId};
 
 /// What is wanted of the solutions that cost no more than some amount.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -135,5 +135,13 @@ impl Engine for WithoutCutoff {
     ) -> Result<BigUint, Unfinished> {
         let (relaxed, _) = relax(program, request).map_err(Unfinished::Stopped)?;
         self.0.count(&relaxed, optimum, request)
+    }
+
+    fn count_by_cost(
+        &self,
+        program: &Program,
+        request: &Request<'_>,
+    ) -> Result<CountsByCost, Unfinished> {
+        self.0.count_by_cost(program, request)
     }
 }

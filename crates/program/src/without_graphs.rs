@@ -6,8 +6,8 @@ use num_bigint::BigUint;
 
 use crate::spanning::Spanned;
 use crate::{
-    Assignment, Claim, Demand, Engine, Family, Meter, Observer, Outcome, Program, Request,
-    Unfinished, Visitor,
+    Assignment, Claim, CountsByCost, Demand, Engine, Family, Meter, Observer, Outcome, Program,
+    Request, Unfinished, Visitor,
 };
 
 /// An engine that is handed [`Spanned`] programs.
@@ -134,5 +134,13 @@ impl Engine for WithoutGraphs {
         request: &Request<'_>,
     ) -> Result<BigUint, Unfinished> {
         self.ask(program, request, |rows, request| self.0.count(rows, optimum, request))
+    }
+
+    fn count_by_cost(
+        &self,
+        program: &Program,
+        request: &Request<'_>,
+    ) -> Result<CountsByCost, Unfinished> {
+        self.ask(program, request, |rows, request| self.0.count_by_cost(rows, request))
     }
 }

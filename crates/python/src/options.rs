@@ -60,10 +60,19 @@ pub fn seconds(name: &str, seconds: Option<f64>) -> PyResult<Option<Duration>> {
     parsed.map_err(|cause| bad_input(format!("{name}: {cause}")))
 }
 
+pub fn sizes(text: &str, index: Option<&str>) -> PyResult<gridproof::Sizes> {
+    let sizes = text.parse::<gridproof::Sizes>();
+    index
+        .into_iter()
+        .fold(sizes, |sizes, formula| sizes?.indexed_by(formula))
+        .map_err(crate::errors::of_library)
+}
+
 pub fn question(name: Option<&str>) -> Option<Question> {
     name.map(|name| match name {
         "distinct" => Question::Distinct,
         "unique" => Question::Unique,
+        "by_value" => Question::ByValue,
         "common" => Question::Common,
         _ => Question::All,
     })

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use gridproof::frontend::{self, StoredTable};
-use gridproof::{Certificate, ErrorKind, Examined, Faults, Sizes};
+use gridproof::{Certificate, ErrorKind, Examined, Faults};
 use pyo3::prelude::*;
 use serde_json::json;
 
@@ -210,9 +210,16 @@ impl Solver {
         })
     }
 
-    fn table(&self, sizes: &str, question: Option<&str>, checks: CheckOptions) -> PyResult<Job> {
+    fn table(
+        &self,
+        sizes: &str,
+        index: Option<&str>,
+        question: Option<&str>,
+        checks: CheckOptions,
+        stop_at_unproved: bool,
+    ) -> PyResult<Job> {
         let (Self { model, race }, question) = (self.clone(), options::question(question));
-        let sizes: Sizes = sizes.parse().map_err(of_library)?;
+        let sizes = options::sizes(sizes, index)?;
         Job::start(move |reporter| {
             let is_checked = !checks.0.is_empty() || checks.1.is_some();
             let mut solver = race.checked_solver(&model, reporter, checks)?;
@@ -223,6 +230,9 @@ impl Solver {
                 let (term, faults) = solver.term(&sizes, size, question).map_err(of_library)?;
                 reporter.send("term", &StoredTable::store(&term));
                 report((&format!("{}x{}: ", size.0, size.1), faults), false, is_checked, reporter)?;
+                if stop_at_unproved && !term.is_settled() {
+                    break;
+                }
             }
             Ok(())
         })

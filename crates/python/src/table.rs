@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 
 use crate::errors::{choice, of_library};
 use crate::model::Model;
-use crate::options::question;
+use crate::options::{self, question};
 use crate::source::Source;
 
 #[pyclass(frozen, module = "gridproof._native")]
@@ -17,8 +17,14 @@ pub struct Table(StoredTable);
 #[pymethods]
 impl Table {
     #[new]
-    fn new(model: &Model, sizes: &str, asked: Option<&str>, terms: &str) -> PyResult<Self> {
-        let sizes = sizes.parse().map_err(of_library)?;
+    fn new(
+        model: &Model,
+        sizes: &str,
+        index: Option<&str>,
+        asked: Option<&str>,
+        terms: &str,
+    ) -> PyResult<Self> {
+        let sizes = options::sizes(sizes, index)?;
         StoredTable::new(Arc::clone(&model.0), sizes, question(asked), terms)
             .map(Self)
             .map_err(of_library)

@@ -20,6 +20,7 @@ pub(super) struct Settings {
     pub start: bool,
     pub reductions: bool,
     pub parts: bool,
+    pub caching: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -8,6 +8,7 @@ mod clauses;
 #[cfg(test)]
 mod conformance;
 mod context;
+mod counter;
 mod encode;
 mod faults;
 mod groups;
@@ -17,6 +18,7 @@ mod oracle;
 mod pairing;
 mod problem;
 mod refine;
+mod residue;
 mod search;
 mod simplify;
 mod split;
@@ -29,8 +31,8 @@ pub use clauses::Clauses;
 use context::{Context, Grouping, Halt, Progress, Settings};
 use encode::AtMostOne;
 use gridproof_program::{
-    Assignment, Builtin, Claim, Engine, Family, Graph, Limit, OptionSpec, Options, Outcome,
-    Program, Request, Stats, Unfinished, Visitor,
+    Assignment, Builtin, Claim, CountsByCost, Engine, Family, Graph, Limit, OptionSpec, Options,
+    Outcome, Program, Request, Stats, Unfinished, Visitor, list_by_cost,
 };
 use num_bigint::BigUint;
 use oracle::Backend;
@@ -68,6 +70,10 @@ const OPTIONS: &[OptionSpec] = &[
     OptionSpec::switch("start", "find solutions by local search and from the groups"),
     OptionSpec::switch("reductions", "propagate, subsume, and drop dominated variables"),
     OptionSpec::switch("parts", "solve independent parts apart, sharing out one small budget"),
+    OptionSpec::switch(
+        "caching",
+        "count by a search that remembers its components, beside listing",
+    ),
 ];
 
 pub const BUILTINS: &[Builtin] = &[
@@ -124,6 +130,7 @@ impl Sat {
             start: is_on("start"),
             reductions: is_on("reductions"),
             parts: is_on("parts"),
+            caching: is_on("caching"),
         };
         Arc::new(Self { name, settings })
     }
@@ -248,5 +255,18 @@ impl Engine for Sat {
     ) -> Result<BigUint, Unfinished> {
         let (problem, mut context) = self.begin(program, request)?;
         Ok(listing::count(problem, program.distinguishing(), &mut context)?)
+    }
+
+    fn count_by_cost(
+        &self,
+        program: &Program,
+        request: &Request<'_>,
+    ) -> Result<CountsByCost, Unfinished> {
+        let (problem, context) = self.begin(program, request)?;
+        let is_plain = self.settings.caching && program.distinguishing().is_none();
+        match is_plain.then(|| listing::count_by_cost(problem, &context)).flatten() {
+            None | Some(Err(Halt::Limit(Limit::Memory))) => list_by_cost(self, program, request),
+            Some(counted) => Ok(counted?),
+        }
     }
 }

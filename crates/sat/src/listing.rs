@@ -1,18 +1,26 @@
-//! Every optimal solution, each ruled out by a clause once it is seen.
+//! Every optimal solution, each ruled out by a clause once it is seen. A count takes turns with the `Counter`.
 
 use std::ops::ControlFlow;
+use std::time::Instant;
 
-use gridproof_program::{Assignment, Var, Visitor};
+use gridproof_program::{Assignment, CountsByCost, Limit, Var, Visitor};
 use num_bigint::BigUint;
 use rustsat::types::Lit;
 
 use super::assemble::prepare;
 use super::context::{Context, Halt, Progress};
+use super::counter::Counter;
+use super::network;
 use super::problem::{Problem, literal};
 use super::refine::{Reply, solve_connected};
 use super::search::optimal_formula;
 use super::simplify::Keep;
 use super::split::{Cut, split};
+
+/// Listing goes first, as it learns from conflicts and the counter does not. It pauses whenever its count has doubled.
+const LISTED_ALONE: u64 = 32;
+/// The counter then gets so many times the time that listing has had since.
+const COUNTER_SHARE: u32 = 8;
 
 struct Unheard;
 
@@ -47,14 +55,39 @@ pub(super) fn count(
     let cut = if context.settings.parts { Cut::Independent } else { Cut::Nothing };
     let mut product = BigUint::from(1_u8);
     for part in split(problem, &fixed, cut) {
-        let mut count = 0_u64;
-        each_optimum(&part.problem, &places(distinguishing, &part.vars), context, &mut |_| {
-            count += 1;
-            ControlFlow::Continue(())
+        let (telling, request) = (places(distinguishing, &part.vars), context.request);
+        let caches = context.settings.caching && telling.len() == part.vars.len();
+        let mut counter = caches.then(|| Counter::new(&part.problem, false)).flatten();
+        let (mut listed, mut counted, mut since) = (0_u64, None, Instant::now());
+        each_optimum(&part.problem, &telling, context, &mut |_| {
+            listed += 1;
+            let Some(own) =
+                counter.as_mut().filter(|_| listed >= LISTED_ALONE && listed.is_power_of_two())
+            else {
+                return ControlFlow::Continue(());
+            };
+            match own.count(&request, Some(Instant::now() + COUNTER_SHARE * since.elapsed())) {
+                Ok(optima) => counted = Some(optima.into_iter().map(|it| it.1).sum()),
+                Err(Limit::Memory) => counter = None,
+                Err(_) => since = Instant::now(),
+            }
+            if counted.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })?;
-        product *= count;
+        product *= counted.unwrap_or(BigUint::from(listed));
     }
     Ok(product)
+}
+
+/// `None` if the problem is too large for the counter. The reductions stay off, as they may settle a variable by its cost.
+pub(super) fn count_by_cost(
+    mut problem: Problem,
+    context: &Context<'_>,
+) -> Option<Result<CountsByCost, Halt>> {
+    if !network::substitute(&mut problem.networks, &vec![None; problem.costs.len()]) {
+        return Some(Ok(CountsByCost::new()));
+    }
+    let counted = Counter::new(&problem, true)?.count(&context.request, None);
+    Some(counted.map(CountsByCost::from_iter).map_err(Halt::Limit))
 }
 
 /// Where a part has the variables that tell solutions apart.

@@ -39,6 +39,13 @@ class CpSat(Engine):
         # It refuses to be told the number under both names.
         if not parameters.HasField("num_workers") and not parameters.HasField("num_search_workers"):
             parameters.num_workers = request.threads
+        # Below eight workers none of its own has the full LP, without which a covering has no bound.
+        workers = parameters.num_workers or parameters.num_search_workers
+        if 0 < workers < 8 and not self._parameters.keys() & {"linearization_level", "subsolvers", "extra_subsolvers"}:
+            if workers == 1:
+                parameters.linearization_level = 2
+            else:
+                parameters.extra_subsolvers.append("max_lp")
         return parameters
 
     def solve(self, program: Program, request: Request) -> Outcome:

@@ -50,6 +50,7 @@ fn agreement() -> impl TypedValueParser<Value = Requirement> {
   gridproof count queens --size 8 --distinct
   gridproof count firenet examples/firenet.in --unique
   gridproof count queens --size 6 --common
+  gridproof count kings --size 6 --by-value
   gridproof count queens --size 6 --list --format json
   gridproof count --program examples/programs/petersen.gr")]
 pub(crate) struct Args {
@@ -71,6 +72,10 @@ pub(crate) struct Args {
     /// Also show the placements that are in every optimal solution, and those that are in none
     #[arg(long, conflicts_with = "list")]
     common: bool,
+
+    /// Count the solutions of each value, optimal or not
+    #[arg(long, conflicts_with_all = ["distinct", "list", "unique", "common"])]
+    by_value: bool,
 
     /// What to print
     #[arg(long, value_enum, default_value_t = Format::Text)]
@@ -160,9 +165,9 @@ impl Args {
             return Err(format!("{flag}, so it needs `--format text` or `json`").into());
         }
         let work = self.work.work()?;
-        if work.is_some() && (self.list || self.unique || self.common) {
+        if work.is_some() && (self.list || self.unique || self.common || self.by_value) {
             return Err(
-                "`--work` keeps counts, and cannot go with `--list`, `--unique` or `--common`"
+                "`--work` keeps single counts, and cannot go with `--list`, `--unique`, `--common` or `--by-value`"
                     .into(),
             );
         }
@@ -217,6 +222,7 @@ impl Args {
 
     fn question(&self) -> Question {
         match (self.unique, self.distinct) {
+            _ if self.by_value => Question::ByValue,
             (true, _) => Question::Unique,
             (_, true) => Question::Distinct,
             _ => Question::All,
@@ -299,7 +305,11 @@ impl Args {
         printed.is_last = self.format == Format::Judge && !is_sound;
         match (self.format, &tally.count) {
             (Format::Judge, Some(count)) if is_sound => {
-                printed.out.extend(format!("{count}\n").bytes())
+                let counts = tally
+                    .by_value
+                    .as_ref()
+                    .map_or_else(|| count.to_string(), render::counts_by_value);
+                printed.out.extend(format!("{counts}\n").bytes())
             }
             (Format::Judge, _) => {}
             (Format::Json, count) => {
@@ -337,6 +347,7 @@ impl Args {
                             .bytes(),
                     );
                 }
+                printed.out.extend(values(tally).bytes());
                 printed
                     .out
                     .extend(format!("{}{}\n", table(tally), self.verdict(model, tally)).bytes());
@@ -360,11 +371,12 @@ impl Args {
             _ if *count == BigUint::ZERO => "no solution".to_owned(),
             Question::All => format!("{number} {noun}{plural}"),
             Question::Distinct => format!("{number} distinct {noun}{plural}"),
+            Question::ByValue => format!("{number} solution{plural} in all"),
             Question::Unique if is_one => format!("unique: one {noun}"),
             _ => format!("not unique: at least two {noun}s"),
         };
         if let Some(value) = tally.value.filter(|_| model.sense() != Sense::Satisfy) {
-            words += &format!(" of value {value}");
+            words += &format!("{} of value {value}", if self.by_value { ", the best" } else { "" });
         }
         if let Some(total) = tally.total.as_ref().filter(|_| !tally.symmetries.is_empty()) {
             let symmetries = tally.symmetries.join(", ");
@@ -397,6 +409,17 @@ fn names(model: &Model, board: &Board, all: &[Placement]) -> String {
         .chain(rest)
         .reduce(|earlier, next| format!("{earlier}, {next}"))
         .unwrap_or("no placement".into())
+}
+
+fn values(tally: &Tally) -> String {
+    let Some(counts) = tally.by_value.as_ref().filter(|counts| !counts.is_empty()) else {
+        return String::new();
+    };
+    let rows = counts.iter().map(|(value, count)| [value.to_string(), grouped(count)]);
+    let rows = Vec::from_iter([["value", "solutions"].map(String::from)].into_iter().chain(rows));
+    let [left, right] = [0, 1].map(|col| rows.iter().map(|row| row[col].len()).max().unwrap_or(0));
+    let lines = rows.iter().map(|[value, count]| format!("  {value:>left$}  {count:>right$}\n"));
+    lines.collect::<String>() + "\n"
 }
 
 fn table(tally: &Tally) -> String {

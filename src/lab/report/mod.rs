@@ -11,6 +11,7 @@ mod ranking;
 mod results;
 mod scale;
 mod score;
+mod scores;
 mod spreadsheet;
 mod sweeps;
 mod terminal;
@@ -27,10 +28,13 @@ pub(crate) use terminal::summary;
 use super::experiment::Folder;
 use super::{AtPath, Result, write_whole};
 
-/// Writes `report.html`, `results.csv` and `plots/*.svg`, and returns the page's path.
+/// Writes `report.html`, `results.csv`, the scores and `plots/*.svg`, and returns the page's path.
 pub(crate) fn write(folder: &Folder, results: &Results) -> Result<PathBuf> {
     let csv = folder.path().join("results.csv");
     write_whole(&csv, spreadsheet::csv(results).at("write", &csv)?)?;
+    let csv = folder.path().join("scores.csv");
+    write_whole(&csv, scores::csv(results).at("write", &csv)?)?;
+    write_whole(&folder.path().join("scores.tex"), scores::latex(results))?;
 
     let (plots, path) = (folder.path().join("plots"), folder.path().join("report.html"));
     let page = page::Page::new(folder, results).at("draw", &plots)?;

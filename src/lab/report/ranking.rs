@@ -11,7 +11,7 @@ use crate::lab::experiment::{Outcome, Record};
 pub(super) const UNRANKED: &str =
     "Not ranked, because not every engine ran these under the same limits:";
 
-const OUTCOMES: [(&str, Outcome); 6] = [
+pub(super) const OUTCOMES: [(&str, Outcome); 6] = [
     ("solved", Outcome::Solved),
     ("timeout", Outcome::Timeout),
     ("memout", Outcome::Memout),
@@ -30,7 +30,7 @@ pub(super) struct Ranking<'a> {
     pub ranked: Vec<Entrant<'a>>,
     pub best: Option<Entrant<'a>>,
     /// With their other runs.
-    rest: Vec<Entrant<'a>>,
+    pub rest: Vec<Entrant<'a>>,
 }
 
 pub(super) struct Winner {

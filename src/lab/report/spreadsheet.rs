@@ -73,7 +73,15 @@ pub(crate) fn table(results: &Results) -> (Vec<String>, impl Iterator<Item = Vec
 }
 
 pub(super) fn csv(results: &Results) -> csv::Result<Vec<u8>> {
-    let (mut out, (names, mut rows)) = (csv::Writer::from_writer(Vec::new()), table(results));
+    let (names, rows) = table(results);
+    written(names, rows)
+}
+
+pub(super) fn written(
+    names: Vec<String>,
+    mut rows: impl Iterator<Item = Vec<Value>>,
+) -> csv::Result<Vec<u8>> {
+    let mut out = csv::Writer::from_writer(Vec::new());
     out.write_record(names)?;
     rows.try_for_each(|row| out.write_record(row.into_iter().map(field)))?;
     out.into_inner().map_err(|failure| failure.into_error().into())

@@ -3,7 +3,8 @@
 use gridproof_puzzle::text::printable;
 
 use super::Results;
-use super::ranking::{Ranking, Table, UNRANKED};
+use super::ranking::{Table, UNRANKED};
+use super::scores::rankings;
 
 const MOST_CONFLICTS: usize = 20;
 
@@ -22,13 +23,8 @@ pub(crate) fn summary(results: &Results) -> String {
             conflicts.len() - MOST_CONFLICTS
         ));
     }
-    let mut series: Vec<_> = results.series().collect();
-    if series.len() > 1 {
-        series.push(("all series", results.scored()));
-    }
-    for (name, runs) in series {
+    for (name, ranking) in rankings(results) {
         lines.push(name.to_owned());
-        let ranking = Ranking::new(results, &runs);
         let (table, rest) = (ranking.table(), ranking.table_of_rest());
         lines.extend(aligned(&table));
         lines.push(format!("  {}", ranking.verdict()));

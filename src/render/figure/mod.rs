@@ -11,6 +11,8 @@ mod tikz;
 mod tiles;
 
 use std::collections::{BTreeMap, BTreeSet};
+#[cfg(feature = "cli")]
+pub(crate) use tikz::escaped as tex_escaped;
 
 pub(crate) use canvas::LONGEST_FINE_SIDE;
 use canvas::{CELL, Canvas};

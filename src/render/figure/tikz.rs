@@ -120,7 +120,7 @@ fn path(steps: &str) -> String {
 }
 
 /// A user's words as text. Characters beyond ASCII stay as they are, but for signs that pdfLaTeX has only by name.
-fn escaped(words: &str) -> String {
+pub(crate) fn escaped(words: &str) -> String {
     let escape = |character| {
         let name = match character {
             '#' | '$' | '%' | '&' | '_' | '{' | '}' => return format!("\\{character}"),

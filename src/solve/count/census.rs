@@ -1,5 +1,6 @@
 //! What one engine finds out about the optimal solutions, or why it does not.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use gridproof_program::{Limit, Unfinished};
@@ -11,6 +12,7 @@ pub(super) struct Census {
     pub count: BigUint,
     pub total: Option<BigUint>,
     pub symmetries: Vec<&'static str>,
+    pub by_value: Option<BTreeMap<i64, BigUint>>,
     pub examples: Vec<Vec<Placement>>,
     /// The placements that are in every solution, and those that are in none.
     pub common: Option<(Vec<Placement>, Vec<Placement>)>,
@@ -35,6 +37,7 @@ impl Census {
     pub fn is_same(&self, other: &Self) -> bool {
         (&self.count, &self.total, &self.symmetries, &self.common)
             == (&other.count, &other.total, &other.symmetries, &other.common)
+            && self.by_value == other.by_value
     }
 }
 
@@ -48,6 +51,11 @@ impl fmt::Display for Census {
                     always.len(),
                     never.len()
                 )
+            }
+            _ if let Some(counts) = &self.by_value => {
+                let counts =
+                    counts.iter().map(|(value, count)| format!("{count} of value {value}"));
+                out.write_str(&Vec::from_iter(counts).join(", "))
             }
             (Some(total), many @ 1..) => {
                 write!(out, "{} of {total} under {many} symmetries", self.count)

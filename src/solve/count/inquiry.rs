@@ -104,6 +104,7 @@ impl Inquiry {
         match self.question {
             Question::Unique => return self.look_for_another(engine, request),
             Question::Common => return self.find_common(engine, request),
+            Question::ByValue => return self.count_by_value(engine, request),
             Question::All | Question::Distinct => {}
         }
         let total = engine.count(self.case().program, self.optimum, request)?;
@@ -132,6 +133,19 @@ impl Inquiry {
         Ok(Census { count: unchanged / symmetries.len(), symmetries, ..Census::of_all(total) })
     }
 
+    fn count_by_value(&self, engine: &dyn Engine, request: &Request<'_>) -> Result<Census, Fault> {
+        let (program, counts) =
+            (self.case().program, engine.count_by_cost(self.case().program, request)?);
+        let Some((_, total)) = counts.first_key_value().filter(|best| *best.0 == self.optimum)
+        else {
+            return Err(Fault::Refused("the best value that it counts is not the optimum".into()));
+        };
+        let (count, total) = (counts.values().sum(), Some(total.clone()));
+        let by_value =
+            counts.into_iter().map(|(cost, count)| (program.objective().value(cost), count));
+        Ok(Census { count, total, by_value: Some(by_value.collect()), ..Census::default() })
+    }
+
     /// Shows `reader` each solution, or the first in the order of placements among its images.
     pub fn list(
         &self,
@@ -141,6 +155,9 @@ impl Inquiry {
     ) -> Result<Census, Fault> {
         let value = self.case().program.objective().value(self.optimum);
         let mut expected = None;
+        if self.question == Question::ByValue {
+            return Err(Unfinished::Declined("only optimal solutions are listed".into()).into());
+        }
         if self.question != Question::All {
             // An engine that cannot list says so before it has counted in vain.
             self.each(engine, request, |_| ControlFlow::Break(()))?;

@@ -18,8 +18,8 @@ use gridproof_puzzle::check::{Crosscheck, Status};
 use gridproof_puzzle::model::Placement;
 use inquiry::Inquiry;
 use num_bigint::BigUint;
-pub(crate) use tally::count_as_text;
 pub use tally::{Common, Tally, TallyReport};
+pub(crate) use tally::{count_as_text, counts_as_text};
 
 use super::race::Finish;
 use super::work::Counter;
@@ -39,6 +39,8 @@ pub enum Question {
     Unique,
     /// Which placements are in all of them, and which in none? The count stops at 2 here too.
     Common,
+    /// How many solutions are there of each value, optimal or not? The count is that of all of them.
+    ByValue,
 }
 
 /// Receives solutions that the referee has approved, each with its value.
@@ -95,14 +97,14 @@ impl Solver {
 impl Solved<'_> {
     /// As [`Solver::count`], without finding the optimum again.
     pub fn count(&self, question: Question) -> Tally {
-        self.hold_against_optimum(self.count_at_optimum(question, None))
+        self.hold_against_optimum(question, self.count_at_optimum(question, None))
     }
 
     /// Counts first, and then lets the slower engines confirm the optimum.
     pub(crate) fn tally(&mut self, question: Question, reader: Option<&mut Reader<'_>>) -> Tally {
         let counted = self.count_at_optimum(question, reader);
         self.confirm();
-        self.hold_against_optimum(counted)
+        self.hold_against_optimum(question, counted)
     }
 
     /// `None` where there is no proved optimum.
@@ -133,13 +135,14 @@ impl Solved<'_> {
         Some(tally)
     }
 
-    fn hold_against_optimum(&self, counted: Option<Tally>) -> Tally {
+    fn hold_against_optimum(&self, question: Question, counted: Option<Tally>) -> Tally {
         let verdict = self.verdict();
         let mut tally = counted
             .filter(|_| verdict.status == Status::Optimal)
             .unwrap_or_else(|| Tally::new(self.summary()));
         if verdict.status == Status::Infeasible {
             (tally.count, tally.total) = (Some(BigUint::ZERO), Some(BigUint::ZERO));
+            tally.by_value = (question == Question::ByValue).then(Default::default);
         }
         // A count is of the solutions at the optimum, so agreement that is asked for takes in the optimum.
         if self.settings().until == Until::Agreed && tally.crosscheck == Crosscheck::Agreed {

@@ -1,5 +1,7 @@
 //! What counting comes to.
 
+use std::collections::BTreeMap;
+
 use gridproof_program::Limit;
 use gridproof_puzzle::board::Board;
 use gridproof_puzzle::check::{Crosscheck, Status};
@@ -31,6 +33,9 @@ pub struct Tally {
     /// The number of all optimal solutions, where it is known.
     #[serde(serialize_with = "count_as_text")]
     pub total: Option<BigUint>,
+    /// For each value that a solution has, how many have it, if that was asked and found.
+    #[serde(serialize_with = "counts_as_text", skip_serializing_if = "Option::is_none")]
+    pub by_value: Option<BTreeMap<i64, BigUint>>,
     /// The turns and reflections up to which distinct solutions were counted.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub symmetries: Vec<&'static str>,
@@ -102,6 +107,15 @@ pub(crate) fn count_as_text<S: Serializer>(
     count.as_ref().map(BigUint::to_string).serialize(to)
 }
 
+/// As a list, in ascending order of value.
+pub(crate) fn counts_as_text<S: Serializer>(
+    counts: &Option<BTreeMap<i64, BigUint>>,
+    to: S,
+) -> Result<S::Ok, S::Error> {
+    let entry = |(value, count): (&i64, &BigUint)| serde_json::json!({ "value": value, "count": count.to_string() });
+    to.collect_seq(counts.iter().flatten().map(entry))
+}
+
 impl Tally {
     pub(super) fn new(answer: Answer) -> Self {
         let Answer {
@@ -114,6 +128,7 @@ impl Tally {
             value,
             count: None,
             total: None,
+            by_value: None,
             symmetries: Vec::new(),
             solutions: Vec::new(),
             common: None,
@@ -154,11 +169,11 @@ impl Tally {
             (self.crosscheck, self.status, self.value) =
                 (Crosscheck::Disagreed, Status::Unknown, None);
         } else if let Some((_, census)) = finished.into_iter().next() {
-            let Census { count, total, symmetries, examples, common } = census;
+            let Census { count, total, by_value, symmetries, examples, common } = census;
             let placed = |&placement: &Placement| PlacedPiece::new(model, board, placement);
             self.solutions = examples.iter().map(|all| all.iter().map(placed).collect()).collect();
             (self.count, self.total, self.examples) = (Some(count), total, examples);
-            self.symmetries = symmetries;
+            (self.symmetries, self.by_value) = (symmetries, by_value);
             self.common = common.map(|placements| Common {
                 always: placements.0.iter().map(placed).collect(),
                 never: placements.1.iter().map(placed).collect(),

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
 use gridproof_program::{
-    Claim, Engine, Family, Graph, Outcome, Program, Request, Unfinished, Visitor,
+    Claim, CountsByCost, Engine, Family, Graph, Outcome, Program, Request, Unfinished, Visitor,
 };
 use num_bigint::BigUint;
 use wire::{Ending, Question, Report};
@@ -147,6 +147,23 @@ impl Engine for Isolated {
         let mut ignore = |_| ControlFlow::Continue(());
         match parent::ask(self, program, Question::Count(optimum), request, &mut ignore)? {
             Ending::Counted(digits) => Ok(BigUint::new(digits)),
+            _ => Err(mismatch()),
+        }
+    }
+
+    fn count_by_cost(
+        &self,
+        program: &Program,
+        request: &Request<'_>,
+    ) -> Result<CountsByCost, Unfinished> {
+        if let Some(request) = &self.here(program, request) {
+            return self.engine.count_by_cost(program, request);
+        }
+        let mut ignore = |_| ControlFlow::Continue(());
+        match parent::ask(self, program, Question::CountByCost, request, &mut ignore)? {
+            Ending::CountedByCost(all) => {
+                Ok(all.into_iter().map(|it| (it.0, BigUint::new(it.1))).collect())
+            }
             _ => Err(mismatch()),
         }
     }

@@ -30,6 +30,7 @@ pub(super) enum Question {
     Solve,
     List(i64),
     Count(i64),
+    CountByCost,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -52,6 +53,7 @@ pub(super) enum Ending {
     Listed,
     /// The digits of the count in base 2³², lowest first.
     Counted(Vec<u32>),
+    CountedByCost(Vec<(i64, Vec<u32>)>),
 }
 
 /// False if the other side has gone.

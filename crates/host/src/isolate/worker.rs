@@ -86,6 +86,9 @@ pub fn serve(by_name: impl Fn(&str) -> Result<Arc<dyn Engine>, String>) -> Resul
         Question::Count(optimum) => {
             engine.count(&program, optimum, &request).map(|n| Ending::Counted(n.to_u32_digits()))
         }
+        Question::CountByCost => engine.count_by_cost(&program, &request).map(|all| {
+            Ending::CountedByCost(all.into_iter().map(|it| (it.0, it.1.to_u32_digits())).collect())
+        }),
     };
     let _ = line.say(Message::End(ending));
     Ok(())

@@ -1,5 +1,7 @@
 //! Readers of what solvers print. Each is a pure function of bytes, and believes nothing yet.
 
+use std::time::Duration;
+
 use crate::supervisor::excerpt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +23,8 @@ pub(super) struct Answer {
     /// What it says that solution's objective is.
     pub objective: Option<f64>,
     pub bound: Option<f64>,
+    /// What it took, without its start.
+    pub time: Option<Duration>,
 }
 
 /// The lines that were written to their end, trimmed. A solver that is killed may leave half of one.
@@ -78,6 +82,12 @@ pub(super) fn competition(
         }
     }
     Ok(answer)
+}
+
+pub(super) fn cp_sat(output: &[u8], num_vars: usize) -> Result<Answer, String> {
+    let after = |word| whole_lines(output).find_map(|line| number(line.strip_prefix(word)?));
+    let time = after("t ").and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    Ok(Answer { bound: after("b "), time, ..competition(output, num_vars, false)? })
 }
 
 fn is_bits(word: &str) -> bool {

@@ -1,4 +1,4 @@
-//! The outside solvers that have a name: three that are known, and those of the user's solvers file.
+//! The outside solvers that have a name: four that are known, and those of the user's solvers file.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -12,7 +12,7 @@ use super::precision::{self, Magnitude};
 use super::{Definition, Dialect};
 use crate::export::Format;
 
-pub const KNOWN_NAMES: [&str; 3] = ["highs", "scip", "clasp"];
+pub const KNOWN_NAMES: [&str; 4] = ["highs", "scip", "clasp", "cp-sat"];
 
 pub struct Catalogue {
     pub definitions: Vec<Definition>,
@@ -32,7 +32,7 @@ struct Entry {
 
 impl Catalogue {
     pub fn known() -> Self {
-        let [highs, scip, clasp] = KNOWN_NAMES;
+        let [highs, scip, clasp, cp_sat] = KNOWN_NAMES;
         let ilp = |name: &str, dialect, largest| Definition {
             name: name.into(),
             family: Family::Ilp,
@@ -50,8 +50,15 @@ impl Catalogue {
             arguments: arguments.map(String::from).into(),
             ..ilp(clasp, Dialect::Competition(Format::Opb), precision::CLASP)
         };
+        let cp_sat = Definition {
+            family: Family::Sat,
+            advice: "install the Python package with `pip install 'gridproof[cpsat]'`".into(),
+            command: "gridproof-cp-sat".into(),
+            arguments: ["{file}", "{seed}", "{threads}"].map(String::from).into(),
+            ..ilp(cp_sat, Dialect::CpSat, precision::CP_SAT)
+        };
         let highs = ilp(highs, Dialect::Highs, precision::HIGHS);
-        Self { definitions: vec![highs, ilp(scip, Dialect::Scip, precision::SCIP), clasp] }
+        Self { definitions: vec![highs, ilp(scip, Dialect::Scip, precision::SCIP), clasp, cp_sat] }
     }
 
     /// Reads the text of a solvers file, whose solvers may not have the names of `engines`.

@@ -27,6 +27,8 @@ enum Dialect {
     Competition(Format),
     Highs,
     Scip,
+    /// That of the competition on OPB, with a bound and a time of its own. It comes with the Python package.
+    CpSat,
 }
 
 /// A solver that may or may not be installed.
@@ -37,7 +39,7 @@ pub struct Definition {
     /// How to get it.
     pub advice: String,
     command: OsString,
-    /// With `{file}` and `{seed}` still in them.
+    /// With `{file}`, `{seed}` and `{threads}` still in them.
     arguments: Vec<String>,
     dialect: Dialect,
     /// It declines a program with larger numbers.
@@ -47,9 +49,23 @@ pub struct Definition {
 }
 
 impl Definition {
+    fn is_from_python(&self) -> bool {
+        matches!(self.dialect, Dialect::CpSat)
+    }
+
     /// The engine, or why it cannot run.
     pub fn locate(&self) -> Result<Outside, String> {
-        let executable = which::which(&self.command).ok().and_then(|p| std::path::absolute(p).ok());
+        // An environment of Python need not be active for its commands to find each other.
+        let sibling = || {
+            Some(std::env::current_exe().ok()?.with_file_name(&self.command))
+                .filter(|it| it.is_file())
+        };
+        let found = self
+            .is_from_python()
+            .then(sibling)
+            .flatten()
+            .or_else(|| which::which(&self.command).ok());
+        let executable = found.and_then(|path| std::path::absolute(path).ok());
         let executable = executable.ok_or_else(|| {
             format!("the program `{}` was not found; {}", self.command.display(), self.advice)
         })?;
@@ -82,11 +98,19 @@ impl Engine for Outside {
         if let Some(cause) = magnitude.excess_over(self.definition.largest) {
             return Claim::Declined(cause).into();
         }
-        match run::solve(self, program, magnitude, request) {
-            Ok(run) => verdict::judge(program, run),
-            Err(cause) => verdict::unable_to_run(&cause),
-        }
-        .into()
+        let run = match run::solve(self, program, magnitude, request) {
+            Ok(run) => run,
+            Err(cause) => return verdict::unable_to_run(&cause).into(),
+        };
+        let own_time = run
+            .answer
+            .as_ref()
+            .ok()
+            .and_then(|answer| answer.time)
+            .filter(|_| run.stopped.is_none());
+        let mut outcome = Outcome::from(verdict::judge(program, run));
+        outcome.own_time = own_time;
+        outcome
     }
 }
 
@@ -95,6 +119,7 @@ impl Engine for Outside {
 pub fn read_as_solver_output(bytes: &[u8], num_vars: usize) {
     let _ = answer::competition(bytes, num_vars, true);
     let _ = answer::competition(bytes, num_vars, false);
+    let _ = answer::cp_sat(bytes, num_vars);
     let _ = answer::highs(bytes, bytes, num_vars);
     let _ = answer::scip(bytes, bytes, num_vars);
     let _ = Catalogue::parse(&String::from_utf8_lossy(bytes), "solvers.toml".as_ref(), &[]);

@@ -30,6 +30,10 @@ pub(super) const SCIP: Magnitude =
 pub(super) const CLASP: Magnitude =
     Magnitude { number: i32::MAX as i64, row_sum: i32::MAX as i64, cost_sum: i64::MAX };
 
+/// CP-SAT computes in 64 bits, and gives its bounds as floats.
+pub(super) const CP_SAT: Magnitude =
+    Magnitude { number: i64::MAX, row_sum: i64::MAX, cost_sum: (1 << 53) - 1 };
+
 impl Magnitude {
     pub fn of(program: &Program) -> Self {
         let weights = program.rows().filter(|row| !row.is_unit()).flat_map(|row| row.terms());

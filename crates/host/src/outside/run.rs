@@ -31,6 +31,7 @@ pub(super) fn solve(
     let folder = folder.path();
     let format = match definition.dialect {
         Dialect::Competition(format) => format,
+        Dialect::CpSat => Format::Opb,
         Dialect::Highs | Dialect::Scip => Format::Lp,
     };
     let file = folder.join("program").with_extension(format.extension());
@@ -39,7 +40,9 @@ pub(super) fn solve(
     let seed = (request.seed % (1 << 31)).to_string();
     let mut command = Command::new(&solver.executable);
     for argument in &definition.arguments {
-        command.arg(argument.replace("{seed}", &seed).replace("{file}", &file.to_string_lossy()));
+        let argument =
+            argument.replace("{seed}", &seed).replace("{threads}", &request.threads.to_string());
+        command.arg(argument.replace("{file}", &file.to_string_lossy()));
     }
     // HiGHS answers no signal, and SCIP none during an LP, so they are also given the time limit.
     let clock = request.deadline.filter(|_| format == Format::Lp);
@@ -47,6 +50,7 @@ pub(super) fn solve(
     let mut stop_signal = Some(Signal::TERM);
     match definition.dialect {
         Dialect::Competition(_) => {}
+        Dialect::CpSat => stop_signal = Some(Signal::INT),
         Dialect::Highs => {
             fs::write(folder.join("options"), highs_options(&seed, seconds))?;
             command.current_dir(folder).args(["--options_file", "options", "program.lp"]);
@@ -74,6 +78,7 @@ pub(super) fn solve(
     let is_maxsat = matches!(format, Format::Wcnf | Format::Wcnf2022);
     let answer = match definition.dialect {
         Dialect::Competition(_) => answer::competition(&output, num_vars, is_maxsat),
+        Dialect::CpSat => answer::cp_sat(&output, num_vars),
         Dialect::Scip => answer::scip(&read(SOLUTION), &output, num_vars),
         Dialect::Highs => {
             let name = if exit.success() { SOLUTION } else { IMPROVING };

@@ -153,7 +153,8 @@ fn real_solvers_prove_what_enumeration_finds() {
     let maxsat = "[clasp-maxsat]\ncommand = ['clasp']\nformat = 'wcnf'";
     let mut definitions = Catalogue::known().definitions;
     definitions.extend(Catalogue::parse(maxsat, "f.toml".as_ref(), &["sat"]).unwrap().definitions);
-    for definition in definitions {
+    // The tests of the Python package hold `cp-sat` to the same.
+    for definition in definitions.into_iter().filter(|it| !it.is_from_python()) {
         let solver = match definition.locate() {
             Ok(solver) => solver,
             Err(cause) => {

@@ -25,6 +25,7 @@ mod seam;
 mod semiring;
 mod sieve;
 mod subsolvers;
+mod sweep;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -40,6 +41,7 @@ use plan::{Estimate, JoinOrder, Network};
 use prices::{Prices, Schedule};
 use semiring::Semiring;
 pub(crate) use subsolvers::{cost_to_start, first_share, start, start_count};
+pub(crate) use sweep::{count_by_cost, start_sweep};
 use table::MAX_BITS;
 use vicinity::Vicinity;
 

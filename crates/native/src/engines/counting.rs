@@ -3,9 +3,12 @@
 use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
-use gridproof_program::{Assignment, Claim, Outcome, Program, Request, Unfinished, Var, Visitor};
+use gridproof_program::{
+    Assignment, Claim, CountsByCost, Outcome, Program, Request, Unfinished, Var, Visitor,
+};
 use num_bigint::BigUint;
 
+use crate::dp;
 use crate::listing::{Lister, check_time, strengthened};
 use crate::parts::split;
 use crate::problem::index::Index;
@@ -139,11 +142,29 @@ fn with_task(
 ) -> Result<Known, Unfinished> {
     let (tally, mut ignore) = (Tally::default(), |_: &Known| {});
     let mut task = Task::new(problem, Known::default(), request, &tally, &mut ignore);
-    match run(&mut task) {
-        Ok(()) => Ok(task.into_known()),
-        Err(Halt::Limit(limit)) => Err(Unfinished::Stopped(limit)),
-        Err(Halt::Declined(reason)) => Err(Unfinished::Declined(reason)),
+    run(&mut task).map_err(unfinished)?;
+    Ok(task.into_known())
+}
+
+fn unfinished(halt: Halt) -> Unfinished {
+    match halt {
+        Halt::Limit(limit) => Unfinished::Stopped(limit),
+        Halt::Declined(reason) => Unfinished::Declined(reason),
     }
+}
+
+/// The reductions stay off, as they may settle a variable by its cost.
+pub(super) fn by_cost(
+    program: &Program,
+    request: &Request<'_>,
+) -> Result<CountsByCost, Unfinished> {
+    let problem = Problem::from_program(program);
+    let tells = |var| {
+        program.distinguishing().is_none_or(|vars| vars.binary_search(&Var::new(var)).is_ok())
+    };
+    let is_distinguishing = Vec::from_iter((0..problem.num_vars()).map(tells));
+    let counts = dp::count_by_cost(&problem, &is_distinguishing, request).map_err(unfinished)?;
+    Ok(counts.into_iter().map(|(cost, count)| (cost + least_cost(program), count)).collect())
 }
 
 /// Solves a program without costs by listing up to two solutions, so that one search also shows the first to be the only one.

@@ -6,8 +6,8 @@ mod outcome;
 use std::sync::Arc;
 
 use gridproof_program::{
-    Builtin, Claim, Engine, Family, OptionSpec, Options, Outcome, Program, Request, Unfinished,
-    Visitor,
+    Builtin, Claim, CountsByCost, Engine, Family, Limit, OptionSpec, Options, Outcome, Program,
+    Request, Unfinished, Visitor, list_by_cost,
 };
 use num_bigint::BigUint;
 
@@ -39,8 +39,9 @@ const NOT_OF_BACKTRACK: &[&str] = &[
     "tables",
     "neighbourhoods",
     "table-count",
+    "sweep",
 ];
-const OF_DP: &[&str] = &["greedy", "cost-splitting", "pricing", "tables", "table-count"];
+const OF_DP: &[&str] = &["greedy", "cost-splitting", "pricing", "tables", "table-count", "sweep"];
 
 const TEXTBOOK: OptionSpec =
     OptionSpec::textbook("switch every technique off: variables in order, and a check after each");
@@ -200,12 +201,25 @@ impl Engine for Native {
         optimum: i64,
         request: &Request<'_>,
     ) -> Result<BigUint, Unfinished> {
-        if program.distinguishing().is_some() && !self.has("listing") {
-            let reason = "its tables cannot count solutions that differ only in helpers as one";
-            return Err(Unfinished::Declined(reason.into()));
-        }
         counting::Product::new(program, optimum, self.portfolio, request)?
             .map_or(Ok(BigUint::ZERO), |all| all.count())
+    }
+
+    fn count_by_cost(
+        &self,
+        program: &Program,
+        request: &Request<'_>,
+    ) -> Result<CountsByCost, Unfinished> {
+        match self.has("sweep").then(|| counting::by_cost(program, request)) {
+            None | Some(Err(Unfinished::Declined(_) | Unfinished::Stopped(Limit::Memory)))
+                if self.has("listing") =>
+            {
+                list_by_cost(self, program, request)
+            }
+            swept => swept.unwrap_or_else(|| {
+                Err(Unfinished::Declined("it can neither sweep nor list".into()))
+            }),
+        }
     }
 }
 

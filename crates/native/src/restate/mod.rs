@@ -6,4 +6,5 @@ pub(crate) mod neighbourhoods;
 pub(crate) mod pricing;
 pub(crate) mod quotients;
 pub(crate) mod shared_counts;
+pub(crate) mod streamlining;
 pub(crate) mod without_graphs;

@@ -4,10 +4,11 @@
 //! same share starts, so that a problem which is soon settled pays for nothing that is dear to set up.
 
 use crate::restate::{
-    hardening, neighbourhoods, pricing, quotients, shared_counts, without_graphs,
+    hardening, neighbourhoods, pricing, quotients, shared_counts, streamlining, without_graphs,
 };
 use crate::subsolver::{Instance, Portfolio, Started};
 use crate::task::{Halt, Rows, Task};
+use crate::thresholds::MOST_DISFAVOUR;
 use crate::{cost_splitting, dp, learn, listing, matching, primal, tree};
 
 #[derive(Clone, Copy)]
@@ -107,6 +108,7 @@ const SEARCHES: Inner = Inner {
         "shared-counts",
         "tables",
         "neighbourhoods",
+        "streamlining",
         "matching",
         "cores",
         "cutting-planes",
@@ -246,6 +248,22 @@ pub(crate) const TABLE: &[Row] = &[
         ..row!("tree", "branch and bound, with rising limits", Complete, Action::Start(tree::start))
     },
     Row {
+        applies: streamlining::applies,
+        cost: |it| 100 * size(it),
+        // A heuristic without a solution gets little of its share.
+        share: |_| 2.0 * MOST_DISFAVOUR as f64,
+        inner: Inner {
+            without: &["streamlining", "tables", "without-graphs"],
+            is_transparent: false,
+        },
+        ..row!(
+            "streamlining",
+            "look for paths and trees without detours",
+            Heuristic,
+            Action::Start(streamlining::start)
+        )
+    },
+    Row {
         applies: |it| it.problem.has_graphs(),
         cost: |it| 500 * size(it),
         splits: true,
@@ -340,6 +358,13 @@ pub(crate) const TABLE: &[Row] = &[
     },
     Row {
         applies: |it| it.census.is_some(),
+        cost: |it| 200 * size(it),
+        share: |_| 2.0,
+        splits: true,
+        ..row!("sweep", "count by a transfer matrix", Complete, Action::Start(dp::start_sweep))
+    },
+    Row {
+        applies: |it| it.census.is_some(),
         ..row!(
             "listing",
             "count by visiting each solution",
@@ -350,6 +375,6 @@ pub(crate) const TABLE: &[Row] = &[
 ];
 
 /// The rows that count, and solve nothing.
-pub(crate) const COUNTERS: &[&str] = &["table-count", "listing"];
+pub(crate) const COUNTERS: &[&str] = &["table-count", "sweep", "listing"];
 
 const _: () = assert!(TABLE.len() <= Rows::BITS as usize);
