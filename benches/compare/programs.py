@@ -50,7 +50,8 @@ def programs(bench: Bench) -> None:
         theirs = peer(bench, known[case.name]["peer"] or "cpsat", case)
         families[case.name.split("/")[0]].append((case, case.attempt(bench.binary, LIMIT), theirs))
     heading("Outside programs", ["family", "files", "gridproof proves", "the peers prove", "faster by", "at the least"])
-    for family, races in (families | {"all": [each for races in families.values() for each in races]}).items():
+    together = [each for own in families.values() for each in own]
+    for family, races in (families | {"all": together}).items():
         summarise(family, races)
 
 

@@ -8,7 +8,7 @@ import time
 import gridproof as gp
 import numpy as np
 import pytest
-from conftest import EXAMPLES, FIRENET, HARD
+from conftest import EXAMPLES, FIRENET, HARD, command_json
 from gridproof.engines import CpSat, Engine, Outcome
 
 TINY = [".X", ".."]
@@ -191,3 +191,20 @@ def test_cp_sat_claims_no_more_than_it_has():
     assert gp.Model.from_program(EXAMPLES / "programs/petersen.gr").solve(engine=CpSat(num_workers=4)).value == 3
     with pytest.raises(AttributeError, match="num_wrkers"):
         CpSat(num_wrkers=4)
+
+
+def test_cp_sat_is_an_engine_of_the_command():
+    # OEIS A075458 and A354673.
+    for model, side, value in [("queen-domination", 6, 3), ("decycling", 4, 4)]:
+        (answer,) = command_json("solve", model, "--size", side, "--engine", "cp-sat")
+        assert (answer["status"], answer["value"]) == ("optimal", value)
+        assert answer["engines"][0]["backend"].startswith("OR-Tools")
+    (answer,) = command_json("solve", "queens", "--size", 3, "--bound", 3, "--engine", "cp-sat")
+    assert answer["status"] == "infeasible"
+
+
+def test_the_commands_cp_sat_has_bounds_at_a_limit():
+    (answer,) = command_json(
+        "solve", "queen-domination", "--size", 20, "--engine", "cp-sat", "--time-limit", 6, "--threads", 1
+    )
+    assert answer["status"] == "feasible" and 0 < answer["bound"] < answer["value"]

@@ -269,3 +269,13 @@ def test_a_table_compares_with_terms_by_n():
     for wrong in [[1, 3, 7], ["11", "23"], {1: 1.5}, 7]:
         with pytest.raises(TypeError, match="enumerate"):
             table.compare(wrong)
+
+
+def test_counts_by_value_and_tables_with_an_index():
+    kings = gp.Model("kings")
+    assert kings.count(size=(2, 3), by_value=True).by_value == {0: 1, 1: 6, 2: 4}
+    assert kings.count(size=2).by_value is None
+    assert [term.by_value for term in kings.table([1, 2], by_value=True)] == [{0: 1, 1: 1}, {0: 1, 1: 4}]
+    assert kings.table([(1, 2), (3, 4)], index="rows * cols").format("bfile") == "2 1\n12 4\n"
+    table = gp.Model("queen-domination").table([2, 30, 31], stop_at_unproved=True, engine="auto", time_limit=0.3)
+    assert [term.rows for term in table] == [2, 30]

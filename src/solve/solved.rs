@@ -84,6 +84,8 @@ impl<'b> Solved<'b> {
         let Call { threads, mut start, work, check, question, .. } = call;
         let (engines, threads) = (settings.engines.len(), threads.unwrap_or(settings.threads));
         let mut limits = settings.request(started).with_threads((threads / engines.max(1)).max(1));
+        limits.will_count =
+            matches!(question, Some(Question::All | Question::Distinct | Question::ByValue));
         limits.wants_second =
             question == Some(Question::Unique) && engines == 1 && work.is_none() && start.is_none();
         let request = limits.with_cancel(Some(&settings.cancel));

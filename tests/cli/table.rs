@@ -93,3 +93,40 @@ fn the_commands_of_the_manual_succeed() {
         assert!(ended.code == 0 && !ended.out.is_empty(), "{command}: {ended:?}");
     }
 }
+
+#[test]
+fn an_index_numbers_the_terms() {
+    // OEIS A003763 has a term for each even side.
+    let table = "table benches/compare/models/hamiltonian-cycles.gp --count --index 'rows / 2' --format bfile";
+    assert_eq!(run(&format!("{table} --size 2,4,6"), "").out, "1 1\n2 6\n3 1072\n");
+    let published = Scratch::new("1 1\n2 7\n");
+    assert_eq!(run(&format!("{table} --size 2,4 --against {published}"), "").code, 1);
+    run(&format!("{table} --size 2..4"), "").assert_refused("is 1 for both 2x2 and 3x3");
+    assert_eq!(
+        run("table kings --size 1x2,3x4 --index rows*cols --format bfile", "").out,
+        "2 1\n12 4\n"
+    );
+    run("table kings --size 1..3 --index rows-2", "").assert_refused("no number from 0 up for 1x1");
+    run("table kings --size 1..3 --index side", "")
+        .assert_refused("no formula in `rows` and `cols`");
+}
+
+#[test]
+fn a_table_may_end_at_its_first_unproved_size() {
+    let table =
+        "table queen-domination --size 2,30,31 --engine auto --time-limit 0.3 --format json";
+    let ended = run(&format!("{table} --stop-at-unproved"), "");
+    assert_eq!((ended.code, ended.json().len()), (3, 2));
+    assert_eq!(run(table, "").json().len(), 3);
+}
+
+#[test]
+fn a_table_by_value_has_a_polynomial_for_each_size() {
+    let table = |format| run(&format!("table kings --size 2x3 --by-value --format {format}"), "");
+    assert!(table("latex").out.contains("& $1 + 6x + 4x^{2}$ &"));
+    assert!(
+        table("csv").out.ends_with(",0:1 1:6 2:4\n")
+            && table("text").out.ends_with("  0:1 1:6 2:4\n")
+    );
+    table("bfile").assert_refused("one number for each size");
+}

@@ -305,3 +305,64 @@ fn a_table_says_why_it_has_no_count() {
         "{ended:?}"
     );
 }
+
+#[test]
+fn two_families_agree_on_counts_that_nobody_could_list() {
+    // OEIS A003763, A007341 and A007764.
+    for (model, side, count) in [
+        ("hamiltonian-cycles", 8, "4638576"),
+        ("spanning-trees", 6, "32565539635200"),
+        ("corner-paths", 7, "575780564"),
+    ] {
+        let puzzle = format!("benches/compare/models/{model}.gp --size {side}");
+        let counted =
+            run(&format!("count {puzzle} --engine dp,sat --require agreed --format judge"), "");
+        assert_eq!((counted.code, &*counted.out), (0, &*format!("{count}\n")), "{counted:?}");
+    }
+}
+
+#[test]
+fn a_sweep_counts_solutions_that_differ_in_helpers_as_one() {
+    // Each pair of neighbours has a mark, and a marked cell may hold a helper or not: Fibonacci's F(62).
+    let model = Scratch::new(
+        "piece mark on cells piece aid on cells helper
+         rule \"covered\" for c in cells, d in c + (0,1): aid at c or aid at d
+         rule \"marked\" for c in cells: aid at c implies mark at c satisfy",
+    );
+    let counted = run(&format!("count {model} --size 1x60 --engine dp --format judge"), "");
+    assert_eq!(counted.out, "4052739537881\n", "{counted:?}");
+}
+
+#[test]
+fn every_family_counts_by_value_as_a_brute_force_does() {
+    let mut expected = std::collections::BTreeMap::<i64, BigUint>::new();
+    let touch = |a: u32, b: u32| (a / 4).abs_diff(b / 4) <= 1 && (a % 4).abs_diff(b % 4) <= 1;
+    for mask in 0..1_u32 << 12 {
+        let kings = Vec::from_iter((0..12).filter(|cell| mask >> cell & 1 == 1));
+        if kings.iter().all(|&a| kings.iter().all(|&b| a == b || !touch(a, b))) {
+            *expected.entry(kings.len() as i64).or_default() += 1_u8;
+        }
+    }
+    let model = Model::embedded("kings").unwrap();
+    for engine in ["auto", "dp", "backtrack", "sat", "sat:caching=off", "ilp"] {
+        let tally = solver(&model, engine)
+            .count(&model.blank_board(3, 4).unwrap(), Question::ByValue)
+            .unwrap();
+        assert_eq!(tally.count, Some(expected.values().sum()), "{engine}");
+        assert_eq!(
+            (tally.total.as_ref(), tally.by_value.as_ref()),
+            (expected.get(&4), Some(&expected)),
+            "{engine}"
+        );
+    }
+    assert_eq!(run("count kings --size 2x3 --by-value --format judge", "").out, "0:1 1:6 2:4\n");
+    assert_eq!(
+        run("count kings --size 2x3 --by-value --bound 1 --format judge", "").out,
+        "1:6 2:4\n"
+    );
+    let json = run("count kings --size 1 --by-value --format json", "").json();
+    assert_eq!(
+        json[0]["by_value"],
+        serde_json::json!([{"value": 0, "count": "1"}, {"value": 1, "count": "1"}])
+    );
+}

@@ -193,3 +193,20 @@ fn the_default_density_is_stated() {
         }
     }
 }
+
+#[test]
+fn the_scores_are_written_as_csv_and_latex() {
+    let desk = usual_desk("");
+    assert_eq!(desk.run("experiment report out").code, 0);
+    let (csv, latex) = (desk.read("out/scores.csv"), desk.read("out/scores.tex"));
+    assert!(csv.starts_with("series,engine,ranked,runs,solved,timeout,"), "{csv}");
+    assert!(
+        csv.contains(",sat,true,4,3,1,0,0,0,0,9.5,35.0\n")
+            && csv.contains(",ilp,true,4,2,2,0,0,0,0,,61.5\n"),
+        "{csv}"
+    );
+    assert!(
+        latex.contains("\nsat & 4 & 3 & 1 & 0 & 0 & 0 & 2 & 9.50 s & 35.0 s \\\\\n"),
+        "{latex}"
+    );
+}

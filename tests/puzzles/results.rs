@@ -53,3 +53,24 @@ fn the_model_of_the_torus_gives_the_published_terms() {
     let values = Vec::from_iter(table.iter().map(|term| term["value"].as_i64().unwrap()));
     assert_eq!(values, [1, 1, 1, 2, 5, 4, 5, 4, 5, 5, 5, 6]);
 }
+
+#[test]
+fn the_models_of_the_new_counts_give_the_published_terms() {
+    for (name, sizes, terms) in [
+        ("minimal-dominating-sets", "1..7", "1 3 7 27 117 1149 9946"),
+        ("irredundant-sets", "1..7", "2 4 17 102 925 12508 274369"),
+        ("maximal-independent-sets", "3..7", "6 42 220 3644 62272"),
+    ] {
+        let table = run(
+            &format!(
+                "table docs/results/{name}.gp --size {sizes} --count --engine auto --format json"
+            ),
+            "",
+        )
+        .json();
+        assert_eq!(
+            Vec::from_iter(table.iter().map(|term| term["count"].as_str().unwrap())).join(" "),
+            terms
+        );
+    }
+}

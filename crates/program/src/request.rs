@@ -80,6 +80,9 @@ pub struct Request<'a> {
     /// Whether the caller will go on to ask for a second optimal solution, which the same search may find.
     #[doc(hidden)]
     pub wants_second: bool,
+    /// Whether the caller will go on to count, and so minds little by which technique a first solution is found.
+    #[doc(hidden)]
+    pub will_count: bool,
 }
 
 impl Default for Request<'_> {
@@ -96,6 +99,7 @@ impl Default for Request<'_> {
             sufficient_bound: None,
             is_supervised: false,
             wants_second: false,
+            will_count: false,
         }
     }
 }

@@ -44,5 +44,5 @@ def main() -> int:
         print("b", answer.bound)
     if answer.value is not None:
         chosen = set(answer.true_variables)
-        print("v", *(number if number in chosen else -number for number in range(1, answer.cols + 1)))
+        print("v", *(number if number in chosen else -number for number in range(1, answer.board.cols + 1)))
     return 0

@@ -13,6 +13,7 @@ mod tests;
 use std::ops::ControlFlow;
 
 use attempts::Attempt;
+use gridproof_program::Sense;
 use gridproof_puzzle::board::Board;
 use gridproof_puzzle::check::{Crosscheck, Status};
 use gridproof_puzzle::model::Placement;
@@ -144,8 +145,12 @@ impl Solved<'_> {
             (tally.count, tally.total) = (Some(BigUint::ZERO), Some(BigUint::ZERO));
             tally.by_value = (question == Question::ByValue).then(Default::default);
         }
-        // A count is of the solutions at the optimum, so agreement that is asked for takes in the optimum.
-        if self.settings().until == Until::Agreed && tally.crosscheck == Crosscheck::Agreed {
+        // A count is of the solutions at the optimum, so agreement that is asked for takes in the optimum, if there is an objective.
+        let has_objective = self.model().sense() != Sense::Satisfy;
+        if has_objective
+            && self.settings().until == Until::Agreed
+            && tally.crosscheck == Crosscheck::Agreed
+        {
             tally.crosscheck = verdict.crosscheck;
         }
         tally

@@ -33,13 +33,14 @@ pub(super) fn ask(
     }
     // The child has an address space of its own, of which it reserves more than it uses.
     let request = &request.with_memory_limit(request.memory_limit.min(*ADDRESS_SPACE / 2));
-    let Request { memory_limit, threads, seed, sufficient_bound, .. } = *request;
+    let Request { memory_limit, threads, seed, sufficient_bound, will_count, .. } = *request;
     let (engine, program) = (Cow::Borrowed(isolated.engine.name()), Cow::Borrowed(program));
     let checkpoints = request.checkpoints.map(|path| path.as_os_str().as_encoded_bytes().to_vec());
     let task = Task {
         engine,
         checkpoints,
         sufficient_bound,
+        will_count,
         question,
         memory_limit,
         threads,

@@ -18,6 +18,7 @@ pub(super) struct Task<'a> {
     pub memory_limit: usize,
     pub threads: usize,
     pub seed: u64,
+    pub will_count: bool,
     pub sufficient_bound: Option<i64>,
     /// The bytes of the folder's path.
     pub checkpoints: Option<Vec<u8>>,

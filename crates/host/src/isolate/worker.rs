@@ -73,6 +73,7 @@ pub fn serve(by_name: impl Fn(&str) -> Result<Arc<dyn Engine>, String>) -> Resul
         .with_start(start.as_deref())
         .with_observer(observer);
     request.is_supervised = true;
+    request.will_count = task.will_count;
     request.sufficient_bound = task.sufficient_bound;
     request.checkpoints =
         task.checkpoints.as_deref().map(|path| Path::new(OsStr::from_bytes(path)));

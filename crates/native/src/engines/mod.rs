@@ -177,8 +177,17 @@ impl Engine for Native {
         // A whole program that is a graph needs no normal form, and gets a witness.
         let by_matching =
             self.has("matching").then(|| matching::solve(program, request).ok()).flatten();
+        // A sweep counts far beyond where the tables can find a solution, which the referee checks whoever has found it.
+        let mut portfolio = self.portfolio;
+        if request.will_count
+            && self.has("sweep")
+            && !self.has("learning")
+            && program.costs().iter().all(|&cost| cost == 0)
+        {
+            portfolio.rows |= rows(&["learning", "streamlining"]);
+        }
         by_matching
-            .map_or_else(|| outcome::solve(program, request, self.portfolio), outcome::of_matching)
+            .map_or_else(|| outcome::solve(program, request, portfolio), outcome::of_matching)
     }
 
     fn enumerate(

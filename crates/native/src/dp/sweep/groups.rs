@@ -3,6 +3,8 @@
 //! A node has a slot from its arrival until its neighbours have arrived and its gates are asked. Each slot names the first
 //! slot of its group, and that one holds what the gates need to know of the group.
 
+use std::ops::Range;
+
 use gridproof_program::{Demand, Question};
 
 use super::bits::{Field, Layout, bits_for};
@@ -45,6 +47,19 @@ const IS_FIRST: u64 = 1;
 const IS_NOT_FIRST: u64 = 2;
 
 impl Slots {
+    /// The labels in stretches of at most a word, each with its slots.
+    #[inline]
+    fn words_of_labels(&self) -> impl Iterator<Item = (Field, Range<usize>)> {
+        let (Self { count, labels, .. }, mut start) = (*self, 0);
+        let each = if labels.bits <= 4 { 16 } else { 10 };
+        std::iter::from_fn(move || {
+            let (first, end) = (start, count.min(start + each));
+            start = end;
+            let word = Field { bits: (end - first) * labels.bits, ..labels.nth(first) };
+            (first < end).then_some((word, first as usize..end as usize))
+        })
+    }
+
     pub fn new(layout: &mut Layout, count: u32, demand: Demand, needs: Needs) -> Self {
         let (weight, pairs) = (bits_for(needs.weight), if needs.has_pairs { count } else { 0 });
         let (rank, claim) = if needs.ranks > 0 { (bits_for(needs.ranks) + 6, 2) } else { (0, 0) };
@@ -104,6 +119,8 @@ pub(super) struct GraphStep {
     pub queries: Vec<Query>,
     /// The slots that stay, and close up in their order.
     pub stays: u64,
+    /// For each slot, how many stay before it.
+    pub places: [u8; 64],
 }
 
 /// The groups of one state, each at its first slot.
@@ -174,15 +191,15 @@ impl GraphStep {
         if has_gates && !self.queries.iter().all(|query| self.ask(groups, query, values)) {
             return false;
         }
+        let mut labels = [0_u8; 64];
         for first in slots(groups.firsts) {
             let staying = groups.members[first] & self.stays;
             if has_gates && !self.write_notes(groups, first, next) {
                 return false;
             } else if staying != 0 {
-                let label = u64::from(self.closed_up(staying.trailing_zeros())) + 1;
-                for slot in slots(staying) {
-                    self.after.labels.nth(self.closed_up(slot as u32)).put(next, label);
-                }
+                let label = self.closed_up(staying.trailing_zeros()) as u8 + 1;
+                slots(staying)
+                    .for_each(|slot| labels[usize::from(self.places[slot]) & MOST_SLOTS] = label);
             } else if self.demand == Demand::Connected {
                 if !groups.firsts.is_power_of_two() {
                     return false;
@@ -190,13 +207,20 @@ impl GraphStep {
                 is_closed = true;
             }
         }
+        let bits = self.after.labels.bits;
+        for (word, slots) in self.after.words_of_labels() {
+            word.put(
+                next,
+                labels[slots].iter().rfold(0, |high, &label| high << bits | u64::from(label)),
+            );
+        }
         self.after.is_closed.put(next, is_closed.into());
         true
     }
 
     #[inline]
     fn closed_up(&self, slot: u32) -> u32 {
-        (self.stays & !(u64::MAX << slot)).count_ones()
+        self.places[slot as usize].into()
     }
 
     #[inline]
@@ -204,10 +228,14 @@ impl GraphStep {
         // Label 0 gathers the absent nodes, in the one place that is no slot.
         let mut present = 0;
         groups.members[..self.before.count as usize].fill(0);
-        for slot in 0..self.before.count {
-            let first = self.before.labels.nth(slot).get(key).wrapping_sub(1) as usize & MOST_SLOTS;
-            groups.members[first] |= 1 << slot;
-            present |= 1 << first;
+        let (bits, ones) = (self.before.labels.bits, self.before.labels.ones());
+        for (word, slots) in self.before.words_of_labels() {
+            let mut labels = word.get(key);
+            for slot in slots {
+                let first = (labels & ones).wrapping_sub(1) as usize & MOST_SLOTS;
+                groups.members[first] |= 1 << slot;
+                (present, labels) = (present | 1 << first, labels >> bits);
+            }
         }
         groups.firsts = present & !(1 << MOST_SLOTS);
         if self.demand == Demand::Gates {

@@ -12,6 +12,8 @@ mod plan;
 mod rows;
 mod step;
 mod subsets;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 

@@ -149,13 +149,14 @@ impl<'a> Timetable<'a> {
             }
         }
         let is_staying = |node: &u32| self.departures[*node as usize] > time;
-        let stays =
+        let stays: u64 =
             self.open.iter().enumerate().map(|(slot, it)| u64::from(is_staying(it)) << slot).sum();
         self.open.retain(is_staying);
         let (demand, count) = (graph.demand(), self.open.len() as u32);
         let after = Slots::new(layout, count, demand, needs);
         let before = std::mem::replace(&mut self.slots, after);
-        Ok(GraphStep { demand, needs, before, after, arrivals, queries, stays })
+        let places = std::array::from_fn(|slot| (stays & !(u64::MAX << slot)).count_ones() as u8);
+        Ok(GraphStep { demand, needs, before, after, arrivals, queries, stays, places })
     }
 }
 
