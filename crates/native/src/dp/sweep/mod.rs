@@ -9,34 +9,32 @@ mod groups;
 mod layer;
 mod order;
 mod plan;
+mod race;
 mod rows;
 mod step;
 mod subsets;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
-
 use gridproof_program::meter::system_can_spare;
 use gridproof_program::{Limit, Request};
-use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use self::counts::{Counts, Wanted};
 use self::layer::{Id, Layer, Transfer, WORK_PER_EXPANSION};
+use self::order::Order;
 use self::plan::Plan;
+pub(crate) use self::race::{count_by_cost, start_sweep};
 use self::step::Scratch;
 use self::subsets::Subsets;
 use crate::problem::Problem;
-use crate::subsolver::{Census, Instance, Portfolio, Started, Subsolver, Turn};
-use crate::task::{Halt, Task};
+use crate::task::Halt;
 
 /// So many states are expanded between two looks at the limits.
 const STATES_PER_BATCH: usize = 1 << 17;
-/// About what a state takes with its transitions and counts, to foresee whether a layer will fit.
-const BYTES_PER_STATE: f64 = 100.0;
-/// With so many ways to one state, listing them is hopeless.
-const MANY_WAYS_BITS: usize = 16;
+const WORK_PER_REPEAT: u64 = 15;
+/// The width swings from step to step, so the greatest of so many counts as the present one.
+const RECENT_STEPS: usize = 4;
 
 struct Sweep {
     plan: Plan,
@@ -58,16 +56,13 @@ struct Sweep {
 
 impl Sweep {
     fn new(
-        problem: &Problem,
+        (problem, order): (&Problem, Order),
         is_distinguishing: &[bool],
         wanted: Wanted,
         request: &Request<'_>,
     ) -> Result<Self, Halt> {
-        if problem.size() as usize * 200 > request.memory_limit {
-            return Err(Halt::Limit(Limit::Memory));
-        }
         let (plan, has_costs) =
-            (Plan::new(problem, is_distinguishing, request)?, problem.has_costs());
+            (Plan::new((problem, order), is_distinguishing, request)?, problem.has_costs());
         let mut last_uses = vec![0; plan.steps.len() + 1];
         plan.schedule.iter().enumerate().for_each(|(time, &step)| last_uses[step] = time);
         let (mut layers, first) = (Vec::from_iter(last_uses.iter().map(|_| None)), Layer::first(1));
@@ -185,66 +180,23 @@ impl Sweep {
         Ok(work)
     }
 
-    /// Whether the widest layer would fit, if states went on growing with the width as they have.
-    fn looks_feasible(&self, request: &Request<'_>) -> bool {
+    /// The states of the widest layer to come and the work that is left, if states grow with the width as they have.
+    fn forecast(&self) -> (f64, f64) {
         let (done, rest) = self.plan.widths.split_at(self.time);
-        let [now, widest] = [done, rest].map(|it| it.iter().copied().fold(1, usize::max) as f64);
-        let states = (self.counts.reached() as f64).powf((widest / now).max(1.0));
-        states * BYTES_PER_STATE < request.memory_limit as f64
-    }
-}
-
-/// The number of solutions of each cost.
-pub(crate) fn count_by_cost(
-    problem: &Problem,
-    is_distinguishing: &[bool],
-    request: &Request<'_>,
-) -> Result<BTreeMap<i64, BigUint>, Halt> {
-    let mut sweep =
-        Sweep::new(problem, is_distinguishing, Wanted::ByCost(problem.grain()), request)?;
-    while !sweep.is_over() {
-        if request.should_stop() {
-            return Err(Halt::Limit(Limit::Time));
+        let now = done.iter().rev().take(RECENT_STEPS).copied().fold(1, usize::max) as f64;
+        let growth = (self.counts.reached() as f64).ln() / now;
+        let mut is_known = Vec::from_iter(self.layers.iter().map(Option::is_some));
+        let (mut widest, mut work) = (0.0_f64, 0.0);
+        for (&width, &step) in rest.iter().zip(&self.plan.schedule[self.time..]) {
+            let (states, repeats) = (
+                (growth * width as f64).min(300.0).exp(),
+                std::mem::replace(&mut is_known[step], true),
+            );
+            widest = widest.max(states);
+            work += states
+                * if repeats && self.keeps_layers { WORK_PER_REPEAT } else { WORK_PER_EXPANSION }
+                    as f64;
         }
-        sweep.advance(request).map_err(Halt::Limit)?;
-    }
-    Ok(sweep.counts.by_cost())
-}
-
-struct Counter<'a> {
-    census: &'a Census,
-    sweep: Sweep,
-}
-
-pub(crate) fn start_sweep<'a>(
-    instance: &'a Instance,
-    task: &mut Task<'_>,
-    _: Portfolio,
-) -> Started<'a> {
-    let Some(census) = instance.census.as_deref() else { return Ok(None) };
-    let wanted = Wanted::Cheapest(census.optimum);
-    let sweep = Sweep::new(task.problem, &census.is_distinguishing, wanted, task.request)?;
-    Ok(Some(Box::new(Counter { census, sweep })))
-}
-
-impl Subsolver for Counter<'_> {
-    fn step(&mut self, task: &mut Task<'_>, work: u64) -> Result<Turn, Halt> {
-        let (sweep, mut done) = (&mut self.sweep, 0);
-        while done < work && !sweep.is_over() {
-            task.check_time()?;
-            done += sweep.advance(task.request).map_err(Halt::Limit)?;
-        }
-        if sweep.is_over() {
-            let count = sweep.counts.by_cost().remove(&self.census.optimum);
-            self.census.conclude(count.unwrap_or_default(), task);
-        }
-        // The other counters prune by costs, which a sweep hardly does.
-        let share = match (sweep.looks_feasible(task.request), sweep.counts.bits() > MANY_WAYS_BITS)
-        {
-            (false, _) => 0.25,
-            (true, true) if !sweep.has_costs => 128.0,
-            (true, _) => 2.0,
-        };
-        Ok(Turn { share: Some(share), ..Turn::of(done) })
+        (widest, work)
     }
 }

@@ -8,8 +8,9 @@ const LONGEST_SCOPE: usize = 64;
 const MOST_VARIABLES_PER_STEP: usize = 10;
 /// About the factor by which each unit of width multiplies the states.
 const GROWTH: f64 = 1.5;
-/// Another order must look so much better, as its steps may not repeat.
-const HANDICAP: f64 = 30.0;
+/// An order is tried if it looks so much better than those before it, and not so much worse than the best.
+const LEAST_GAIN: f64 = 2.0;
+const HOPELESS: f64 = 1e6;
 
 pub(super) struct Order {
     /// The variables of each step.
@@ -145,26 +146,29 @@ fn with_auxiliaries(problem: &Problem, order: &[usize], first: usize) -> Vec<usi
 }
 
 impl Order {
-    /// The program's own order, which repeats from row to row of a board, unless another is plainly narrower.
-    pub fn new(problem: &Problem) -> Self {
+    /// The program's own order, which repeats from row to row of a board, and up to two that look narrower.
+    pub fn candidates(problem: &Problem) -> Vec<Self> {
         let (scopes, count) = (Scopes::new(problem), problem.num_vars());
-        let rated = |base: &[usize], first: usize, handicap: f64| {
+        let rated = |base: &[usize], first: usize| {
             let order = with_auxiliaries(problem, base, first);
             let widths = scopes.widths(&order);
             let states = widths.iter().map(|&width| GROWTH.powi(width.min(1000) as i32));
-            (handicap * states.sum::<f64>(), order, widths, first)
+            (states.sum::<f64>(), first, Self::in_steps(order, widths, first))
         };
-        let better =
-            |one: (f64, _, _, _), other: (f64, _, _, _)| if other.0 < one.0 { other } else { one };
         let own = Vec::from_iter(0..count);
-        let with_jumps = scopes.jumps().into_iter().rev().map(|first| rated(&own, first, HANDICAP));
-        let mut best = with_jumps.fold(rated(&own, count, 1.0), better);
+        let (mut all, jumps) = (vec![rated(&own, count)], scopes.jumps().into_iter().rev());
+        let moved = jumps.map(|first| rated(&own, first)).min_by(|a, b| a.0.total_cmp(&b.0));
+        all.extend(moved.filter(|it| LEAST_GAIN * it.0 < all[0].0));
         if let Some(far_end) = (count > 0).then(|| scopes.breadth_first(0).pop()).flatten() {
-            let handicap = HANDICAP * if best.3 < count { HANDICAP } else { 1.0 };
-            let by_breadth = rated(&scopes.breadth_first(far_end), best.3, handicap);
-            best = better(best, by_breadth);
+            let (states, first, _) = all[all.len() - 1];
+            let by_breadth = rated(&scopes.breadth_first(far_end), first);
+            all.extend((LEAST_GAIN * by_breadth.0 < states).then_some(by_breadth));
         }
-        let (_, order, widths, first_auxiliary) = best;
+        let least = all[all.len() - 1].0;
+        all.into_iter().filter(|it| it.0 <= HOPELESS * least).map(|it| it.2).collect()
+    }
+
+    fn in_steps(order: Vec<usize>, widths: Vec<usize>, first_auxiliary: usize) -> Self {
         let mut steps = Self { steps: vec![Vec::new()], widths: vec![0] };
         for (var, width) in order.into_iter().zip(widths) {
             let last = steps.steps.len() - 1;

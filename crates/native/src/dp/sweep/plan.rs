@@ -310,13 +310,12 @@ impl Planner<'_> {
 }
 
 impl Plan {
-    /// No row of the problem is empty.
     pub fn new(
-        problem: &Problem,
+        (problem, order): (&Problem, Order),
         is_distinguishing: &[bool],
         request: &Request<'_>,
     ) -> Result<Self, Halt> {
-        let Order { steps: order, widths } = Order::new(problem);
+        let Order { steps: order, widths } = order;
         let mut times = vec![0; problem.num_vars()];
         for (time, vars) in order.iter().enumerate() {
             vars.iter().for_each(|&var| times[var] = time);

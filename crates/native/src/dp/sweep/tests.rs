@@ -5,6 +5,8 @@ use gridproof_conformance::programs::{self, with_costs};
 use gridproof_conformance::{brute_force, describe, graphs, rounds};
 use gridproof_program::{Program, Relation, Var};
 
+use num_bigint::BigUint;
+
 use super::*;
 use crate::problem::least_cost;
 
@@ -15,8 +17,10 @@ fn optima(
 ) -> Result<(BigUint, bool), Limit> {
     let (problem, optimum) = (Problem::from_program(program), optimum - least_cost(program));
     let is_distinguishing = vec![true; problem.num_vars()];
-    let mut sweep = Sweep::new(&problem, &is_distinguishing, Wanted::Cheapest(optimum), request)
-        .map_err(|_| Limit::Own)?;
+    let order = Order::candidates(&problem).swap_remove(0);
+    let mut sweep =
+        Sweep::new((&problem, order), &is_distinguishing, Wanted::Cheapest(optimum), request)
+            .map_err(|_| Limit::Own)?;
     while !sweep.is_over() {
         sweep.advance(request)?;
     }
