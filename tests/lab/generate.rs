@@ -135,8 +135,15 @@ fn every_embedded_model_reads_its_generated_boards() {
                 .assert_refused("no boards can be generated");
             continue;
         }
-        let (model, cols) =
-            (Model::embedded(name).unwrap(), if name == "sudoku" { 11 } else { 12 });
+        // Random clues do not pair up or add up.
+        if ["numberlink", "shikaku"].contains(&name) {
+            assert!(
+                run(&format!("generate {name} --size 11"), "").err.contains("`--input stored`")
+            );
+            continue;
+        }
+        let is_square = ["hexagon-rooks", "jigsaws", "no-equilateral", "sudoku"].contains(&name);
+        let (model, cols) = (Model::embedded(name).unwrap(), if is_square { 11 } else { 12 });
         let text = generate(&format!("{name} --size 11x{cols} --count 20"));
         let sizes = model
             .read_boards(text.as_bytes())

@@ -60,7 +60,7 @@ pub struct Graph {
 #[derive(Clone, Debug)]
 pub enum Nodes {
     /// The cells of one variable that pass its filter. They are joined by their sides, or to the cells of a second variable.
-    Cells { members: Loops, joined: Option<Box<Loops>> },
+    Cells { members: Box<Loops>, joined: Option<Box<Loops>> },
     /// The cells of placements, each of which joins its own.
     Pieces(PieceList),
 }

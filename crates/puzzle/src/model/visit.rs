@@ -99,7 +99,7 @@ impl Graph {
     fn visit<'a>(&'a self, look: Look<'_, 'a>) {
         match &self.nodes {
             Nodes::Cells { members, joined } => {
-                std::iter::once(members).chain(joined.as_deref()).for_each(|it| loops(it, look))
+                std::iter::once(&**members).chain(joined.as_deref()).for_each(|it| loops(it, look))
             }
             Nodes::Pieces(pieces) => Part::Pieces(pieces).visit(look),
         }

@@ -19,6 +19,8 @@ const BYTES_PER_PLANNED_ITEM: usize = 200;
 const MANY_WAYS_BITS: usize = 16;
 /// The sweep with the least work ahead gets so many times the work of each other.
 const FAVOUR: u64 = 16;
+/// A state has a count for each cost in its range, whether or not a way has that cost.
+const COSTS_PER_VARIABLE: i64 = 128;
 
 struct Runner {
     sweep: Sweep,
@@ -92,6 +94,9 @@ pub(crate) fn count_by_cost(
     is_distinguishing: &[bool],
     request: &Request<'_>,
 ) -> Result<BTreeMap<i64, BigUint>, Halt> {
+    if problem.ceiling() / problem.grain() > COSTS_PER_VARIABLE * problem.num_vars().max(8) as i64 {
+        return Err(Halt::Declined("its costs are too far apart for a sweep".into()));
+    }
     let mut race = Race::new(problem, is_distinguishing, Wanted::ByCost(problem.grain()), request)?;
     loop {
         match race.counts() {

@@ -68,7 +68,10 @@ impl<'a> Parser<'a> {
             .cell_loop(&syntax::Loops { variables: vec![(*name, cells.clone())], filter }, scope)?;
         let joined = call.joined.as_ref().map(|it| self.cell_loop(it, &inner)).transpose()?;
         self.guards = guards;
-        let graph = Graph::new(Nodes::Cells { members, joined: joined.map(|it| it.0.into()) });
+        let graph = Graph::new(Nodes::Cells {
+            members: members.into(),
+            joined: joined.map(|it| it.0.into()),
+        });
         if graph.contains(
             |part| matches!(part, Part::Cells(Cells::Component(it)) if graph.inputs.contains(it)),
         ) {
