@@ -4,7 +4,7 @@ use fastrand::Rng;
 use gridproof_conformance::programs::{Generator, with_costs};
 use gridproof_conformance::{audit_solve, describe, engine, rounds, veripb};
 use gridproof_program::Relation::{AtLeast, AtMost};
-use gridproof_program::{Claim, Literal, Program, Request, Var};
+use gridproof_program::{Claim, Graph, Literal, Program, Request, Var};
 
 use super::programs::{GENERATORS, domination, knight};
 use super::reference;
@@ -313,6 +313,7 @@ fn each_subsolver_alone_keeps_the_optimum_between_its_bound_and_its_solution() {
     // These apply to larger programs, to graphs or to conditions, and have tests of their own.
     let elsewhere = [
         &["matching", "pricing", "shared-counts", "hardening", "without-graphs", "neighbourhoods"],
+        &["streamlining"],
         COUNTERS,
     ]
     .concat();
@@ -332,6 +333,24 @@ fn each_subsolver_alone_keeps_the_optimum_between_its_bound_and_its_solution() {
             })
         };
         assert!(programs.iter().filter(has_learned).count() > 0, "{name} never found anything");
+    }
+}
+
+#[test]
+fn streamlining_finds_a_forest_without_chords_and_refutes_none_that_has_them() {
+    // Three edges of a square leave the fourth as a chord.
+    for (least, is_found) in [(2, true), (3, false)] {
+        let mut program = with_costs([0; 4]);
+        program.add_unit_row(&[0, 1, 2, 3].map(Var::new), AtLeast, least);
+        let links = (0..4).map(|var| Some(Literal { var: Var::new(var), value: true }));
+        let ends = (0..4).flat_map(|edge| [(edge, edge + 4), ((edge + 1) % 4, edge + 4)]);
+        program.add_graph(
+            Graph::new([None; 4].into_iter().chain(links).collect(), ends.collect()).acyclic(),
+        );
+        with_task(&program, |task| {
+            run_row("streamlining", only(&["learning"]), task, u64::MAX);
+            assert_eq!((task.known().best.is_some(), task.known().bound), (is_found, 0));
+        });
     }
 }
 
