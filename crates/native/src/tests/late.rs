@@ -312,9 +312,10 @@ fn varied_programs(seeds: u64) -> Vec<(Program, Option<i64>)> {
 fn each_subsolver_alone_keeps_the_optimum_between_its_bound_and_its_solution() {
     // These apply to larger programs, to graphs or to conditions, and have tests of their own.
     let elsewhere = [
-        &["matching", "pricing", "shared-counts", "hardening", "without-graphs", "neighbourhoods"],
-        &["streamlining"],
+        &["matching", "pricing", "shared-counts", "hardening", "without-graphs", "neighbourhoods"]
+            [..],
         COUNTERS,
+        &["streamlining"],
     ]
     .concat();
     let programs = varied_programs(6);
