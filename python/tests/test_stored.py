@@ -27,7 +27,7 @@ def test_a_pickle_of_a_release_opens_whole(name):
     found = facts(item)
     assert found == facts(pickle.loads(pickle.dumps(item)))
     # Its digest is that of an export, in which the rows for a graph have changed since that release.
-    if name.startswith("0.1.0") and "program" in seen and "connected(" in item.model.source:
+    if name.startswith("0.1.0") and "program" in seen and "connected(" in seen["model"][0]:
         seen = seen | {"program": found["program"]}
     assert found == seen
     assert str(item) and repr(item)
