@@ -69,19 +69,13 @@ impl<'a> Product<'a> {
         Ok((left >= 0).then_some(Self { portfolio, request, distinguishing, fixed, parts }))
     }
 
-    fn is_distinguishing(&self, part: &Problem) -> Vec<bool> {
-        let tells_apart =
-            |var| self.distinguishing.is_none_or(|vars| vars.binary_search(&Var::new(var)).is_ok());
-        part.origins.iter().map(|origin| tells_apart(origin.var())).collect()
-    }
-
     pub fn count(mut self) -> Result<BigUint, Unfinished> {
         let (counters, own) = (rows(COUNTERS), self.portfolio);
         let portfolio =
             Portfolio { rows: own.rows & counters, reserve: own.reserve & counters, ..own };
         let mut product = BigUint::from(1_u8);
         for (part, optimum) in std::mem::take(&mut self.parts) {
-            let is_distinguishing = self.is_distinguishing(&part);
+            let is_distinguishing = is_distinguishing(self.distinguishing, &part);
             let census = Arc::new(Census { optimum, is_distinguishing, count: OnceLock::new() });
             let part = Arc::new(part);
             let mut instance = Instance::new(part.clone(), own.settings);
@@ -106,8 +100,13 @@ impl<'a> Product<'a> {
         let indexes: Vec<_> = self.parts.iter().map(|(part, _)| Index::new(part)).collect();
         let (mut values, mut listers) = (self.fixed.clone(), Vec::new());
         for (index, (part, optimum)) in indexes.iter().zip(&self.parts) {
-            let mut lister =
-                Lister::new(index, *optimum, self.is_distinguishing(part), settings, request);
+            let mut lister = Lister::new(
+                index,
+                *optimum,
+                is_distinguishing(self.distinguishing, part),
+                settings,
+                request,
+            );
             if !lister.next_within(request, effort.saturating_mul(index.size()))? {
                 return Ok(());
             }
@@ -134,6 +133,12 @@ impl<'a> Product<'a> {
     }
 }
 
+/// For each variable of a problem, whether it is among those of the program that tell solutions apart.
+fn is_distinguishing(vars: Option<&[Var]>, problem: &Problem) -> Vec<bool> {
+    let tells_apart = |var| vars.is_none_or(|vars| vars.binary_search(&Var::new(var)).is_ok());
+    problem.origins.iter().map(|origin| tells_apart(origin.var())).collect()
+}
+
 /// What is known once `run` has settled a task that nobody listens to.
 fn with_task(
     problem: &Problem,
@@ -158,13 +163,10 @@ pub(super) fn by_cost(
     program: &Program,
     request: &Request<'_>,
 ) -> Result<CountsByCost, Unfinished> {
-    let problem = Problem::from_program(program);
-    let tells = |var| {
-        program.distinguishing().is_none_or(|vars| vars.binary_search(&Var::new(var)).is_ok())
-    };
-    let is_distinguishing = Vec::from_iter((0..problem.num_vars()).map(tells));
+    let (problem, least) = (Problem::from_program(program), least_cost(program));
+    let is_distinguishing = is_distinguishing(program.distinguishing(), &problem);
     let counts = dp::count_by_cost(&problem, &is_distinguishing, request).map_err(unfinished)?;
-    Ok(counts.into_iter().map(|(cost, count)| (cost + least_cost(program), count)).collect())
+    Ok(counts.into_iter().map(|(cost, count)| (cost + least, count)).collect())
 }
 
 /// Solves a program without costs by listing up to two solutions, so that one search also shows the first to be the only one.
