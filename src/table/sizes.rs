@@ -16,7 +16,9 @@ const MOST_SIZES: usize = 100_000;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Sizes {
     all: Vec<(usize, usize)>,
-    /// Each size's place in the sequence, if they have any.
+    /// The side that numbers the terms: 0 for rows and 1 for columns.
+    axis: Option<usize>,
+    /// Each size's place in the sequence, where a formula has given it.
     indexes: Option<Vec<usize>>,
 }
 
@@ -28,7 +30,10 @@ impl Sizes {
 
     /// A size's place in the sequence. Unless [it is given](Self::indexed_by), that is the side of a square, or else the only side that varies.
     pub fn index(&self, size: (usize, usize)) -> Option<usize> {
-        Some(self.indexes.as_ref()?[self.all.binary_search(&size).ok()?])
+        match &self.indexes {
+            Some(indexes) => Some(indexes[self.all.binary_search(&size).ok()?]),
+            None => self.axis.map(|axis| [size.0, size.1][axis]),
+        }
     }
 
     /// Numbers the sizes by a formula of the modelling language in `rows` and `cols`, such as `rows + 2` or `rows / 2`.
@@ -39,20 +44,14 @@ impl Sizes {
         let source =
             format!("param rows param cols param n = ({formula}\n) piece p on cells satisfy");
         let mut model = Model::parse(&source).map_err(|_| no_formula())?;
-        let (board, mut seen, mut indexes) = (
-            blank_board(
-                &Model::parse("piece p on cells satisfy").map_err(Error::bad_input)?,
-                (1, 1),
-            )?,
-            BTreeMap::new(),
-            Vec::new(),
-        );
+        let (mut seen, mut indexes) = (BTreeMap::new(), Vec::new());
         for (rows, cols) in self.iter() {
             model
                 .set("rows", rows as i64)
                 .and(model.set("cols", cols as i64))
                 .map_err(|_| no_formula())?;
-            let n = model.parameters(&board).get("n").and_then(|&n| usize::try_from(n).ok());
+            let parameters = model.parameters(&blank_board(&model, (1, 1))?);
+            let n = parameters.get("n").and_then(|&n| usize::try_from(n).ok());
             let n =
                 n.ok_or_else(|| fault(format!("gives no number from 0 up for {rows}x{cols}")))?;
             if let Some(other) = seen.insert(n, format!("{rows}x{cols}")) {
@@ -70,7 +69,7 @@ impl Sizes {
     }
 
     pub(crate) fn are_indexed(&self) -> bool {
-        self.indexes.is_some()
+        self.axis.is_some() || self.indexes.is_some()
     }
 }
 
@@ -106,8 +105,7 @@ impl FromStr for Sizes {
                 (false, true) => Some(0),
                 (false, false) => None,
             };
-        let indexes = axis.map(|axis| all.iter().map(|&(rows, cols)| [rows, cols][axis]).collect());
-        Ok(Self { all, indexes })
+        Ok(Self { all, axis, indexes: None })
     }
 }
 

@@ -130,3 +130,8 @@ fn a_table_by_value_has_a_polynomial_for_each_size() {
     );
     table("bfile").assert_refused("one number for each size");
 }
+
+#[test]
+fn without_a_formula_a_size_that_is_not_listed_has_its_index_too() {
+    assert_eq!("8x1..3".parse::<gridproof::Sizes>().unwrap().index((8, 7)), Some(7));
+}
